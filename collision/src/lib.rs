@@ -1,0 +1,44 @@
+//! 2D and 3D collision for games that need no physics engine.
+
+mod body;
+mod character;
+mod collider;
+mod error;
+mod event;
+mod id;
+pub mod limits;
+mod math;
+mod query;
+mod recording;
+mod settings;
+mod shape;
+mod terrain;
+mod world;
+
+pub use glam;
+
+pub use body::Body;
+pub use character::{Character, CharacterMove, CharacterState, Surface};
+pub use collider::{Collider, Hears, Response};
+pub use error::{Error, Result};
+pub use event::{CellContact, Contact, Event, Phase, Phases, Side};
+pub use id::{BodyId, ColliderId, KindId, TerrainId};
+#[cfg(feature = "dim2")]
+pub use math::Dim2;
+#[cfg(feature = "dim3")]
+pub use math::Dim3;
+pub use math::{Cell, Dim, Pose, Vector};
+pub use query::{Filter, Hit, Target};
+pub use recording::{Call, Recording};
+pub use settings::{Diagnostics, Masks, Settings};
+pub use shape::{Shape, ShapeView};
+pub use terrain::{Kind, Part, Unloaded};
+pub use world::{DebugLine, LineRole, Terrain, TerrainMut, World};
+
+/// A 2D world.
+#[cfg(feature = "dim2")]
+pub type World2 = World<Dim2>;
+
+/// A 3D world.
+#[cfg(feature = "dim3")]
+pub type World3 = World<Dim3>;

@@ -1,0 +1,45 @@
+//! The maths that both dimensions share.
+
+mod dim;
+mod vector;
+
+pub use dim::*;
+pub use vector::{Cell, Vector};
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// One instruction, and unlike `f32::min` it treats the two zeros alike on every platform.
+#[inline(always)]
+pub(crate) fn min(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// See [`min`].
+#[inline(always)]
+pub(crate) fn max(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// A position and a rotation.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
+pub struct Pose<D: Dim> {
+    /// In world units.
+    pub position: D::Vector,
+    /// About the position.
+    pub rotation: D::Rotation,
+}
+
+impl<D: Dim> Pose<D> {
+    /// Unrotated, at a position.
+    pub fn at(position: impl Into<D::Vector>) -> Self {
+        Self { position: position.into(), rotation: D::IDENTITY }
+    }
+
+    /// Sets the rotation.
+    pub fn rotated(self, rotation: D::Rotation) -> Self {
+        Self { rotation, ..self }
+    }
+}

@@ -1,0 +1,2 @@
+pub use kind::{Kind, Part, Unloaded};
+mod kind;
