@@ -1,0 +1,132 @@
+//! Colliders, and changes to them.
+
+use jostle::{Collider, ColliderId, Dim, Hears, Response, Result, World};
+use serde::Deserialize;
+
+use super::ShapeDesc;
+use super::value::{Turn, UserData, Xyz, assign, nullable};
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case", variant_identifier)]
+pub(crate) enum ResponseWord {
+    Trigger,
+    Solid,
+}
+
+impl From<ResponseWord> for Response {
+    fn from(word: ResponseWord) -> Self {
+        match word {
+            ResponseWord::Trigger => Self::Trigger,
+            ResponseWord::Solid => Self::Solid,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case", variant_identifier)]
+enum HearsWord {
+    All,
+    Colliders,
+    Cells,
+    Nothing,
+}
+
+impl From<HearsWord> for Hears {
+    fn from(word: HearsWord) -> Self {
+        match word {
+            HearsWord::All => Self::All,
+            HearsWord::Colliders => Self::Colliders,
+            HearsWord::Cells => Self::Cells,
+            HearsWord::Nothing => Self::Nothing,
+        }
+    }
+}
+
+/// A collider: `shape`, and any of `name`, `offset`, `rotation`, `response`, `layer`, `mask`, `enabled`, `swept`,
+/// `one_way`, `hears` and `user_data`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(bound = "", try_from = "Keys<D>")]
+pub struct ColliderDesc<D: Dim> {
+    pub(crate) shape: ShapeDesc<D>,
+    pub(crate) rest: Keys<D>,
+}
+
+/// Changes to a collider: any of its keys but `name`. `"one_way": null` makes it solid on every side.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(bound = "", try_from = "Keys<D>")]
+pub struct ColliderEdit<D: Dim>(pub(crate) Keys<D>);
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(bound = "", deny_unknown_fields, expecting = "a collider")]
+pub(crate) struct Keys<D: Dim> {
+    pub name: Option<String>,
+    pub shape: Option<ShapeDesc<D>>,
+    offset: Option<Xyz<D>>,
+    rotation: Option<Turn<D>>,
+    response: Option<ResponseWord>,
+    layer: Option<u32>,
+    mask: Option<u32>,
+    enabled: Option<bool>,
+    swept: Option<bool>,
+    #[serde(default, deserialize_with = "nullable")]
+    one_way: Option<Option<Xyz<D>>>,
+    hears: Option<HearsWord>,
+    user_data: Option<UserData>,
+}
+
+impl<D: Dim> Keys<D> {
+    /// Sets all but the shape, which can fail to build.
+    pub fn assign_to(&self, collider: &mut Collider<D>) {
+        assign(&mut collider.offset, self.offset.map(|offset| offset.0));
+        assign(&mut collider.rotation, self.rotation.map(|rotation| rotation.0));
+        assign(&mut collider.response, self.response);
+        assign(&mut collider.layer, self.layer);
+        assign(&mut collider.mask, self.mask);
+        assign(&mut collider.enabled, self.enabled);
+        assign(&mut collider.swept, self.swept);
+        assign(&mut collider.one_way, self.one_way.map(|facing| facing.map(|facing| facing.0)));
+        assign(&mut collider.hears, self.hears);
+        assign(&mut collider.user_data, self.user_data.map(|data| data.0));
+    }
+}
+
+impl<D: Dim> TryFrom<Keys<D>> for ColliderDesc<D> {
+    type Error = &'static str;
+
+    fn try_from(mut rest: Keys<D>) -> Result<Self, Self::Error> {
+        Ok(Self { shape: rest.shape.take().ok_or("missing field `shape`")?, rest })
+    }
+}
+
+impl<D: Dim> TryFrom<Keys<D>> for ColliderEdit<D> {
+    type Error = &'static str;
+
+    fn try_from(keys: Keys<D>) -> Result<Self, Self::Error> {
+        if keys.name.is_some() { Err("a collider's `name` cannot be changed") } else { Ok(Self(keys)) }
+    }
+}
+
+impl<D: Dim> ColliderDesc<D> {
+    /// Its name, if it was given one.
+    pub fn name(&self) -> Option<&str> {
+        self.rest.name.as_deref()
+    }
+
+    /// The collider.
+    pub fn build(&self) -> Result<Collider<D>> {
+        let mut collider = Collider::trigger(self.shape.build()?);
+        self.rest.assign_to(&mut collider);
+        Ok(collider)
+    }
+}
+
+impl<D: Dim> ColliderEdit<D> {
+    /// Makes all of the changes, or none.
+    pub fn apply(&self, world: &mut World<D>, collider: ColliderId) -> Result<()> {
+        let shape = self.0.shape.as_ref().map(ShapeDesc::build).transpose()?;
+        world.edit_collider(collider, |collider| {
+            assign(&mut collider.shape, shape);
+            self.0.assign_to(collider);
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! A world's settings.
+
+use jostle::{Masks, Settings};
+use serde::Deserialize;
+
+use super::value::assign;
+
+/// Settings: any of `iterations`, `tolerance` and `masks`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "settings")]
+pub struct SettingsDesc {
+    iterations: Option<u32>,
+    tolerance: Option<f32>,
+    masks: Option<MasksWord>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case", variant_identifier)]
+enum MasksWord {
+    Mutual,
+    Directional,
+}
+
+impl From<MasksWord> for Masks {
+    fn from(word: MasksWord) -> Self {
+        match word {
+            MasksWord::Mutual => Self::Mutual,
+            MasksWord::Directional => Self::Directional,
+        }
+    }
+}
+
+impl SettingsDesc {
+    /// The settings, with those of `base` for keys that were left out.
+    pub fn over(&self, mut base: Settings) -> Settings {
+        assign(&mut base.iterations, self.iterations);
+        assign(&mut base.tolerance, self.tolerance);
+        assign(&mut base.masks, self.masks);
+        base
+    }
+}
