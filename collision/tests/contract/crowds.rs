@@ -1,0 +1,179 @@
+//! Walls win, and crowds settle.
+
+use crate::support::*;
+
+const DT: f32 = 1.0 / 60.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Pen {
+    ThinBoxes,
+    Cells,
+    Sheets,
+}
+
+/// Walls round the space from 0 to `side` on each axis.
+fn pen<D: Space>(world: &mut World<D>, pen: Pen, side: i32) {
+    if pen == Pen::Cells {
+        let terrain = world.insert_terrain(D::Vector::ONE).unwrap();
+        let mut cells = world.terrain_mut(terrain).unwrap();
+        let rock = cells.add_kind(Kind::solid()).unwrap();
+        cells.fill(D::cell(-1, -1, -1), D::cell(side, side, side), rock).unwrap();
+        return cells.fill(D::cell(0, 0, 0), D::cell(side - 1, side - 1, side - 1), None).unwrap();
+    }
+    let side = side as f32;
+    for (axis, end) in (0..D::N).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+        let span = |turn| D::Vector::axis((axis + turn) % D::N) * side;
+        let (shape, thickness) = match pen {
+            Pen::Sheets => (D::sheet(&[-span(1), span(1)], span(2)), 0.0),
+            _ => (Shape::cuboid(D::Vector::from_fn(|i| if i == axis { 0.1 } else { 2.0 * side })), 0.1),
+        };
+        let centre = D::Vector::splat(side / 2.0) + D::Vector::axis(axis) * (end * (side + thickness) / 2.0);
+        world.insert(Body::fixed().at(centre).with(Collider::solid(shape))).unwrap();
+    }
+}
+
+/// Bodies one unit across on a jittered lattice, and the side of the space that holds them.
+fn crowd<D: Space>(
+    world: &mut World<D>,
+    rng: &mut Rng,
+    count: usize,
+    sorts: &[Sort],
+    masses: &[f32],
+) -> (Vec<BodyId>, i32) {
+    let row = (1usize..).find(|row| row.pow(D::N as u32) >= count).unwrap();
+    let insert = |i: usize| {
+        let at = D::Vector::from_fn(|axis| (i / row.pow(axis as u32) % row) as f32 * 1.5 + rng.float(0.6, 0.9));
+        let shape = match rng.pick(sorts) {
+            Sort::Ball => Shape::ball(0.5),
+            Sort::Cylinder => D::cylinder(0.5, 1.0),
+            _ => Shape::cuboid(D::Vector::ONE),
+        };
+        world.insert(Body::dynamic().mass(rng.pick(masses)).at(at).with(Collider::solid(shape))).unwrap()
+    };
+    ((0..count).map(insert).collect(), (row as f32 * 1.5).ceil() as i32)
+}
+
+#[track_caller]
+fn assert_penned<D: Space>(world: &World<D>, bodies: &[BodyId], side: i32) {
+    for &body in bodies {
+        let position = world.position(body).unwrap();
+        assert!(
+            (0..D::N).all(|axis| (0.5 - CLOSE..=side as f32 - 0.5 + CLOSE).contains(&position[axis])),
+            "{position:?}"
+        );
+    }
+}
+
+/// Steps once, and returns the bodies' mean travel.
+fn mean_travel<D: Space>(world: &mut World<D>, bodies: &[BodyId]) -> f32 {
+    let before: Vec<_> = bodies.iter().map(|&body| world.position(body).unwrap()).collect();
+    world.step(DT).unwrap();
+    let travel = bodies.iter().zip(before).map(|(&body, before)| (world.position(body).unwrap() - before).length());
+    travel.sum::<f32>() / bodies.len() as f32
+}
+
+/// The signed gap between two unrotated balls or boxes of the crowd.
+fn gap<D: Space>(a: &Body<D>, b: &Body<D>) -> f32 {
+    let radius =
+        |body: &Body<D>| if matches!(body.colliders[0].shape.view(), ShapeView::Ball { .. }) { 0.5 } else { 0.0 };
+    let radii = radius(a) + radius(b);
+    let apart = (a.position - b.position).abs() - D::Vector::splat(1.0 - radii);
+    apart.max(D::Vector::ZERO).length() + (0..D::N).map(|axis| apart[axis]).fold(f32::MIN, f32::max).min(0.0) - radii
+}
+
+fn pairs<D: Space>(world: &World<D>, ids: &[BodyId]) -> Vec<(BodyId, BodyId, f32)> {
+    let bodies: Vec<_> = ids.iter().map(|&id| world.body(id).unwrap()).collect();
+    let pairs = (0..ids.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    pairs.map(|(a, b)| (ids[a], ids[b], gap(&bodies[a], &bodies[b]))).collect()
+}
+
+both_dimensions!(
+    fn a_pen_of_500_balls_pressed_into_a_corner_loses_none<D: Space>() {
+        for (walls, rounds, way) in [(Pen::ThinBoxes, 1, 1.0), (Pen::Cells, 6, -1.0), (Pen::Sheets, 2, -1.0)] {
+            let mut world = World::<D>::new(Settings::default().iterations(rounds)).unwrap();
+            let (balls, side) = crowd(&mut world, &mut Rng(1), 500, &[Sort::Ball], &[1.0]);
+            pen(&mut world, walls, side);
+            balls.iter().for_each(|&ball| world.set_velocity(ball, D::Vector::splat(way * 18.0)).unwrap());
+            for _ in 0..80 {
+                world.step(DT).unwrap();
+                assert_penned(&world, &balls, side);
+            }
+        }
+    }
+
+    fn walls_hold_mixed_shapes_and_masses_at_any_speed<D: Space>() {
+        for mut rng in seeds(9) {
+            let mut world = World::<D>::new(Settings::default().iterations(rng.pick(&[1, 3, 6]))).unwrap();
+            let sorts = [Sort::Ball, Sort::Cuboid, Sort::Ball, Sort::Cuboid, Sort::Cylinder];
+            let (bodies, side) = crowd(&mut world, &mut rng, 50, &sorts, &[0.01, 1.0, 1000.0]);
+            pen(&mut world, rng.pick(&[Pen::ThinBoxes, Pen::Cells, Pen::Sheets]), side);
+            for &body in &bodies {
+                edit(&mut world, body, |collider| collider.swept = rng.chance(0.1));
+                world.set_character(body, rng.chance(0.1).then(Character::default)).unwrap();
+            }
+            for _ in 0..5 {
+                let velocity = rng.direction::<D::Vector>() * rng.pick(&[5.0, 20.0, 60.0, 600.0]);
+                bodies.iter().for_each(|&body| world.set_velocity(body, velocity).unwrap());
+                for _ in 0..15 {
+                    world.step(DT).unwrap();
+                    assert_penned(&world, &bodies, side);
+                }
+            }
+        }
+    }
+
+    fn a_packed_crowd_neither_boils_nor_is_crushed_nor_springs_apart<D: Space>() {
+        let (balls, boxes, mixed) = (&[Sort::Ball][..], &[Sort::Cuboid][..], &[Sort::Ball, Sort::Cuboid][..]);
+        let mut faults = vec![];
+        for (sorts, masses) in [(balls, &[1.0][..]), (boxes, &[1.0]), (mixed, &[1.0, 2.0, 5.0])] {
+            for against in [None, Some(Pen::Cells), Some(Pen::ThinBoxes)] {
+                let mut world = World::<D>::default();
+                let (bodies, side) = crowd(&mut world, &mut Rng(2), 125, sorts, masses);
+                against.into_iter().for_each(|walls| pen(&mut world, walls, side));
+                let goal = D::Vector::splat(if against.is_some() { -5.0 } else { side as f32 / 2.0 });
+                let mut speed = 0.0;
+                for _ in 0..600 {
+                    for &body in &bodies {
+                        let toward = goal - world.position(body).unwrap();
+                        world.set_velocity(body, toward * (3.0 / toward.length().max(1e-6))).unwrap();
+                    }
+                    speed = mean_travel(&mut world, &bodies) / DT;
+                }
+                let depths: Vec<_> = pairs(&world, &bodies).iter().map(|pair| -pair.2).filter(|&d| d > 1e-4).collect();
+                let mean = depths.iter().sum::<f32>() / depths.len().max(1) as f32;
+                let worst = depths.into_iter().fold(0.0, f32::max);
+                bodies.iter().for_each(|&body| world.set_velocity(body, D::Vector::ZERO).unwrap());
+                let spread: f32 = (0..60).map(|_| mean_travel(&mut world, &bodies)).sum();
+                if speed > 0.3 || mean > 0.02 || worst > 0.15 || spread > 0.2 {
+                    faults.push(format!(
+                        "{sorts:?}, {against:?}: speed {speed}, overlap {mean} to {worst}, spread {spread}"
+                    ));
+                }
+            }
+        }
+        assert!(faults.is_empty(), "{faults:#?}");
+    }
+
+    fn every_solid_pair_that_ends_a_step_touching_is_reported_and_counted<D: Space>() {
+        for mut rng in seeds(6) {
+            let mut world = World::<D>::new(Settings::default().iterations(rng.pick(&[1, 2, 6]))).unwrap();
+            let (bodies, side) = crowd(&mut world, &mut rng, 40, &[Sort::Ball, Sort::Cuboid], &[1.0, 30.0]);
+            for step in 0..60 {
+                let body = rng.pick(&bodies);
+                world.set_position(body, rng.vector::<D::Vector>(0.0, side as f32)).unwrap();
+                for &body in &bodies {
+                    let toward = D::Vector::splat(side as f32 / 2.0) - world.position(body).unwrap();
+                    world.set_velocity(body, toward * rng.float(0.0, 12.0)).unwrap();
+                }
+                let unresolved = world.step(DT).unwrap().unresolved as usize;
+                let pairs = pairs(&world, &bodies);
+                for &(a, b, gap) in pairs.iter().filter(|pair| pair.2 < 5e-5) {
+                    let mut partners = world.contacts_for(first_collider(&world, a)).unwrap();
+                    assert!(partners.any(|contact| contact.other.body == b), "step {step}: missed a gap of {gap}");
+                }
+                let [least, most] = [-1.2e-4, -0.8e-4].map(|limit| pairs.iter().filter(|pair| pair.2 < limit).count());
+                assert!((least..=most).contains(&unresolved), "step {step}: {unresolved}, not {least} to {most}");
+            }
+        }
+    }
+);

@@ -1,0 +1,27 @@
+//! What the engine promises, checked through its public API alone, in both dimensions.
+//!
+//! Random tests are seeded. `JOSTLE_SEEDS=50` runs fifty times as many seeds, and `JOSTLE_SEED=7` runs one.
+#![cfg(all(feature = "dim2", feature = "dim3"))]
+
+#[macro_use]
+mod support;
+
+mod bad_input;
+mod bodies;
+mod brute_force;
+mod characters;
+mod correction;
+mod crowds;
+mod events;
+mod hostile;
+mod masks;
+mod narrow_phase;
+mod one_way;
+mod platforms;
+mod queries;
+mod query_oracle;
+mod rollback;
+mod seams;
+mod sweeps;
+mod terrain;
+mod walker;

@@ -1,0 +1,114 @@
+//! Contacts between two shapes, against parry.
+
+use crate::support::oracle::Figure;
+use crate::support::*;
+
+/// How far parry's own iterations can be out.
+const DOUBT: f32 = 3e-3;
+
+fn contact<D: Space>(a: &Body<D>, b: &Body<D>) -> Option<Contact<D>> {
+    let mut world = World::default();
+    let first = world.insert(a.clone()).unwrap();
+    world.insert(b.clone()).unwrap();
+    world.step(0.0).unwrap();
+    contacts(&world, first).pop()
+}
+
+fn placed<D: Space>(sort: Sort, rng: &mut Rng) -> Body<D> {
+    let body = Body::fixed().at(rng.vector::<D::Vector>(-0.9, 0.9)).rotated(maybe_rotation::<D>(rng));
+    body.with(Collider::trigger(sort.random(rng)))
+}
+
+fn pairs_of(sorts: &[Sort]) -> impl Iterator<Item = (Sort, Sort)> {
+    sorts.iter().flat_map(move |&a| sorts.iter().filter(move |&&b| a <= b).map(move |&b| (a, b)))
+}
+
+both_dimensions!(
+    fn flush_cubes_touch_with_no_depth<D: Space>() {
+        for mut s in Stage::<D>::all() {
+            let [left, _] = s.add_all(|s| [0.0, 1.0].map(|x| s.mover(s.rect(1.0, 1.0), [x, 0.0])));
+            s.tick();
+            let contact = only(contacts(&s, left));
+            s.assert_length(contact.depth, 0.0);
+            assert_eq!((contact.normal, contact.resolved), (s.direction([1.0, 0.0]), false));
+        }
+    }
+
+    fn a_small_shape_at_the_centre_of_a_large_one_overlaps_it<D: Space>() {
+        for s in Stage::<D>::all() {
+            let shapes = |size: f32| {
+                let square = [[-size, -size], [size, -size], [size, size], [-size, size]];
+                [s.cylinder(size, 2.0 * size), s.ball(size), s.capsule(size, 3.0 * size), s.prism(&square, size)]
+            };
+            for (small, large) in
+                shapes(0.1).into_iter().flat_map(|small| shapes(5.0).map(|large| (small.clone(), large)))
+            {
+                println!("{small:?} in {large:?}");
+                let found = contact(&s.trigger(small, [0.0; 2]), &s.trigger(large, [0.0; 2])).unwrap();
+                assert!((found.depth / s.length(5.1) - 1.0).abs() < CLOSE, "{found:?}");
+                assert_close(found.normal.length(), 1.0);
+            }
+        }
+    }
+
+    fn a_cast_travels_the_same_however_wide_the_box<D: Space>() {
+        for (mut s, width) in Stage::<D>::each([10.0, 1000.0]) {
+            s.add(|s| s.mover(s.rect(width, 2.0), [0.0, -1.0]));
+            for shape in [s.ball(0.5), s.capsule(0.25, 1.0), s.cylinder(0.3, 1.0), s.rect(0.4, 1.0)] {
+                let hit = s.cast(&shape, Pose::at(s.at([-1.0, 4.5])), s.direction([3.0, -4.0]), Filter::default());
+                s.assert_length(hit.clone().unwrap().unwrap().distance, 5.0);
+                assert_near(hit.unwrap().unwrap().normal, s.direction([0.0, 1.0]));
+            }
+        }
+    }
+
+    fn every_pair_of_shapes_meets_when_parry_says_so<D: Space>() {
+        for mut rng in seeds(15) {
+            for (one, other) in pairs_of(&Sort::ALL) {
+                let (a, b) = (placed::<D>(one, &mut rng), placed(other, &mut rng));
+                let gap = Figure::of(&a).gap(&Figure::of(&b));
+                let mut world = World::default();
+                world.insert(b.clone()).unwrap();
+                let pose = Pose { position: a.position, rotation: a.rotation };
+                let overlaps =
+                    !world.overlap(&a.colliders[0].shape, pose, Filter::default().triggers()).unwrap().is_empty();
+                assert_eq!(contact(&a, &b).is_some(), overlaps, "{one:?} and {other:?}, gap {gap}");
+                assert!(gap.abs() < DOUBT || overlaps == (gap < 0.0), "{one:?} and {other:?}, gap {gap}");
+            }
+        }
+    }
+
+    fn a_convex_contact_is_the_minimum_translation<D: Space>() {
+        for mut rng in seeds(60) {
+            for (one, other) in pairs_of(&Sort::CONVEX) {
+                let (a, b) = (placed::<D>(one, &mut rng), placed(other, &mut rng));
+                let Some(found) = contact(&a, &b) else { continue };
+                let (first, second) = (Figure::of(&a), Figure::of(&b));
+                let context = format!("{one:?} and {other:?}: {found:?}");
+                assert!((found.normal.length() - 1.0).abs() < 1e-5, "{context}");
+                let along_ours = first.overlap_along(&second, found.normal);
+                assert!((along_ours - found.depth).abs() < CLOSE, "{along_ours} along the normal; {context}");
+                let rivals = (0..20).map(|_| rng.direction()).chain(first.gap_and_normal(&second).1);
+                let least = rivals.map(|normal| first.overlap_along(&second, unit(normal))).fold(f32::MAX, f32::min);
+                assert!(found.depth < least + CLOSE, "{least} would do; {context}");
+                let off = first.distance(found.point).max(second.distance(found.point));
+                assert!(off < found.depth + DOUBT, "the point is {off} from a shape; {context}");
+            }
+        }
+    }
+
+    fn swapping_a_pair_only_negates_the_normal<D: Space>() {
+        for mut rng in seeds(40) {
+            for (one, other) in pairs_of(&Sort::ALL) {
+                let (a, b) = (placed::<D>(one, &mut rng), placed(other, &mut rng));
+                let (forward, backward) = (contact(&a, &b), contact(&b, &a));
+                assert_eq!(forward.is_some(), backward.is_some(), "{one:?} and {other:?}");
+                let (Some(forward), Some(backward)) = (forward, backward) else { continue };
+                let alike = (forward.depth - backward.depth).abs() < CLOSE
+                    && (forward.normal + backward.normal).length() < CLOSE
+                    && (forward.point - backward.point).length() < CLOSE;
+                assert!(alike, "{one:?} and {other:?}: {forward:#?} against {backward:#?}");
+            }
+        }
+    }
+);
