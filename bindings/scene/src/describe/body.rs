@@ -1,10 +1,13 @@
 //! Bodies and characters, and changes to them.
 
-use jostle::{Body, BodyId, Character, Dim, Result, World};
+use jostle::{Body, BodyId, Character, Dim, World};
 use serde::Deserialize;
 
 use super::ColliderDesc;
 use super::value::{Object, Turn, UserData, Xyz, assign, nullable};
+use crate::error::{Result, Within};
+use crate::files::Files;
+use crate::names::collider_name;
 
 /// A character's settings: any of `up`, `step_height`, `max_slope`, `snap` and `edge_guard`.
 #[derive(Clone, Debug, Deserialize)]
@@ -55,21 +58,20 @@ impl<D: Dim> BodyDesc<D> {
         self.name.as_deref()
     }
 
-    /// Its colliders, in order.
-    pub fn colliders(&self) -> impl Iterator<Item = &ColliderDesc<D>> {
-        self.colliders.iter().flatten().map(|collider| &collider.0)
-    }
-
-    /// The body.
-    pub fn build(&self) -> Result<Body<D>> {
-        let mut body = Body::fixed();
+    /// The body, and the name that each of its colliders was given.
+    pub fn build(&self, files: &mut Files) -> Result<(Body<D>, Vec<Option<String>>)> {
+        let (mut body, mut names) = (Body::fixed(), Vec::new());
         self.assign_to(&mut body);
-        body.colliders = self.colliders().map(ColliderDesc::build).collect::<Result<_>>()?;
-        Ok(body)
+        for (index, Object(given)) in self.colliders.iter().flatten().enumerate() {
+            let pieces = given.shape.pieces(files).within(format_args!("colliders[{index}].shape"))?;
+            names.extend((0..pieces.len()).map(|piece| given.name().map(|name| collider_name(name, piece))));
+            body.colliders.extend(pieces.into_iter().map(|shape| given.with_shape(shape)));
+        }
+        Ok((body, names))
     }
 
     /// Sets all but the colliders, which can fail to build.
-    pub(crate) fn assign_to(&self, body: &mut Body<D>) {
+    fn assign_to(&self, body: &mut Body<D>) {
         assign(&mut body.position, self.position.map(|position| position.0));
         assign(&mut body.rotation, self.rotation.map(|rotation| rotation.0));
         assign(&mut body.scale, self.scale.map(|scale| scale.0));

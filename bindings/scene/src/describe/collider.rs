@@ -1,10 +1,12 @@
 //! Colliders, and changes to them.
 
-use jostle::{Collider, ColliderId, Dim, Hears, Response, Result, World};
+use jostle::{Collider, ColliderId, Dim, Hears, Response, Shape, World};
 use serde::Deserialize;
 
 use super::ShapeDesc;
 use super::value::{Turn, UserData, Xyz, assign, nullable};
+use crate::error::{Result, Within};
+use crate::files::Files;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case", variant_identifier)]
@@ -112,21 +114,24 @@ impl<D: Dim> ColliderDesc<D> {
         self.rest.name.as_deref()
     }
 
-    /// The collider.
-    pub fn build(&self) -> Result<Collider<D>> {
-        let mut collider = Collider::trigger(self.shape.build()?);
+    pub fn build(&self, files: &mut Files) -> Result<Collider<D>> {
+        Ok(self.with_shape(self.shape.build(files).within("shape")?))
+    }
+
+    pub fn with_shape(&self, shape: Shape<D>) -> Collider<D> {
+        let mut collider = Collider::trigger(shape);
         self.rest.assign_to(&mut collider);
-        Ok(collider)
+        collider
     }
 }
 
 impl<D: Dim> ColliderEdit<D> {
     /// Makes all of the changes, or none.
-    pub fn apply(&self, world: &mut World<D>, collider: ColliderId) -> Result<()> {
-        let shape = self.0.shape.as_ref().map(ShapeDesc::build).transpose()?;
-        world.edit_collider(collider, |collider| {
+    pub fn apply(&self, world: &mut World<D>, collider: ColliderId, files: &mut Files) -> Result<()> {
+        let shape = self.0.shape.as_ref().map(|shape| shape.build(files)).transpose()?;
+        Ok(world.edit_collider(collider, |collider| {
             assign(&mut collider.shape, shape);
             self.0.assign_to(collider);
-        })
+        })?)
     }
 }

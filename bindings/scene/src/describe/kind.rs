@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use jostle::{Dim, Error, Kind, KindId, Part, Result, Terrain, Vector};
+use jostle::{Dim, Kind, KindId, Part, Terrain, Vector};
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::ShapeDesc;
 use super::collider::ResponseWord;
 use super::value::{Bytes, Object, UserData, Xyz, assign, numbers};
+use crate::error::{Refusal, Result};
+use crate::files::Files;
 
 /// A kind of cell: `response`, any of `layer`, `mask`, `one_way` and `query_only`, and at most one of `boxes`, `convex`
 /// and `shape` (with `offset`); or `parts`, a list of such. Either form takes `name`, `user_data` and `data`.
@@ -79,11 +81,11 @@ impl<D: Dim> KindDesc<D> {
     }
 
     /// The kind.
-    pub fn build(&self) -> Result<Kind<D>> {
+    pub fn build(&self, files: &mut Files) -> Result<Kind<D>> {
         let mut kind = Kind::default();
         match &self.0.parts {
-            Some(parts) => parts.iter().try_for_each(|part| part.0.0.add_parts(&mut kind.parts))?,
-            None => self.0.add_parts(&mut kind.parts)?,
+            Some(parts) => parts.iter().try_for_each(|part| part.0.0.add_parts(&mut kind.parts, files))?,
+            None => self.0.add_parts(&mut kind.parts, files)?,
         }
         assign(&mut kind.name, self.name());
         assign(&mut kind.user_data, self.0.user_data.map(|data| data.0));
@@ -93,14 +95,14 @@ impl<D: Dim> KindDesc<D> {
 }
 
 impl<D: Dim> Keys<D> {
-    fn add_parts(&self, parts: &mut Vec<Part<D>>) -> Result<()> {
+    fn add_parts(&self, parts: &mut Vec<Part<D>>, files: &mut Files) -> Result<()> {
         let mut whole = Part::<D>::solid();
         assign(&mut whole.response, self.response);
         assign(&mut whole.layer, self.layer);
         assign(&mut whole.mask, self.mask);
         assign(&mut whole.query_only, self.query_only);
         assign(&mut whole.offset, self.offset.map(|offset| offset.0));
-        assign(&mut whole.shape, self.shape.as_ref().map(ShapeDesc::build).transpose()?);
+        assign(&mut whole.shape, self.shape.as_ref().map(|shape| shape.build(files)).transpose()?);
         whole.one_way = self.one_way.map(|facing| facing.0);
         match (&self.boxes, &self.convex) {
             (Some(boxes), _) => parts.extend(boxes.iter().map(|&Corners([min, max])| whole.clone().cuboid(min, max))),
@@ -122,9 +124,14 @@ pub(crate) enum Label {
 }
 
 impl KindRef {
+    /// What a fill puts in its cells: no kind clears them.
+    pub fn find_or_clear<D: Dim>(kind: Option<&Self>, terrain: &Terrain<D>) -> Result<Option<KindId>> {
+        kind.map(|kind| kind.find(terrain)).transpose()
+    }
+
     /// The kind's id in a terrain.
     pub fn find<D: Dim>(&self, terrain: &Terrain<D>) -> Result<KindId> {
-        let missing = |got: &dyn fmt::Debug| Error::invalid("kind", "one of the terrain's kinds", got);
+        let missing = |got: &dyn fmt::Debug| Refusal::new(format_args!("the terrain has no kind {got:?}"));
         match &self.0 {
             Label::Name(name) => terrain.find_kind(name).ok_or_else(|| missing(name)),
             Label::Number(number) => {

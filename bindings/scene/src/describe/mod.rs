@@ -1,13 +1,14 @@
-//! Descriptions of things, as scene files and the JavaScript package write them.
+//! Descriptions of things, as scene files write them.
 //!
 //! Each is read with serde, which checks its keys and types. Values are checked where it is built or used.
 
 mod body;
 mod collider;
-mod kind;
+pub(crate) mod kind;
+pub(crate) mod model;
 mod settings;
 mod shape;
-mod terrain;
+pub(crate) mod terrain;
 pub(crate) mod value;
 
 pub use body::{BodyDesc, BodyEdit, CharacterDesc};
@@ -15,4 +16,4 @@ pub use collider::{ColliderDesc, ColliderEdit};
 pub use kind::{KindDesc, KindRef};
 pub use settings::SettingsDesc;
 pub use shape::ShapeDesc;
-pub use terrain::{TerrainDesc, TerrainEdit};
+pub use terrain::{BlockState, Fill, TerrainDesc, TerrainEdit};

@@ -1,9 +1,13 @@
 //! Shapes.
 
-use jostle::{Dim, Error, Result, Shape};
+use jostle::{Dim, Shape};
 use serde::Deserialize;
 
-use super::value::{Object, TextOr, Xyz};
+use super::model::MeshDesc;
+use super::value::{Object, Xyz};
+use crate::dim::cast;
+use crate::error::{Refusal, Result};
+use crate::files::Files;
 
 /// A shape: `{"ball": 13}`, `{"box": [2, 1]}`, and so on.
 #[derive(Clone, Debug, Deserialize)]
@@ -12,7 +16,6 @@ pub struct ShapeDesc<D: Dim>(pub(crate) Object<Form<D>>);
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(bound = "", rename_all = "snake_case")]
-#[cfg_attr(not(all(feature = "dim2", feature = "dim3")), allow(dead_code, reason = "some exist in one dimension"))]
 pub(crate) enum Form<D: Dim> {
     Ball(f32),
     Box(Xyz<D>),
@@ -21,7 +24,7 @@ pub(crate) enum Form<D: Dim> {
     Convex(Vec<Xyz<D>>),
     Polygon(Vec<Xyz<D>>),
     Polyline(Vec<Xyz<D>>),
-    Mesh(TextOr<Mesh<D>>),
+    Mesh(MeshDesc<D>),
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -31,56 +34,36 @@ pub(crate) struct Round {
     height: f32,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(bound = "", deny_unknown_fields)]
-#[cfg_attr(not(feature = "dim3"), allow(dead_code, reason = "meshes are 3D"))]
-pub(crate) struct Mesh<D: Dim> {
-    vertices: Vec<Xyz<D>>,
-    triangles: Vec<[u32; 3]>,
-}
-
 impl<D: Dim> ShapeDesc<D> {
-    /// The shape. One of the other dimension is refused, and so is one in a file, which only a scene can fetch.
-    pub fn build(&self) -> Result<Shape<D>> {
-        #[cfg(any(feature = "dim2", feature = "dim3"))]
-        use crate::dim::cast;
-        #[cfg(feature = "dim2")]
-        let flat = |point: &Xyz<D>| [point.0[0], point.0[1]];
-
-        let shape = match &self.0.0 {
-            Form::Ball(radius) => Some(Shape::ball(*radius)),
-            Form::Box(size) => Some(Shape::cuboid(size.0)),
-            Form::Capsule(Object(round)) => Some(Shape::capsule(round.radius, round.height)),
-            Form::Convex(points) => Some(Shape::convex(points.iter().map(|point| point.0))),
-            #[cfg(feature = "dim2")]
-            Form::Polygon(points) if D::N == 2 => cast(Shape::polygon(points.iter().map(flat))),
-            #[cfg(feature = "dim2")]
-            Form::Polyline(points) if D::N == 2 => cast(Shape::polyline(points.iter().map(flat))),
-            #[cfg(feature = "dim3")]
-            Form::Cylinder(Object(round)) if D::N == 3 => cast(Shape::cylinder(round.radius, round.height)),
-            #[cfg(feature = "dim3")]
-            Form::Mesh(TextOr::Object(mesh)) if D::N == 3 => {
-                let vertices = mesh.vertices.iter().map(|point| [point.0[0], point.0[1], point.0[2]]);
-                cast(Shape::mesh(vertices, mesh.triangles.iter().copied()))
-            }
-            Form::Mesh(TextOr::Text(path)) if D::N == 3 => {
-                return Err(Error::invalid("a mesh here", "given as vertices and triangles, not as a file", path));
-            }
-            _ => None,
-        };
-        shape.ok_or_else(|| self.other_dimension())
+    pub fn build(&self, files: &mut Files) -> Result<Shape<D>> {
+        let only = <[_; 1]>::try_from(self.pieces(files)?).map(|[shape]| shape);
+        only.map_err(|_| Refusal::new("a mesh in pieces is many shapes, which only a new body's collider can be"))
     }
 
-    fn other_dimension(&self) -> Error {
-        let got = match self.0.0 {
-            Form::Polygon(_) => "polygon",
-            Form::Polyline(_) => "polyline",
-            Form::Cylinder(_) => "cylinder",
-            _ => "mesh",
+    /// One shape, or many for a mesh that is split into convex pieces.
+    pub fn pieces(&self, files: &mut Files) -> Result<Vec<Shape<D>>> {
+        #[cfg(feature = "dim2")]
+        let flat = |point: &Xyz<D>| [point.0[0], point.0[1]];
+        let shapes = match &self.0.0 {
+            Form::Ball(radius) => Some(vec![Shape::ball(*radius)]),
+            Form::Box(size) => Some(vec![Shape::cuboid(size.0)]),
+            Form::Capsule(Object(round)) => Some(vec![Shape::capsule(round.radius, round.height)]),
+            Form::Convex(points) => Some(vec![Shape::convex(points.iter().map(|point| point.0))]),
+            #[cfg(feature = "dim2")]
+            Form::Polygon(points) if D::N == 2 => cast(vec![Shape::polygon(points.iter().map(flat))]),
+            #[cfg(feature = "dim2")]
+            Form::Polyline(points) if D::N == 2 => cast(vec![Shape::polyline(points.iter().map(flat))]),
+            #[cfg(feature = "dim3")]
+            Form::Cylinder(Object(round)) if D::N == 3 => cast(vec![Shape::cylinder(round.radius, round.height)]),
+            #[cfg(feature = "dim3")]
+            Form::Mesh(mesh) if D::N == 3 => cast(mesh.build(files)?),
+            _ => None,
         };
-        match D::N {
-            2 => Error::invalid("a 2D shape", "a ball, box, capsule, convex, polygon or polyline", got),
-            _ => Error::invalid("a 3D shape", "a ball, box, capsule, cylinder, convex or mesh", got),
-        }
+        shapes.ok_or_else(|| {
+            Refusal::new(match D::N {
+                2 => "a cylinder or a mesh is 3D: a 2D shape is a ball, box, capsule, convex, polygon or polyline",
+                _ => "a polygon or a polyline is 2D: a 3D shape is a ball, box, capsule, cylinder, convex or mesh",
+            })
+        })
     }
 }

@@ -1,32 +1,105 @@
 //! Terrains, and changes to them.
 
-use jostle::{Dim, Error, Result, TerrainId, TerrainMut, Unloaded, Vector, World};
+use jostle::{Dim, TerrainId, Unloaded, World};
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::value::{Bytes, Entries, Ijk, Object, Xyz};
+use super::value::{Bytes, Entries, Ijk, Object, TextOr, Xyz};
 use super::{KindDesc, KindRef};
+use crate::error::Result;
 
-/// A terrain: any of `name`, `cell`, `origin`, `enabled`, `unloaded`, `kinds` and `fill`.
-#[derive(Clone, Debug, Deserialize)]
+/// A terrain: a plain grid, a grid of `blocks`, or what a `file` holds. Then come its `kinds` and its `fill`.
+#[derive(Deserialize)]
 #[serde(bound = "", deny_unknown_fields, expecting = "a terrain")]
 pub struct TerrainDesc<D: Dim> {
-    name: Option<String>,
-    cell: Option<Xyz<D>>,
-    origin: Option<Xyz<D>>,
+    pub name: Option<String>,
+    pub cell: Option<Xyz<D>>,
+    pub origin: Option<Xyz<D>>,
     enabled: Option<bool>,
     unloaded: Option<UnloadedWord>,
-    kinds: Option<Entries<Object<KindDesc<D>>>>,
-    fill: Option<Vec<Object<Fill<D>>>>,
+    pub kinds: Option<Entries<Object<KindDesc<D>>>>,
+    #[serde(default)]
+    pub fill: Vec<Object<Fill<D>>>,
+    pub blocks: Option<TextOr<Registry>>,
+    pub file: Option<String>,
+
+    pub solid: Option<Vec<Object<Select>>>,
+    pub rules: Option<Vec<Object<Rule>>>,
+    pub world: Option<String>,
+    pub levels: Option<Vec<String>>,
+    pub depth: Option<i32>,
+    pub height: Option<f32>,
+
+    pub slice: Option<Object<Plane>>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[cfg(feature = "voxels")]
+type Registry = jostle_voxel::Registry;
+#[cfg(not(feature = "voxels"))]
+type Registry = serde::de::IgnoredAny;
+
+#[cfg(feature = "levels")]
+type FlatKind = KindDesc<jostle::Dim2>;
+#[cfg(not(feature = "levels"))]
+type FlatKind = serde::de::IgnoredAny;
+
+/// Picks out what meets all of its keys in a level file.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Select {
+    pub layer: Option<String>,
+    pub class: Option<String>,
+    pub name: Option<String>,
+    pub tile: Option<u32>,
+    pub property: Option<String>,
+    pub value: Option<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub select: Object<Select>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub kind: Option<Object<FlatKind>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Plane {
+    X(i32),
+    Y(i32),
+    Z(i32),
+}
+
+/// Puts a kind in a box of cells.
+#[derive(Deserialize)]
 #[serde(bound = "", deny_unknown_fields)]
-struct Fill<D: Dim> {
+pub struct Fill<D: Dim> {
     // Required even when null: a forgotten key must not clear cells.
     #[serde(deserialize_with = "Option::deserialize")]
-    kind: Option<KindRef>,
-    from: Ijk<D>,
-    to: Option<Ijk<D>>,
+    pub kind: Option<KindRef>,
+    pub from: Ijk<D>,
+    pub to: Option<Ijk<D>>,
+    pub state: Option<Object<BlockState>>,
+}
+
+/// How a block lies in its cell.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BlockState {
+    pub index: u16,
+    pub facing: Option<FacingWord>,
+    pub upper: bool,
+    pub open: bool,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case", variant_identifier)]
+pub enum FacingWord {
+    North,
+    East,
+    South,
+    West,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -37,37 +110,22 @@ enum UnloadedWord {
 }
 
 impl<D: Dim> TerrainDesc<D> {
-    /// Its name, if it was given one.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
+    /// Its `enabled` and `unloaded`, which every terrain takes alike.
+    pub fn switches(&self) -> TerrainEdit<D> {
+        TerrainEdit { origin: None, enabled: self.enabled, unloaded: self.unloaded, data: None }
     }
 
-    /// Inserts the terrain, adds its kinds in order and makes its fills in order; or changes nothing.
-    pub fn insert(&self, world: &mut World<D>) -> Result<TerrainId> {
-        let before = world.clone();
-        self.build_in(world).inspect_err(|_| *world = before)
-    }
-
-    fn build_in(&self, world: &mut World<D>) -> Result<TerrainId> {
-        let id = world.insert_terrain(self.cell.map_or(D::Vector::ONE, |cell| cell.0))?;
-        TerrainEdit { origin: self.origin, enabled: self.enabled, unloaded: self.unloaded, data: None }
-            .apply(world, id)?;
-        let mut terrain = world.terrain_mut(id)?;
-        for (name, Object(kind)) in self.kinds.iter().flat_map(|kinds| &kinds.0) {
-            if let Some(other) = kind.name().filter(|other| other != name) {
-                return Err(Error::invalid("the name of a kind in `kinds`", "the same as its key", other));
-            }
-            terrain.add_kind(kind.build()?.named(name))?;
-        }
-        self.fill.iter().flatten().try_for_each(|fill| fill.0.apply(&mut terrain))?;
-        Ok(id)
-    }
-}
-
-impl<D: Dim> Fill<D> {
-    fn apply(&self, terrain: &mut TerrainMut<'_, D>) -> Result<()> {
-        let kind = self.kind.as_ref().map(|kind| kind.find(terrain)).transpose()?;
-        terrain.fill(self.from.0, self.to.unwrap_or(self.from).0, kind)
+    /// The first key given that only a Tiled or LDtk file takes.
+    pub fn level_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("solid", self.solid.is_some()),
+            ("rules", self.rules.is_some()),
+            ("world", self.world.is_some()),
+            ("levels", self.levels.is_some()),
+            ("depth", self.depth.is_some()),
+            ("height", self.height.is_some()),
+        ];
+        keys.into_iter().find_map(|(key, given)| given.then_some(key))
     }
 }
 

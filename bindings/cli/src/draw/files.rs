@@ -1,0 +1,83 @@
+//! Levels, models and blocks, each set out in a world to be drawn.
+
+use anyhow::Result;
+use jostle::glam::Vec3;
+use jostle::{Body, Collider, Dim2, Dim3, Shape};
+use jostle_mesh::{Decomposition, Mesh};
+use jostle_tilemap::{Level, ObjectShape};
+use jostle_voxel::{Block, BlockBox};
+
+use super::paint::SOLIDS;
+use super::subject::Subject;
+use crate::choices::Form;
+
+/// A table has thousands of shapes, and a sheet has room for this many with their names.
+const GALLERY: usize = 100;
+
+pub fn level(level: &Level) -> Result<Subject<Dim2>> {
+    let mut subject = Subject { y_is_down: true, ..Subject::default() };
+    let placed = level.insert(&mut subject.world)?;
+    for object in level.objects.iter().filter(|object| object.room.is_none_or(|room| level.rooms[room].chosen)) {
+        let name = if object.name.is_empty() { &object.class } else { &object.name }.clone();
+        match object.body {
+            Some(body) => drop(subject.names.insert(placed.bodies[body], name)),
+            None if object.shape == ObjectShape::Point => subject.markers.push((object.position, name)),
+            None => {}
+        }
+    }
+    Ok(subject)
+}
+
+pub fn model(parts: &[(String, Mesh)], whole: &Mesh, form: Option<Form>) -> Result<Subject<Dim3>> {
+    let shapes: Vec<(&str, _)> = match form {
+        None | Some(Form::Surface) => parts.iter().map(|(name, mesh)| (name.as_str(), mesh.shape())).collect(),
+        Some(Form::Hull) => vec![("", whole.hull()?)],
+        Some(Form::Pieces) => whole.decompose(Decomposition::default())?.into_iter().map(|hull| ("", hull)).collect(),
+    };
+    let (mut subject, count) = (Subject::default(), shapes.len());
+    // A part whose triangles have no area collides with nothing.
+    for (name, shape) in shapes.into_iter().filter(|(_, shape)| count == 1 || shape.validate().is_ok()) {
+        add(&mut subject, if count <= 16 { name } else { "" }, Body::fixed().with(Collider::solid(shape)))?;
+    }
+    Ok(subject)
+}
+
+/// One block in each of its shapes, or else the first block to have each shape.
+pub fn blocks(blocks: &[Block]) -> Result<Subject<Dim3>> {
+    let in_state = |block: &Block, state: usize| block.collision(block.voxel().with_state(state as u16));
+    let entries: Vec<(String, Vec<BlockBox>)> = match blocks {
+        [block] if block.shapes.len() > 1 => {
+            (0..block.shapes.len()).map(|state| (format!("state {state}"), in_state(block, state))).collect()
+        }
+        _ => blocks.iter().map(|block| (block.name.clone(), in_state(block, 0))).collect(),
+    };
+    let mut shown: Vec<(String, Vec<BlockBox>)> = Vec::new();
+    for (name, boxes) in entries {
+        if !boxes.is_empty() && shown.iter().all(|entry| entry.1 != boxes) {
+            if shown.len() == GALLERY {
+                crate::console::warn([format!("only the first {GALLERY} shapes are drawn: pick a block with --block")]);
+                break;
+            }
+            shown.push((name, boxes));
+        }
+    }
+
+    let (mut subject, columns) = (Subject::default(), shown.len().isqrt().max(1));
+    // Rows run across the default view.
+    let (sin, cos) = 30f32.to_radians().sin_cos();
+    let (across, nearer) = (Vec3::new(cos, 0.0, -sin) * 3.0, Vec3::new(sin, 0.0, cos) * 4.2);
+    for (index, (name, boxes)) in shown.iter().enumerate() {
+        let body = Body::fixed().at(across * (index % columns) as f32 + nearer * (index / columns) as f32);
+        let collider =
+            |part: &BlockBox| Collider::solid(Shape::cuboid(part.max - part.min)).at(part.min.midpoint(part.max));
+        add(&mut subject, name, boxes.iter().map(collider).fold(body, Body::with))?;
+    }
+    Ok(subject)
+}
+
+fn add(subject: &mut Subject<Dim3>, name: &str, body: Body<Dim3>) -> Result<()> {
+    let id = subject.world.insert(body)?;
+    subject.tints.insert(id, SOLIDS[subject.tints.len() % SOLIDS.len()]);
+    subject.names.insert(id, name.to_owned());
+    Ok(())
+}

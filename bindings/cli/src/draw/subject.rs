@@ -1,0 +1,143 @@
+//! What is to be drawn, in either dimension, and the marks that go over its shapes.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use jostle::glam::Vec2;
+use jostle::{Body, BodyId, CellContact, Collider, Contact, Dim, Event, Phase, Terrain, World};
+
+use super::paint::{CONTACT, Colour, INK, PATH, Paint};
+use super::svg::{Path, Px, Sheet};
+
+/// Past this, an SVG is too slow to open.
+const MOST_SHAPES: usize = 1_000_000;
+/// Past this many, labels would hide what they name.
+const MOST_LABELS: usize = 150;
+
+#[derive(Default)]
+pub struct Subject<D: Dim> {
+    pub world: World<D>,
+    pub names: BTreeMap<BodyId, String>,
+    /// Colours for bodies that stand for parts of a file, not for things in play.
+    pub tints: BTreeMap<BodyId, Colour>,
+    /// Colours of kinds that have their own, by name.
+    pub kind_colours: BTreeMap<String, Colour>,
+    pub markers: Vec<(D::Vector, String)>,
+    pub trails: Vec<Vec<D::Vector>>,
+    pub y_is_down: bool,
+}
+
+pub fn check_count(shapes: usize) -> Result<()> {
+    ensure!(shapes <= MOST_SHAPES, "a drawing holds at most {MOST_SHAPES} shapes, and this needs more");
+    Ok(())
+}
+
+/// Takes a point of a collider's shape into the world.
+pub fn placed<D: Dim>(body: &Body<D>, collider: &Collider<D>, point: D::Vector) -> D::Vector {
+    body.position + D::rotate(body.rotation, (collider.offset + D::rotate(collider.rotation, point)) * body.scale)
+}
+
+impl<D: Dim> Subject<D> {
+    pub fn terrains(&self) -> Vec<&Terrain<D>> {
+        self.world.terrains().filter_map(|id| self.world.terrain(id).ok()).filter(|terrain| terrain.enabled()).collect()
+    }
+
+    /// The enabled bodies with their enabled colliders, fixed ones first.
+    pub fn bodies(&self) -> Vec<(BodyId, Body<D>)> {
+        let mut bodies: Vec<_> = self.world.bodies().filter_map(|id| Some((id, self.world.body(id).ok()?))).collect();
+        bodies.retain(|(_, body)| body.enabled && (0..D::N).all(|axis| body.scale[axis] != 0.0));
+        bodies.iter_mut().for_each(|(_, body)| body.colliders.retain(|collider| collider.enabled));
+        bodies.sort_by_key(|(_, body)| body.mass.is_some());
+        bodies
+    }
+
+    pub fn paint(&self, id: BodyId, body: &Body<D>, collider: &Collider<D>) -> Paint<'static> {
+        self.tints.get(&id).map_or_else(|| Paint::of_collider(body, collider), |&tint| Paint::opaque(tint, ""))
+    }
+
+    /// The points that must be on the sheet, besides the shapes.
+    pub fn marks(&self) -> impl Iterator<Item = D::Vector> {
+        self.trails.iter().flatten().copied().chain(self.markers.iter().map(|marker| marker.0))
+    }
+
+    pub fn draw_trails(&self, sheet: &mut Sheet, project: impl Fn(D::Vector) -> Vec2) {
+        if self.trails.is_empty() {
+            return;
+        }
+        let few = self.trails.len() <= 40;
+        let (width, opacity) =
+            if few { (1.5, 0.8) } else { (0.6, (150.0 / self.trails.len() as f32).clamp(0.08, 0.5)) };
+        sheet.add(format_args!(r#"<g fill="none" stroke="{PATH}" stroke-width="{width}" stroke-opacity="{opacity}">"#));
+        for trail in &self.trails {
+            let pixels: Vec<_> = trail.iter().map(|&point| sheet.pixel(project(point))).collect();
+            sheet.path(Path::default().line(simplified(&pixels)), "");
+            if few {
+                sheet.add(format_args!(r#"<circle cx="{}" cy="{}" r="2.5"/>"#, Px(pixels[0].x), Px(pixels[0].y)));
+            }
+        }
+        sheet.add(format_args!("</g>"));
+        sheet.explain(PATH, "path travelled");
+    }
+
+    /// A dot for each of the last step's contacts, with a tick along its normal.
+    pub fn draw_contacts(&self, sheet: &mut Sheet, project: impl Fn(D::Vector) -> Vec2) {
+        let mut contacts = Vec::new();
+        for body in self.world.bodies() {
+            for collider in self.world.colliders(body).into_iter().flatten() {
+                let with_colliders = self.world.contacts_for(collider).into_iter().flatten().map(Event::Collider);
+                contacts.extend(
+                    with_colliders.chain(self.world.cell_contacts_for(collider).into_iter().flatten().map(Event::Cell)),
+                );
+            }
+        }
+        // A level's own objects rest on its cells all the time, which is no news.
+        contacts.retain(|event| {
+            event.phase() != Phase::Exit && self.world.mass(event.this().body).is_ok_and(|m| m.is_some())
+        });
+        let (length, dot) = if contacts.len() <= 200 { (11.0, 4.5) } else { (0.0, 1.8) };
+        let (mut ticks, mut dots) = (Path::default(), Path::default());
+        for event in &contacts {
+            let (Event::Collider(Contact { point, normal, .. }) | Event::Cell(CellContact { point, normal, .. })) =
+                *event;
+            let at = sheet.pixel(project(point));
+            dots.line([at, at + Vec2::new(0.01, 0.0)]);
+            if length > 0.0 {
+                ticks.line([at, at - project(normal) * length]);
+            }
+        }
+        sheet.path(&ticks, format_args!(r#"stroke="{CONTACT}" stroke-width="1.2""#));
+        sheet.path(&dots, format_args!(r#"stroke="{CONTACT}" stroke-width="{dot}""#));
+        if !contacts.is_empty() {
+            sheet.explain(CONTACT, "contact");
+        }
+    }
+
+    /// `tops` has the pixel above each body that was drawn.
+    pub fn draw_labels(&self, sheet: &mut Sheet, tops: &[(BodyId, Vec2)], project: impl Fn(D::Vector) -> Vec2) {
+        let mut labels: Vec<_> = tops.iter().rev().filter_map(|(id, top)| Some((*top, self.names.get(id)?))).collect();
+        for (position, name) in &self.markers {
+            let at = sheet.pixel(project(*position));
+            let diamond = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|corner| at + corner * 4.0);
+            sheet.path(Path::default().polygon(diamond), format_args!(r#"fill="{INK}""#));
+            sheet.explain(INK, "point");
+            labels.push((at - Vec2::Y * 4.0, name));
+        }
+        if labels.len() <= MOST_LABELS {
+            labels.into_iter().filter(|(_, name)| !name.is_empty()).for_each(|(top, name)| sheet.label(top, name));
+        }
+    }
+}
+
+/// The middle of the top edge of the box round some pixels.
+pub fn top_of(pixels: impl IntoIterator<Item = Vec2>) -> Option<Vec2> {
+    let (low, high) = pixels.into_iter().map(|pixel| (pixel, pixel)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    Some(Vec2::new((low.x + high.x) / 2.0, low.y))
+}
+
+/// Drops the points that are too close to the one before to be seen.
+fn simplified(pixels: &[Vec2]) -> Vec<Vec2> {
+    let mut kept = pixels.to_vec();
+    kept.dedup_by(|next, last| next.distance(*last) < 2.0);
+    kept.extend(pixels.last());
+    kept
+}

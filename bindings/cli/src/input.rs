@@ -1,0 +1,96 @@
+//! Reads a file, and finds out what it is.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use anyhow::{Context, Result, bail, ensure};
+use jostle_mesh::{Mesh, Model};
+use jostle_tilemap::Level;
+use jostle_voxel::{Block, Registry};
+
+use crate::choices::{Choices, Family};
+use crate::console;
+
+/// No reader takes more, and a device such as `/dev/zero` never ends.
+const MOST_BYTES: u64 = 1 << 30;
+
+pub enum Input {
+    Scene { bytes: Vec<u8>, dim: usize },
+    Level(Box<Level>),
+    Model { format: jostle_mesh::Format, parts: Vec<(String, Mesh)>, whole: Mesh },
+    Blocks(Vec<Block>),
+}
+
+/// The file named on the command line.
+pub fn read(path: &str) -> Result<Vec<u8>> {
+    let bytes = if path == "-" { read_all(io::stdin()) } else { File::open(path).and_then(read_all) };
+    bytes.context(path.to_owned())
+}
+
+/// A file that another file names. It must be a plain one, since a pipe could keep us waiting for ever.
+pub fn fetch(path: &str) -> io::Result<Vec<u8>> {
+    if !std::fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("not a plain file"));
+    }
+    read_all(File::open(path)?)
+}
+
+fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut source = source.take(MOST_BYTES);
+    source.read_to_end(&mut bytes)?;
+    match source.into_inner().read(&mut [0])? {
+        0 => Ok(bytes),
+        _ => Err(io::Error::other(format!("a file must be at most {MOST_BYTES} bytes"))),
+    }
+}
+
+impl Input {
+    pub fn open(path: &str, choices: &Choices) -> Result<Self> {
+        let bytes = read(path)?;
+        let not_a_scene = match jostle_scene::dimension(path, &bytes) {
+            Ok(dim) => return choices.check_apply_to(path, Family::Other).map(|()| Self::Scene { bytes, dim }),
+            Err(error) => error,
+        };
+        let extension = path.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase());
+        let named_as_level = matches!(&*extension, "tmx" | "tmj" | "tsx" | "tsj" | "tx" | "tj" | "ldtk" | "ldtkl");
+        if named_as_level || jostle_tilemap::Format::detect(&bytes).is_some() {
+            choices.check_apply_to(path, Family::Level)?;
+            let level = Level::read(path, &bytes, fetch, &choices.level_options())?;
+            console::warn(level.warnings.iter().map(|warning| format!("{path}: {warning}")));
+            return Ok(Self::Level(Box::new(level)));
+        }
+        if let Some(format) = jostle_mesh::Format::detect(path, &bytes) {
+            return Self::model(path, &bytes, format, choices);
+        }
+        if let Ok(registry) = Registry::from_json(&String::from_utf8_lossy(&bytes)) {
+            return Self::blocks(path, &registry, choices);
+        }
+        if extension == "json" || bytes.iter().take(64).any(|&byte| byte == b'{') {
+            bail!(not_a_scene);
+        }
+        bail!("{path}: not a scene, a Tiled, LDtk or .vox file, a block table, registry or model, or OBJ, glTF or FBX")
+    }
+
+    fn model(path: &str, bytes: &[u8], format: jostle_mesh::Format, choices: &Choices) -> Result<Self> {
+        choices.check_apply_to(path, Family::Model)?;
+        let model = match &choices.state {
+            Some(state) => Model::read_block_state(path, bytes, state, fetch)?,
+            None => Model::read(path, bytes, fetch)?,
+        };
+        let wanted = choices.part.as_deref();
+        let whole = wanted.map_or_else(|| Ok(model.mesh()), |name| model.part(name))?;
+        let parts = model.parts().iter().filter(|part| wanted.is_none_or(|wanted| part.names().any(|n| n == wanted)));
+        Ok(Self::Model { format, parts: parts.map(|part| (part.name().into(), part.mesh().clone())).collect(), whole })
+    }
+
+    fn blocks(path: &str, registry: &Registry, choices: &Choices) -> Result<Self> {
+        choices.check_apply_to(path, Family::Blocks)?;
+        let mut blocks = registry.blocks().to_vec();
+        if let Some(name) = &choices.block {
+            blocks.retain(|block| block.name == *name);
+            ensure!(!blocks.is_empty(), "{path}: there is no block named {name:?}");
+        }
+        Ok(Self::Blocks(blocks))
+    }
+}

@@ -1,0 +1,263 @@
+//! The commands of a script, as they are written.
+
+use jostle::Dim;
+use serde::de::value::MapDeserializer;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use crate::describe::value::{Bytes, Entries, Ijk, Object, TextOr, Turn, Xyz};
+use crate::describe::{
+    BlockState, BodyDesc, BodyEdit, CharacterDesc, ColliderDesc, ColliderEdit, KindDesc, KindRef, SettingsDesc,
+    ShapeDesc, TerrainDesc, TerrainEdit,
+};
+
+/// Boxed, since a recording holds millions of small commands.
+type With<T> = Box<Object<T>>;
+
+#[derive(Deserialize)]
+#[serde(bound = "", rename_all = "snake_case")]
+pub(crate) enum Command<D: Dim> {
+    Step(Object<Step>),
+    Set(Box<Set<D>>),
+    Insert(With<BodyDesc<D>>),
+    Remove(String),
+    Scatter(With<Scatter<D>>),
+    AddCollider(With<AddCollider<D>>),
+    RemoveCollider(String),
+    MoveTo(With<MoveTo<D>>),
+    MoveCharacter(With<MoveCharacter<D>>),
+    DryRun(With<DryRun<D>>),
+    DropThrough(String),
+    SetCharacterState(With<SetCharacterState>),
+    InsertTerrain(With<TerrainDesc<D>>),
+    RemoveTerrain(String),
+    AddKind(With<AddKind<D>>),
+    SetKind(With<SetKind<D>>),
+    Fill(With<FillTerrain<D>>),
+    Load(With<Load<D>>),
+    Unload(With<Unload<D>>),
+    #[cfg(feature = "voxels")]
+    EditBlock(With<crate::play::blocks::EditBlock<D>>),
+    #[cfg(feature = "voxels")]
+    InsertWalker(With<crate::play::walkers::InsertWalker<D>>),
+    #[cfg(feature = "voxels")]
+    Walk(With<crate::play::walkers::Walk<D>>),
+    Ray(With<Ray<D>>),
+    RayAll(With<Ray<D>>),
+    Cast(With<Cast<D>>),
+    Overlap(With<Overlap<D>>),
+    Point(With<Point<D>>),
+    Nearest(With<Nearest<D>>),
+    Get(String),
+    Contacts(String),
+    Settings(Object<SettingsDesc>),
+    ShiftOrigin(Xyz<D>),
+    Clear(Object<Nothing>),
+    Save(String),
+    Restore(TextOr<Snapshot>),
+    Hash(Object<Nothing>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Nothing {}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Step {
+    pub dt: f32,
+    pub count: usize,
+    pub events: bool,
+    pub details: bool,
+    pub print: Print,
+}
+
+impl Default for Step {
+    fn default() -> Self {
+        Self { dt: 0.0, count: 1, events: true, details: false, print: Print::Each }
+    }
+}
+
+/// Which of a command's steps get a line.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case", variant_identifier)]
+pub(crate) enum Print {
+    Each,
+    Last,
+    None,
+}
+
+pub(crate) enum Set<D: Dim> {
+    Body(String, BodyEdit<D>),
+    Collider(String, ColliderEdit<D>),
+    Terrain(String, TerrainEdit<D>),
+}
+
+// Which keys are allowed depends on one of them, which may come last.
+impl<'de, D: Dim> Deserialize<'de> for Set<D> {
+    fn deserialize<S: Deserializer<'de>>(source: S) -> Result<Self, S::Error> {
+        fn read<T: DeserializeOwned, E: Error>(entries: Vec<(String, Value)>) -> Result<T, E> {
+            let source = MapDeserializer::<_, serde_json::Error>::new(entries.into_iter());
+            serde_path_to_error::deserialize(source).map_err(E::custom)
+        }
+
+        let (mut targets, edit): (Vec<_>, Vec<_>) = Entries::<Value>::deserialize(source)?
+            .0
+            .into_iter()
+            .partition(|(key, _)| matches!(key.as_str(), "body" | "collider" | "terrain"));
+        match targets.pop().filter(|_| targets.is_empty()) {
+            Some((key, Value::String(name))) => Ok(match key.as_str() {
+                "body" => Self::Body(name, read(edit)?),
+                "collider" => Self::Collider(name, read(edit)?),
+                _ => Self::Terrain(name, read(edit)?),
+            }),
+            Some((key, other)) => Err(Error::custom(format_args!("`{key}` must be a name, got {other}"))),
+            None => Err(Error::custom("expected exactly one of `body`, `collider` and `terrain`")),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct Scatter<D: Dim> {
+    pub bodies: Vec<Object<BodyDesc<D>>>,
+    pub count: usize,
+    pub from: Xyz<D>,
+    pub to: Xyz<D>,
+    pub room: f32,
+    #[serde(default)]
+    pub seed: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct AddCollider<D: Dim> {
+    pub body: String,
+    pub collider: Object<ColliderDesc<D>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct MoveTo<D: Dim> {
+    pub body: String,
+    pub position: Option<Xyz<D>>,
+    pub rotation: Option<Turn<D>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct MoveCharacter<D: Dim> {
+    pub body: String,
+    pub delta: Xyz<D>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct DryRun<D: Dim> {
+    pub body: String,
+    pub deltas: Vec<Xyz<D>>,
+    pub position: Option<Xyz<D>>,
+    pub character: Option<Object<CharacterDesc<D>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SetCharacterState {
+    pub body: String,
+    pub state: Bytes,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct AddKind<D: Dim> {
+    pub terrain: String,
+    pub kind: Object<KindDesc<D>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct SetKind<D: Dim> {
+    pub terrain: String,
+    pub kind: KindRef,
+    pub to: Object<KindDesc<D>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct FillTerrain<D: Dim> {
+    pub terrain: String,
+    // Required even when null: a forgotten key must not clear cells.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub kind: Option<KindRef>,
+    pub from: Ijk<D>,
+    pub to: Option<Ijk<D>>,
+    pub state: Option<Object<BlockState>>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct Load<D: Dim> {
+    pub terrain: String,
+    pub from: Ijk<D>,
+    pub to: Ijk<D>,
+    pub runs: Vec<(Option<KindRef>, u32)>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct Unload<D: Dim> {
+    pub terrain: String,
+    pub from: Ijk<D>,
+    pub to: Option<Ijk<D>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Snapshot {
+    pub snapshot: Bytes,
+}
+
+/// The keys that every query has.
+pub(crate) struct Common<'a> {
+    pub mask: Option<u32>,
+    pub triggers: bool,
+    pub skip_inside: bool,
+    pub exclude: &'a [String],
+    pub details: bool,
+}
+
+// serde's `flatten` would share these keys too, but it lets unknown ones through.
+macro_rules! queries {
+    ($($name:ident { $($key:ident: $type:ty),* })*) => {$(
+        #[derive(Deserialize)]
+        #[serde(bound = "", deny_unknown_fields)]
+        pub(crate) struct $name<D: Dim> {
+            $(pub $key: $type,)*
+            mask: Option<u32>,
+            #[serde(default)]
+            triggers: bool,
+            #[serde(default)]
+            skip_inside: bool,
+            #[serde(default)]
+            exclude: Vec<String>,
+            #[serde(default)]
+            details: bool,
+        }
+
+        impl<D: Dim> $name<D> {
+            pub fn common(&self) -> Common<'_> {
+                let Self { mask, triggers, skip_inside, details, .. } = *self;
+                Common { mask, triggers, skip_inside, exclude: &self.exclude, details }
+            }
+        }
+    )*};
+}
+
+queries! {
+    Ray { from: Xyz<D>, dir: Xyz<D>, max: Option<f32> }
+    Cast { shape: ShapeDesc<D>, from: Xyz<D>, rotation: Option<Turn<D>>, dir: Xyz<D>, max: Option<f32> }
+    Overlap { shape: ShapeDesc<D>, at: Xyz<D>, rotation: Option<Turn<D>> }
+    Point { at: Xyz<D> }
+    Nearest { at: Xyz<D>, max: Option<f32> }
+}
