@@ -1,0 +1,77 @@
+//! The camera: smooth over steps and stairs, and kept out of walls.
+
+use jostle::glam::{Quat, Vec3};
+use jostle::{Filter, Shape};
+
+use crate::{DT, Game, Pose, layer};
+
+const FOV_DEGREES: f32 = 75.0;
+/// How far behind the eyes the third-person camera is when nothing is in the way.
+const BOOM: f32 = 4.5;
+/// The room that it keeps from walls: less than half the player's width, and more than the near plane needs.
+const CLEARANCE: f32 = 0.15;
+/// The rate at which the camera catches up after a step, a crouch or a new way up, per second.
+const CATCH_UP: f32 = 14.0;
+
+/// Where the player is seen from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Perspective {
+    /// Through their eyes.
+    #[default]
+    FirstPerson,
+    /// From behind.
+    ThirdPerson,
+}
+
+/// What to draw a frame from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// Its position.
+    pub eye: Vec3,
+    /// It looks along -z, with +y up.
+    pub rotation: Quat,
+    /// From the bottom of the view to the top.
+    pub fov_degrees: f32,
+    /// First or third person.
+    pub perspective: Perspective,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rig {
+    pub perspective: Perspective,
+    /// The eyes after the step before last, and after the last.
+    eyes: [Vec3; 2],
+    /// Trails the player's frame.
+    frame: Quat,
+}
+
+impl Game {
+    /// The camera, `blend` of the way from the step before last to the last. Its look is always the newest.
+    pub fn camera(&self, blend: f32) -> Camera {
+        let Rig { perspective, eyes: [before, after], frame } = self.rig;
+        let rotation = frame * self.player.frame.inverse() * self.player.head();
+        let (eyes, back) = (before.lerp(after, blend.clamp(0.0, 1.0)), rotation * Vec3::Z);
+        let boom = match perspective {
+            Perspective::FirstPerson => 0.0,
+            Perspective::ThirdPerson => {
+                let walls = Filter::default().mask(layer::WALLS | layer::MOON).max_distance(BOOM);
+                let hit = self.world.cast(&Shape::ball(CLEARANCE), Pose::at(eyes), back, walls);
+                hit.map_or(0.0, |hit| hit.map_or(BOOM, |hit| hit.distance))
+            }
+        };
+        Camera { eye: eyes + back * boom, rotation, fov_degrees: FOV_DEGREES, perspective }
+    }
+
+    pub(crate) fn follow_with_camera(&mut self) {
+        let (state, eyes, last) = (self.player.state, self.player.eyes(), self.rig.eyes[1]);
+        // Only the height that velocity does not account for is smoothed, so that a jump or a fall has no lag.
+        let lag = (last + state.velocity * DT - eyes).dot(state.up).clamp(-0.6, 0.3);
+        self.rig.eyes = [last, eyes + state.up * lag * (1.0 - CATCH_UP * DT)];
+        self.rig.frame = self.rig.frame.slerp(self.player.frame, CATCH_UP * DT / 2.0);
+    }
+
+    /// Jumps to the player with no smoothing.
+    pub(crate) fn cut_camera(&mut self) {
+        (self.rig.eyes, self.rig.frame) = ([self.player.eyes(); 2], self.player.frame);
+    }
+}

@@ -1,0 +1,27 @@
+//! The time of day.
+
+use jostle::glam::FloatExt;
+
+use crate::night::NIGHT_SECONDS;
+use crate::{DT, Game, Mode};
+
+const DAY_SECONDS: f32 = 600.0;
+pub(crate) const MORNING: f32 = 0.36;
+pub(crate) const NIGHTFALL: f32 = 0.8;
+pub(crate) const SUNRISE: f32 = 0.25;
+
+impl Game {
+    /// 0 to 1: midnight is 0, sunrise 0.25, noon 0.5 and sunset 0.75.
+    pub fn time_of_day(&self) -> f32 {
+        self.time_of_day
+    }
+
+    pub(crate) fn pass_time(&mut self) {
+        let time = match self.mode {
+            Mode::Night { seconds_left } => (1.0 + SUNRISE).lerp(NIGHTFALL, seconds_left / NIGHT_SECONDS),
+            Mode::Caught { .. } => self.time_of_day,
+            Mode::Casual | Mode::Won { .. } => self.time_of_day + DT / DAY_SECONDS,
+        };
+        self.time_of_day = time.fract();
+    }
+}

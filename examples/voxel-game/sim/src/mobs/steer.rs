@@ -1,0 +1,116 @@
+//! Where each mob wants to go. The engine decides where it gets to.
+
+use jostle::glam::{Mat3, Quat, Vec3};
+
+use super::{Mob, MobKind};
+use crate::{DT, Game, Mode, Result, What};
+
+/// The rates at which a mob nears the velocity that it wants, per second: in its senses, and when thrown.
+const GRIP: f32 = 8.0;
+const DRAG: f32 = 1.0;
+/// The rate at which it turns to face its way, per second.
+const TURNING: f32 = 6.0;
+/// The mean seconds between a mob's cries, when it is one of a few.
+const QUIET: f32 = 14.0;
+/// The giants that close round a caught player stop this far away.
+const RING: f32 = 2.6;
+
+/// The rotation that faces the level part of a direction.
+pub(super) fn facing(direction: Vec3, up: Vec3) -> Quat {
+    let back = (-direction).reject_from_normalized(up).try_normalize().unwrap_or_else(|| up.any_orthonormal_vector());
+    Quat::from_mat3(&Mat3::from_cols(up.cross(back), up, back))
+}
+
+/// A monster's box does not turn with it: an upright box is the cheapest shape among blocks, and never wedges.
+pub(super) fn body_rotation(kind: MobKind, rotation: Quat, up: Vec3) -> Quat {
+    if kind.is_monster() { Quat::from_rotation_arc(Vec3::Y, up) } else { rotation }
+}
+
+impl Game {
+    pub(crate) fn steer_mobs(&mut self) -> Result<()> {
+        let chance_of_cry = DT / QUIET * (self.mobs.all.len() as f32).min(12.0);
+        if self.rng.f32() < chance_of_cry {
+            let crier = self.mobs.all[self.rng.u32(..self.mobs.all.len() as u32) as usize];
+            self.announce(crier.middle(), What::Cried(crier.kind));
+        }
+        for index in 0..self.mobs.all.len() {
+            let mut mob = self.mobs.all[index];
+            self.steer(&mut mob)?;
+            self.mobs.all[index] = mob;
+        }
+        Ok(())
+    }
+
+    fn steer(&mut self, mob: &mut Mob) -> Result<()> {
+        let up = self.up_at(mob.position + mob.up * 0.5);
+        if up != mob.up {
+            (mob.up, mob.rotation) = (up, facing(mob.rotation * Vec3::NEG_Z, up));
+            self.world.set_character(mob.body, mob.kind.character(up))?;
+        }
+        let wish = match mob.kind {
+            MobKind::Cow => self.graze(mob),
+            MobKind::SmallDragon | MobKind::LargeDragon => self.circle(mob),
+            _ => self.chase(mob),
+        };
+        mob.reeling = (mob.reeling - DT).max(0.0);
+        let blend = DT * if mob.reeling > 0.0 { DRAG } else { GRIP };
+        mob.velocity = if mob.kind.flies() { mob.velocity.lerp(wish, blend) } else { self.tread(mob, wish, blend)? };
+        if wish != Vec3::ZERO {
+            mob.rotation = mob.rotation.lerp(facing(wish, up), TURNING * DT);
+        }
+        self.world.set_rotation(mob.body, body_rotation(mob.kind, mob.rotation, up))?;
+        Ok(self.world.set_velocity(mob.body, mob.velocity)?)
+    }
+
+    /// A walker's new velocity. It hops as high as the player, so a wall two blocks high or a fence holds it.
+    fn tread(&self, mob: &Mob, wish: Vec3, blend: f32) -> Result<Vec3> {
+        let (footing, walker) = (self.world.character_state(mob.body)?, &self.player.walker);
+        let rise = mob.velocity.dot(mob.up);
+        let level = (mob.velocity - mob.up * rise).lerp(wish, blend);
+        let floats = self.land.is_wet(mob.middle());
+        let is_stuck = footing.wall.is_some() && wish != Vec3::ZERO && mob.reeling == 0.0;
+        let rise = if is_stuck && (floats || footing.grounded()) {
+            walker.jump_speed
+        } else if floats {
+            rise + (1.5 - rise) * GRIP * DT
+        } else if footing.grounded() && rise <= 0.0 {
+            // No weight on the ground, so that a mob that stands still costs the engine nothing.
+            0.0
+        } else {
+            (rise - walker.gravity * DT).max(-walker.max_fall_speed)
+        };
+        let level = if level.length_squared() < 1e-4 { wish } else { level };
+        Ok(level + mob.up * rise)
+    }
+
+    fn graze(&mut self, mob: &mut Mob) -> Vec3 {
+        mob.whim.1 -= DT;
+        if mob.whim.1 <= 0.0 {
+            let turn = Quat::from_axis_angle(mob.up, (self.rng.f32() - 0.5) * 4.0);
+            let speed = if self.rng.f32() < 0.45 { mob.kind.stats().speed } else { 0.0 };
+            mob.whim = (turn * mob.rotation * Vec3::NEG_Z * speed, 2.0 + 4.0 * self.rng.f32());
+        }
+        mob.whim.0.reject_from_normalized(mob.up)
+    }
+
+    /// Rounds the player, and dips into the reach of a wave and climbs again.
+    fn circle(&self, mob: &mut Mob) -> Vec3 {
+        mob.whim.1 += DT;
+        let length = mob.kind.size().z;
+        let from_player = mob.position - self.player.state.position;
+        let outward = from_player.reject_from_normalized(mob.up).normalize_or(mob.up.any_orthonormal_vector());
+        let height = 1.5 + length * (0.7 + 0.6 * (mob.whim.1 * 0.5).sin());
+        let goal = (outward + mob.up.cross(outward) * 0.7).normalize() * (5.0 + length * 1.5) + mob.up * height;
+        // Whatever slows it is in its way, and the way round is over the top.
+        let speed = mob.kind.stats().speed;
+        let climb = (1.0 - mob.velocity.length() / speed).max(0.0) * 2.0;
+        ((goal - from_player).normalize_or_zero() + mob.up * climb).normalize_or_zero() * speed
+    }
+
+    fn chase(&self, mob: &Mob) -> Vec3 {
+        let toward = self.player.state.position - mob.position;
+        let toward = if mob.kind.flies() { toward } else { toward.reject_from_normalized(mob.up) };
+        let stop = if matches!(self.mode, Mode::Caught { .. }) { RING } else { 0.1 };
+        if toward.length() > stop { toward.normalize() * mob.kind.stats().speed } else { Vec3::ZERO }
+    }
+}

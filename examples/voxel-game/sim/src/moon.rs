@@ -1,0 +1,69 @@
+//! The moon: a dynamic body like any other, only heavy.
+
+use jostle::glam::{Quat, Vec3};
+use jostle::{Body, BodyId, Collider, Hears, Phase, Shape, World3};
+
+use crate::{DT, Game, Result, What, layer};
+
+const MASS: f32 = 20_000.0;
+const ORBIT_RADIUS: f32 = 54.0;
+/// Radians a second.
+const ORBIT_RATE: f32 = 0.06;
+/// The least speed at which the player leaves it.
+const BOUNCE_SPEED: f32 = 16.0;
+
+/// The planet's moon.
+#[derive(Clone, Copy, Debug)]
+pub struct Moon {
+    /// Its centre.
+    pub position: Vec3,
+    /// The planet's centre.
+    focus: Vec3,
+    /// How far it is past the zenith, in radians.
+    angle: f32,
+    body: BodyId,
+}
+
+impl Moon {
+    /// Its radius.
+    pub const RADIUS: f32 = 5.0;
+
+    pub(crate) fn new(world: &mut World3, focus: Vec3) -> Result<Self> {
+        let angle = -0.55;
+        let position = focus + orbit(angle);
+        let ball = Collider::solid(Shape::ball(Self::RADIUS)).layer(layer::MOON).mask(layer::PLAYER);
+        let body = world.insert(Body::dynamic().mass(MASS).at(position).with(ball.hears(Hears::Nothing)))?;
+        Ok(Self { position, focus, angle, body })
+    }
+}
+
+fn orbit(angle: f32) -> Vec3 {
+    Quat::from_rotation_x(angle) * Vec3::Y * ORBIT_RADIUS
+}
+
+impl Game {
+    /// The moon, once there is a planet.
+    pub fn moon(&self) -> Option<&Moon> {
+        self.moon.as_ref()
+    }
+
+    pub(crate) fn steer_moon(&mut self) -> Result<()> {
+        let Some(moon) = &mut self.moon else { return Ok(()) };
+        let (from, off_course) = (orbit(moon.angle), moon.focus + orbit(moon.angle) - moon.position);
+        moon.angle = (moon.angle + ORBIT_RATE * DT) % std::f32::consts::TAU;
+        Ok(self.world.set_velocity(moon.body, (orbit(moon.angle) - from) / DT + off_course)?)
+    }
+
+    pub(crate) fn follow_moon(&mut self) -> Result<()> {
+        let Some(moon) = &mut self.moon else { return Ok(()) };
+        moon.position = self.world.position(moon.body)?;
+        let is_bump = |contact: &jostle::Contact<_>| contact.other.body == moon.body && contact.phase == Phase::Enter;
+        let Some(bump) = self.world.contacts_for(self.player.collider)?.find(is_bump) else { return Ok(()) };
+        let state = &mut self.player.state;
+        let approach = state.velocity.dot(bump.normal);
+        state.velocity -= bump.normal * (approach + approach.max(BOUNCE_SPEED));
+        state.flying = false;
+        self.announce(bump.point, What::Bounced);
+        Ok(())
+    }
+}

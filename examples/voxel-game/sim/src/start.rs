@@ -1,0 +1,109 @@
+//! The places where a new game can start.
+
+use jostle::glam::{IVec3, Vec3};
+use jostle_voxel::{Facing, Voxel};
+
+use crate::land::{LAKE, within};
+use crate::player::HOME;
+use crate::{GROUND, Game, MobKind, Result, Start};
+
+/// The gallery as seen from above, with north at the top: the ground, and the two layers on it.
+const GALLERY: [[&str; 7]; 3] = [
+    [
+        "                 ",
+        "                 ",
+        "                 ",
+        "                 ",
+        "   n dd      ~~~ ",
+        "            iiiii",
+        "            iiiii",
+    ],
+    [
+        "PPDPPPP  FFGFF  L",
+        "P     |  F   F   ",
+        "PB   t|  F   F  g",
+        "                 ",
+        " f c ws _ ^ <    ",
+        "                 ",
+        "t                ",
+    ],
+    [
+        "PPUP||P          ",
+        "P     |          ",
+        "P     |          ",
+        "                 ",
+        "   c      =      ",
+        "                 ",
+        "                 ",
+    ],
+];
+const GALLERY_CORNER: IVec3 = IVec3::new(-8, GROUND - 1, -9);
+
+impl Game {
+    pub(crate) fn begin(&mut self) -> Result<()> {
+        if self.options.start == Start::Planet {
+            self.make_planet()?;
+        }
+        self.teleport(HOME)?;
+        match self.options.start {
+            Start::Night => return self.begin_night(),
+            Start::Gallery => return self.build_gallery(),
+            Start::Casual => {}
+            Start::Planet => self.look_at(HOME + Vec3::new(0.0, 8.0, -20.0)),
+            Start::Dragons => {
+                self.summon(MobKind::SmallDragon)?;
+                self.summon(MobKind::LargeDragon)?;
+                self.look_at(HOME + Vec3::new(0.0, 3.5, -10.0));
+            }
+            Start::Lake => {
+                let lake = Vec3::new(LAKE.x, HOME.y, LAKE.y);
+                self.teleport(lake.move_towards(Vec3::Y * HOME.y, lake.with_y(0.0).length() - 13.0))?;
+                self.look_at(lake - Vec3::Y);
+            }
+        }
+        self.gather_herd()
+    }
+
+    fn build_gallery(&mut self) -> Result<()> {
+        for place in within(IVec3::ZERO, IVec3::new(16, 2, 6)) {
+            if let Some(voxel) =
+                self.exhibit(GALLERY[place.y as usize][place.z as usize].as_bytes()[place.x as usize])?
+            {
+                self.set_block(GALLERY_CORNER + place, voxel)?;
+            }
+        }
+        self.teleport(HOME + Vec3::Z * 2.0)?;
+        self.look_at(HOME + Vec3::new(0.0, 0.5, -6.0));
+        self.hotbar.select(2);
+        Ok(())
+    }
+
+    fn exhibit(&self, letter: u8) -> Result<Option<Voxel>> {
+        let block = |name| self.registry().voxel(name);
+        Ok(Some(match letter {
+            b'n' => block("sand")?,
+            b'd' => block("dirt")?,
+            b'~' => block("water")?,
+            b'i' => block("ice")?,
+            b'P' => block("planks")?,
+            b'D' => block("door")?,
+            b'U' => block("door")?.upper(),
+            b'|' => block("pane")?,
+            b'B' => block("bed")?,
+            b't' => block("torch")?,
+            b'F' => block("fence")?,
+            b'G' => block("gate")?,
+            b'L' => block("lamp")?,
+            b'g' => block("glass")?,
+            b'f' => block("flower")?,
+            b'c' => block("cactus")?,
+            b'w' => block("wheat")?,
+            b's' => block("stem")?,
+            b'_' => block("slab")?,
+            b'=' => block("slab")?.upper(),
+            b'^' => block("stairs")?,
+            b'<' => block("stairs")?.turned(Facing::West),
+            _ => return Ok(None),
+        }))
+    }
+}
