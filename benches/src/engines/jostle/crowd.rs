@@ -1,0 +1,88 @@
+//! Crowds: a dynamic body with one solid collider each.
+
+use jostle::glam::Vec3;
+use jostle::{Body, BodyId, Collider, Event, Filter, Shape, Vector, World};
+
+use super::{Space, read_events};
+use crate::measure::Events;
+use crate::scenes::DT;
+use crate::scenes::crowd::{self, CrowdEngine, Form};
+use crate::scenes::rollback::RollbackEngine;
+use crate::scenes::teleports::TeleportEngine;
+
+pub struct Crowd<D: Space> {
+    pub(super) world: World<D>,
+    bodies: Vec<BodyId>,
+}
+
+impl<D: Space> Crowd<D> {
+    pub fn new(crowd: &crowd::Crowd) -> Self {
+        let mut world = World::default();
+        for wall in &crowd.walls {
+            let collider = Collider::solid(Shape::cuboid(D::vector(wall.half * 2.0)));
+            world.insert(Body::fixed().at(D::vector(wall.centre)).with(collider)).unwrap();
+        }
+        let bodies = (0..crowd.movers.len()).map(|index| world.insert(body(crowd, index)).unwrap()).collect();
+        Self { world, bodies }
+    }
+}
+
+fn body<D: Space>(crowd: &crowd::Crowd, index: usize) -> Body<D> {
+    let mover = crowd.movers[index];
+    let shape = match mover.form {
+        Form::Ball { radius } => Shape::ball(radius),
+        Form::Capsule { radius, reach } => Shape::capsule(radius, 2.0 * (reach + radius)),
+        Form::Cube { half } => Shape::cuboid(D::Vector::splat(2.0 * half)),
+    };
+    let body = Body::dynamic().mass(mover.mass).at(D::vector(crowd.positions[index]));
+    body.rotated(D::rotation(mover.turn)).with(Collider::solid(shape))
+}
+
+impl<D: Space> CrowdEngine for Crowd<D> {
+    fn frame(&mut self, crowd: &mut crowd::Crowd) -> Events {
+        for &index in &crowd.respawned {
+            self.world.remove(self.bodies[index]).unwrap();
+            self.bodies[index] = self.world.insert(body(crowd, index)).unwrap();
+        }
+        for (&body, &velocity) in self.bodies.iter().zip(&crowd.velocities) {
+            self.world.set_velocity(body, D::vector(velocity)).unwrap();
+        }
+        self.world.step(DT).unwrap();
+        for (&body, position) in self.bodies.iter().zip(&mut crowd.positions) {
+            *position = D::widen(self.world.position(body).unwrap());
+        }
+        read_events(&self.world, |event| matches!(event, Event::Collider(pair) if pair.this.body < pair.other.body))
+    }
+}
+
+impl<D: Space> RollbackEngine for Crowd<D> {
+    type World = World<D>;
+
+    fn world(&mut self) -> &mut World<D> {
+        &mut self.world
+    }
+
+    fn copy(from: &World<D>, to: &mut World<D>) {
+        to.clone_from(from);
+    }
+
+    fn write(world: &World<D>, bytes: &mut Vec<u8>) {
+        *bytes = world.snapshot();
+    }
+
+    fn read(bytes: &[u8], world: &mut World<D>) {
+        world.restore(bytes).unwrap();
+    }
+}
+
+impl<D: Space> TeleportEngine for Crowd<D> {
+    fn teleport(&mut self, positions: &[Vec3]) {
+        for (&body, &position) in self.bodies.iter().zip(positions) {
+            self.world.set_position(body, D::vector(position)).unwrap();
+        }
+    }
+
+    fn bodies_at(&self, point: Vec3) -> usize {
+        self.world.point(D::vector(point), Filter::default()).unwrap().len()
+    }
+}

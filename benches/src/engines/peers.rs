@@ -1,0 +1,67 @@
+//! The set-ups of Rapier and Box2D that are worth timing on each scene.
+//!
+//! A bare name has the engine's default of 4 substeps, and `-1` has one.
+
+use super::rapier::{self, flat, solid};
+use super::{box2d, jostle};
+use crate::Entry;
+use crate::scenes::bullets::BulletJob;
+use crate::scenes::crowd::{CrowdJob, Layout};
+use crate::scenes::rays::{RayJob, Scenery};
+use crate::scenes::rollback::{RollbackJob, Saving};
+use crate::scenes::walkers::WalkerJob;
+
+pub fn crowd(layout: Layout, dim: usize) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for (rapier, box2d, substeps) in [("rapier", "box2d", 4), ("rapier-1", "box2d-1", 1)] {
+        if dim == 2 {
+            entries.extend([
+                Entry::new(rapier, move |n| CrowdJob::new(layout, 2, n, |crowd| flat::Crowd::new(crowd, substeps))),
+                Entry::new(box2d, move |n| CrowdJob::new(layout, 2, n, |crowd| box2d::Crowd::new(crowd, substeps))),
+            ]);
+        } else {
+            entries.push(Entry::new(rapier, move |n| {
+                CrowdJob::new(layout, 3, n, |crowd| solid::Crowd::new(crowd, substeps))
+            }));
+        }
+    }
+    entries
+}
+
+pub fn bullets() -> Vec<Entry> {
+    vec![
+        Entry::new("rapier", |n| BulletJob::new(n, rapier::Sensors::new)),
+        Entry::new("rapier-bodies", |n| BulletJob::new(n, rapier::SensorBodies::new)),
+        Entry::new("rapier-query", |n| BulletJob::new(n, rapier::Queries::new)),
+        Entry::new("box2d", |n| BulletJob::new(n, box2d::Sensors::new)),
+        Entry::new("box2d-query", |n| BulletJob::new(n, box2d::Queries::new)),
+    ]
+}
+
+pub fn walkers(dim: usize) -> Vec<Entry> {
+    let mut entries = vec![match dim {
+        2 => Entry::new("rapier-kcc", |n| WalkerJob::new(2, n, flat::Controlled::new)),
+        _ => Entry::new("rapier-kcc", |n| WalkerJob::new(3, n, solid::Controlled::new)),
+    }];
+    entries.extend([("rapier-dynamic", 4), ("rapier-dynamic-1", 1)].map(|(name, substeps)| match dim {
+        2 => Entry::new(name, move |n| WalkerJob::new(2, n, |ground| flat::Dynamic::new(ground, substeps))),
+        _ => Entry::new(name, move |n| WalkerJob::new(3, n, |ground| solid::Dynamic::new(ground, substeps))),
+    }));
+    entries
+}
+
+pub fn rays(scenery: Scenery) -> Vec<Entry> {
+    let name = match scenery {
+        Scenery::Terrain => "rapier-terrain",
+        Scenery::Bodies => "rapier-bodies",
+    };
+    vec![Entry::new(name, move |n| RayJob::new(scenery, n, jostle::settled_crowd, rapier::Rays::new))]
+}
+
+pub fn rollback(saving: Saving) -> Vec<Entry> {
+    let name = match saving {
+        Saving::Clone => "rapier-clone",
+        Saving::Bytes => "rapier-bincode",
+    };
+    vec![Entry::new(name, move |n| RollbackJob::new(saving, n, |crowd| flat::Crowd::new(crowd, 4)))]
+}

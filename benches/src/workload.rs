@@ -1,0 +1,119 @@
+//! A scene, the engines that play it, and what is asked of the result.
+
+use crate::{Effort, Job, Row, memory};
+
+/// One engine, set up one way.
+pub struct Entry {
+    /// Its name in the output.
+    pub peer: &'static str,
+    start: Box<dyn Fn(usize) -> Box<dyn Job>>,
+}
+
+impl Entry {
+    pub(crate) fn new<J: Job + 'static>(peer: &'static str, start: impl Fn(usize) -> J + 'static) -> Self {
+        Self { peer, start: Box::new(move |n| Box::new(start(n))) }
+    }
+
+    /// Builds the scene at a size.
+    pub fn start(&self, n: usize) -> Box<dyn Job> {
+        (self.start)(n)
+    }
+}
+
+/// The part of the suite that a workload belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// The main table.
+    Main,
+    /// The crowds in other shapes, which show whether the speed is general.
+    Variants,
+    /// Hard cases that Jostle plays alone.
+    Stress,
+    /// One thread against two.
+    Threads,
+}
+
+/// Whom Jostle's time is compared with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rival {
+    Named(&'static str),
+    Fastest,
+}
+
+/// A test of one of Jostle's figures.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rule {
+    AtMost(&'static str, f64),
+    /// At most the rival's.
+    NoWorse(&'static str),
+    /// Neither it nor the rival's is more than this many times the other.
+    Within(&'static str, f64),
+    /// It and the rival's are both at most this.
+    BothAtMost(&'static str, f64),
+}
+
+/// A scene and the engines that play it.
+pub struct Workload {
+    /// Its name on the command line and in the output. The two halves of `rays3d` and of `snapshot` share theirs.
+    pub name: String,
+    /// Its name in tables, which no other has.
+    pub title: String,
+    /// Its part of the suite.
+    pub group: Group,
+    /// Its usual size.
+    pub n: usize,
+    /// How long it is usually played.
+    pub effort: Effort,
+    /// Jostle first, then whatever it is compared with in this build.
+    pub entries: Vec<Entry>,
+    /// Whether it is also played at ten times its size.
+    pub grows: bool,
+    pub(crate) rival: Rival,
+    /// How many times faster than the rival Jostle aims to be.
+    pub(crate) target: Option<f64>,
+    /// If one of these fails, the engines did not do the same job, and their times mean nothing.
+    pub(crate) checks: Vec<Rule>,
+    pub(crate) goals: Vec<Rule>,
+}
+
+impl Workload {
+    /// Plays the chosen entries in turn, `runs` times round, and keeps each one's run with the lowest median.
+    pub fn run(&self, n: usize, effort: Effort, runs: usize, chosen: impl Fn(&str) -> bool) -> Vec<Row> {
+        let entries: Vec<&Entry> = self.entries.iter().filter(|entry| chosen(entry.peer)).collect();
+        let mut best: Vec<_> = entries.iter().map(|entry| self.play(entry, n, effort)).collect();
+        for _ in 1..runs {
+            for (entry, best) in entries.iter().zip(&mut best) {
+                let again = self.play(entry, n, effort);
+                if again.0.get("median_ms") < best.0.get("median_ms") {
+                    *best = again;
+                }
+            }
+        }
+        if let [(first, expected), rest @ ..] = &mut best[..]
+            && !expected.is_empty()
+        {
+            let mut worst: f64 = 0.0;
+            for (row, answers) in rest.iter_mut() {
+                let same = expected.iter().zip(answers.iter()).filter(|&(a, b)| a == b || (a - b).abs() < 1e-3).count();
+                row.set("differing_answers", 1.0 - same as f64 / expected.len() as f64);
+                worst = worst.max(row.get("differing_answers"));
+            }
+            if !rest.is_empty() {
+                first.set("differing_answers", worst);
+            }
+        }
+        best.into_iter().map(|(row, _)| row).collect()
+    }
+
+    fn play(&self, entry: &Entry, n: usize, effort: Effort) -> (Row, Vec<f32>) {
+        let mut row = Row { workload: self.name.clone(), peer: entry.peer.into(), n, figures: Default::default() };
+        let (bytes, mut job) = memory::growth(|| {
+            let mut job = entry.start(n);
+            row.time(&mut *job, effort);
+            job
+        });
+        row.set("memory_mb", bytes / 1e6);
+        job.figures().into_iter().for_each(|(figure, value)| row.set(figure, value));
+        (row, job.answers())
+    }
+}
