@@ -12,7 +12,6 @@ const ROUND_CORNERS: u32 = 32;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Holder {
     /// It can be round, and turned.
-    #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), expect(dead_code, reason = "only readers make bodies"))]
     Collider,
     /// It can be round.
     SquareCell,
