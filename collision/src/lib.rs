@@ -2,9 +2,11 @@
 
 mod body;
 mod character;
+mod check;
 mod collider;
 mod error;
 mod event;
+mod geometry;
 mod id;
 pub mod limits;
 mod math;
@@ -12,6 +14,7 @@ mod query;
 mod recording;
 mod settings;
 mod shape;
+mod spatial;
 mod terrain;
 mod world;
 

@@ -2,7 +2,6 @@
 
 use std::fmt::Debug;
 
-use glam::{Quat, Vec3};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::sealed::Sealed;
@@ -25,7 +24,11 @@ pub trait Dim: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'stat
     fn rotate(rotation: Self::Rotation, vector: Self::Vector) -> Self::Vector;
 
     #[doc(hidden)]
-    type Axes: Copy + Debug + PartialEq + Send + Sync + AsRef<[Self::Vector]> + AsMut<[Self::Vector]>;
+    type Axes: Copy + Debug + Default + PartialEq + Send + Sync + AsRef<[Self::Vector]> + AsMut<[Self::Vector]>;
+
+    /// Four numbers for each axis.
+    #[doc(hidden)]
+    type Lanes: Copy + Debug + Default + Send + Sync + AsRef<[[f32; 4]]> + AsMut<[[f32; 4]]>;
 
     /// Where a rotation takes each axis.
     #[doc(hidden)]
@@ -85,6 +88,7 @@ mod flat {
         type Cell = IVec2;
         type Rotation = f32;
         type Axes = [Vec2; 2];
+        type Lanes = [[f32; 4]; 2];
 
         fn rotate(rotation: f32, vector: Vec2) -> Vec2 {
             let [x, y] = Self::axes(rotation);
@@ -125,7 +129,7 @@ mod flat {
 // Quaternions are worked on one component at a time: glam's vector code rounds differently on each platform.
 #[cfg(feature = "dim3")]
 mod solid {
-    use glam::IVec3;
+    use glam::{IVec3, Quat, Vec3};
 
     use super::*;
 
@@ -150,6 +154,7 @@ mod solid {
         type Cell = IVec3;
         type Rotation = Quat;
         type Axes = [Vec3; 3];
+        type Lanes = [[f32; 4]; 3];
 
         fn rotate(rotation: Quat, vector: Vec3) -> Vec3 {
             let [x, y, z] = Self::axes(rotation);

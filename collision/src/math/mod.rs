@@ -1,9 +1,15 @@
 //! The maths that both dimensions share.
 
+mod aabb;
 mod dim;
+mod ops;
+mod placement;
 mod vector;
 
+pub(crate) use aabb::Aabb;
 pub use dim::*;
+pub(crate) use ops::VectorOps;
+pub(crate) use placement::Placement;
 pub use vector::{Cell, Vector};
 
 mod sealed {

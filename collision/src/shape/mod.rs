@@ -1,45 +1,176 @@
-#![allow(unused)]
+//! Shapes, as users describe them.
+
+mod built;
+mod figure;
 #[cfg(feature = "dim2")]
-pub(crate) mod hull2 { use glam::Vec2; pub fn hull(_: &[Vec2]) -> Option<(Vec<Vec2>, Vec<[u32; 2]>)> { None } pub fn split(_: &[Vec2]) -> Option<Vec<Vec<Vec2>>> { None } }
+pub(crate) mod hull2;
 #[cfg(feature = "dim3")]
-pub(crate) mod hull3 { use glam::Vec3; pub fn hull(_: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 2]>)> { None } }
-use crate::*;
-/// A shape. Cheap to clone. Constructors never fail: a bad shape is refused where it is used, or by `validate`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Shape<D: Dim>(std::marker::PhantomData<D>);
-/// A shape exactly as it was given.
+pub(crate) mod hull3;
+mod outline;
+
+use std::sync::Arc;
+
+use built::{Built, Form};
+pub(crate) use figure::Figure;
+
+use crate::math::Placement;
+use crate::{Dim, Result, Vector, check};
+
+/// A shape, centred on its collider's offset. Clones share their points.
+///
+/// Making one never fails. A bad one is refused where it is used, or by [`validate`](Self::validate).
+#[derive(Clone, PartialEq)]
+pub struct Shape<D: Dim>(Repr<D>);
+
+#[derive(Clone, PartialEq)]
+enum Repr<D: Dim> {
+    Ball(f32),
+    Cuboid(D::Vector),
+    Capsule { radius: f32, height: f32 },
+    Cylinder { radius: f32, height: f32 },
+    Built(Arc<Built<D>>),
+}
+
+/// A shape exactly as it was given. Each variant is named after its constructor in [`Shape`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "each is documented as the constructor of the same name")]
 pub enum ShapeView<'a, D: Dim> {
-    Ball { radius: f32 }, Cuboid { size: D::Vector }, Capsule { radius: f32, height: f32 }, Cylinder { radius: f32, height: f32 },
-    Convex { points: &'a [D::Vector] }, Polygon { points: &'a [D::Vector] }, Polyline { points: &'a [D::Vector] },
+    Ball { radius: f32 },
+    Cuboid { size: D::Vector },
+    Capsule { radius: f32, height: f32 },
+    Cylinder { radius: f32, height: f32 },
+    Convex { points: &'a [D::Vector] },
+    Polygon { points: &'a [D::Vector] },
+    Polyline { points: &'a [D::Vector] },
     Mesh { vertices: &'a [D::Vector], triangles: &'a [[u32; 3]] },
 }
-#[allow(missing_docs)]
+
 impl<D: Dim> Shape<D> {
-    pub fn ball(radius: f32) -> Self { todo!() }
-    /// Full sizes.
-    pub fn cuboid(size: impl Into<D::Vector>) -> Self { todo!() }
-    /// Along y; whole height, at least twice the radius.
-    pub fn capsule(radius: f32, height: f32) -> Self { todo!() }
-    pub fn convex(points: impl IntoIterator<Item = impl Into<D::Vector>>) -> Self { todo!() }
-    pub fn validate(&self) -> Result<()> { todo!() }
-    pub fn view(&self) -> ShapeView<'_, D> { todo!() }
+    /// A circle or a sphere.
+    pub fn ball(radius: f32) -> Self {
+        Self(Repr::Ball(radius))
+    }
+
+    /// A box, by its full size on each axis.
+    pub fn cuboid(size: impl Into<D::Vector>) -> Self {
+        Self(Repr::Cuboid(size.into()))
+    }
+
+    /// A capsule along y. The height includes both caps, so it is at least twice the radius.
+    pub fn capsule(radius: f32, height: f32) -> Self {
+        Self(Repr::Capsule { radius, height })
+    }
+
+    /// The convex hull of some points, which must span an area in 2D and a volume in 3D.
+    pub fn convex(points: impl IntoIterator<Item = impl Into<D::Vector>>) -> Self {
+        Self::built(Form::Convex, points.into_iter().map(Into::into).collect(), Vec::new())
+    }
+
+    fn built(form: Form, points: Vec<D::Vector>, triangles: Vec<[u32; 3]>) -> Self {
+        Self(Repr::Built(Arc::new(Built::new(form, points, triangles))))
+    }
+
+    /// Says what is wrong with the shape, if anything.
+    pub fn validate(&self) -> Result<()> {
+        match self.0 {
+            Repr::Ball(radius) => check::size("radius", radius).map(drop),
+            Repr::Cuboid(size) => check::sizes("a box's size", size).map(drop),
+            Repr::Capsule { radius, height } => {
+                let fits = 2.0 * check::size("radius", radius)? <= check::size("height", height)?;
+                check::require(fits, "a capsule's height", "at least twice its radius", height).map(drop)
+            }
+            Repr::Cylinder { radius, height } => check::size("radius", radius).and(check::size("height", height)).map(drop),
+            Repr::Built(ref built) => built.parts.as_ref().map(drop).map_err(Clone::clone),
+        }
+    }
+
+    /// What the shape was made from.
+    pub fn view(&self) -> ShapeView<'_, D> {
+        match self.0 {
+            Repr::Ball(radius) => ShapeView::Ball { radius },
+            Repr::Cuboid(size) => ShapeView::Cuboid { size },
+            Repr::Capsule { radius, height } => ShapeView::Capsule { radius, height },
+            Repr::Cylinder { radius, height } => ShapeView::Cylinder { radius, height },
+            Repr::Built(ref built) => match built.form {
+                Form::Convex => ShapeView::Convex { points: &built.points },
+                Form::Polygon => ShapeView::Polygon { points: &built.points },
+                Form::Polyline => ShapeView::Polyline { points: &built.points },
+                Form::Mesh => ShapeView::Mesh { vertices: &built.points, triangles: &built.triangles },
+            },
+        }
+    }
+
+    /// The shape that a view shows, if this dimension has it.
+    pub(crate) fn from_view(view: ShapeView<D>) -> Option<Self> {
+        Some(match (view, D::N) {
+            (ShapeView::Ball { radius }, _) => Self::ball(radius),
+            (ShapeView::Cuboid { size }, _) => Self::cuboid(size),
+            (ShapeView::Capsule { radius, height }, _) => Self::capsule(radius, height),
+            (ShapeView::Cylinder { radius, height }, 3) => Self(Repr::Cylinder { radius, height }),
+            (ShapeView::Convex { points }, _) => Self::built(Form::Convex, points.to_vec(), Vec::new()),
+            (ShapeView::Polygon { points }, 2) => Self::built(Form::Polygon, points.to_vec(), Vec::new()),
+            (ShapeView::Polyline { points }, 2) => Self::built(Form::Polyline, points.to_vec(), Vec::new()),
+            (ShapeView::Mesh { vertices, triangles }, 3) => Self::built(Form::Mesh, vertices.to_vec(), triangles.to_vec()),
+            _ => return None,
+        })
+    }
+
+    /// Whether it is a surface with no inside.
+    pub(crate) fn is_hollow(&self) -> bool {
+        matches!(&self.0, Repr::Built(built) if matches!(built.form, Form::Polyline | Form::Mesh))
+    }
+
+    /// Whether it keeps its form when stretched as the placement stretches it.
+    pub(crate) fn can_follow(&self, placement: &Placement<D>) -> bool {
+        let alike = |a: usize, b: usize| {
+            let (a, b) = (placement.axis(a).length(), placement.axis(b).length());
+            (a - b).abs() <= 1e-5 * a
+        };
+        match self.0 {
+            Repr::Ball(_) | Repr::Capsule { .. } => (1..D::N).all(|axis| alike(0, axis)) && placement.is_square(),
+            Repr::Cylinder { .. } => alike(0, D::N - 1) && placement.is_square(),
+            Repr::Cuboid(_) | Repr::Built(_) => true,
+        }
+    }
 }
+
+impl<D: Dim> std::fmt::Debug for Shape<D> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.view().fmt(f)
+    }
+}
+
 #[cfg(feature = "dim2")]
-#[allow(missing_docs)]
-impl Shape<Dim2> {
-    pub fn rect(width: f32, height: f32) -> Self { todo!() }
-    /// Convex or concave, either winding; one that crosses itself is refused.
-    pub fn polygon(points: impl IntoIterator<Item = impl Into<glam::Vec2>>) -> Self { todo!() }
-    /// Open and two-sided; repeat the first point to close it.
-    pub fn polyline(points: impl IntoIterator<Item = impl Into<glam::Vec2>>) -> Self { todo!() }
+impl Shape<crate::Dim2> {
+    /// A box, by its full width and height.
+    pub fn rect(width: f32, height: f32) -> Self {
+        Self::cuboid([width, height])
+    }
+
+    /// A filled polygon, convex or concave, wound either way. It must not cross itself.
+    pub fn polygon(points: impl IntoIterator<Item = impl Into<glam::Vec2>>) -> Self {
+        Self::built(Form::Polygon, points.into_iter().map(Into::into).collect(), Vec::new())
+    }
+
+    /// A chain of two-sided segments; repeat the first point to close it. It is solid on fixed bodies only.
+    pub fn polyline(points: impl IntoIterator<Item = impl Into<glam::Vec2>>) -> Self {
+        Self::built(Form::Polyline, points.into_iter().map(Into::into).collect(), Vec::new())
+    }
 }
+
 #[cfg(feature = "dim3")]
-#[allow(missing_docs)]
-impl Shape<Dim3> {
-    pub fn cylinder(radius: f32, height: f32) -> Self { todo!() }
-    /// Two-sided; degenerate triangles are skipped, and at least one must be left.
-    pub fn mesh(vertices: impl IntoIterator<Item = impl Into<glam::Vec3>>, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self { todo!() }
+impl Shape<crate::Dim3> {
+    /// A cylinder along y, by its whole height.
+    pub fn cylinder(radius: f32, height: f32) -> Self {
+        Self(Repr::Cylinder { radius, height })
+    }
+
+    /// Two-sided triangles, of which those with no area are skipped. It is solid on fixed bodies only.
+    pub fn mesh(
+        vertices: impl IntoIterator<Item = impl Into<glam::Vec3>>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Self {
+        Self::built(Form::Mesh, vertices.into_iter().map(Into::into).collect(), triangles.into_iter().collect())
+    }
 }

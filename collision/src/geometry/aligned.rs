@@ -1,0 +1,30 @@
+//! One closed form for balls, upright capsules and unrotated boxes, which are all rounded boxes along the axes.
+
+use super::Separation;
+use crate::math::{Aabb, VectorOps};
+use crate::{Dim, Vector};
+
+/// The separation of two rounded boxes. `tie` gives the normal's sign where both ways out are equally short.
+#[inline(always)]
+pub(crate) fn aligned<D: Dim>(
+    a: &Aabb<D>,
+    radius_a: f32,
+    b: &Aabb<D>,
+    radius_b: f32,
+    tie: impl FnOnce() -> f32,
+) -> Separation<D> {
+    let (ahead, behind) = (b.min - a.max, a.min - b.max);
+    let apart = ahead.max(D::Vector::ZERO) - behind.max(D::Vector::ZERO);
+    let squared = apart.dot(apart);
+    let (gap, normal) = if squared > 1e-30 {
+        let distance = squared.sqrt();
+        (distance, apart / distance)
+    } else {
+        let gaps = ahead.max(behind);
+        let axis = gaps.largest_axis();
+        let lead = ahead[axis] - behind[axis];
+        (gaps[axis], D::Vector::axis(axis) * if lead == 0.0 { tie() } else { lead.signum() })
+    };
+    let middle = (a.min.max(b.min) + a.max.min(b.max)) * 0.5;
+    Separation { gap: gap - (radius_a + radius_b), normal, point: middle + normal * ((radius_a - radius_b) * 0.5) }
+}

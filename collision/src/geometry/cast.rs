@@ -1,0 +1,121 @@
+//! When a shape that moves in a straight line meets another.
+//!
+//! The gap is a convex function of time, so Newton's steps from the start never pass the first meeting.
+
+use super::{Convex, Separation, separation};
+use crate::math::{Aabb, VectorOps, max, min};
+use crate::{Dim, Vector};
+
+/// A meeting that stops a motion.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact<D: Dim> {
+    /// The fraction of the motion at which the shapes are flush.
+    pub flush: f32,
+    /// The fraction at which they would overlap by the skin. It may be above 1.
+    pub deep: f32,
+    /// From the mover toward the obstacle.
+    pub normal: D::Vector,
+}
+
+/// Where `mover`, starting at `from`, is stopped by `obstacle`.
+///
+/// Only a motion that would sink in by `skin` is stopped. That is what lets a shape slide along a surface, and over
+/// the joins in it. A shape that starts deeper than that is stopped only from going deeper still.
+#[inline(always)]
+pub(crate) fn impact<D: Dim>(
+    mover: &Convex<D>,
+    from: D::Vector,
+    motion: D::Vector,
+    obstacle: &Convex<D>,
+    skin: f32,
+) -> Option<Impact<D>> {
+    match (mover.as_box(), obstacle.as_box()) {
+        (Some(a), Some(b)) => box_impact(a, motion, &b.moved(-from), skin),
+        _ => general_impact(mover, from, motion, obstacle, skin),
+    }
+}
+
+#[inline(always)]
+fn box_impact<D: Dim>(a: &Aabb<D>, motion: D::Vector, b: &Aabb<D>, skin: f32) -> Option<Impact<D>> {
+    let (ahead, behind) = (b.min - a.max, a.min - b.max);
+    let gaps = ahead.max(behind);
+    if !D::Vector::all(|i| (motion[i] != 0.0) | (gaps[i] < -skin)) {
+        return None;
+    }
+    if gaps.largest() < -skin {
+        let normal = super::aligned(a, 0.0, b, 0.0, || 1.0).normal;
+        return (normal.dot(motion) > 0.0).then_some(Impact { flush: 0.0, deep: 0.0, normal });
+    }
+    let (mut deep, mut leave, mut flush, mut normal) = (f32::NEG_INFINITY, f32::INFINITY, 0.0, D::Vector::ZERO);
+    for i in (0..D::N).filter(|&i| motion[i] != 0.0) {
+        let (near, far) = if motion[i] > 0.0 { (ahead[i], behind[i]) } else { (behind[i], ahead[i]) };
+        let speed = motion[i].abs();
+        if (near + skin) / speed > deep {
+            (deep, flush, normal) = ((near + skin) / speed, near / speed, D::Vector::axis(i) * motion[i].signum());
+        }
+        leave = min(leave, (-far - skin) / speed);
+    }
+    (deep >= 0.0 && deep < leave && flush < 1.0).then_some(Impact { flush: max(flush, 0.0), deep, normal })
+}
+
+/// A separation at a moment of a motion. The motion is kept apart from `from`, which would round it.
+fn separation_at<D: Dim>(a: &Convex<D>, from: D::Vector, travelled: D::Vector, b: &Convex<D>) -> Separation<D> {
+    let shift = from + travelled;
+    let lost = travelled - (shift - from);
+    let found = separation(a, shift, b);
+    Separation { gap: found.gap - lost.dot(found.normal), ..found }
+}
+
+fn general_impact<D: Dim>(
+    mover: &Convex<D>,
+    from: D::Vector,
+    motion: D::Vector,
+    obstacle: &Convex<D>,
+    skin: f32,
+) -> Option<Impact<D>> {
+    let least_closing = motion.magnitude() * 1e-6;
+    let mut time = 0.0;
+    for attempt in 0..32 {
+        let Separation { gap, normal, .. } = separation_at(mover, from, motion * time, obstacle);
+        let closing = normal.dot(motion);
+        if closing <= 0.0 || (closing <= least_closing && gap - closing > -skin) {
+            return None;
+        }
+        let (flush, deep) = (time + gap / closing, time + (gap + skin) / closing);
+        if flush >= 1.0 {
+            return None;
+        }
+        if gap <= -0.9 * skin || deep <= time || attempt == 31 {
+            return Some(Impact { flush: max(flush, 0.0), deep: max(deep, 0.0), normal });
+        }
+        time = deep;
+    }
+    None
+}
+
+/// The first fraction of a motion at which two shapes are within `tolerance`, and how they stand then.
+pub(crate) fn first_touch<D: Dim>(
+    mover: &Convex<D>,
+    from: D::Vector,
+    motion: D::Vector,
+    other: &Convex<D>,
+    tolerance: f32,
+) -> Option<(f32, Separation<D>)> {
+    let mut time = 0.0;
+    for _ in 0..48 {
+        let found = separation_at(mover, from, motion * time, other);
+        if found.gap <= tolerance {
+            return Some((time, found));
+        }
+        let closing = found.normal.dot(motion);
+        if closing <= 0.0 || time + (found.gap - tolerance) / closing > 1.0 {
+            return None;
+        }
+        let next = min(time + (found.gap - tolerance * 0.5) / closing, 1.0);
+        if next <= time {
+            return Some((time, found));
+        }
+        time = next;
+    }
+    None
+}

@@ -1,0 +1,124 @@
+//! A convex shape in its place.
+
+use glam::DVec3;
+
+use crate::math::{Aabb, Placement, VectorOps, max};
+use crate::{Dim, Vector};
+
+/// All the points within `radius` of a core. A ball is a point with a radius, and a capsule a segment with one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Convex<'a, D: Dim> {
+    pub core: Core<'a, D>,
+    pub radius: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Core<'a, D: Dim> {
+    /// A box along the axes, which may be flat on any of them.
+    Aligned(Aabb<D>),
+    /// The axes reach from the centre to the faces. Unless `square`, they are sheared.
+    Box { frame: Placement<D>, square: bool },
+    /// A triangle, or a segment with its last point repeated.
+    Simplex([D::Vector; 3]),
+    /// The axis reaches from the centre to a cap.
+    Cylinder { center: D::Vector, axis: D::Vector, radius: f32 },
+    Hull { frame: Placement<D>, points: &'a [D::Vector] },
+}
+
+impl<'a, D: Dim> Convex<'a, D> {
+    #[inline(always)]
+    pub fn sharp(core: Core<'a, D>) -> Self {
+        Self { core, radius: 0.0 }
+    }
+
+    #[inline(always)]
+    pub fn point(point: D::Vector) -> Self {
+        Self::sharp(Core::Aligned(Aabb::point(point)))
+    }
+
+    /// The box, if it is one with sharp corners along the axes.
+    #[inline(always)]
+    pub fn as_box(&self) -> Option<&Aabb<D>> {
+        match &self.core {
+            Core::Aligned(bounds) if self.radius == 0.0 => Some(bounds),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb<D> {
+        match &self.core {
+            Core::Aligned(bounds) => *bounds,
+            _ => self.general_bounds(),
+        }
+        .grown(self.radius)
+    }
+
+    fn general_bounds(&self) -> Aabb<D> {
+        match self.core {
+            Core::Aligned(bounds) => bounds,
+            Core::Box { frame, .. } => Aabb::around(frame.center, frame.extent(D::Vector::ONE)),
+            Core::Simplex(points) => Aabb::of(points),
+            Core::Cylinder { center, axis, radius } => {
+                let along = axis.widen().normalize();
+                let rim = D::Vector::from_fn(|i| radius * (1.0 - along[i] * along[i]).max(0.0).sqrt() as f32);
+                Aabb::around(center, axis.abs() + rim)
+            }
+            Core::Hull { frame, points } => Aabb::of(points.iter().map(|&p| frame.vector(p))).moved(frame.center),
+        }
+    }
+
+    /// The point of the core that lies farthest in a direction.
+    pub(super) fn support(&self, direction: DVec3) -> DVec3 {
+        let toward = |edge: DVec3| if edge.dot(direction) < 0.0 { -edge } else { edge };
+        match &self.core {
+            Core::Aligned(bounds) => DVec3::select(direction.cmplt(DVec3::ZERO), bounds.min.widen(), bounds.max.widen()),
+            Core::Box { frame, .. } => (0..D::N).fold(frame.center.widen(), |sum, i| sum + toward(frame.axis(i).widen())),
+            Core::Simplex(points) => farthest(points, direction),
+            Core::Cylinder { center, axis, radius } => {
+                let axis = axis.widen();
+                let outward = axis.cross(direction).cross(axis).normalize_or_zero();
+                center.widen() + toward(axis) + outward * f64::from(*radius)
+            }
+            Core::Hull { frame, points } => {
+                let [x, y, z] = frame.wide_axes();
+                let local = farthest(points, DVec3::new(x.dot(direction), y.dot(direction), z.dot(direction)));
+                frame.center.widen() + x * local.x + y * local.y + z * local.z
+            }
+        }
+    }
+
+    /// A point inside.
+    pub(super) fn inner(&self) -> DVec3 {
+        match &self.core {
+            Core::Aligned(bounds) => bounds.center().widen(),
+            Core::Box { frame: Placement { center, .. }, .. } | Core::Cylinder { center, .. } => center.widen(),
+            Core::Simplex(points) => points[0].widen(),
+            Core::Hull { frame, points } => frame.point(points[0]).widen(),
+        }
+    }
+
+    /// The gap from this shape, moved by `shift`, to another, along a unit direction. Negative where their shadows
+    /// on that line overlap.
+    #[inline]
+    pub fn gap_along(&self, shift: D::Vector, other: &Convex<D>, direction: D::Vector) -> f32 {
+        let cores = if let (Core::Aligned(a), Core::Aligned(b)) = (&self.core, &other.core) {
+            let (ahead, behind) = (b.min - shift - a.max, a.min - (b.max - shift));
+            (0..D::N).map(|i| ahead[i] * max(direction[i], 0.0) + behind[i] * max(-direction[i], 0.0)).sum()
+        } else {
+            let direction = direction.widen();
+            (other.support(-direction) - self.support(direction) - shift.widen()).dot(direction) as f32
+        };
+        cores - self.radius - other.radius
+    }
+}
+
+fn farthest<V: Vector>(points: &[V], direction: DVec3) -> DVec3 {
+    let mut best = (f64::NEG_INFINITY, DVec3::ZERO);
+    for point in points.iter().map(|point| point.widen()) {
+        if point.dot(direction) > best.0 {
+            best = (point.dot(direction), point);
+        }
+    }
+    best.1
+}

@@ -1,0 +1,142 @@
+//! Rays against convex shapes.
+
+use glam::DVec3;
+
+use super::{Convex, Core, separation};
+use crate::math::{Aabb, VectorOps, max, min};
+use crate::{Dim, Vector};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ray<D: Dim> {
+    pub from: D::Vector,
+    /// Of unit length.
+    pub direction: D::Vector,
+}
+
+/// Where a ray meets a shape. One that starts on the surface meets it only by heading in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RayHit<D: Dim> {
+    pub distance: f32,
+    /// The surface's normal, or `None` from inside.
+    pub normal: Option<D::Vector>,
+}
+
+impl<D: Dim> RayHit<D> {
+    const INSIDE: Self = Self { distance: 0.0, normal: None };
+}
+
+impl<D: Dim> Ray<D> {
+    #[inline(always)]
+    pub fn at(&self, distance: f32) -> D::Vector {
+        self.from + self.direction * distance
+    }
+
+    #[inline]
+    pub fn cast(&self, shape: &Convex<D>, reach: f32) -> Option<RayHit<D>> {
+        match &shape.core {
+            Core::Aligned(bounds) if shape.radius == 0.0 => self.aligned(bounds),
+            Core::Aligned(bounds) if bounds.min == bounds.max => self.ball(bounds.min, shape.radius),
+            Core::Simplex(points) if shape.radius == 0.0 => self.simplex(points),
+            _ => self.march(shape, reach),
+        }
+        .filter(|hit| hit.distance <= reach)
+    }
+
+    /// The distances at which it enters and leaves a box, and the axis that it enters by.
+    #[inline(always)]
+    pub fn span(&self, bounds: &Aabb<D>) -> Option<(f32, f32, usize)> {
+        let (low, high) = (bounds.min - self.from, bounds.max - self.from);
+        let (mut enter, mut leave, mut axis) = (f32::NEG_INFINITY, f32::INFINITY, 0);
+        for i in 0..D::N {
+            if self.direction[i] != 0.0 {
+                let (first, second) = (low[i] / self.direction[i], high[i] / self.direction[i]);
+                if min(first, second) > enter {
+                    (enter, axis) = (min(first, second), i);
+                }
+                leave = min(leave, max(first, second));
+            } else if low[i] > 0.0 || high[i] < 0.0 {
+                return None;
+            }
+        }
+        // The allowance keeps a ray from slipping between two boxes that share only an edge.
+        (leave > 0.0 && enter <= leave * (1.0 + 1e-6)).then_some((enter, leave, axis))
+    }
+
+    #[inline(always)]
+    fn aligned(&self, bounds: &Aabb<D>) -> Option<RayHit<D>> {
+        let (enter, _, axis) = self.span(bounds)?;
+        if enter >= 0.0 {
+            let normal = D::Vector::from_fn(|i| if i == axis { -self.direction[i].signum() } else { 0.0 });
+            return Some(RayHit { distance: enter.abs(), normal: Some(normal) });
+        }
+        Some(RayHit::INSIDE)
+    }
+
+    fn ball(&self, center: D::Vector, radius: f32) -> Option<RayHit<D>> {
+        let (offset, direction, radius) = (self.from.widen() - center.widen(), self.direction.widen(), f64::from(radius));
+        if offset.length_squared() < radius * radius {
+            return Some(RayHit::INSIDE);
+        }
+        let speed = direction.length_squared();
+        let nearest = -offset.dot(direction) / speed;
+        let half_chord = radius * radius - (offset + direction * nearest).length_squared();
+        (nearest > 0.0 && half_chord >= 0.0).then(|| {
+            let distance = (nearest - (half_chord / speed).sqrt()).max(0.0);
+            let normal = (offset + direction * distance).normalize_or(-direction);
+            RayHit { distance: distance as f32, normal: Some(D::Vector::narrow(normal)) }
+        })
+    }
+
+    /// Neighbours compute the same number for the side that they share, so no ray slips between them.
+    fn simplex(&self, points: &[D::Vector; 3]) -> Option<RayHit<D>> {
+        let direction = self.direction.widen();
+        let [a, b, c] = points.map(|point| point.widen() - self.from.widen());
+        let (normal, sides) = if D::N == 2 {
+            let (first, second) = (a.cross(direction).z, -b.cross(direction).z);
+            ((b - a).cross(DVec3::Z), [first, second, second])
+        } else {
+            ((b - a).cross(c - a), [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction)))
+        };
+        let through = sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
+        let closing = normal.dot(direction);
+        let distance = normal.dot(a) / closing;
+        (through && closing != 0.0 && distance >= 0.0).then(|| RayHit {
+            distance: distance.abs() as f32,
+            normal: Some(D::Vector::narrow(normal.normalize() * -closing.signum())),
+        })
+    }
+
+    /// Steps up to the plane that parts the ray's tip from the shape, until no gap is left.
+    fn march(&self, shape: &Convex<D>, reach: f32) -> Option<RayHit<D>> {
+        let bounds = shape.bounds();
+        let near = 1e-6 * bounds.size().smallest();
+        let (enter, leave, _) = self.span(&bounds.grown(bounds.size().smallest() * 0.01))?;
+        // Measured from a point near the shape, so that a long way to it costs no precision.
+        let start = max(enter, 0.0);
+        let base = self.at(start);
+        let (mut travelled, mut facing) = (0.0, None);
+        for _ in 0..48 {
+            let found = separation(&Convex::point(self.direction * travelled), base, shape);
+            let closing = found.normal.dot(self.direction);
+            if start + travelled == 0.0 && found.gap < -near {
+                return Some(RayHit::INSIDE);
+            }
+            // On a sharp edge the normal is any of many, and the plane that led here is the better one.
+            if found.gap > near || shape.radius > 0.0 || facing.is_none() {
+                if closing <= 0.0 {
+                    return None;
+                }
+                facing = Some(-found.normal);
+            }
+            let next = travelled + found.gap / closing;
+            if found.gap <= near || next <= travelled {
+                return Some(RayHit { distance: start + travelled, normal: facing });
+            }
+            travelled = next;
+            if start + travelled > min(leave, reach) {
+                return None;
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,83 @@
+//! Boxes along the axes.
+
+use super::{Dim, Vector, VectorOps};
+
+/// A closed box. Its faces are stored, not a centre and a size, so that a huge box keeps them exact.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Aabb<D: Dim> {
+    pub min: D::Vector,
+    pub max: D::Vector,
+}
+
+impl<D: Dim> Aabb<D> {
+    /// Overlaps nothing, and changes no union.
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self { min: D::Vector::splat(f32::MAX), max: D::Vector::splat(f32::MIN) }
+    }
+
+    #[inline(always)]
+    pub fn everywhere() -> Self {
+        Self::around(D::Vector::ZERO, D::Vector::splat(1e30))
+    }
+
+    #[inline(always)]
+    pub fn point(point: D::Vector) -> Self {
+        Self { min: point, max: point }
+    }
+
+    #[inline(always)]
+    pub fn around(center: D::Vector, half: D::Vector) -> Self {
+        Self { min: center - half, max: center + half }
+    }
+
+    pub fn of(points: impl IntoIterator<Item = D::Vector>) -> Self {
+        points.into_iter().fold(Self::empty(), |bounds, point| bounds.union(Self::point(point)))
+    }
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline(always)]
+    pub fn grown(self, by: f32) -> Self {
+        Self { min: self.min - D::Vector::splat(by), max: self.max + D::Vector::splat(by) }
+    }
+
+    #[inline(always)]
+    pub fn moved(self, by: D::Vector) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// All that it covers on the way.
+    #[inline(always)]
+    pub fn swept(self, by: D::Vector) -> Self {
+        Self { min: self.min + by.min(D::Vector::ZERO), max: self.max + by.max(D::Vector::ZERO) }
+    }
+
+    #[inline(always)]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        D::Vector::all(|i| (self.min[i] <= other.max[i]) & (other.min[i] <= self.max[i]))
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, other: &Self) -> bool {
+        D::Vector::all(|i| (self.min[i] <= other.min[i]) & (other.max[i] <= self.max[i]))
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> D::Vector {
+        self.max - self.min
+    }
+
+    #[inline(always)]
+    pub fn center(&self) -> D::Vector {
+        (self.min + self.max) * 0.5
+    }
+
+    /// How far its farthest corner is from zero.
+    pub fn reach(&self) -> f32 {
+        self.min.abs().max(self.max.abs()).length()
+    }
+}

@@ -1,0 +1,114 @@
+//! Shapes that are made from points, and the convex parts that they are split into.
+
+use glam::DVec3;
+
+use crate::math::{Aabb, VectorOps};
+use crate::spatial::Tree;
+use crate::{Dim, Error, Result, check, limits};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    Convex,
+    Polygon,
+    Polyline,
+    Mesh,
+}
+
+pub(super) struct Built<D: Dim> {
+    pub form: Form,
+    pub points: Vec<D::Vector>,
+    pub triangles: Vec<[u32; 3]>,
+    pub parts: Result<Parts<D>>,
+}
+
+pub(super) struct Parts<D: Dim> {
+    /// The corners of each convex part. A polyline or mesh has none: its parts are its segments or triangles.
+    pub hulls: Vec<Vec<D::Vector>>,
+    /// A convex shape's edges, between the corners of its one hull.
+    pub edges: Vec<[u32; 2]>,
+    pub tree: Tree<D>,
+    pub bounds: Aabb<D>,
+}
+
+impl<D: Dim> PartialEq for Built<D> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.form == other.form && self.points == other.points && self.triangles == other.triangles)
+    }
+}
+
+impl<D: Dim> Built<D> {
+    pub fn new(form: Form, points: Vec<D::Vector>, triangles: Vec<[u32; 3]>) -> Self {
+        let mut built = Self { form, points, triangles, parts: Err(Error::Stale { what: "shape", id: 0 }) };
+        built.parts = built.check().and_then(|()| built.split());
+        built
+    }
+
+    /// A segment or triangle of a polyline or mesh.
+    #[inline]
+    pub fn simplex(&self, index: u32) -> [D::Vector; 3] {
+        let corners = if self.form == Form::Mesh { self.triangles[index as usize] } else { [index, index + 1, index + 1] };
+        corners.map(|corner| self.points[corner as usize])
+    }
+
+    fn check(&self) -> Result<()> {
+        let (what, limit) = match self.form {
+            Form::Convex => ("the number of a hull's points", limits::CONVEX_VERTICES),
+            Form::Polygon => ("the number of a polygon's corners", limits::POLYGON_VERTICES),
+            Form::Polyline | Form::Mesh => ("the number of vertices", limits::MESH_VERTICES),
+        };
+        check::count(what, self.points.len() as u64, limit as u64)?;
+        check::count("the number of triangles", self.triangles.len() as u64, limits::MESH_VERTICES as u64)?;
+        self.points.iter().try_for_each(|&point| check::point("a shape's point", point).map(drop))?;
+        match self.triangles.iter().flatten().find(|&&corner| corner as usize >= self.points.len()) {
+            Some(corner) => Err(Error::invalid("a triangle's index", "below the number of vertices", corner)),
+            None => Ok(()),
+        }
+    }
+
+    fn split(&self) -> Result<Parts<D>> {
+        let refuse = |what, rule| Error::invalid(what, rule, format_args!("{} points that are not", self.points.len()));
+        let (hulls, edges) = match self.form {
+            Form::Convex => {
+                let hull = has_inside::<D>(&self.points).then(|| D::hull(&self.points)).flatten();
+                let (corners, edges) = hull.ok_or_else(|| refuse("a hull's points", "spread along every axis"))?;
+                (vec![corners], edges)
+            }
+            Form::Polygon => {
+                let hulls = has_inside::<D>(&self.points).then(|| D::split_polygon(&self.points)).flatten();
+                (hulls.ok_or_else(|| refuse("a polygon", "an outline with an area that never crosses itself"))?, Vec::new())
+            }
+            Form::Polyline | Form::Mesh => Default::default(),
+        };
+        let mut leaves: Vec<_> = match self.form {
+            Form::Convex | Form::Polygon => hulls.iter().map(|hull| Aabb::of(hull.iter().copied())).zip(0..).collect(),
+            Form::Polyline => self.leaves(self.points.len().saturating_sub(1), |[a, b, _]| a != b),
+            Form::Mesh => self.leaves(self.triangles.len(), |[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO),
+        };
+        if leaves.is_empty() {
+            return Err(refuse("a polyline or mesh", "at least one segment with a length or triangle with an area"));
+        }
+        let bounds = leaves.iter().fold(Aabb::empty(), |all, (bounds, _)| all.union(*bounds));
+        Ok(Parts { hulls, edges, tree: Tree::new(&mut leaves), bounds })
+    }
+
+    fn leaves(&self, count: usize, has_size: fn([DVec3; 3]) -> bool) -> Vec<(Aabb<D>, u32)> {
+        (0..count as u32)
+            .filter(|&index| has_size(self.simplex(index).map(VectorOps::widen)))
+            .map(|index| (Aabb::of(self.simplex(index)), index))
+            .collect()
+    }
+}
+
+/// Whether the points spread in every direction by more than rounding would.
+fn has_inside<D: Dim>(points: &[D::Vector]) -> bool {
+    let Some(first) = points.first().map(|point| point.widen()) else { return false };
+    let least = f64::from(Aabb::<D>::of(points.iter().copied()).size().largest()) * 1e-6 + 1e-9;
+    let mut spanned = [DVec3::ZERO; 3];
+    (0..D::N).all(|axis| {
+        let beyond = |point: &D::Vector| spanned.iter().fold(point.widen() - first, |rest, &u| rest - u * rest.dot(u));
+        let farthest = points.iter().map(beyond).fold(DVec3::ZERO, |a, b| if b.length() > a.length() { b } else { a });
+        spanned[axis] = farthest.normalize_or_zero();
+        farthest.length() > least
+    })
+}

@@ -1,0 +1,88 @@
+//! A coarse map of where some boxes are, which rules most empty places out with one look.
+
+use crate::math::{Aabb, VectorOps};
+use crate::{Dim, Vector};
+
+/// A cell is set if a region no wider than a cell, with its low corner there, may overlap one of the boxes.
+#[derive(Clone, Debug)]
+struct Level<D: Dim> {
+    origin: D::Vector,
+    widest: f32,
+    per_unit: f32,
+    counts: [usize; 3],
+    cells: Vec<u64>,
+}
+
+/// Levels whose cells double in width, so that a region of any size has one that suits it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Occupancy<D: Dim> {
+    levels: Vec<Level<D>>,
+}
+
+impl<D: Dim> Level<D> {
+    /// It never decreases along an axis, however it rounds, and that is all that the map relies on.
+    #[inline(always)]
+    fn cell(&self, point: D::Vector) -> [usize; 3] {
+        let scaled = (point - self.origin) * self.per_unit;
+        std::array::from_fn(|i| if i < D::N { (scaled[i] as i32).clamp(0, self.counts[i] as i32 - 1) as usize } else { 0 })
+    }
+
+    #[inline(always)]
+    fn index(&self, [x, y, z]: [usize; 3]) -> usize {
+        x + self.counts[0] * (y + self.counts[1] * z)
+    }
+
+    /// `None` if the boxes cover the map so many times over that it would tell nothing.
+    fn new(boxes: &[(Aabb<D>, u32)], bounds: &Aabb<D>, width: f32) -> Option<Self> {
+        let counts = cell_counts(bounds, width);
+        let total = counts[0] * counts[1] * counts[2];
+        let origin = bounds.min - D::Vector::splat(2.0 * width);
+        let cells = vec![0; total.div_ceil(64)];
+        let mut level = Self { origin, widest: width * 0.99, per_unit: 1.0 / width, counts, cells };
+        let mut budget = 4 * total;
+        for (bounds, _) in boxes {
+            let (low, high) = (level.cell(bounds.min - D::Vector::splat(width)), level.cell(bounds.max));
+            budget = budget.checked_sub((0..3).map(|i| high[i] - low[i] + 1).product())?;
+            for (y, z) in (low[2]..=high[2]).flat_map(|z| (low[1]..=high[1]).map(move |y| (y, z))) {
+                for index in level.index([low[0], y, z])..=level.index([high[0], y, z]) {
+                    level.cells[index / 64] |= 1 << (index % 64);
+                }
+            }
+        }
+        Some(level)
+    }
+}
+
+fn cell_counts<D: Dim>(bounds: &Aabb<D>, width: f32) -> [usize; 3] {
+    std::array::from_fn(|i| if i < D::N { (bounds.size()[i] / width) as usize + 4 } else { 1 })
+}
+
+impl<D: Dim> Occupancy<D> {
+    pub fn new(boxes: &[(Aabb<D>, u32)]) -> Self {
+        // A tree of so few answers as quickly.
+        if boxes.len() <= 16 {
+            return Self::default();
+        }
+        let bounds = boxes.iter().fold(Aabb::empty(), |all, (bounds, _)| all.union(*bounds));
+        let most_cells = (boxes.len() as u64 * 512).min(1 << 23);
+        let finest = bounds.reach() * 1e-4;
+        let widths = std::iter::successors(Some(bounds.size().largest() / 8.0), |width| Some(width / 2.0));
+        let mut levels: Vec<_> = widths
+            .take_while(|&width| width > finest)
+            .take_while(|&width| cell_counts(&bounds, width).map(|n| n as u64).iter().product::<u64>() <= most_cells)
+            .filter_map(|width| Level::new(boxes, &bounds, width))
+            .collect();
+        levels.reverse();
+        Self { levels }
+    }
+
+    /// False only if the region overlaps none of the boxes.
+    #[inline(always)]
+    pub fn may_overlap(&self, region: &Aabb<D>) -> bool {
+        let width = region.size().largest();
+        self.levels.iter().find(|level| width <= level.widest).is_none_or(|level| {
+            let index = level.index(level.cell(region.min));
+            level.cells[index / 64] >> (index % 64) & 1 != 0
+        })
+    }
+}
