@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jostle::glam::{DAffine2, DVec2, IVec2, Vec2};
 
-use super::schema::{self, Entity};
+use super::schema::{self, Entity, LayerKind};
 use super::{Project, properties};
 use crate::frame::Frame;
 use crate::read::{Cost, Fallback, Figure, GridBuilder, Layer, Object, ReadError, Result, Scope, quoted};
@@ -36,8 +36,8 @@ impl Project<'_, '_> {
         let place = Place { corner: room.corner + offset.as_dvec2(), ..room };
         let has_parallax = self.definitions.layers.get(layer.identifier.as_str()).is_some_and(|info| info.has_parallax);
         let fallback = |with_fixed_place| if has_parallax { Fallback::Nothing } else { with_fixed_place };
-        match layer.kind.as_str() {
-            "IntGrid" => {
+        match layer.kind {
+            LayerKind::IntGrid => {
                 let cells = self.int_grid(&layer)?;
                 let collides = place.chosen && !cells.is_empty();
                 if collides && has_parallax && self.session.rules.is_default() {
@@ -55,14 +55,14 @@ impl Project<'_, '_> {
                     ..Layer::default()
                 });
             }
-            "Entities" => {
+            LayerKind::Entities => {
                 for entity in layer.entity_instances.take().into_iter().flatten() {
                     let object = self.read_entity(entity, &layer, place, fallback(Fallback::Trigger))?;
                     self.level.objects.push(object);
                 }
             }
-            _ if place.chosen && !self.session.rules.is_default() => self.put_tiles(&layer, place)?,
-            _ => {}
+            _ if !place.chosen || self.session.rules.is_default() => {}
+            LayerKind::Tiles | LayerKind::AutoLayer => self.put_tiles(&layer, place)?,
         }
         Ok(())
     }

@@ -118,7 +118,7 @@ pub(super) struct Layer {
     #[serde(rename = "__identifier")]
     pub identifier: String,
     #[serde(rename = "__type")]
-    pub kind: String,
+    pub kind: LayerKind,
     #[serde(rename = "__cWid")]
     pub columns: u32,
     #[serde(rename = "__cHei")]
@@ -140,6 +140,14 @@ pub(super) struct Layer {
     pub grid_tiles: Option<Vec<PlacedTile>>,
     pub auto_layer_tiles: Option<Vec<PlacedTile>>,
     pub entity_instances: Option<Vec<Entity>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub(super) enum LayerKind {
+    IntGrid,
+    Entities,
+    Tiles,
+    AutoLayer,
 }
 
 #[derive(Deserialize)]

@@ -29,8 +29,11 @@ fn convert(tag: String, value: Value, file: &Rc<str>, place: String) -> Result<N
     let mut node = Node { tag, file: file.clone(), place, attributes, ..Node::default() };
     node.properties = properties(node.take("properties"));
     if node.tag == "layer" {
-        let kinds = ["tilelayer", "objectgroup", "group", "imagelayer"].map(|kind| (kind, kind));
-        node.tag = node.choice("type", &kinds).unwrap_or("unknown").trim_start_matches("tile").into();
+        node.tag = match node.text("type") {
+            "tilelayer" => "layer".into(),
+            tag @ ("objectgroup" | "group" | "imagelayer") => tag.into(),
+            _ => return Err(node.invalid("type", "one of tilelayer, objectgroup, group, imagelayer")),
+        };
     }
     match node.tag.as_str() {
         "map" | "group" => {

@@ -25,6 +25,8 @@ fn an_error_names_the_file_the_place_and_the_cause() {
         |layer| format!(r#"{{"tilewidth": 8, "tileheight": 8, "layers": [{{"type": "group", "layers": [{layer}]}}]}}"#);
     let cases = [
         (String::new(), "a: the file is empty"),
+        (json(r#"{"type": "TileLayer"}"#), "a: layers[0].layers[0]: the type of the layer must be one of"),
+        (OWN[2].replace("\"IntGrid\"", "\"intgrid\""), "unknown variant `intgrid`"),
         ("hello".into(), "a: it is neither a Tiled map nor an LDtk project"),
         ("<tileset/>".into(), "a: line 1: it must be a Tiled map, got a \"tileset\""),
         ("<map>\n<layer>\n".into(), "a: line 3: bad XML: it ends before the \"layer\" from line 2 is complete"),
