@@ -25,3 +25,6 @@ mod rollback {}
 
 #[doc = include_str!("../../../docs/terrain.md")]
 mod terrain {}
+
+#[doc = include_str!("../../../docs/voxels.md")]
+mod voxels {}
