@@ -74,7 +74,9 @@ fn the_host_allows_a_burst_and_then_a_steady_rate() {
     let accepted = |ticks_apart: u32| {
         let mut session = Session::new(Rules::default());
         let dig = |i: u32| Edit::Dig([i as i32 % 4, -1, i as i32 / 4].into());
-        (0..16).filter(|&i| session.judge(Request::new(i + 1, 90 + i * ticks_apart, EYES, dig(i))).outcome.is_ok()).count()
+        (0..16)
+            .filter(|&i| session.judge(Request::new(i + 1, 90 + i * ticks_apart, EYES, dig(i))).outcome.is_ok())
+            .count()
     };
     assert_eq!([0, 1, 5, 6].map(accepted), [4, 7, 16, 16]);
 }

@@ -124,8 +124,8 @@ fn feet_falling_at_full_speed_rest_on_a_fence_at_one_and_a_half() {
             plain.world.set_position(plain.body, start).unwrap();
             plain.world.set_velocity(plain.body, [0.0, -78.0, 0.0]).unwrap();
             for _ in 0..10 {
- plain.world.step(DT).unwrap();
-}
+                plain.world.step(DT).unwrap();
+            }
             assert_near(plain.world.position(plain.body).unwrap().y, 1.5);
         }
     }

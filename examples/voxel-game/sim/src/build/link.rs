@@ -77,7 +77,6 @@ impl Game {
             let mut on_host = self.world.clone();
             link.predictor.clone().roll_back(&mut on_host, voxels)?;
             let reply = link.host.judge(&mut on_host, voxels, &request)?;
-            drop(on_host);
             let refusal = reply.outcome.as_ref().err().copied();
             for change in link.predictor.settle(&mut self.world, voxels, reply)? {
                 if self.land.is_loaded(change.cell) {

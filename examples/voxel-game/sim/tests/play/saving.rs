@@ -1,0 +1,91 @@
+use std::fs;
+use std::path::PathBuf;
+
+use jostle_voxel::Facing;
+use voxel_sim::{Command, Game, Options};
+
+use crate::script::*;
+
+const SAMPLE: &str = include_str!("save-v1.json");
+
+fn empty_folder(name: &str) -> PathBuf {
+    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+#[test]
+fn a_version_1_save_loads_and_keeps_a_block_that_the_game_lacks() {
+    let game = Game::load(SAMPLE, options()).unwrap();
+    assert_eq!(
+        [cell(4, -1, 4), cell(5, 0, 5), cell(6, 0, 6)].map(|cell| game.name_at(cell)),
+        ["air", "stairs", "marble"]
+    );
+    assert_eq!(game.land().voxel(cell(5, 0, 5)).facing(), Facing::East);
+    assert_eq!((game.options().seed, game.time_of_day(), game.selected()), (5, 0.5, 3));
+    assert_eq!((game.feet(), game.player().look.yaw), (point(2.5, 0.0, 1.5), 90.0));
+    assert_eq!(game.free_blocks()[0].voxel, game.voxel("wood"));
+    assert!(game.save().contains(r#""marble":[[[6,8,6],0]]"#));
+}
+
+#[test]
+fn what_was_built_survives_a_save_and_what_the_host_has_not_accepted_does_not() {
+    let mut game = Game::new(Options { latency_ms: 500, ..options() }).unwrap();
+    game.take("door");
+    game.look_at(point(0.5, 0.0, -2.5));
+    game.tap(&right_button());
+    game.wait(40);
+    game.look_at(point(3.5, 0.0, 0.5));
+    game.tap(&right_button());
+    game.look_at(point(-3.2, 0.0, 0.5));
+    game.press(&[Command::FreePlacing]);
+    game.tap(&right_button());
+
+    let loaded = Game::load(&game.save(), options()).unwrap();
+    assert_eq!([game.name_at(cell(3, 0, 0)), loaded.name_at(cell(3, 0, 0))], ["door", "air"]);
+    assert_eq!(loaded.name_at(cell(0, 1, -3)), "door");
+    assert_eq!((loaded.free_blocks()[0].pose, loaded.save()), (game.free_blocks()[0].pose, game.save()));
+}
+
+#[test]
+fn a_damaged_or_newer_save_is_refused_with_the_reason() {
+    for (good, bad, expected) in [
+        (r#""version": 1"#, r#""version": 2"#, "version must be 1, got 2"),
+        ("[2.5, 8, 1.5]", "[2.5e9, 8, 1.5]", "within 100,000"),
+        ("[5, 8, 5]", "[-2147483648, 8, 5]", "within 100,000"),
+        ("[0, 0, 0, 1]", "[0, 0, 0, 0]", "frame"),
+        ("[0, 0.6, 0, 0.8]", "[0, 0, 0, 0]", "unit length"),
+        ("0.5,", "7,", "time of day"),
+        ("-10", "-100", "pitch"),
+        ("marble", "", "name"),
+        ("seed", "sede", "unknown field `sede`"),
+    ] {
+        let message = Game::load(&SAMPLE.replacen(good, bad, 1), options()).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+    assert!((0..SAMPLE.trim_end().len()).all(|length| Game::load(&SAMPLE[..length], options()).is_err()));
+}
+
+#[test]
+fn saving_never_writes_into_the_old_file() {
+    let (folder, mut game) = (empty_folder("replace"), meadow());
+    let (path, witness) = (folder.join("my world.json"), folder.join("witness"));
+    game.save_file(&path).unwrap();
+    fs::hard_link(&path, &witness).unwrap();
+    let old = game.save();
+    game.put(cell(3, 0, 3), "lamp");
+    game.save_file(&path).unwrap();
+    assert_eq!(fs::read_to_string(&witness).unwrap(), old);
+    assert_eq!(Game::load_file(&path, options()).unwrap().name_at(cell(3, 0, 3)), "lamp");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn a_save_that_fails_names_the_file_and_leaves_nothing_behind() {
+    let folder = empty_folder("fail");
+    fs::create_dir(folder.join("taken")).unwrap();
+    assert!(meadow().save_file(folder.join("taken")).unwrap_err().to_string().contains("taken"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert!(Game::load_file(folder.join("absent"), options()).unwrap_err().to_string().contains("absent"));
+}
