@@ -18,20 +18,28 @@
 //! # Ok::<(), jostle_voxel::Error>(())
 //! ```
 
+#[cfg(feature = "block-table")]
+mod block_table;
 mod edit;
 mod error;
 mod grid;
 mod registry;
 #[cfg(feature = "slice")]
 mod slice;
+#[cfg(feature = "vox")]
+mod vox;
 mod voxel;
 mod walker;
 
+#[cfg(feature = "block-table")]
+pub use block_table::{BlockTable, BoxLayout};
 pub use edit::{Aim, Change, Edit, Host, Predictor, Refusal, Reply, Request, Rules};
 pub use error::{Error, Result};
 pub use grid::{AxisOrder, ChunkLayout, OUTLINE_LAYER, Voxels};
 pub use registry::{Block, BlockBox, IdTable, Registry, RenderType};
 #[cfg(feature = "slice")]
 pub use slice::{Plane, Slice};
+#[cfg(feature = "vox")]
+pub use vox::{VoxFile, VoxInstance, VoxModel};
 pub use voxel::{Facing, Voxel};
 pub use walker::{Look, Walker, WalkerInput, WalkerState};
