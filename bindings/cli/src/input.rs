@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use jostle_mesh::{Mesh, Model};
 use jostle_tilemap::Level;
-use jostle_voxel::{Block, Registry};
+use jostle_voxel::{Block, BlockBox, BlockTable, Registry, VoxFile};
 
 use crate::choices::{Choices, Family};
 use crate::console;
@@ -15,10 +15,19 @@ use crate::console;
 const MOST_BYTES: u64 = 1 << 30;
 
 pub enum Input {
-    Scene { bytes: Vec<u8>, dim: usize },
+    Scene {
+        bytes: Vec<u8>,
+        dim: usize,
+    },
     Level(Box<Level>),
-    Model { format: jostle_mesh::Format, parts: Vec<(String, Mesh)>, whole: Mesh },
-    Blocks(Vec<Block>),
+    Model {
+        format: jostle_mesh::Format,
+        parts: Vec<(String, Mesh)>,
+        whole: Mesh,
+    },
+    Vox(VoxFile),
+    /// The chosen blocks, and the table that they are from, unless that is a registry.
+    Blocks(Vec<Block>, Option<BlockTable>),
 }
 
 /// The file named on the command line.
@@ -53,6 +62,10 @@ impl Input {
             Err(error) => error,
         };
         let extension = path.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase());
+        if extension == "vox" || bytes.starts_with(b"VOX ") {
+            choices.check_apply_to(path, Family::Other)?;
+            return Ok(Self::Vox(VoxFile::read(path, &bytes)?));
+        }
         let named_as_level = matches!(&*extension, "tmx" | "tmj" | "tsx" | "tsj" | "tx" | "tj" | "ldtk" | "ldtkl");
         if named_as_level || jostle_tilemap::Format::detect(&bytes).is_some() {
             choices.check_apply_to(path, Family::Level)?;
@@ -63,8 +76,14 @@ impl Input {
         if let Some(format) = jostle_mesh::Format::detect(path, &bytes) {
             return Self::model(path, &bytes, format, choices);
         }
-        if let Ok(registry) = Registry::from_json(&String::from_utf8_lossy(&bytes)) {
-            return Self::blocks(path, &registry, choices);
+        if BlockTable::detect(&bytes) {
+            let table = BlockTable::read(path, &bytes)?;
+            return Ok(Self::Blocks(chosen_blocks(path, table.blocks(), choices)?, Some(table)));
+        }
+        if let Ok(registry) = Registry::from_json(&String::from_utf8_lossy(&bytes))
+            && registry.blocks().len() > 1
+        {
+            return Ok(Self::Blocks(chosen_blocks(path, registry.blocks(), choices)?, None));
         }
         if extension == "json" || bytes.iter().take(64).any(|&byte| byte == b'{') {
             bail!(not_a_scene);
@@ -83,14 +102,16 @@ impl Input {
         let parts = model.parts().iter().filter(|part| wanted.is_none_or(|wanted| part.names().any(|n| n == wanted)));
         Ok(Self::Model { format, parts: parts.map(|part| (part.name().into(), part.mesh().clone())).collect(), whole })
     }
+}
 
-    fn blocks(path: &str, registry: &Registry, choices: &Choices) -> Result<Self> {
-        choices.check_apply_to(path, Family::Blocks)?;
-        let mut blocks = registry.blocks().to_vec();
-        if let Some(name) = &choices.block {
-            blocks.retain(|block| block.name == *name);
-            ensure!(!blocks.is_empty(), "{path}: there is no block named {name:?}");
-        }
-        Ok(Self::Blocks(blocks))
-    }
+fn chosen_blocks(path: &str, blocks: &[Block], choices: &Choices) -> Result<Vec<Block>> {
+    choices.check_apply_to(path, Family::Blocks)?;
+    let Some(name) = &choices.block else { return Ok(blocks.to_vec()) };
+    let block = blocks.iter().find(|block| block.name == *name);
+    Ok(vec![block.with_context(|| format!("{path}: there is no block named {name:?}"))?.clone()])
+}
+
+/// A block's collision boxes in each state that a table gives it, or else in its first.
+pub fn states(block: &Block) -> impl ExactSizeIterator<Item = Vec<BlockBox>> {
+    (0..block.shapes.len().max(1)).map(|state| block.collision(block.voxel().with_state(state as u16)))
 }

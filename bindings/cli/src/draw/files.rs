@@ -5,11 +5,12 @@ use jostle::glam::Vec3;
 use jostle::{Body, Collider, Dim2, Dim3, Shape};
 use jostle_mesh::{Decomposition, Mesh};
 use jostle_tilemap::{Level, ObjectShape};
-use jostle_voxel::{Block, BlockBox};
+use jostle_voxel::{Block, BlockBox, VoxFile};
 
-use super::paint::SOLIDS;
+use super::paint::{Colour, SOLIDS};
 use super::subject::Subject;
 use crate::choices::Form;
+use crate::input::states;
 
 /// A table has thousands of shapes, and a sheet has room for this many with their names.
 const GALLERY: usize = 100;
@@ -42,14 +43,19 @@ pub fn model(parts: &[(String, Mesh)], whole: &Mesh, form: Option<Form>) -> Resu
     Ok(subject)
 }
 
+pub fn vox(file: &VoxFile) -> Result<Subject<Dim3>> {
+    let mut subject = Subject::default();
+    file.insert(&mut subject.world)?;
+    let colour = |index| Colour(u32::from_be_bytes(file.color(index)) >> 8);
+    subject.kind_colours = (1..=u8::MAX).map(|index| (index.to_string(), colour(index))).collect();
+    Ok(subject)
+}
+
 /// One block in each of its shapes, or else the first block to have each shape.
 pub fn blocks(blocks: &[Block]) -> Result<Subject<Dim3>> {
-    let in_state = |block: &Block, state: usize| block.collision(block.voxel().with_state(state as u16));
     let entries: Vec<(String, Vec<BlockBox>)> = match blocks {
-        [block] if block.shapes.len() > 1 => {
-            (0..block.shapes.len()).map(|state| (format!("state {state}"), in_state(block, state))).collect()
-        }
-        _ => blocks.iter().map(|block| (block.name.clone(), in_state(block, 0))).collect(),
+        [block] => states(block).enumerate().map(|(index, boxes)| (format!("state {index}"), boxes)).collect(),
+        _ => blocks.iter().filter_map(|block| Some((block.name.clone(), states(block).next()?))).collect(),
     };
     let mut shown: Vec<(String, Vec<BlockBox>)> = Vec::new();
     for (name, boxes) in entries {

@@ -66,7 +66,8 @@ pub fn draw(path: &str, output: Option<&Path>, look: &Look, choices: &Choices) -
         Input::Model { parts, whole, .. } => {
             files::model(&parts, &whole, choices.form).and_then(|s| look.solid(path, s))
         }
-        Input::Blocks(blocks) => files::blocks(&blocks).and_then(|subject| look.solid(path, subject)),
+        Input::Vox(file) => files::vox(&file).and_then(|subject| look.solid(path, subject)),
+        Input::Blocks(blocks, _) => files::blocks(&blocks).and_then(|subject| look.solid(path, subject)),
     };
     let picture = picture.context(path.to_owned())?;
     match output {

@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 use jostle::{Dim, Dim2, Dim3};
 use jostle_mesh::{Decomposition, Format, Mesh};
 use jostle_scene::Player;
-use jostle_voxel::Block;
+use jostle_voxel::{Block, BlockTable, BoxLayout, VoxFile};
 
 pub use self::facts::Facts;
 use crate::choices::{Choices, Form};
 use crate::console;
-use crate::input::{self, Input};
+use crate::input::{self, Input, states};
 
 pub fn facts(path: &str, choices: &Choices) -> Result<Facts> {
     Ok(match Input::open(path, choices)? {
@@ -22,9 +22,8 @@ pub fn facts(path: &str, choices: &Choices) -> Result<Facts> {
         Input::Model { format, parts, whole } => {
             model(format, &parts, &whole, choices.form).context(path.to_owned())?
         }
-        Input::Blocks(blocks) => {
-            Facts::of("block registry").with("blocks", blocks.len()).table("block_list", blocks.iter().map(block))
-        }
+        Input::Vox(file) => vox(&file),
+        Input::Blocks(chosen, table) => blocks(&chosen, table.as_ref()),
     })
 }
 
@@ -67,13 +66,48 @@ fn model(format: Format, parts: &[(String, Mesh)], whole: &Mesh, form: Option<Fo
     Ok(facts.table("parts", parts.iter().map(|(name, mesh)| measured(Facts::default().with("name", name), mesh))))
 }
 
+fn vox(file: &VoxFile) -> Facts {
+    let bounds = file.cells().map(|(cell, _)| (cell, cell)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    let models = file
+        .models()
+        .iter()
+        .map(|model| Facts::default().with("size", model.size()).with("voxels", model.voxel_count()));
+    let instances = file.instances().iter().map(|instance| {
+        let facts = Facts::default().with("name", instance.name()).with("layer", instance.layer());
+        facts.with("model", instance.model()).with("hidden", instance.is_hidden())
+    });
+    Facts::of("vox")
+        .with("version", file.version())
+        .with("models", file.models().len())
+        .with("voxels_stored", file.models().iter().map(|model| model.voxel_count()).sum::<usize>())
+        .with("voxels_placed", file.cells().count())
+        .with("min_cell", bounds.map(|bounds| bounds.0))
+        .with("max_cell", bounds.map(|bounds| bounds.1))
+        .table("model_list", models)
+        .table("instances", instances)
+}
+
+fn blocks(chosen: &[Block], table: Option<&BlockTable>) -> Facts {
+    let facts = match table {
+        Some(table) => Facts::of("block table")
+            .with("box_layout", if table.layout() == BoxLayout::MinMax { "min_max" } else { "center_size" })
+            .with("shapes", table.shape_count())
+            .with("boxes", table.box_count()),
+        None => Facts::of("block registry"),
+    };
+    let facts = facts.with("blocks", chosen.len()).table("block_list", chosen.iter().map(block));
+    let [only] = chosen else { return facts };
+    facts.table(
+        "states",
+        states(only).enumerate().map(|(index, boxes)| Facts::default().with("index", index).with("boxes", boxes)),
+    )
+}
+
 fn block(block: &Block) -> Facts {
-    let states = block.shapes.len().max(1);
-    let boxes = (0..states).map(|state| block.collision(block.voxel().with_state(state as u16)).len());
     Facts::default()
         .with("name", &block.name)
         .with("id", block.id)
         .with("type", block.shapes.is_empty().then(|| block.render_type.name()))
-        .with("states", states)
-        .with("most_boxes", boxes.max())
+        .with("states", states(block).len())
+        .with("most_boxes", states(block).map(|boxes| boxes.len()).max())
 }

@@ -109,7 +109,6 @@ impl<D: Dim> BodyEdit<D> {
         // The setters check one value each. A world of its own checks them together, before any is kept.
         World::default().insert(body.clone())?;
 
-        // Scale first: it alone can still be refused, for covering too many of this world's cells.
         given.scale.map(|_| world.set_scale(id, body.scale)).transpose()?;
         given.rotation.map(|_| world.set_rotation(id, body.rotation)).transpose()?;
         given.position.map(|_| world.set_position(id, body.position)).transpose()?;

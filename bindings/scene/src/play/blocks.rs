@@ -1,15 +1,16 @@
 //! Terrains of blocks: from a registry, a block table or a .vox file.
 
-use jostle::{Dim, TerrainId, World3};
-use jostle_voxel::{Edit, Facing, Registry, Voxel, Voxels};
+use jostle::glam::{IVec2, IVec3};
+use jostle::{Dim, Dim2, TerrainId, Vector, World3};
+use jostle_voxel::{BlockTable, Edit, Facing, Plane, Registry, Slice, VoxFile, Voxel, Voxels};
 use serde::Deserialize;
 
 use super::stage::Stage;
 use crate::describe::kind::Label;
-use crate::describe::terrain::FacingWord;
+use crate::describe::terrain::{self, FacingWord};
 use crate::describe::value::{Ijk, Object, TextOr};
 use crate::describe::{BlockState, Fill, KindRef, TerrainDesc};
-use crate::dim::{world3, xyz};
+use crate::dim::{world_in, world3, xyz};
 use crate::error::{Refusal, Result, Within};
 
 #[derive(Deserialize)]
@@ -50,12 +51,41 @@ impl<D: Dim> Stage<'_, D> {
 
     fn read_registry(&mut self, path: &str) -> Result<Registry> {
         let (path, bytes) = self.files.read(path)?;
-        Registry::from_json(&String::from_utf8_lossy(&bytes))
-            .map_err(|cause| Refusal::new(format_args!("{path}: {cause}")))
+        if BlockTable::detect(&bytes) {
+            return Ok(BlockTable::read(&path, &bytes)?.registry()?);
+        }
+        let registry = Registry::from_json(&String::from_utf8_lossy(&bytes));
+        registry.map_err(|cause| Refusal::new(format_args!("{path}: {cause}")))
     }
 
-    pub fn insert_vox(&mut self, _: &TerrainDesc<D>, path: &str, _: &[u8]) -> Result<TerrainId> {
-        Err(Refusal::new(format_args!("{path}: .vox files are not read yet")))
+    pub fn insert_vox(&mut self, given: &TerrainDesc<D>, path: &str, bytes: &[u8]) -> Result<TerrainId> {
+        let file = VoxFile::read(path, bytes).within("file")?;
+        let insert = |world: &mut World3, size: [f32; 3]| -> Result<Voxels> {
+            let voxels = Voxels::with_block_size(world, &file.registry()?, size).within("cell")?;
+            file.stamp(world, voxels, [0; 3], |index| Voxel::new(index.into()))?;
+            Ok(voxels)
+        };
+        let cell = given.cell.map_or(D::Vector::ONE, |cell| cell.0);
+        let Some(flat) = world_in::<Dim2>(&mut self.world) else {
+            return Ok(insert(world3(&mut self.world)?, xyz(cell))?.terrain());
+        };
+        let (plane, size, axes) = match given.slice.as_ref().map(|slice| slice.0) {
+            Some(terrain::Plane::X(x)) => (Plane::X(x), [1.0, cell[1], cell[0]], [2, 1]),
+            Some(terrain::Plane::Y(y)) => (Plane::Y(y), [cell[0], 1.0, cell[1]], [0, 2]),
+            Some(terrain::Plane::Z(z)) => (Plane::Z(z), [cell[0], cell[1], 1.0], [0, 1]),
+            None => return Err(Refusal::new(r#"a .vox file in a 2D scene needs a `slice`, such as {"z": 0}"#)),
+        };
+        let mut source = World3::default();
+        let voxels = insert(&mut source, size)?;
+        let slice = Slice::new(&source, voxels, plane, flat)?;
+        let in_plane = |(cell, _): (IVec3, u8)| {
+            Some(IVec2::from(axes.map(|axis| cell[axis]))).filter(|&flat| plane.cell(flat) == cell)
+        };
+        match file.cells().filter_map(in_plane).map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) {
+            Some((low, high)) => slice.refresh(&source, flat, low, high)?,
+            None => self.files.warnings.push(format!("{path}: the slice has no voxels")),
+        }
+        Ok(slice.terrain())
     }
 
     pub fn fill_blocks(&mut self, terrain: TerrainId, fill: &Fill<D>) -> Result<()> {
