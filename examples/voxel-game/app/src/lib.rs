@@ -1,0 +1,15 @@
+//! All of the voxel game that is seen, heard or typed. Its rules are in [`voxel_sim`].
+
+mod arguments;
+mod draw;
+mod platform;
+mod session;
+mod sound;
+mod window;
+
+pub use draw::{BlockModels, Mesh};
+pub use platform::run;
+
+/// Whatever goes wrong is only ever shown to the user.
+type Error = Box<dyn std::error::Error>;
+type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,5 @@
+//! The voxel game.
+
+fn main() -> std::process::ExitCode {
+    voxel_game::run()
+}

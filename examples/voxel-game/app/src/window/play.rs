@@ -1,0 +1,201 @@
+//! The game in an open window: its clock, its pauses, and the keys that are not the simulation's.
+
+use std::path::Path;
+use std::time::Duration;
+
+use voxel_sim::DT;
+use web_time::Instant;
+use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+
+use super::controls::{Control, Controls};
+use super::pointer::Pointer;
+use super::screen::Screen;
+use crate::arguments::Arguments;
+use crate::draw::{Hud, View};
+use crate::session::Session;
+use crate::sound::Sound;
+use crate::{Result, platform};
+
+/// After a longer frame the game slows down, so that catching up cannot make the next one longer still.
+const LONGEST_FRAME: f32 = 0.25;
+const NOTICE_TIME: Duration = Duration::from_secs(4);
+const STEPS_PER_AUTOSAVE: u32 = 60 * 30;
+const PIXELS_PER_NOTCH: f32 = 100.0;
+
+/// Where F5 saves when no world was named.
+const QUICK_SAVE: &str = "voxel-world.json";
+
+pub struct Play {
+    pub session: Session,
+    arguments: Arguments,
+    screen: Screen,
+    view: View,
+    /// Opened when play first begins, since a browser allows no sound before a click.
+    sound: Option<Option<Sound>>,
+    controls: Controls,
+    pointer: Pointer,
+    hud: Hud,
+    noticed: Instant,
+    last_frame: Instant,
+    /// The time that has passed and has not been stepped yet.
+    unstepped: f32,
+}
+
+impl Play {
+    pub fn new(session: Session, arguments: Arguments, screen: Screen) -> Self {
+        screen.window.request_redraw();
+        Self {
+            view: screen.view_of(&session.game),
+            sound: arguments.mute.then_some(None),
+            controls: Controls::default(),
+            pointer: Pointer::new(screen.window.clone()),
+            hud: Hud { is_paused: !arguments.demo, shows_colliders: arguments.colliders, ..Hud::default() },
+            noticed: Instant::now(),
+            last_frame: Instant::now(),
+            unstepped: 0.0,
+            session,
+            arguments,
+            screen,
+        }
+    }
+
+    pub fn handle(&mut self, event: WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::RedrawRequested => self.frame()?,
+            WindowEvent::Focused(false) => self.pause(),
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
+                is_synthetic: false,
+                ..
+            } => self.switch(Control::Key(key), state),
+            WindowEvent::MouseInput { state: ElementState::Pressed, .. } if self.hud.is_paused => self.resume(),
+            WindowEvent::MouseInput { button, state, .. } => self.switch(Control::Button(button), state),
+            WindowEvent::MouseWheel { delta, .. } if !self.hud.is_paused => self.controls.scroll(match delta {
+                MouseScrollDelta::LineDelta(_, lines) => -lines.clamp(-1.0, 1.0),
+                MouseScrollDelta::PixelDelta(pixels) => (-pixels.y as f32 / PIXELS_PER_NOTCH).clamp(-1.0, 1.0),
+            }),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn look(&mut self, motion: (f64, f64)) {
+        if let Some(pixels) = self.pointer.look(motion) {
+            self.session.game.turn(pixels);
+        }
+    }
+
+    fn switch(&mut self, control: Control, state: ElementState) {
+        use KeyCode::*;
+        match control {
+            _ if !state.is_pressed() => self.controls.release(control),
+            Control::Key(Escape) => self.pause(),
+            Control::Key(Tab) => self.hud.shows_help ^= true,
+            Control::Key(F3) => self.hud.shows_colliders ^= true,
+            Control::Key(F5) => self.save(),
+            Control::Key(F9) if !self.arguments.demo => self.load(),
+            // These are on their way to the desktop.
+            Control::Key(AltLeft | AltRight | SuperLeft | SuperRight | PrintScreen) => {}
+            _ => {
+                self.resume();
+                self.controls.press(control);
+            }
+        }
+    }
+
+    fn pause(&mut self) {
+        if self.hud.is_paused || self.arguments.demo {
+            return;
+        }
+        self.hud.is_paused = true;
+        self.controls = Controls::default();
+        self.pointer.release();
+        self.sound.iter().flatten().for_each(Sound::pause);
+        self.autosave_or_notify();
+    }
+
+    fn resume(&mut self) {
+        if std::mem::take(&mut self.hud.is_paused) {
+            self.hud.shows_help = false;
+            self.controls = Controls::default();
+        }
+        if !self.arguments.demo {
+            self.pointer.capture();
+        }
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
+        if self.pointer.was_taken_back() {
+            self.pause();
+        }
+        if !self.hud.is_paused {
+            self.unstepped += seconds.min(LONGEST_FRAME);
+        }
+        while self.unstepped >= DT && !self.session.is_over() {
+            self.unstepped -= DT;
+            self.step()?;
+        }
+        let hud = &mut self.hud;
+        hud.notice.take_if(|_| self.noticed.elapsed() > NOTICE_TIME);
+        hud.frame_ms = Some(hud.frame_ms.map_or(seconds * 1000.0, |ms| ms * 0.9 + seconds * 100.0));
+        (hud.demo, hud.step_ms) = (self.session.demo(), self.session.recent_step_ms);
+        self.screen.show(|picture| self.view.draw(&mut self.session.game, self.unstepped / DT, hud, picture));
+        self.screen.window.request_redraw();
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.session.step(self.controls.next_input())?;
+        self.view.follow(&self.session.game);
+        let open = || Sound::open().inspect_err(|why| platform::say(&format!("Playing without sound: {why}."))).ok();
+        if let Some(sound) = self.sound.get_or_insert_with(open) {
+            sound.follow(&self.session.game);
+        }
+        if self.session.game.tally().steps.is_multiple_of(STEPS_PER_AUTOSAVE) {
+            self.autosave_or_notify();
+        }
+        Ok(())
+    }
+
+    /// Saves the world that was named on the command line, if one was.
+    pub fn autosave(&self) -> Result<()> {
+        self.arguments.world.as_deref().map_or(Ok(()), |path| platform::save(&self.session.game, path))
+    }
+
+    fn autosave_or_notify(&mut self) {
+        if let Err(error) = self.autosave() {
+            self.notify(format!("Not saved: {error}"));
+        }
+    }
+
+    fn save_path(&self) -> &Path {
+        self.arguments.world.as_deref().unwrap_or(Path::new(QUICK_SAVE))
+    }
+
+    fn save(&mut self) {
+        self.notify(match platform::save(&self.session.game, self.save_path()) {
+            Ok(()) => format!("Saved {}", self.save_path().display()),
+            Err(error) => format!("Not saved: {error}"),
+        });
+    }
+
+    fn load(&mut self) {
+        let notice = match platform::load(self.save_path(), self.arguments.options()) {
+            Ok(Some(game)) => {
+                self.view = self.screen.view_of(&game);
+                self.session.game = game;
+                format!("Loaded {}", self.save_path().display())
+            }
+            Ok(None) => format!("There is no {} yet: F5 saves", self.save_path().display()),
+            Err(error) => format!("Not loaded: {error}"),
+        };
+        self.notify(notice);
+    }
+
+    fn notify(&mut self, notice: String) {
+        platform::say(&notice);
+        (self.hud.notice, self.noticed) = (Some(notice), Instant::now());
+    }
+}

@@ -1,0 +1,51 @@
+//! Holding the mouse pointer, so that its motion turns the look.
+
+use std::sync::Arc;
+
+use jostle::glam::{DVec2, Vec2};
+use winit::window::{CursorGrabMode, Window};
+
+use crate::platform;
+
+pub struct Pointer {
+    window: Arc<Window>,
+    is_captured: bool,
+    was_locked: bool,
+}
+
+impl Pointer {
+    pub fn new(window: Arc<Window>) -> Self {
+        Self { window, is_captured: false, was_locked: false }
+    }
+
+    /// Harmless to repeat, which is how a capture that was refused is tried again.
+    pub fn capture(&mut self) {
+        if self.is_captured && platform::allows_pointer_lock() {
+            return;
+        }
+        // Each system has only one of the two.
+        let grab = |mode| self.window.set_cursor_grab(mode).is_ok();
+        self.is_captured = grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined);
+        self.window.set_cursor_visible(!self.is_captured);
+    }
+
+    pub fn release(&mut self) {
+        // If it cannot be let go, it was not held.
+        self.window.set_cursor_grab(CursorGrabMode::None).ok();
+        self.window.set_cursor_visible(true);
+        (self.is_captured, self.was_locked) = (false, false);
+    }
+
+    /// A browser ends the lock by itself on Esc, and sends no key.
+    pub fn was_taken_back(&mut self) -> bool {
+        let is_locked = self.is_captured && platform::allows_pointer_lock();
+        std::mem::replace(&mut self.was_locked, is_locked) && !is_locked
+    }
+
+    /// The pixels to turn by, while the pointer is held.
+    pub fn look(&self, motion: (f64, f64)) -> Option<Vec2> {
+        // A browser's motion arrives multiplied by the screen's density, and a desktop's does not.
+        let density = if cfg!(target_arch = "wasm32") { self.window.scale_factor() } else { 1.0 };
+        (self.is_captured && platform::allows_pointer_lock()).then(|| (DVec2::from(motion) / density).as_vec2())
+    }
+}
