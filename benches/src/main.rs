@@ -57,6 +57,8 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn Error>> {
     }
     if cfg!(debug_assertions) {
         eprintln!("warning: built without --release, so the times mean nothing");
+    } else if cfg!(feature = "peers") && option_env!("CARGO_PROFILE_RELEASE_CODEGEN_UNITS").is_none() {
+        eprintln!("note: for figures to quote, use scripts/bench.sh, which builds every engine at its fastest");
     }
 
     let mut rows = Vec::new();

@@ -2,8 +2,12 @@
 #![cfg(feature = "json")]
 
 mod aiming;
+#[cfg(feature = "block-table")]
+mod block_tables;
 mod chunks;
 mod editing;
+#[cfg(any(feature = "vox", feature = "block-table"))]
+mod levels;
 mod prediction;
 mod registry;
 mod shapes;
@@ -11,4 +15,6 @@ mod shapes;
 mod slices;
 mod snapshots;
 mod stage;
+#[cfg(feature = "vox")]
+mod vox_files;
 mod walking;

@@ -53,7 +53,7 @@ fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot, Fault> {
     };
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     ufbx::load_memory(bytes, options)
-        .map_err(|error| Fault::new(format!("not readable as FBX: {}", &*error.description)))
+        .map_err(|error| Fault::new(format!("it is damaged, too large or not FBX ({})", &*error.description)))
 }
 
 fn triangles(mesh: &ufbx::Mesh) -> Result<Option<Mesh>, Fault> {

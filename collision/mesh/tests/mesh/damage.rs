@@ -1,0 +1,29 @@
+//! Files cut short or changed at random are read or refused, and never panic.
+
+use crate::{block_models, fbx, gltf, obj, random, read};
+
+#[test]
+fn damaged_files_give_a_sound_mesh_or_an_error_that_names_them() {
+    let files = [
+        ("a.obj", obj::HOUSE.into()),
+        ("a.glb", gltf::glb(gltf::square())),
+        ("a.fbx", fbx::ELL.into()),
+        ("a.json", block_models::POST.to_vec()),
+    ];
+    let mut random = random(1);
+    for (name, bytes) in files {
+        let cut = (0..bytes.len()).map(|length| bytes[..length].to_vec());
+        let changed = (0..1500).map(|_| {
+            let (mut bytes, new) = (bytes.clone(), b"0123456789-e. \n\xff\0");
+            let [at, which] = [bytes.len(), new.len()].map(|length| (random() * length as f32) as usize);
+            bytes[at] = new[which];
+            bytes
+        });
+        for bytes in cut.chain(changed) {
+            match read(&[(name, &bytes)]) {
+                Ok(model) => assert!(model.mesh().area().is_finite()),
+                Err(error) => assert!(error.file == name && !error.cause.is_empty(), "{error}"),
+            }
+        }
+    }
+}
