@@ -1,0 +1,109 @@
+import { fields, optionalText } from "../check.js";
+import type { Dim, RotationLike, VectorLike } from "../math.js";
+import type { Reader } from "../reader.js";
+import type { Writer } from "../writer.js";
+import { type ColliderDescription, writeCollider } from "./collider.js";
+
+/** How a character moves against walls and terrain. */
+export interface CharacterDescription {
+  /** The way up. Default +y, so on a canvas, where y points down, give `[0, -1]`. */
+  up?: VectorLike;
+  /** Highest ledge climbed without a jump, in world units; default 0. Above half the height, it climbs fences. */
+  step_height?: number;
+  /** Steepest ground, in degrees; default 45. Steeper faces give no height and no footing. */
+  max_slope?: number;
+  /** Farthest drop that a grounded character follows, in world units; default 0. Too small, and it skips down slopes. */
+  snap?: number;
+  /** Whether a grounded character refuses to walk off a drop deeper than its step height and snap. */
+  edge_guard?: boolean;
+}
+
+/** A thing in the world: a pose, a velocity and any number of colliders. */
+export interface BodyDescription<D extends Dim> {
+  /** A name to find it by. Snapshots hold it. */
+  name?: string;
+  position?: VectorLike;
+  rotation?: RotationLike<D>;
+  /** Applied to offsets and shapes before the rotation. Negative mirrors; zero on any axis disables. */
+  scale?: VectorLike;
+  /** In world units a second. A step never changes it. */
+  velocity?: VectorLike;
+  /** With a mass it is dynamic: walls stop it and others push it. Without one it is fixed, and only you move it. */
+  mass?: number | null;
+  /** A disabled body stays where it is, meets nothing, and queries miss it. */
+  enabled?: boolean;
+  /** Moves it by a character controller. It needs a mass. */
+  character?: CharacterDescription | null;
+  /** A whole number of yours, which snapshots hold. */
+  user_data?: number | `${bigint}`;
+  /** Anything of yours, kept as the handle's `data`. */
+  data?: unknown;
+  /** They never meet each other. */
+  colliders?: readonly ColliderDescription<D>[];
+}
+
+/** @internal The part of a description that its handle keeps. */
+export interface Label {
+  name: string | undefined;
+  data: unknown;
+  userData: number;
+}
+
+/** @internal */
+export interface BodyLabels extends Label {
+  colliders: Label[];
+}
+
+const characterFields = fields("character", ["up", "step_height", "max_slope", "snap", "edge_guard"]);
+const bodyFields = fields("a body", [
+  "name",
+  "position",
+  "rotation",
+  "scale",
+  "velocity",
+  "mass",
+  "enabled",
+  "character",
+  "user_data",
+  "data",
+  "colliders",
+]);
+
+/** @internal */
+export function writeBody(writer: Writer, description: unknown): BodyLabels {
+  const given = bodyFields(description);
+  const { position, rotation, scale, velocity, mass, enabled, character, user_data } = given;
+  if (writer.given(position)) writer.vector(position, "position");
+  if (writer.given(rotation)) writer.rotation(rotation);
+  if (writer.given(scale)) writer.vector(scale, "scale");
+  if (writer.given(velocity)) writer.vector(velocity, "velocity");
+  if (writer.given(mass)) writer.number(mass, "mass");
+  if (writer.given(enabled)) writer.flag(enabled, "enabled");
+  if (writer.given(character)) writeCharacter(writer, character);
+  if (writer.given(user_data)) writer.userData(user_data);
+  const colliders: Label[] = [];
+  writer.list(given.colliders ?? [], "colliders", (collider) => colliders.push(writeCollider(writer, collider)));
+  return { name: optionalText(given.name, "name"), data: given.data, userData: Number(user_data ?? 0), colliders };
+}
+
+/** @internal */
+export function writeCharacter(writer: Writer, description: unknown): Writer {
+  const { up, step_height, max_slope, snap, edge_guard } = characterFields(description);
+  if (writer.given(up)) writer.vector(up, "up");
+  if (writer.given(step_height)) writer.number(step_height, "step_height");
+  if (writer.given(max_slope)) writer.number(max_slope, "max_slope");
+  if (writer.given(snap)) writer.number(snap, "snap");
+  if (writer.given(edge_guard)) writer.flag(edge_guard, "edge_guard");
+  return writer;
+}
+
+/** @internal */
+export function readCharacter(reply: Reader<Dim>): Required<CharacterDescription> {
+  return {
+    up: reply.vector(),
+    step_height: reply.number(),
+    max_slope: reply.number(),
+    snap: reply.number(),
+    edge_guard: reply.flag(),
+  };
+}

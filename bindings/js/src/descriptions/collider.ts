@@ -1,0 +1,124 @@
+import { fields, optionalText } from "../check.js";
+import { JostleError } from "../error.js";
+import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "../math.js";
+import type { Reader } from "../reader.js";
+import type { Writer } from "../writer.js";
+import type { Label } from "./body.js";
+import { readShape, type Shape, writeShape } from "./shape.js";
+
+/** A trigger reports contacts and moves nothing. A pair is solid only if both sides are. */
+export type Response = "trigger" | "solid";
+
+/** Which events a collider hears. Its partners hear theirs regardless. */
+export type Hears = "all" | "colliders" | "cells" | "nothing";
+
+/** @internal */
+export const RESPONSES: readonly Response[] = ["trigger", "solid"];
+const HEARS: readonly Hears[] = ["all", "colliders", "cells", "nothing"];
+
+/** What can be changed in a collider. */
+export interface ColliderChanges<D extends Dim> {
+  shape?: Shape<D>;
+  /** Its place in the body's frame. */
+  offset?: VectorLike;
+  /** Its rotation in the body's frame. */
+  rotation?: RotationLike<D>;
+  /** Default `"trigger"`. */
+  response?: Response;
+  /** What it is, as 32 bits; never 0. Default 1. */
+  layer?: number;
+  /** The layers that it sees. Default all. */
+  mask?: number;
+  /** A disabled collider meets nothing, and queries miss it. */
+  enabled?: boolean;
+  /** Whether it is also tested along its path against triggers and other movers. Walls need no such opt-in. */
+  swept?: boolean;
+  /** The direction, in the body's frame, that its one solid side faces. It acts on fixed bodies. */
+  one_way?: VectorLike | null;
+  /** Default `"all"`. */
+  hears?: Hears;
+  /** A whole number of yours, which snapshots hold. */
+  user_data?: number | `${bigint}`;
+}
+
+/** A shape on a body, and how it meets others. */
+export interface ColliderDescription<D extends Dim> extends ColliderChanges<D> {
+  shape: Shape<D>;
+  /** Default: the body's name for its first collider, then `name.1`, `name.2` and so on. */
+  name?: string;
+  /** Anything of yours, kept as the handle's `data`. */
+  data?: unknown;
+}
+
+/** A collider as it is now. */
+export interface ColliderFacts<D extends Dim> extends Required<ColliderChanges<D>> {
+  offset: Vector<D>;
+  rotation: Rotation<D> & RotationLike<D>;
+  one_way: Vector<D> | null;
+  user_data: number;
+}
+
+const CHANGES = [
+  "shape",
+  "offset",
+  "rotation",
+  "response",
+  "layer",
+  "mask",
+  "enabled",
+  "swept",
+  "one_way",
+  "hears",
+  "user_data",
+] as const;
+const changeFields = fields("a change to a collider", CHANGES);
+const colliderFields = fields("a collider", [...CHANGES, "name", "data"]);
+
+/** @internal */
+export function writeCollider(writer: Writer, description: unknown): Label {
+  const given = colliderFields(description);
+  if (given.shape == null) throw new JostleError("invalid", "a collider needs a shape, such as { shape: { ball: 1 } }");
+  const userData = writeKeys(writer, given) ?? 0;
+  return { name: optionalText(given.name, "name"), data: given.data, userData };
+}
+
+/** @internal Returns the new user data, if any. */
+export function writeColliderChanges(writer: Writer, changes: unknown): number | undefined {
+  return writeKeys(writer, changeFields(changes));
+}
+
+function writeKeys(writer: Writer, given: ReturnType<typeof changeFields>): number | undefined {
+  const { shape, offset, rotation, response, layer, mask, enabled, swept, one_way, hears, user_data } = given;
+  if (writer.given(shape)) writeShape(writer, shape);
+  if (writer.given(offset)) writer.vector(offset, "offset");
+  if (writer.given(rotation)) writer.rotation(rotation);
+  if (writer.given(response)) writer.choice(response, "response", RESPONSES);
+  if (writer.given(layer)) writer.bits(layer, "layer");
+  if (writer.given(mask)) writer.bits(mask, "mask");
+  if (writer.given(enabled)) writer.flag(enabled, "enabled");
+  if (writer.given(swept)) writer.flag(swept, "swept");
+  // Here null is a change: it makes every side solid again.
+  writer.push(one_way === undefined ? 0 : 1);
+  if (one_way !== undefined && writer.given(one_way)) writer.vector(one_way, "one_way");
+  if (writer.given(hears)) writer.choice(hears, "hears", HEARS);
+  if (!writer.given(user_data)) return undefined;
+  writer.userData(user_data);
+  return Number(user_data);
+}
+
+/** @internal */
+export function readCollider<D extends Dim>(reply: Reader<D>): ColliderFacts<D> {
+  return {
+    shape: readShape(reply),
+    offset: reply.vector(),
+    rotation: reply.rotation(),
+    response: reply.choice(RESPONSES),
+    layer: reply.number(),
+    mask: reply.number(),
+    enabled: reply.flag(),
+    swept: reply.flag(),
+    one_way: reply.flag() ? reply.vector() : null,
+    hears: reply.choice(HEARS),
+    user_data: reply.number(),
+  };
+}

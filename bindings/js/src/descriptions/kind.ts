@@ -1,0 +1,94 @@
+import { fields, list } from "../check.js";
+import { JostleError } from "../error.js";
+import type { Dim, Points, VectorLike } from "../math.js";
+import type { Writer } from "../writer.js";
+import { type Response, RESPONSES } from "./collider.js";
+import { type Shape, writeShape } from "./shape.js";
+
+/**
+ * Shapes of a cell that meet others in one way. They are in cell units: the cell spans 0 to 1 on each axis, and they
+ * may stick out of it. With none of `boxes`, `convex` and `shape`, it is the whole cell.
+ */
+export interface PartDescription<D extends Dim> {
+  response: Response;
+  /** What it is, as 32 bits; never 0. Default 1. */
+  layer?: number;
+  /** The layers that it sees. Default all. */
+  mask?: number;
+  /** The direction that its one solid side faces. */
+  one_way?: VectorLike | null;
+  /** Whether only queries see it. */
+  query_only?: boolean;
+  /** Each is its low corner and then its high one, such as `[0, 0, 1, 0.5]`. */
+  boxes?: readonly ArrayLike<number>[];
+  /** The hull of some points, such as a slope's three corners. */
+  convex?: Points;
+  /** Any shape, centred on `offset`. */
+  shape?: Shape<D>;
+  /** Where `shape` is; default the cell's centre. */
+  offset?: VectorLike;
+}
+
+/** One part, or several where their response or filter differs. */
+export type Parts<D extends Dim> = PartDescription<D> | { parts: readonly PartDescription<D>[] };
+
+/** What the cells of one kind are. */
+export type KindDescription<D extends Dim> = Parts<D> & {
+  /** Needed only where no key or argument names it. */
+  name?: string;
+  /** A whole number of yours, which hits and contacts repeat. */
+  user_data?: number | `${bigint}`;
+};
+
+const PART = ["response", "layer", "mask", "one_way", "query_only", "boxes", "convex", "shape", "offset"] as const;
+const partFields = fields("a part", PART);
+const ruleFields = fields("a rule", [...PART, "parts"]);
+const kindFields = fields("a kind", [...PART, "parts", "name", "user_data"]);
+
+/** @internal Returns its name. */
+export function writeKind(writer: Writer, description: unknown, key: string | undefined): unknown {
+  const given = kindFields(description);
+  const name = key ?? given.name ?? "";
+  if (given.name != null && given.name !== name) throw new JostleError("invalid", "a kind's name cannot be changed");
+  writePartsOf(writer, given).text(name, "a kind's name");
+  if (writer.given(given.user_data)) writer.userData(given.user_data);
+  return name;
+}
+
+/** @internal Null is no parts. */
+export function writeParts(writer: Writer, rule: unknown): Writer {
+  return rule === null ? writer.push(0) : writePartsOf(writer, ruleFields(rule));
+}
+
+function writePartsOf(writer: Writer, given: ReturnType<typeof ruleFields>): Writer {
+  const stray = given.parts == null ? undefined : PART.find((part) => given[part] != null);
+  if (stray) throw new JostleError("invalid", `beside parts, ${stray} goes in each part`);
+
+  const countAt = writer.push(0).length - 1;
+  const parts = given.parts == null ? [given] : Array.from(list(given.parts, "parts"), partFields);
+  const count = parts.reduce((sum, part) => sum + writePart(writer, part), 0);
+  writer.numbers[countAt] = count;
+  return writer;
+}
+
+/** Returns how many of the engine's parts it made: one for each box. */
+function writePart(writer: Writer, part: ReturnType<typeof partFields>): number {
+  const { response, query_only, layer, mask, one_way, boxes, convex, shape, offset } = part;
+  if ([boxes, convex, shape].filter((form) => form != null).length > 1) {
+    throw new JostleError("invalid", "a part takes only one of boxes, convex and shape");
+  }
+  if (offset != null && shape == null) throw new JostleError("invalid", "a part's offset goes with its shape");
+  const forms = boxes == null ? [null] : Array.from(list(boxes, "boxes"));
+  for (const box of forms) {
+    if (boxes != null) writer.push(1).tuple(box, "each of boxes", 2 * writer.dim);
+    else if (convex != null) writer.push(2).rows(convex, "points", writer.dim);
+    else if (shape == null) writer.push(0);
+    else if (writeShape(writer.push(3), shape).given(offset)) writer.vector(offset, "offset");
+    writer.choice(response, "a kind's response", RESPONSES);
+    if (writer.given(query_only)) writer.flag(query_only, "query_only");
+    if (writer.given(layer)) writer.bits(layer, "layer");
+    if (writer.given(mask)) writer.bits(mask, "mask");
+    if (writer.given(one_way)) writer.vector(one_way, "one_way");
+  }
+  return forms.length;
+}

@@ -1,0 +1,78 @@
+import { JostleError } from "./error.js";
+import type { Subscription } from "./handlers.js";
+import type { Link } from "./link.js";
+import type { Dim } from "./math.js";
+import type { Writer } from "./writer.js";
+
+/** A body, a collider or a terrain. A world has one handle for each, so `===` compares them. None needs disposing. */
+export abstract class Handle<D extends Dim> {
+  /** Yours: a sprite, an entity, anything. It stays in JavaScript, so a snapshot's bytes do not hold it. */
+  data: unknown = undefined;
+  /** A small number that no other living handle of its class shares. After a removal, a new one may take it. */
+  readonly index: number;
+  /** The `name` in its description. It need not be unique. */
+  readonly name: string | undefined;
+
+  /** @internal */ readonly link: Link<D>;
+  /** @internal */ readonly generation: number;
+  /** @internal */ alive = true;
+  /** @internal How many steps the world had taken when it was inserted. */ born = -1;
+  /** @internal Those that listen to it, and those that it owns. */ subscriptions: Set<Subscription<D>> | null = null;
+
+  /** @internal */
+  constructor(link: Link<D>, index: number, generation: number, name: string | undefined) {
+    this.link = link;
+    this.index = index;
+    this.generation = generation;
+    this.name = name;
+  }
+
+  /** @internal */
+  abstract get noun(): string;
+
+  /** Names it in this world, its clones and its snapshots. The id of a removed thing never names another. */
+  get id(): string {
+    return idOf(this.index, this.generation);
+  }
+
+  /** Whether it has left the world. Its `name`, `id` and `data` can still be read. */
+  get removed(): boolean {
+    return !this.alive;
+  }
+
+  /** Takes it out of the world. What touched it hears an exit at the next step. */
+  abstract remove(): void;
+
+  /** Such as `body 3v1 "player"`. */
+  toString(): string {
+    return `${this.noun} ${this.id}${this.name === undefined ? "" : ` ${JSON.stringify(this.name)}`}`;
+  }
+
+  /** Its id, so that hits and contacts can be written as JSON. */
+  toJSON(): string {
+    return this.id;
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return `[${this.alive ? "" : "removed "}${this.toString()}]`;
+  }
+
+  /** @internal Writes its id, by default as the first argument of a new call. */
+  args(writer: Writer = this.link.args()): Writer {
+    this.mustBeAlive();
+    return writer.push(this.index).push(this.generation);
+  }
+
+  /** @internal */
+  mustBeAlive(): void {
+    if (this.alive) return;
+    this.link.engine();
+    throw new JostleError("stale", `${this.toString()} was removed: check \`.removed\` before using it`);
+  }
+}
+
+/** @internal */
+export function idOf(index: number, generation: number): string {
+  return `${index}v${generation}`;
+}

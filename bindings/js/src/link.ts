@@ -1,0 +1,72 @@
+import { invalid, JostleError } from "./error.js";
+import type { Handle } from "./handle.js";
+import { Handlers } from "./handlers.js";
+import type { Dim } from "./math.js";
+import type { Reader } from "./reader.js";
+import { Registry } from "./registry.js";
+import type { Engine as Engine2 } from "./wasm/jostle_2d.js";
+import type { Engine as Engine3 } from "./wasm/jostle_3d.js";
+import type { Wire } from "./wire.js";
+import type { Writer } from "./writer.js";
+
+export type Engine = Engine2 | Engine3;
+export type Method = keyof Engine2 | keyof Engine3;
+
+/** What a world and its handles share: the way to its engine, and the rules on when that may be used. */
+export class Link<D extends Dim> {
+  readonly registry: Registry<D> = new Registry(this);
+  readonly handlers: Handlers<D> = new Handlers(this);
+  /** How many queries are waiting on their filter. The engine is borrowed meanwhile. */
+  filtering = 0;
+
+  constructor(
+    readonly wire: Wire<D>,
+    private live: Engine | null,
+  ) {}
+
+  get disposed(): boolean {
+    return this.live === null;
+  }
+
+  /** The engine, for reading. */
+  engine(): Engine {
+    if (this.live) return this.live;
+    throw new JostleError("state", "this world was disposed of: make a new World");
+  }
+
+  /** The engine, for changing. */
+  mutableEngine(): Engine {
+    if (this.filtering === 0) return this.engine();
+    throw new JostleError("state", "a query's filter may only read the world: make the change after the query");
+  }
+
+  args(): Writer {
+    return this.wire.args();
+  }
+
+  ask(method: Method, args: Writer | null = null, extra?: unknown): Reader<D> {
+    return this.wire.call(this.engine() as Record<Method, unknown>, method, args, extra);
+  }
+
+  change(method: Method, args: Writer | null = null, extra?: unknown): Reader<D> {
+    return this.wire.call(this.mutableEngine() as Record<Method, unknown>, method, args, extra);
+  }
+
+  /** Checks that a value is a handle of a certain class, from this world. */
+  own<H extends Handle<D>>(value: unknown, type: { prototype: H; name: string }, what: string, rule: string): H {
+    if (!Object.prototype.isPrototypeOf.call(type.prototype, value as object)) throw invalid(what, rule, value);
+    const handle = value as H;
+    if (handle.link === this) return handle;
+    throw new JostleError("stale", `${handle.toString()} belongs to another world: look up this world's own by its id`);
+  }
+
+  dispose(): void {
+    if (this.disposed) return;
+    const engine = this.mutableEngine();
+    this.live = null;
+    this.handlers.interrupt();
+    this.registry.clear();
+    this.handlers.subscriptions = null;
+    this.wire.direct(() => engine.free());
+  }
+}

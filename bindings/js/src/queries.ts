@@ -1,0 +1,155 @@
+import { Body } from "./body.js";
+import { fields } from "./check.js";
+import { type Shape, writeShape } from "./descriptions/shape.js";
+import { invalid, isList } from "./error.js";
+import type { Link } from "./link.js";
+import type { Dim, RotationLike, VectorLike } from "./math.js";
+import type { Reader } from "./reader.js";
+import { readTarget, type Target } from "./reports.js";
+import type { Writer } from "./writer.js";
+
+/** Narrows a query. By default it finds solids on every layer. */
+export interface Filter<D extends Dim> {
+  /** Finds only what has a layer in the mask. The targets' own masks play no part. */
+  mask?: number;
+  /** Finds triggers too. */
+  triggers?: boolean;
+  /** Leaves out a body, or several. */
+  exclude?: Body<D> | readonly Body<D>[];
+  /** Finds only what it accepts. It may be asked about things that are not hit, in any order, and may only read. */
+  filter?: (target: Target<D>) => boolean;
+}
+
+/** A filter for the queries that measure a distance. */
+export interface Reach<D extends Dim> extends Filter<D> {
+  /** Looks no farther than this, in world units. Default unbounded. */
+  max?: number;
+  /** Skips whatever the query starts inside. */
+  skip_inside?: boolean;
+}
+
+/** A ray. */
+export interface RayQuery<D extends Dim> extends Reach<D> {
+  from: VectorLike;
+  /** Of any length but zero. */
+  dir: VectorLike;
+}
+
+/** A shape that moves in a straight line. */
+export interface CastQuery<D extends Dim> extends RayQuery<D> {
+  shape: Shape<D>;
+  rotation?: RotationLike<D>;
+}
+
+/** A point. */
+export interface PointQuery<D extends Dim> extends Filter<D> {
+  at: VectorLike;
+}
+
+/** A shape at a place. */
+export interface OverlapQuery<D extends Dim> extends PointQuery<D> {
+  shape: Shape<D>;
+  rotation?: RotationLike<D>;
+}
+
+/** A point to search from. */
+export interface NearestQuery<D extends Dim> extends PointQuery<D>, Reach<D> {}
+
+const FILTER = ["mask", "triggers", "exclude", "filter"] as const;
+const REACH = [...FILTER, "max", "skip_inside"] as const;
+const rayFields = fields("a ray", ["from", "dir", ...REACH]);
+const castFields = fields("a cast", ["shape", "from", "rotation", "dir", ...REACH]);
+const overlapFields = fields("an overlap query", ["shape", "at", "rotation", ...FILTER]);
+const pointFields = fields("a point query", ["at", ...FILTER]);
+const nearestFields = fields("a nearest query", ["at", ...REACH]);
+
+type Options = Partial<Record<(typeof REACH)[number], unknown>>;
+
+function writeRay(writer: Writer, query: unknown): Options {
+  const given = rayFields(query);
+  writer.vector(given.from, "from").vector(given.dir, "dir");
+  return given;
+}
+
+/** Each writes a query's own arguments, and returns its options. */
+const WRITERS = {
+  ray: writeRay,
+  ray_all: writeRay,
+  cast(writer: Writer, query: unknown): Options {
+    const given = castFields(query);
+    writeShape(writer, given.shape).pose(given.from, "from", given.rotation).vector(given.dir, "dir");
+    return given;
+  },
+  overlap(writer: Writer, query: unknown): Options {
+    const given = overlapFields(query);
+    writeShape(writer, given.shape).pose(given.at, "at", given.rotation);
+    return given;
+  },
+  point(writer: Writer, query: unknown): Options {
+    const given = pointFields(query);
+    writer.vector(given.at, "at");
+    return given;
+  },
+  nearest(writer: Writer, query: unknown): Options {
+    const given = nearestFields(query);
+    writer.vector(given.at, "at");
+    return given;
+  },
+};
+
+/** @internal */
+export function runQuery<D extends Dim>(link: Link<D>, method: keyof typeof WRITERS, query: unknown): Reader<D> {
+  const args = link.args();
+  const { mask, max, triggers, skip_inside, exclude, filter } = WRITERS[method](args, query);
+  if (args.given(mask)) args.bits(mask, "mask");
+  if (args.given(max)) args.number(max, "max");
+  if (args.given(triggers)) args.flag(triggers, "triggers");
+  if (args.given(skip_inside)) args.flag(skip_inside, "skip_inside");
+  if (exclude == null) args.push(0);
+  else writeExcluded(link, args, isList(exclude) ? exclude : [exclude]);
+  if (filter == null) return link.ask(method, args);
+  if (typeof filter !== "function") throw invalid("filter", "a function", filter);
+
+  const predicate = new Predicate(link, filter as (target: Target<D>) => unknown);
+  link.filtering++;
+  try {
+    const reply = link.ask(method, args, predicate);
+    if (predicate.failure) throw predicate.failure.thrown;
+    return reply;
+  } finally {
+    link.filtering--;
+  }
+}
+
+/** A removed body is allowed: a bullet may outlive the shooter that it leaves out. */
+function writeExcluded<D extends Dim>(link: Link<D>, args: Writer, bodies: ArrayLike<unknown>): void {
+  const own = Array.from(bodies, (body) => link.own<Body<D>>(body, Body, "exclude", "a body or an array of bodies"));
+  args.list(
+    own.filter((body) => body.alive),
+    "exclude",
+    (body) => (body as Body<D>).args(args),
+  );
+}
+
+/** A user's filter, as the engine calls it. What it throws is held until the engine has returned. */
+class Predicate<D extends Dim> {
+  failure: { thrown: unknown } | null = null;
+
+  constructor(
+    private readonly link: Link<D>,
+    private readonly filter: (target: Target<D>) => unknown,
+  ) {}
+
+  accepts(address: number): boolean {
+    const { link, filter } = this;
+    try {
+      // After a failure, the first hit ends the query.
+      return this.failure !== null || Boolean(filter(readTarget(link, link.wire.reply(address))));
+    } catch (thrown) {
+      this.failure = { thrown };
+      return true;
+    } finally {
+      link.wire.protectReader();
+    }
+  }
+}

@@ -1,0 +1,192 @@
+import { Body } from "./body.js";
+import { Collider } from "./collider.js";
+import type { BodyLabels, Label } from "./descriptions/body.js";
+import { type Handle, idOf } from "./handle.js";
+import type { Link } from "./link.js";
+import type { Dim } from "./math.js";
+import type { Reader } from "./reader.js";
+import { Table } from "./table.js";
+import { Terrain } from "./terrain.js";
+
+/** Names by class and id, such as `"body 3v1"`. */
+export type Names = Map<string, string>;
+
+export interface Tables<D extends Dim> {
+  bodies: Table<Body<D>>;
+  colliders: Table<Collider<D>>;
+  terrains: Table<Terrain<D>>;
+}
+
+/** Keeps one handle for each body, collider and terrain in the engine. */
+export class Registry<D extends Dim> implements Tables<D> {
+  bodies = new Table<Body<D>>();
+  colliders = new Table<Collider<D>>();
+  terrains = new Table<Terrain<D>>();
+  /** From the last snapshot restored, which may hold exits of things that this world never had. */
+  private restoredNames: Names = new Map();
+
+  constructor(private readonly link: Link<D>) {}
+
+  /** Reads the ids of a new body and its colliders. */
+  addBody(reply: Reader<D>, labels: BodyLabels): Body<D> {
+    const body = this.bodies.add(new Body(this.link, reply.integer(), reply.number(), labels.name, labels.userData));
+    body.data = labels.data;
+    for (let i = 0, count = reply.integer(); i < count; i++) this.addCollider(reply, body, labels.colliders[i]);
+    return body;
+  }
+
+  /** Reads the ids and user data of a body that the engine made, and of its colliders. */
+  addMadeBody(reply: Reader<D>, name: string | undefined): Body<D> {
+    const body = this.bodies.add(new Body(this.link, reply.integer(), reply.number(), name, reply.number()));
+    reply.list(() => {
+      this.addCollider(reply, body, { name: undefined, data: undefined, userData: 0 }).tag = reply.number();
+    });
+    return body;
+  }
+
+  /** Reads the id of a new collider. */
+  addCollider(reply: Reader<D>, body: Body<D>, label: Label): Collider<D> {
+    const place = body.parts.length;
+    const name = label.name ?? (place === 0 || body.name === undefined ? body.name : `${body.name}.${place}`);
+    const collider = new Collider(body, reply.integer(), reply.number(), name, label.userData);
+    collider.data = label.data;
+    if (place === 0) body.parts = [collider];
+    else body.parts.push(collider);
+    return this.colliders.add(collider);
+  }
+
+  /** Reads the id of a new terrain. */
+  addTerrain(reply: Reader<D>, name: string | undefined): Terrain<D> {
+    return this.terrains.add(new Terrain(this.link, reply.integer(), reply.number(), name));
+  }
+
+  remove<H extends Handle<D>>(table: Table<H>, handle: H): void {
+    table.remove(handle);
+    this.retire(handle);
+  }
+
+  step(): void {
+    this.bodies.step();
+    this.colliders.step();
+    this.terrains.step();
+  }
+
+  clear(): void {
+    for (const handle of this.living()) this.retire(handle);
+    this.bodies = new Table();
+    this.colliders = new Table();
+    this.terrains = new Table();
+  }
+
+  /** Reads a body's id and user data, then a collider's. One that is long gone gets a removed handle. */
+  readCollider(reply: Reader<D>): Collider<D> {
+    const bodyIndex = reply.integer();
+    const bodyGeneration = reply.number();
+    const bodyData = reply.number();
+    const index = reply.integer();
+    const generation = reply.number();
+    const userData = reply.number();
+    const known = this.colliders.find(index, generation);
+    if (known) return known;
+    const bodyName = this.restoredName("body", bodyIndex, bodyGeneration);
+    const body =
+      this.bodies.find(bodyIndex, bodyGeneration) ??
+      gone(new Body(this.link, bodyIndex, bodyGeneration, bodyName, bodyData));
+    return gone(new Collider(body, index, generation, this.restoredName("collider", index, generation), userData));
+  }
+
+  /** Reads a terrain's id. */
+  readTerrain(reply: Reader<D>): Terrain<D> {
+    const index = reply.integer();
+    const generation = reply.number();
+    const known = this.terrains.find(index, generation);
+    return known ?? gone(new Terrain(this.link, index, generation, this.restoredName("terrain", index, generation)));
+  }
+
+  names(): Names {
+    const names: Names = new Map();
+    for (const table of [this.bodies, this.colliders, this.terrains]) {
+      for (const { noun, name, id } of [...table.departed(), ...table.living()].filter(isNamed)) {
+        names.set(`${noun} ${id}`, name);
+      }
+    }
+    return names;
+  }
+
+  copy(): Tables<D> {
+    return { bodies: this.bodies.copy(), colliders: this.colliders.copy(), terrains: this.terrains.copy() };
+  }
+
+  /**
+   * Matches the handles to an engine that was just restored. A thing keeps the handle that it had when the snapshot
+   * was taken if that is known, or else the present one with its id and name.
+   */
+  rebuild(names: Names, then: Tables<D> | undefined): void {
+    const before = this.living();
+    const old = then ?? { bodies: this.bodies, colliders: this.colliders, terrains: this.terrains };
+    this.restoredNames = names;
+    this.bodies = old.bodies.emptied();
+    this.colliders = old.colliders.emptied();
+    this.terrains = old.terrains.emptied();
+
+    const reply = this.link.ask("inventory");
+    const adopt = <H extends Handle<D>>(noun: string, from: Table<H>, to: Table<H>, make: Maker<H>): H => {
+      const [index, generation] = [reply.integer(), reply.number()];
+      const name = this.restoredName(noun, index, generation);
+      const known = from.find(index, generation);
+      const handle = to.add(known && known.name === name ? known : make(index, generation, name));
+      handle.born = -1;
+      return handle;
+    };
+    reply.list(() =>
+      adopt("terrain", old.terrains, this.terrains, (...id) => new Terrain(this.link, ...id)).forgetKinds(),
+    );
+    reply.list(() => {
+      const body = adopt("body", old.bodies, this.bodies, (...id) => new Body(this.link, ...id, 0));
+      body.tag = reply.number();
+      body.parts = reply.list(() => {
+        const collider = adopt("collider", old.colliders, this.colliders, (...id) => new Collider(body, ...id, 0));
+        collider.owner = body;
+        collider.tag = reply.number();
+        return collider;
+      });
+    });
+
+    const after = this.living();
+    for (const handle of before) handle.alive = false;
+    for (const handle of after) handle.alive = true;
+    for (const handle of before) if (!handle.alive) this.link.handlers.suspend(handle);
+    for (const handle of after) this.link.handlers.resume(handle);
+  }
+
+  /** Gives each handle the `data` of its twin in another world. */
+  copyData(from: Tables<D>): void {
+    for (const key of ["bodies", "colliders", "terrains"] as const) {
+      for (const handle of this[key].living()) handle.data = from[key].live[handle.index]?.data;
+    }
+  }
+
+  private living(): Handle<D>[] {
+    return [...this.bodies.living(), ...this.colliders.living(), ...this.terrains.living()];
+  }
+
+  private retire(handle: Handle<D>): void {
+    handle.alive = false;
+    this.link.handlers.suspend(handle);
+  }
+
+  private restoredName(noun: string, index: number, generation: number): string | undefined {
+    return this.restoredNames.size === 0 ? undefined : this.restoredNames.get(`${noun} ${idOf(index, generation)}`);
+  }
+}
+
+type Maker<H> = (index: number, generation: number, name: string | undefined) => H;
+
+function isNamed<H extends { name: string | undefined }>(handle: H): handle is H & { name: string } {
+  return handle.name !== undefined;
+}
+
+function gone<H extends { alive: boolean }>(handle: H): H {
+  handle.alive = false;
+  return handle;
+}

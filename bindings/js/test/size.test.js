@@ -1,0 +1,23 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+
+const read = (module) => readFileSync(new URL(import.meta.resolve(`jostle/${module}.wasm`)));
+
+for (const [module, limit] of [
+  ["2d", 180_000],
+  ["3d", 250_000],
+]) {
+  test(`the ${module} module is at most ${limit} bytes gzipped, with SIMD on`, () => {
+    const { length } = gzipSync(read(module), { level: 9 });
+    assert.ok(length <= limit, `it is ${length}`);
+    const [features] = WebAssembly.Module.customSections(new WebAssembly.Module(read(module)), "target_features");
+    assert.ok(Buffer.from(features).includes("simd128"));
+  });
+}
+
+test("no module names a directory of the machine that built it", () => {
+  for (const module of ["2d", "3d", "levels"]) assert.ok(!read(module).includes(`${homedir()}/`), module);
+});

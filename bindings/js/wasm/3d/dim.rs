@@ -1,0 +1,32 @@
+//! What is peculiar to 3D.
+
+use jostle::Shape;
+use jostle::glam::Quat;
+
+use crate::shared::wire::{Arguments, Read, Results, Write};
+
+pub type D = jostle::Dim3;
+pub type Vector = jostle::glam::Vec3;
+pub type Cell = jostle::glam::IVec3;
+pub type Rotation = Quat;
+pub const AXES: usize = 3;
+
+pub fn shape_of_this_dimension(tag: u32, arguments: &mut Arguments) -> Shape<D> {
+    if tag == 6 {
+        return Shape::cylinder(arguments.read(), arguments.read());
+    }
+    let (vertices, corners): (Vec<Vector>, Vec<u32>) = arguments.read();
+    Shape::mesh(vertices, corners.as_chunks().0.iter().copied())
+}
+
+impl Read for Quat {
+    fn read(arguments: &mut Arguments) -> Self {
+        Self::from_array(std::array::from_fn(|_| arguments.read()))
+    }
+}
+
+impl Write for Quat {
+    fn write(self, results: &mut Results) {
+        results.write((self.x, self.y, self.z, self.w));
+    }
+}

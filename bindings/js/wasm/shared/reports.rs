@@ -1,0 +1,73 @@
+//! What the engine tells the game, on the wire, in the order that `src/reports.ts` reads it.
+
+use jostle::{CellContact, Contact, Diagnostics, Event, Hit, Phase, Side, Surface, Target};
+
+use super::wire::{Results, Write};
+use crate::dim::D;
+
+pub const PHASES: [Phase; 3] = [Phase::Enter, Phase::Stay, Phase::Exit];
+
+impl Write for Diagnostics {
+    fn write(self, results: &mut Results) {
+        results.write((self.rounds, self.corrections, self.candidates, self.narrow_tests));
+        results.write((self.unresolved, self.buried, self.overcrowded));
+    }
+}
+
+impl Write for Side {
+    #[inline(never)]
+    fn write(self, results: &mut Results) {
+        results.write((self.body, self.body_data, self.collider, self.user_data));
+    }
+}
+
+impl Write for Target<D> {
+    fn write(self, results: &mut Results) {
+        match self {
+            Self::Collider(side) => results.write((false, side)),
+            Self::Cell { terrain, cell, kind, user_data, .. } => results.write((true, terrain, cell, kind, user_data)),
+            Self::Unloaded { terrain, cell, .. } => results.write((true, terrain, cell, -1, 0)),
+        }
+    }
+}
+
+impl Write for Hit<D> {
+    fn write(self, results: &mut Results) {
+        results.write(self.target);
+        results.write((self.distance, self.point, self.normal, self.face, self.inside));
+    }
+}
+
+impl Write for Surface<D> {
+    fn write(self, results: &mut Results) {
+        results.write((self.target, self.normal, self.velocity));
+    }
+}
+
+impl Write for Contact<D> {
+    fn write(self, results: &mut Results) {
+        results.choice(&PHASES, self.phase);
+        results.write((self.this, false, self.other));
+        results.write((self.normal, self.point, self.depth, self.response, self.resolved));
+        results.write(self.fraction.unwrap_or(-1.0));
+    }
+}
+
+impl Write for CellContact<D> {
+    fn write(self, results: &mut Results) {
+        results.choice(&PHASES, self.phase);
+        results.write((self.this, true, self.terrain, self.cell));
+        results.write((self.kind.map_or(-1, |kind| kind.0.into()), self.user_data, self.layer, self.mask));
+        results.write((self.normal, self.point, self.depth, self.response, self.resolved));
+        results.write(self.fraction.unwrap_or(-1.0));
+    }
+}
+
+impl Write for Event<D> {
+    fn write(self, results: &mut Results) {
+        match self {
+            Self::Collider(contact) => results.write(contact),
+            Self::Cell(contact) => results.write(contact),
+        }
+    }
+}
