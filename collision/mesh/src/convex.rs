@@ -104,7 +104,7 @@ impl Mesh {
         Ok(islands.into_iter().filter_map(Welder::finish).collect())
     }
 
-    /// Whether it is closed, faces outward and fills its hull.
+    /// Whether it is closed and fills its hull. It may be inside out.
     fn is_convex(&self) -> bool {
         let mut unpaired = HashMap::<[u32; 2], i32>::new();
         for &[a, b, c] in self.triangles() {
@@ -113,7 +113,7 @@ impl Mesh {
             }
         }
         unpaired.values().all(|&count| count == 0)
-            && hull_mesh(self.vertices()).is_some_and(|hull| (self.volume() / hull.volume() - 1.0).abs() < 1e-4)
+            && hull_mesh(self.vertices()).is_some_and(|hull| (self.volume().abs() / hull.volume() - 1.0).abs() < 1e-4)
     }
 
     fn volume(&self) -> f64 {

@@ -91,6 +91,9 @@ impl Model {
     }
 
     fn from_parts(path: &str, bytes: &[u8], read: impl FnOnce() -> Result<Parts, Fault>) -> Result<Self, ReadError> {
+        if bytes.is_empty() {
+            return Err(Fault::new("it is empty").in_file(path));
+        }
         let parts = check_size(bytes.len()).and_then(|()| read()).and_then(Parts::finish);
         Ok(Self { path: path.into(), parts: parts.map_err(|fault| fault.in_file(path))? })
     }

@@ -37,7 +37,9 @@ fn a_hull_fills_a_slot_that_the_mesh_and_its_decomposition_leave_open() {
 #[test]
 fn convex_islands_are_kept_exactly() {
     let boxes = [Mesh::cuboid([0.0; 3], [1.0; 3]).unwrap(), Mesh::cuboid([0.5; 3], [90.0, 0.6, 0.6]).unwrap()];
-    let soup: Vec<Vec3> = boxes.iter().flat_map(corners).flatten().collect();
+    let mut soup: Vec<Vec3> = boxes.iter().flat_map(corners).flatten().collect();
+    // The second is inside out.
+    soup[36..].reverse();
     let mesh = Mesh::new(soup, (0..24).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner))).unwrap();
     let pieces = mesh.decompose(Decomposition::default()).unwrap();
     assert_eq!(pieces.len(), 2);
