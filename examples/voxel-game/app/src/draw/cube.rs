@@ -9,7 +9,6 @@ pub struct Face(pub usize);
 impl Face {
     pub const ALL: [Self; 6] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5)];
     pub const TOP: Self = Self(2);
-    pub const BOTTOM: Self = Self(3);
     pub const FRONT: Self = Self(4);
 
     /// The step to the cell that the face looks at.

@@ -98,7 +98,7 @@ fn draw_item(scene: &Scene, grip: Affine3A, look: &Look, solids: &mut Solids) {
     match scene.game.held() {
         Item::Block(voxel) => {
             let middle = grip * Affine3A::from_translation(vec3(0.0, 0.1, -0.06)) * scaling(0.22);
-            scene.models.blocks.of(voxel).draw(middle, look.light, 1.0, &mut solids.blocks);
+            scene.models.blocks.item(voxel).draw(middle, look.light, 1.0, &mut solids.blocks);
         }
         sword => scene.models.sword(sword).model.draw(grip, look, &mut solids.boxes),
     }

@@ -1,7 +1,7 @@
 //! The textured quads of every block in every state, worked out once.
 
 use jostle::glam::{Affine3A, Vec3};
-use jostle_voxel::{Block, Registry, RenderType, Voxel};
+use jostle_voxel::{Block, Facing, Registry, RenderType, Voxel};
 
 use super::shapes::{Patch, patches};
 use crate::draw::art;
@@ -37,6 +37,7 @@ pub struct BlockModel {
     pub fluid_level: Option<f32>,
     /// Its colour as dust.
     pub color: Color,
+    grows_arms: bool,
 }
 
 impl BlockModel {
@@ -52,6 +53,7 @@ impl BlockModel {
             is_clear,
             fluid_level: block.is_fluid.then(fullness),
             color: art::color(block),
+ grows_arms: matches!(block.render_type, RenderType::Fence | RenderType::Pane),
         }
     }
 
@@ -116,6 +118,12 @@ impl BlockModels {
         let voxels = (0..=last_id).flat_map(|id| (0..STATES).map(move |state| Voxel::new(id).with_state(state)));
         let model = |voxel| registry.block(voxel).map(|block| BlockModel::new(block, voxel)).unwrap_or_default();
         Self(voxels.map(model).collect())
+    }
+
+    /// A block as it is held. A fence or a pane has two arms then, since a bare post is hard to recognise.
+    pub(crate) fn item(&self, voxel: Voxel) -> &BlockModel {
+        let joined = self.of(voxel.with_state(1 << Facing::East as u16 | 1 << Facing::West as u16));
+        if joined.grows_arms { joined } else { self.of(voxel) }
     }
 
     pub(crate) fn of(&self, voxel: Voxel) -> &BlockModel {

@@ -47,7 +47,7 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas) {
 fn icon(scene: &Scene, item: Item, middle: Vec2, canvas: &mut Canvas) {
     let (mut quads, view): (Vec<[FlatVertex; 4]>, _) = match item {
         Item::Block(voxel) => {
-            let quads = scene.models.blocks.of(voxel).quads.iter();
+            let quads = scene.models.blocks.item(voxel).quads.iter();
             let flat = |quad: &Quad| {
                 quad.vertices.map(|at| Paint::plain(WHITE).textured(at.layer).vertex(at.position.into(), at.uv))
             };

@@ -63,6 +63,7 @@ pub fn fast() -> Model {
 
 pub fn giant() -> Model {
     let (rock, dark, moss, ember) = (0x86858e, 0x55545e, 0x55783c, 0xff7a22);
+    let crack = |(x, y)| part(ember, [x, y, -3.75], [0.9, 1.7, 0.2]).glowing().alone();
     Model::default()
         .with([
             part(rock, [0.0, 19.5, 0.0], [12.0, 9.0, 7.5]),
@@ -72,9 +73,8 @@ pub fn giant() -> Model {
             part(ember, [1.4, 26.3, -4.4], [1.3, 0.8, 0.2]).glowing(),
             part(dark, [0.0, 24.0, -4.0], [4.6, 1.4, 1.4]),
             part(0xf2e6c8, [1.7, 25.0, -4.5], [0.6, 1.1, 0.5]),
-            part(ember, [0.0, 19.5, -3.75], [0.7, 5.0, 0.2]).glowing(),
-            part(ember, [0.0, 20.3, -3.7], [4.0, 0.6, 0.2]).glowing(),
         ])
+        .with([(-1.6, 21.4), (-0.6, 20.0), (0.4, 18.8), (-0.5, 17.3), (1.4, 20.2)].map(crack))
         .with_limb(
             Motion::Stride(-0.4),
             [7.5, 22.0, 0.0],
