@@ -8,6 +8,8 @@ pub const SPEED: f32 = 1e12;
 pub const CELL_COORDINATE: i32 = 1 << 24;
 /// The most cells that one call fills, loads or unloads.
 pub const CELLS_AT_ONCE: u64 = 1 << 26;
+/// The most chunks, of 64² or 16³ cells, that one call fills or loads a part of.
+pub const CHUNKS_AT_ONCE: u64 = 1 << 16;
 /// The most cells of one terrain under the bounds of a query's shape, or of a collider that can meet them. Chunks with
 /// nothing in them do not count. For a collider, it is the step that is refused.
 pub const CELLS_UNDER_SHAPE: u64 = 1 << 20;

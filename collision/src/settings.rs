@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::math::{Aabb, VectorOps, max};
+use crate::{Dim, Result, Vector, check};
+
 /// How layers and masks decide who meets whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -11,6 +14,21 @@ pub enum Masks {
     Mutual,
     /// A pair exists if either mask sees the other. Only a side whose own mask sees the other is moved and told.
     Directional,
+}
+
+impl Masks {
+    /// Whether two things form a pair, given the layer and mask of each.
+    #[inline(always)]
+    pub(crate) fn pair(self, a: (u32, u32), b: (u32, u32)) -> bool {
+        let (a_sees, b_sees) = (a.1 & b.0 != 0, b.1 & a.0 != 0);
+        if self == Self::Mutual { a_sees & b_sees } else { a_sees | b_sees }
+    }
+
+    /// Whether the pair exists and may move `a`.
+    #[inline(always)]
+    pub(crate) fn moves(self, a: (u32, u32), b: (u32, u32)) -> bool {
+        (a.1 & b.0 != 0) & ((self == Self::Directional) | (b.1 & a.0 != 0))
+    }
 }
 
 /// The settings of a world.
@@ -47,6 +65,22 @@ impl Settings {
     /// Sets [`masks`](Self#structfield.masks).
     pub fn masks(self, masks: Masks) -> Self {
         Self { masks, ..self }
+    }
+
+    pub(crate) fn check(self) -> Result<Self> {
+        check::require((1..=32).contains(&self.iterations), "iterations", "from 1 to 32", self.iterations)?;
+        check::distance("tolerance", self.tolerance).map(|_| self)
+    }
+
+    /// The tolerance where the largest coordinate has this magnitude: at least four float spacings.
+    #[inline(always)]
+    pub(crate) fn tolerance_at(&self, magnitude: f32) -> f32 {
+        max(self.tolerance, 4.0 * f32::EPSILON * magnitude)
+    }
+
+    #[inline(always)]
+    pub(crate) fn tolerance_in<D: Dim>(&self, region: &Aabb<D>) -> f32 {
+        self.tolerance_at(region.max.max(-region.min).largest())
     }
 }
 

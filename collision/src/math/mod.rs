@@ -28,6 +28,12 @@ pub(crate) fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
+/// Turns -0 into 0, for vectors that users will print or compare.
+#[inline(always)]
+pub(crate) fn tidy<V: Vector>(vector: V) -> V {
+    vector + V::ZERO
+}
+
 /// A position and a rotation.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]

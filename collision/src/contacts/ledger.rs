@@ -1,0 +1,139 @@
+//! Sorted lists of contacts, and the comparison of one step's with the last.
+
+use super::{Key, Record, RecordFlags};
+use crate::Dim;
+use crate::store::{ColliderFlags, Proxy};
+
+/// Each list is sorted by rank.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ledger<D: Dim, K> {
+    /// The contacts that the last step found.
+    pub live: Vec<Record<D, K>>,
+    /// Those of colliders that are all asleep, which stay as they are at no cost.
+    pub resting: Vec<Record<D, K>>,
+    /// Those that the last step ended.
+    pub ended: Vec<Record<D, K>>,
+    /// The places in `live` of those with an Enter or an Exit.
+    pub changed: Vec<u32>,
+}
+
+pub(crate) fn sort<D: Dim, K: Key>(records: &mut [Record<D, K>]) {
+    records.sort_unstable_by_key(|record| record.key.rank());
+}
+
+impl<D: Dim, K: Key> Ledger<D, K> {
+    pub fn records_mut(&mut self) -> impl Iterator<Item = &mut Record<D, K>> {
+        self.live.iter_mut().chain(&mut self.resting).chain(&mut self.ended)
+    }
+
+    /// Makes a step's contacts the live ones, and gives the number that are unresolved.
+    ///
+    /// `found` is sorted and has no repeats. `extra` is in any order, and may repeat itself and `found`. Both come
+    /// back empty.
+    pub fn commit(&mut self, found: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<D, K>>) -> u32 {
+        merge(found, extra);
+        self.ended.clear();
+        self.changed.clear();
+        let end = |record: &Record<D, K>| {
+            let kept = record.flags & RecordFlags::HASHED;
+            Record { flags: kept | record.flags.owed(), ..*record }
+        };
+        let (mut old, mut kept, mut unresolved) = (self.live.iter().peekable(), 0, 0);
+        for index in 0..found.len() {
+            let record = &mut found[index];
+            let rank = record.key.rank();
+            while let Some(gone) = old.next_if(|old| old.key.rank() < rank) {
+                self.ended.push(end(gone));
+            }
+            let solid = record.flags & RecordFlags::SOLID;
+            match old.peek().filter(|old| old.key.rank() == rank && old.flags & RecordFlags::SOLID == solid) {
+                // It is leaving what it had already entered.
+                Some(_) if record.flags.contains(RecordFlags::ONLY_AT_START) => continue,
+                Some(before) => {
+                    record.flags |= before.flags.owed();
+                    if record.fraction == 0.0 {
+                        record.fraction = f32::INFINITY;
+                    }
+                    old.next();
+                }
+                None => record.flags |= RecordFlags::NEW,
+            }
+            unresolved += u32::from(record.flags.contains(RecordFlags::UNRESOLVED));
+            record.flags.remove(RecordFlags::UNRESOLVED | RecordFlags::ONLY_AT_START);
+            if record.flags.has_change() {
+                self.changed.push(kept as u32);
+            }
+            if kept < index {
+                found[kept] = found[index];
+            }
+            kept += 1;
+        }
+        self.ended.extend(old.map(end));
+        found.truncate(kept);
+        // The two lists trade places, so each needs the room that either has needed.
+        self.live.clear();
+        self.live.reserve_exact(found.capacity());
+        std::mem::swap(&mut self.live, found);
+        unresolved
+    }
+
+    /// Moves contacts between the live and resting lists, after colliders have woken or fallen asleep.
+    pub fn regroup(&mut self, proxies: &mut [Proxy<D>]) {
+        let rests = |record: &Record<D, K>| record.key.colliders().iter().all(|&slot| proxies[slot as usize].shelf != 0);
+        let mut woken: Vec<_> = self.resting.extract_if(.., |record| !rests(record)).collect();
+        let mut settled: Vec<_> = self.live.extract_if(.., |record| rests(record)).collect();
+        for record in &mut settled {
+            let kept = RecordFlags::SOLID | RecordFlags::SEES | RecordFlags::SECOND_SEES;
+            record.flags = record.flags & (kept | RecordFlags::TOLD | RecordFlags::SECOND_TOLD) | record.flags.owed();
+            for slot in record.key.colliders() {
+                proxies[slot as usize].flags.insert(ColliderFlags::HAS_RESTING);
+            }
+        }
+        merge(&mut self.live, &mut woken);
+        merge(&mut self.resting, &mut settled);
+        self.changed.clear();
+    }
+
+    /// An Enter that was silenced before anything read it is owed no Exit.
+    pub fn forget_unheard(&mut self, proxies: &[Proxy<D>]) {
+        for &index in &self.changed {
+            let record = &mut self.live[index as usize];
+            for side in 0..2 {
+                if !record.flags.intersects((RecordFlags::WAS_TOLD | RecordFlags::DELIVERED).of(side))
+                    && record.any_collider(proxies, ColliderFlags::SILENCED_UNREAD)
+                {
+                    record.flags.remove(RecordFlags::TOLD.of(side));
+                }
+            }
+        }
+    }
+}
+
+/// Moves records, in any order, into a sorted list. Sightings of one contact become one record.
+fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<D, K>>) {
+    if extra.is_empty() {
+        return;
+    }
+    sort(extra);
+    let (mut unplaced, mut repeats) = (sorted.len(), extra.windows(2).any(|two| two[0].key.rank() == two[1].key.rank()));
+    sorted.extend_from_slice(extra);
+    if unplaced > 0 {
+        for (before, record) in extra.iter().enumerate().rev() {
+            let rank = record.key.rank();
+            let place = sorted[..unplaced].partition_point(|other| other.key.rank() <= rank);
+            repeats |= place > 0 && sorted[place - 1].key.rank() == rank;
+            sorted.copy_within(place..unplaced, place + before + 1);
+            (sorted[place + before], unplaced) = (*record, place);
+        }
+    }
+    extra.clear();
+    if repeats {
+        sorted.dedup_by(|later, earlier| {
+            let same = later.key.rank() == earlier.key.rank();
+            if same {
+                earlier.absorb(later);
+            }
+            same
+        });
+    }
+}

@@ -1,0 +1,58 @@
+//! The contacts of the last step, and the events that are read from them.
+
+mod events;
+mod ledger;
+mod order;
+mod record;
+
+pub(crate) use ledger::Ledger;
+pub(crate) use order::Cursor;
+pub(crate) use record::{CellKey, CellRecord, Key, PairKey, PairRecord, Record, RecordFlags};
+
+use crate::Dim;
+use crate::store::{ColliderFlags, Counter, Lazy, Proxy};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Contacts<D: Dim> {
+    pub pairs: Ledger<D, PairKey>,
+    pub cells: Ledger<D, CellKey>,
+    /// The colliders that have been silenced since the last step.
+    pub silenced: Vec<u32>,
+    /// 1 once an iterator has been asked for the last step's Enter events.
+    pub iterated: Counter,
+    pub cursor: Cursor,
+    /// Whether a collider has fallen asleep, or woken with resting contacts, since the last step began.
+    pub unsettled: bool,
+    /// The records in the order of their events: those with an Enter or Exit, all, and by each of their colliders.
+    changes: Lazy<Vec<order::Entry>>,
+    all: Lazy<Vec<order::Entry>>,
+    by_collider: Lazy<Vec<order::Entry>>,
+}
+
+impl<D: Dim> Contacts<D> {
+    /// Stops the Enter and Stay events, still to be read, of every contact of a collider.
+    pub fn silence(&mut self, slot: u32, proxy: &mut Proxy<D>) {
+        if !proxy.is(ColliderFlags::SILENCED) {
+            proxy.flags.insert(ColliderFlags::SILENCED);
+            proxy.flags.set(ColliderFlags::SILENCED_UNREAD, self.iterated.get() == 0);
+            self.silenced.push(slot);
+        }
+    }
+
+    /// Discards the last step's events.
+    pub fn begin_step(&mut self, proxies: &mut [Proxy<D>]) {
+        if self.iterated.get() > 0 && !self.silenced.is_empty() {
+            self.pairs.forget_unheard(proxies);
+            self.cells.forget_unheard(proxies);
+        }
+        for slot in self.silenced.drain(..) {
+            proxies[slot as usize].flags.remove(ColliderFlags::SILENCED | ColliderFlags::SILENCED_UNREAD);
+        }
+        if std::mem::take(&mut self.unsettled) {
+            self.pairs.regroup(proxies);
+            self.cells.regroup(proxies);
+        }
+        (self.iterated, self.cursor) = Default::default();
+        [&mut self.changes, &mut self.all, &mut self.by_collider].into_iter().for_each(Lazy::reset);
+    }
+}

@@ -1,0 +1,118 @@
+//! A body in its slot.
+
+use super::NONE;
+use crate::character::Gait;
+use crate::math::{VectorOps, max, min};
+use crate::{Character, CharacterState, Dim, Pose, Vector};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    pub(crate) struct BodyFlags: u16 {
+        const ALIVE = 1;
+        const ENABLED = 1 << 1;
+        /// Fixed, and left out of steps until something changes it.
+        const ASLEEP = 1 << 2;
+        /// Changed lately, so likely to change again: not worth putting to sleep yet.
+        const DISTURBED = 1 << 3;
+        /// Events may name it, so its slot outlives it.
+        const LINGERS = 1 << 4;
+        /// The flags above are state. Those below follow from it.
+        const SAVED = (1 << 5) - 1;
+        /// Alive, enabled and not scaled to nothing.
+        const ACTIVE = 1 << 5;
+        /// One active collider and no more to it, so that a step needs only its `Motion` and `Proxy`.
+        const PLAIN = 1 << 6;
+        const SEVERAL_COLLIDERS = 1 << 7;
+        const CHARACTER = 1 << 8;
+        const HAS_TARGET = 1 << 9;
+    }
+}
+
+/// What every step reads of a body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Motion<D: Dim> {
+    pub position: D::Vector,
+    pub velocity: D::Vector,
+    /// The velocity of the last step, less what was blocked.
+    pub slid: D::Vector,
+    pub generation: u32,
+    /// Its first collider.
+    pub first: u32,
+    /// Zero if it is fixed.
+    pub mass: f32,
+    /// Half the thickness of its thinnest solid collider, or zero if it has none.
+    pub girth: f32,
+    pub flags: BodyFlags,
+}
+
+impl<D: Dim> Motion<D> {
+    pub fn unused(generation: u32) -> Self {
+        let zero = D::Vector::ZERO;
+        let flags = BodyFlags::empty();
+        Self { position: zero, velocity: zero, slid: zero, generation, first: NONE, mass: 0.0, girth: 0.0, flags }
+    }
+
+    #[inline(always)]
+    pub fn is_dynamic(&self) -> bool {
+        self.mass > 0.0
+    }
+
+    /// Whether walls stop it and correction moves it.
+    #[inline(always)]
+    pub fn yields(&self) -> bool {
+        (self.mass > 0.0) & (self.girth > 0.0)
+    }
+
+    /// How far correction may move it before its neighbours are looked for again.
+    #[inline(always)]
+    pub fn slack(&self, dt: f32) -> f32 {
+        let girth = if self.is_dynamic() { self.girth } else { 0.0 };
+        min(max(1.5 * dt * self.velocity.magnitude(), 0.1 * girth), 0.5 * girth)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BodyRest<D: Dim> {
+    pub rotation: D::Rotation,
+    pub scale: D::Vector,
+    pub user_data: u64,
+    /// Its last collider.
+    pub last: u32,
+    /// Boxed, since most bodies have neither.
+    pub control: Option<Box<Control<D>>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Control<D: Dim> {
+    /// Where `move_to` sends it in the next step.
+    pub target: Option<Pose<D>>,
+    pub controller: Option<Controller<D>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Controller<D: Dim> {
+    pub character: Character<D>,
+    pub gait: Gait<D>,
+    pub state: CharacterState<D>,
+}
+
+impl<D: Dim> BodyRest<D> {
+    pub fn unused() -> Self {
+        Self { rotation: D::IDENTITY, scale: D::Vector::ONE, user_data: 0, last: NONE, control: None }
+    }
+
+    #[inline]
+    pub fn target(&self) -> Option<Pose<D>> {
+        self.control.as_ref()?.target
+    }
+
+    #[inline]
+    pub fn controller(&self) -> Option<&Controller<D>> {
+        self.control.as_ref()?.controller.as_ref()
+    }
+
+    #[inline]
+    pub fn controller_mut(&mut self) -> Option<&mut Controller<D>> {
+        self.control.as_mut()?.controller.as_mut()
+    }
+}

@@ -1,0 +1,168 @@
+//! A collider in its slot.
+
+use super::NONE;
+use crate::geometry::{Convex, Core};
+use crate::math::{Aabb, Placement, VectorOps};
+use crate::shape::Figure;
+use crate::{Collider, Dim, Hears, Pose, Response, Shape, Vector};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    pub(crate) struct ColliderFlags: u16 {
+        const ALIVE = 1;
+        const ENABLED = 1 << 1;
+        const SOLID = 1 << 2;
+        const SWEPT = 1 << 3;
+        const HEARS_COLLIDERS = 1 << 4;
+        const HEARS_CELLS = 1 << 5;
+        /// Removed or disabled since the last step.
+        const SILENCED = 1 << 6;
+        /// Silenced before any iterator had read the last step's events.
+        const SILENCED_UNREAD = 1 << 7;
+        /// The flags above are state. Those below follow from it.
+        const SAVED = (1 << 8) - 1;
+        /// Alive and enabled, on an active body.
+        const ACTIVE = 1 << 8;
+        const DYNAMIC = 1 << 9;
+        /// Not a rounded box along the axes, so its proxy holds only its bounds.
+        const GENERAL = 1 << 10;
+        const ONE_WAY = 1 << 11;
+        /// Some of the resting contacts may be its own.
+        const HAS_RESTING = 1 << 12;
+    }
+}
+
+/// What every step reads of a collider.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Proxy<D: Dim> {
+    /// From the body's position.
+    pub core: Aabb<D>,
+    pub radius: f32,
+    pub body: u32,
+    pub layer: u32,
+    pub mask: u32,
+    pub flags: ColliderFlags,
+    /// Which of the sleepers' trees holds it, counting from 1.
+    pub shelf: u8,
+}
+
+impl<D: Dim> Proxy<D> {
+    /// From the body's position.
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb<D> {
+        self.core.grown(self.radius)
+    }
+
+    #[inline(always)]
+    pub fn is(&self, flags: ColliderFlags) -> bool {
+        self.flags.contains(flags)
+    }
+
+    /// Solid, on a fixed body.
+    #[inline(always)]
+    pub fn is_wall(&self) -> bool {
+        self.flags & (ColliderFlags::SOLID | ColliderFlags::DYNAMIC) == ColliderFlags::SOLID
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ColliderRest<D: Dim> {
+    pub shape: Shape<D>,
+    pub offset: D::Vector,
+    pub rotation: D::Rotation,
+    /// Zero if it is solid from every side.
+    pub one_way: D::Vector,
+    pub user_data: u64,
+    /// Its place in the order of creation.
+    pub birth: u64,
+    pub generation: u32,
+    /// The body's next collider.
+    pub next: u32,
+    /// A general shape's place from the body's position.
+    frame: Option<Box<Placement<D>>>,
+}
+
+impl<D: Dim> ColliderRest<D> {
+    pub fn unused(generation: u32) -> Self {
+        Self {
+            shape: Shape::ball(1.0),
+            offset: D::Vector::ZERO,
+            rotation: D::IDENTITY,
+            one_way: D::Vector::ZERO,
+            user_data: 0,
+            birth: 0,
+            generation,
+            next: NONE,
+            frame: None,
+        }
+    }
+
+    pub fn assign(&mut self, proxy: &mut Proxy<D>, collider: Collider<D>) {
+        (proxy.layer, proxy.mask) = (collider.layer, collider.mask);
+        proxy.flags.set(ColliderFlags::ENABLED, collider.enabled);
+        proxy.flags.set(ColliderFlags::SOLID, collider.response == Response::Solid);
+        proxy.flags.set(ColliderFlags::SWEPT, collider.swept);
+        proxy.flags.set(ColliderFlags::HEARS_COLLIDERS, matches!(collider.hears, Hears::All | Hears::Colliders));
+        proxy.flags.set(ColliderFlags::HEARS_CELLS, matches!(collider.hears, Hears::All | Hears::Cells));
+        proxy.flags.set(ColliderFlags::ONE_WAY, collider.one_way.is_some());
+        (self.shape, self.offset, self.rotation) = (collider.shape, collider.offset, collider.rotation);
+        (self.one_way, self.user_data) = (collider.one_way.unwrap_or_default(), collider.user_data);
+    }
+
+    pub fn describe(&self, proxy: &Proxy<D>) -> Collider<D> {
+        Collider {
+            shape: self.shape.clone(),
+            offset: self.offset,
+            rotation: self.rotation,
+            response: if proxy.is(ColliderFlags::SOLID) { Response::Solid } else { Response::Trigger },
+            layer: proxy.layer,
+            mask: proxy.mask,
+            enabled: proxy.is(ColliderFlags::ENABLED),
+            swept: proxy.is(ColliderFlags::SWEPT),
+            one_way: proxy.is(ColliderFlags::ONE_WAY).then_some(self.one_way),
+            hears: match (proxy.is(ColliderFlags::HEARS_COLLIDERS), proxy.is(ColliderFlags::HEARS_CELLS)) {
+                (true, true) => Hears::All,
+                (true, false) => Hears::Colliders,
+                (false, true) => Hears::Cells,
+                (false, false) => Hears::Nothing,
+            },
+            user_data: self.user_data,
+        }
+    }
+
+    /// Its place from the position of a body with this scale and rotation.
+    #[inline]
+    pub fn placement(&self, scale: D::Vector, rotation: D::Rotation) -> Placement<D> {
+        Placement::from(Pose { position: self.offset, rotation: self.rotation }).scaled(scale).turned(rotation)
+    }
+
+    /// Works out its shape on a body with this scale and rotation.
+    pub fn place(&mut self, proxy: &mut Proxy<D>, scale: D::Vector, rotation: D::Rotation) {
+        let frame = self.placement(scale, rotation);
+        let figure = self.shape.place(frame);
+        if let Figure::Convex(Convex { core: Core::Aligned(core), radius }) = figure {
+            (proxy.core, proxy.radius) = (core, radius);
+            proxy.flags.remove(ColliderFlags::GENERAL);
+        } else {
+            (proxy.core, proxy.radius) = (figure.bounds(), 0.0);
+            proxy.flags.insert(ColliderFlags::GENERAL);
+            **self.frame.get_or_insert_with(|| Box::new(frame)) = frame;
+        }
+    }
+
+    /// Its shape on a body at this position.
+    #[inline(always)]
+    pub fn figure(&self, proxy: &Proxy<D>, position: D::Vector) -> Figure<'_, D> {
+        if proxy.is(ColliderFlags::GENERAL)
+            && let Some(frame) = &self.frame
+        {
+            return self.shape.place(frame.moved(position));
+        }
+        Figure::Convex(Convex { core: Core::Aligned(proxy.core.moved(position)), radius: proxy.radius })
+    }
+
+    /// The way that its one solid side faces on a body with this scale and rotation.
+    pub fn facing(&self, scale: D::Vector, rotation: D::Rotation) -> Option<D::Vector> {
+        D::rotate(rotation, self.one_way.unit()? / scale).unit()
+    }
+}

@@ -1,0 +1,103 @@
+//! The colliders of sleeping bodies, in a few trees that are never edited and that clones share.
+//!
+//! Newcomers get a tree of their own, which swallows any that is not much larger. A collider that wakes leaves its
+//! leaf behind: a leaf counts only while the collider's proxy names that tree.
+
+use std::sync::Arc;
+
+use super::Proxy;
+use crate::Dim;
+use crate::math::Aabb;
+use crate::spatial::{Occupancy, Tree};
+
+#[derive(Debug)]
+pub(crate) struct Shelf<D: Dim> {
+    pub tree: Tree<D>,
+    occupancy: Occupancy<D>,
+    number: u8,
+    leaves: usize,
+    /// The bits of all its colliders' layers and masks.
+    layers: u32,
+    masks: u32,
+}
+
+impl<D: Dim> Shelf<D> {
+    #[inline(always)]
+    pub fn holds(&self, proxy: &Proxy<D>) -> bool {
+        proxy.shelf == self.number
+    }
+
+    /// False only if nothing here overlaps the region and passes `meets`, which is given a layer and a mask.
+    #[inline(always)]
+    fn may_meet(&self, region: &Aabb<D>, meets: impl Fn(u32, u32) -> bool) -> bool {
+        meets(self.layers, self.masks) && self.occupancy.may_overlap(region)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sleepers<D: Dim> {
+    pub shelves: Vec<Arc<Shelf<D>>>,
+    /// Leaves that no longer count.
+    stale: usize,
+}
+
+impl<D: Dim> Sleepers<D> {
+    pub fn remove(&mut self, proxy: &mut Proxy<D>) {
+        self.stale += usize::from(std::mem::take(&mut proxy.shelf) != 0);
+    }
+
+    pub fn is_untidy(&self) -> bool {
+        2 * self.stale > self.shelves.iter().map(|shelf| shelf.leaves).sum()
+    }
+
+    pub fn add(&mut self, mut slots: Vec<u32>, proxies: &mut [Proxy<D>], bounds_of: impl Fn(&Proxy<D>) -> Aabb<D>) {
+        let untidy = self.is_untidy();
+        while let Some(shelf) = self.shelves.pop_if(|shelf| untidy || shelf.leaves <= 8 * slots.len() + 64) {
+            let before = slots.len();
+            shelf.tree.each(&Aabb::everywhere(), |slot| slots.extend(shelf.holds(&proxies[slot as usize]).then_some(slot)));
+            self.stale -= shelf.leaves - (slots.len() - before);
+        }
+        if slots.is_empty() {
+            return;
+        }
+        let (number, mut layers, mut masks) = (self.shelves.len() as u8 + 1, 0, 0);
+        let mut leaves = Vec::with_capacity(slots.len());
+        for slot in slots {
+            let proxy = &mut proxies[slot as usize];
+            (proxy.shelf, layers, masks) = (number, layers | proxy.layer, masks | proxy.mask);
+            leaves.push((bounds_of(proxy), slot));
+        }
+        let (tree, occupancy) = (Tree::new(&mut leaves), Occupancy::new(&leaves));
+        self.shelves.push(Arc::new(Shelf { tree, occupancy, number, leaves: leaves.len(), layers, masks }));
+    }
+
+    /// Whether a collider that passes `meets` may overlap the region.
+    #[inline(always)]
+    pub fn any(&self, region: &Aabb<D>, proxies: &[Proxy<D>], meets: impl Fn(u32, u32) -> bool) -> bool {
+        self.shelves.iter().any(|shelf| {
+            shelf.may_meet(region, &meets)
+                && shelf.tree.any(region, |slot| {
+                    let proxy = &proxies[slot as usize];
+                    meets(proxy.layer, proxy.mask)
+                })
+        })
+    }
+
+    /// Visits the colliders that overlap the region. Some that fail `meets` may be left out.
+    #[inline]
+    pub fn each(
+        &self,
+        region: &Aabb<D>,
+        proxies: &[Proxy<D>],
+        meets: impl Fn(u32, u32) -> bool,
+        visit: &mut impl FnMut(u32),
+    ) {
+        for shelf in self.shelves.iter().filter(|shelf| shelf.may_meet(region, &meets)) {
+            shelf.tree.each(region, |slot| {
+                if shelf.holds(&proxies[slot as usize]) {
+                    visit(slot);
+                }
+            });
+        }
+    }
+}

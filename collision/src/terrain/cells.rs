@@ -1,0 +1,194 @@
+//! An unbounded grid of cell values, in chunks.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hash, Hasher};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::chunk::{CHUNK_CELLS, Chunk, Value};
+use super::span::{Coords, Span};
+use crate::Dim;
+
+static UNLOADED: Chunk = Chunk::uniform(Value::UNLOADED);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Place(Coords);
+
+impl Hash for Place {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [x, y, z] = self.0.map(|i| i as u64);
+        state.write_u64(x.wrapping_add(y << 21).wrapping_add(z << 42));
+    }
+}
+
+/// One multiplication: the standard hasher would cost more than the rest of a lookup.
+#[derive(Default)]
+struct PlaceHasher(u64);
+
+impl Hasher for PlaceHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    #[inline(always)]
+    fn write_u64(&mut self, word: u64) {
+        let product = u128::from(word ^ self.0) * 0x9e37_79b9_7f4a_7c15;
+        self.0 = product as u64 ^ (product >> 64) as u64;
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cells<D: Dim> {
+    chunks: Arc<HashMap<Place, Chunk, BuildHasherDefault<PlaceHasher>>>,
+    /// Holds every loaded cell. It only grows, so nothing but the cost of a search may depend on it.
+    pub bounds: Span,
+    dimension: PhantomData<D>,
+}
+
+impl<D: Dim> Default for Cells<D> {
+    fn default() -> Self {
+        Self { chunks: Arc::default(), bounds: Span::EMPTY, dimension: PhantomData }
+    }
+}
+
+impl<D: Dim> Cells<D> {
+    /// The bits of a cell coordinate that lie within a chunk.
+    pub const BITS: usize = 12 / D::N;
+
+    #[inline(always)]
+    pub fn place_of(cell: Coords) -> Coords {
+        cell.map(|i| i >> Self::BITS)
+    }
+
+    #[inline(always)]
+    pub fn index_of(cell: Coords) -> usize {
+        (0..D::N).map(|i| (cell[i] as usize & ((1 << Self::BITS) - 1)) << (i * Self::BITS)).sum()
+    }
+
+    #[inline(always)]
+    pub fn places_of(span: Span) -> Span {
+        Span { low: Self::place_of(span.low), high: Self::place_of(span.high) }
+    }
+
+    #[inline(always)]
+    pub fn span_of(place: Coords) -> Span {
+        let low = place.map(|i| i << Self::BITS);
+        Span { low, high: std::array::from_fn(|i| if i < D::N { low[i] + (1 << Self::BITS) - 1 } else { 0 }) }
+    }
+
+    #[inline(always)]
+    pub fn chunk(&self, place: Coords) -> &Chunk {
+        self.chunks.get(&Place(place)).unwrap_or(&UNLOADED)
+    }
+
+    #[inline]
+    pub fn get(&self, cell: Coords) -> Value {
+        self.chunk(Self::place_of(cell)).get(Self::index_of(cell))
+    }
+
+    /// The stored chunks that a span of places holds, in a fixed order.
+    pub fn stored(&self, places: Span) -> Vec<(Coords, &Chunk)> {
+        let mut reversed: Vec<Coords> =
+            self.chunks.keys().filter(|place| places.contains(place.0)).map(|&Place([x, y, z])| [z, y, x]).collect();
+        reversed.sort_unstable();
+        reversed.into_iter().map(|[z, y, x]| ([x, y, z], self.chunk([x, y, z]))).collect()
+    }
+
+    pub fn all_stored(&self) -> Vec<(Coords, &Chunk)> {
+        self.stored(Self::places_of(self.bounds))
+    }
+
+    /// Visits, in a fixed order, the chunks with something to meet in them, and the part of the span in each.
+    #[inline(always)]
+    pub fn chunks_in(&self, span: Span, unloaded_blocks: bool, mut visit: impl FnMut(&Chunk, Span)) {
+        let span = if unloaded_blocks { span } else { span.within(self.bounds) };
+        if span.is_empty() {
+            return;
+        }
+        let places = Self::places_of(span);
+        let sparse = !unloaded_blocks && places.count() > 4 * self.chunks.len() as u64 + 4096;
+        let mut listed = if sparse { self.stored(places) } else { Vec::new() }.into_iter();
+        let mut next = places.low;
+        loop {
+            let (place, chunk) = match listed.next() {
+                Some(found) => found,
+                None if sparse || next[2] > places.high[2] => return,
+                None => (next, self.chunk(next)),
+            };
+            next[0] += 1;
+            for axis in 0..2 {
+                if next[axis] > places.high[axis] {
+                    next[axis] = places.low[axis];
+                    next[axis + 1] += 1;
+                }
+            }
+            if chunk.matters(unloaded_blocks) {
+                visit(chunk, span.within(Self::span_of(place)));
+            }
+        }
+    }
+
+    /// How many cells of a span lie in chunks with something to meet.
+    pub fn count(&self, span: Span, unloaded_blocks: bool) -> u64 {
+        if unloaded_blocks {
+            return span.count();
+        }
+        let mut count = 0;
+        self.chunks_in(span, false, |_, part| count += part.count());
+        count
+    }
+
+    pub fn put(&mut self, place: Coords, chunk: Chunk) {
+        let chunks = Arc::make_mut(&mut self.chunks);
+        if chunk.is_unloaded() {
+            chunks.remove(&Place(place));
+        } else {
+            chunks.insert(Place(place), chunk);
+            self.bounds = self.bounds.union(Self::span_of(place));
+        }
+    }
+
+    /// Sets each cell of a span. `uniform` is the value, if it is the same for all.
+    pub fn write(&mut self, span: Span, uniform: Option<Value>, value_at: &dyn Fn(Coords) -> Value) {
+        let mut places = Vec::new();
+        if span.low == span.high {
+            return self.write_chunk(Self::place_of(span.low), span, uniform, value_at);
+        } else if uniform == Some(Value::UNLOADED) && Self::places_of(span).count() > self.chunks.len() as u64 {
+            places.extend(self.stored(Self::places_of(span)).into_iter().map(|(place, _)| place));
+        } else {
+            Self::places_of(span).each(|place| places.push(place));
+        }
+        for place in places {
+            self.write_chunk(place, span.within(Self::span_of(place)), uniform, value_at);
+        }
+    }
+
+    fn write_chunk(&mut self, place: Coords, span: Span, uniform: Option<Value>, value_at: &dyn Fn(Coords) -> Value) {
+        let chunk = match uniform {
+            Some(value) if self.chunk(place).uniform_value() == Some(value) => return,
+            Some(value) if span.count() == CHUNK_CELLS as u64 => Chunk::uniform(value),
+            _ if span.count() <= 256 => {
+                let taken = Arc::make_mut(&mut self.chunks).get_mut(&Place(place));
+                let mut chunk = taken.map_or(UNLOADED.clone(), |chunk| std::mem::replace(chunk, UNLOADED.clone()));
+                span.each(|cell| chunk.set(Self::index_of(cell), value_at(cell)));
+                chunk
+            }
+            _ => {
+                let mut values = self.chunk(place).values();
+                span.each(|cell| values[Self::index_of(cell)] = value_at(cell).0);
+                Chunk::of(&values)
+            }
+        };
+        self.put(place, chunk);
+    }
+
+    pub fn memory(&self) -> usize {
+        self.chunks.capacity() * (size_of::<(Place, Chunk)>() + 1) + self.chunks.values().map(Chunk::heap_bytes).sum::<usize>()
+    }
+}

@@ -1,0 +1,120 @@
+//! 4,096 cells, shared between clones until one of them writes.
+
+use std::sync::Arc;
+
+use crate::KindId;
+
+pub(crate) const CHUNK_CELLS: usize = 4096;
+
+/// What a cell holds: unloaded, empty, or a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Value(pub u16);
+
+impl Value {
+    pub const UNLOADED: Self = Self(0);
+    pub const EMPTY: Self = Self(1);
+
+    /// The kind must be one of the terrain's.
+    pub fn of(kind: Option<KindId>) -> Self {
+        kind.map_or(Self::EMPTY, |kind| Self(kind.0 + 2))
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> Option<KindId> {
+        self.0.checked_sub(2).map(KindId)
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Store {
+    Uniform(Value),
+    Narrow(Arc<[u8; CHUNK_CELLS]>),
+    Wide(Arc<[u16; CHUNK_CELLS]>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    store: Store,
+    /// How many cells have a kind.
+    filled: u16,
+    loaded: u16,
+}
+
+impl Chunk {
+    pub const fn uniform(value: Value) -> Self {
+        Self {
+            store: Store::Uniform(value),
+            filled: if value.0 > 1 { CHUNK_CELLS as u16 } else { 0 },
+            loaded: if value.0 > 0 { CHUNK_CELLS as u16 } else { 0 },
+        }
+    }
+
+    /// In the smallest form that holds the values.
+    pub fn of(values: &[u16; CHUNK_CELLS]) -> Self {
+        let count = |least: u16| values.iter().map(|&value| u16::from(value >= least)).sum();
+        let store = if values.iter().all(|&value| value == values[0]) {
+            Store::Uniform(Value(values[0]))
+        } else if count(256) == 0 {
+            Store::Narrow(Arc::new(values.map(|value| value as u8)))
+        } else {
+            Store::Wide(Arc::new(*values))
+        };
+        Self { store, filled: count(2), loaded: count(1) }
+    }
+
+    pub fn values(&self) -> [u16; CHUNK_CELLS] {
+        match &self.store {
+            Store::Uniform(value) => [value.0; CHUNK_CELLS],
+            Store::Narrow(values) => values.map(u16::from),
+            Store::Wide(values) => **values,
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Value {
+        match &self.store {
+            Store::Narrow(values) => Value(values[index % CHUNK_CELLS].into()),
+            Store::Uniform(value) => *value,
+            Store::Wide(values) => Value(values[index % CHUNK_CELLS]),
+        }
+    }
+
+    pub fn set(&mut self, index: usize, value: Value) {
+        let old = self.get(index);
+        match (&mut self.store, u8::try_from(value.0)) {
+            _ if old == value => return,
+            (Store::Narrow(values), Ok(narrow)) => Arc::make_mut(values)[index] = narrow,
+            (Store::Wide(values), _) => Arc::make_mut(values)[index] = value.0,
+            _ => {
+                let mut values = self.values();
+                values[index] = value.0;
+                *self = Self::of(&values);
+                return;
+            }
+        }
+        self.filled = self.filled + u16::from(value.0 > 1) - u16::from(old.0 > 1);
+        self.loaded = self.loaded + u16::from(value.0 > 0) - u16::from(old.0 > 0);
+    }
+
+    /// Whether any cell can be met: one with a kind, or an unloaded one where those block.
+    #[inline(always)]
+    pub fn matters(&self, unloaded_blocks: bool) -> bool {
+        self.filled > 0 || (unloaded_blocks && usize::from(self.loaded) < CHUNK_CELLS)
+    }
+
+    pub fn is_unloaded(&self) -> bool {
+        self.loaded == 0
+    }
+
+    pub fn uniform_value(&self) -> Option<Value> {
+        if let Store::Uniform(value) = self.store { Some(value) } else { None }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        match self.store {
+            Store::Uniform(_) => 0,
+            Store::Narrow(_) => CHUNK_CELLS,
+            Store::Wide(_) => 2 * CHUNK_CELLS,
+        }
+    }
+}

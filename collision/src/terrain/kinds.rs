@@ -1,0 +1,112 @@
+//! A terrain's table of kinds.
+
+use std::collections::BTreeSet;
+
+use super::span::Span;
+use crate::math::{Aabb, Placement, VectorOps};
+use crate::{Dim, Error, Kind, KindId, Part, Pose, Response, Result, ShapeView, Vector, check, limits};
+
+/// What searches need to know of a part.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Profile<D: Dim> {
+    /// In cell units.
+    pub bounds: Aabb<D>,
+    /// Whether the shape fills its bounds.
+    pub is_box: bool,
+    pub solid: bool,
+    pub query_only: bool,
+    pub layer: u32,
+    pub mask: u32,
+    /// Of unit length.
+    pub one_way: Option<D::Vector>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry<D: Dim> {
+    pub kind: Kind<D>,
+    /// One for each of the kind's parts.
+    pub profiles: Vec<Profile<D>>,
+    /// The cells that its shapes reach into, from its own.
+    pub overhang: Span,
+    /// Whether it is one box that fills the cell.
+    pub is_full: bool,
+}
+
+impl<D: Dim> Entry<D> {
+    pub fn new(kind: Kind<D>, cell_size: D::Vector) -> Result<Self> {
+        let profiles = kind.parts.iter().map(|part| profile(part, cell_size)).collect::<Result<Vec<_>>>()?;
+        let reach = |bounds: &Aabb<D>| Span {
+            low: std::array::from_fn(|i| if i < D::N { (bounds.min[i] + 1e-6).floor() as i32 } else { 0 }),
+            high: std::array::from_fn(|i| if i < D::N { (bounds.max[i] - 1e-6).floor() as i32 } else { 0 }),
+        };
+        let overhang = profiles.iter().fold(Span::ZERO, |all, profile| all.union(reach(&profile.bounds)));
+        let whole = Aabb { min: D::Vector::ZERO, max: D::Vector::ONE };
+        let is_full = matches!(profiles[..], [only] if only.is_box && only.bounds == whole);
+        Ok(Self { kind, profiles, overhang, is_full })
+    }
+}
+
+fn profile<D: Dim>(part: &Part<D>, cell_size: D::Vector) -> Result<Profile<D>> {
+    part.shape.validate()?;
+    let frame = Placement::from(Pose::<D>::at(check::point("a part's offset", part.offset)?)).scaled(cell_size);
+    let rule = "the same on every axis that a round part spans";
+    check::require(part.shape.can_follow(&frame), "the cell size", rule, cell_size)?;
+    let bounds = part.shape.place(Pose::at(part.offset).into()).bounds();
+    let farthest = (-bounds.min).max(bounds.max - D::Vector::ONE).largest();
+    check::count("the cells by which a part sticks out", farthest.ceil() as u64, limits::CELL_OVERHANG as u64)?;
+    Ok(Profile {
+        bounds,
+        is_box: matches!(part.shape.view(), ShapeView::Cuboid { .. }),
+        solid: part.response == Response::Solid,
+        query_only: part.query_only,
+        layer: check::layer(part.layer)?,
+        mask: part.mask,
+        one_way: part.one_way.map(|facing| check::direction("a one-way direction", facing)).transpose()?,
+    })
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Kinds<D: Dim> {
+    pub entries: Vec<Entry<D>>,
+    names: BTreeSet<(String, KindId)>,
+    /// The union of the entries' overhangs.
+    pub overhang: Span,
+    /// These hold every bit that a part has, and perhaps more.
+    pub layers: u32,
+    pub masks: u32,
+}
+
+impl<D: Dim> Default for Kinds<D> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), names: BTreeSet::new(), overhang: Span::ZERO, layers: 0, masks: 0 }
+    }
+}
+
+impl<D: Dim> Kinds<D> {
+    pub fn get(&self, id: KindId) -> Result<&Entry<D>> {
+        self.entries.get(usize::from(id.0)).ok_or(Error::Stale { what: "kind", id: id.0.into() })
+    }
+
+    pub fn find(&self, name: &str) -> Option<KindId> {
+        self.names.range((name.to_owned(), KindId(0))..).next().filter(|found| found.0 == name).map(|found| found.1)
+    }
+
+    /// Replaces a kind, or adds one if the id is the next.
+    pub fn put(&mut self, id: KindId, entry: Entry<D>) {
+        let name = entry.kind.name.clone();
+        self.overhang = self.overhang.union(entry.overhang);
+        for profile in &entry.profiles {
+            (self.layers, self.masks) = (self.layers | profile.layer, self.masks | profile.mask);
+        }
+        if let Some(slot) = self.entries.get_mut(usize::from(id.0)) {
+            let old = std::mem::replace(slot, entry);
+            self.names.remove(&(old.kind.name, id));
+            if old.overhang != Span::ZERO {
+                self.overhang = self.entries.iter().fold(Span::ZERO, |all, entry| all.union(entry.overhang));
+            }
+        } else {
+            self.entries.push(entry);
+        }
+        self.names.insert((name, id));
+    }
+}

@@ -1,0 +1,145 @@
+//! From regions of the world to cells, and from cells to shapes in the world.
+
+use super::{Cells, Coords, Profile, Span, Terrain, Value, cell};
+use crate::geometry::{Convex, Core};
+use crate::math::{Aabb, Placement};
+use crate::shape::Figure;
+use crate::{Dim, Pose, Result, Target, Unloaded, Vector, check, limits};
+
+/// Searches stop here, a little past the last cell that can be loaded.
+const FARTHEST: f32 = 2.0 * limits::CELL_COORDINATE as f32;
+
+impl<D: Dim> Terrain<D> {
+    #[inline(always)]
+    pub(crate) fn unloaded_blocks(&self) -> bool {
+        self.unloaded == Unloaded::Blocks
+    }
+
+    /// Bits that hold those of all its cells' layers and masks.
+    #[inline(always)]
+    pub(crate) fn filter(&self) -> (u32, u32) {
+        match (self.enabled, self.unloaded_blocks()) {
+            (false, _) => (0, 0),
+            (true, true) => (u32::MAX, u32::MAX),
+            (true, false) => (self.kinds.layers, self.kinds.masks),
+        }
+    }
+
+    /// A point of a cell, given in cell units. Neighbours get the same number for a border that they share.
+    #[inline(always)]
+    pub(crate) fn point_in(&self, cell: Coords, within: D::Vector) -> D::Vector {
+        (D::Vector::from_fn(|axis| cell[axis] as f32) + within) * self.cell_size + self.origin
+    }
+
+    #[inline(always)]
+    pub(super) fn border(&self, axis: usize, cell: i32) -> f32 {
+        cell as f32 * self.cell_size[axis] + self.origin[axis]
+    }
+
+    /// The cell on one axis, give or take the rounding at a border.
+    #[inline(always)]
+    pub(super) fn estimate(&self, axis: usize, value: f32) -> i32 {
+        let cells = ((value - self.origin[axis]) / self.cell_size[axis]).clamp(-FARTHEST, FARTHEST);
+        // Without SSE4, `floor` is a call.
+        cells as i32 - i32::from((cells as i32 as f32) > cells)
+    }
+
+    /// The cell on one axis, in agreement with its borders.
+    #[inline]
+    pub(super) fn locate(&self, axis: usize, value: f32) -> i32 {
+        let cell = self.estimate(axis, value);
+        cell + i32::from(self.border(axis, cell + 1) <= value) - i32::from(self.border(axis, cell) > value)
+    }
+
+    /// The cells that a region covers.
+    #[inline(always)]
+    pub(crate) fn span(&self, region: &Aabb<D>) -> Span {
+        let side = |point: D::Vector, outward: f32| {
+            let rounding = |i: usize| (point[i].abs() + self.origin[i].abs()) * 4e-7 * outward;
+            std::array::from_fn(|i| if i < D::N { self.estimate(i, point[i] + rounding(i)) } else { 0 })
+        };
+        Span { low: side(region.min, -1.0), high: side(region.max, 1.0) }
+    }
+
+    /// The region that the shapes of some cells may cover.
+    pub(crate) fn region(&self, span: Span) -> Aabb<D> {
+        let span = span.plus(self.kinds.overhang);
+        Aabb { min: self.point_in(span.low, D::Vector::ZERO), max: self.point_in(span.high, D::Vector::ONE) }
+    }
+
+    /// The number of cells that a search of the region must look at, if that is more than `least`.
+    #[inline]
+    pub(crate) fn excess(&self, region: &Aabb<D>, least: u64) -> Option<u64> {
+        let span = self.span(region);
+        (span.count() > least).then(|| self.cells.count(span, self.unloaded_blocks())).filter(|&count| count > least)
+    }
+
+    pub(crate) fn check_footprint(&self, region: &Aabb<D>) -> Result<()> {
+        let count = self.excess(region, limits::CELLS_UNDER_SHAPE).unwrap_or(0);
+        check::count("the number of terrain cells under one shape", count, limits::CELLS_UNDER_SHAPE)
+    }
+
+    /// Visits, in a fixed order, the cells whose shapes may reach a region.
+    #[inline(always)]
+    pub(crate) fn cells_near(&self, region: &Aabb<D>, mut visit: impl FnMut(Coords, Value)) {
+        let blocks = self.unloaded_blocks();
+        self.cells.chunks_in(self.span(region).plus(self.kinds.overhang.reversed()), blocks, |chunk, span| {
+            span.each(|cell| {
+                let value = chunk.get(Cells::<D>::index_of(cell));
+                if value > Value::EMPTY || (blocks && value == Value::UNLOADED) {
+                    visit(cell, value);
+                }
+            });
+        });
+    }
+
+    /// Visits the parts of a cell, which is not empty, with their numbers.
+    #[inline(always)]
+    pub(crate) fn profiles(&self, value: Value, mut visit: impl FnMut(usize, &Profile<D>)) {
+        let unloaded = [Profile {
+            bounds: Aabb { min: D::Vector::ZERO, max: D::Vector::ONE },
+            is_box: true,
+            solid: true,
+            query_only: false,
+            layer: u32::MAX,
+            mask: u32::MAX,
+            one_way: None,
+        }];
+        let profiles = value.kind().map_or(&unloaded[..], |kind| &self.kinds.entries[usize::from(kind.0)].profiles);
+        profiles.iter().enumerate().for_each(|(index, profile)| visit(index, profile));
+    }
+
+    #[inline(always)]
+    pub(crate) fn bounds_of(&self, cell: Coords, profile: &Profile<D>) -> Aabb<D> {
+        Aabb { min: self.point_in(cell, profile.bounds.min), max: self.point_in(cell, profile.bounds.max) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn figure(&self, cell: Coords, value: Value, index: usize, profile: &Profile<D>) -> Figure<'_, D> {
+        match value.kind().filter(|_| !profile.is_box) {
+            None => Figure::Convex(Convex::sharp(Core::Aligned(self.bounds_of(cell, profile)))),
+            Some(kind) => {
+                let part = &self.kinds.entries[usize::from(kind.0)].kind.parts[index];
+                part.shape.place(self.placement(cell, part.offset))
+            }
+        }
+    }
+
+    pub(crate) fn placement(&self, cell: Coords, offset: D::Vector) -> Placement<D> {
+        Placement::from(Pose::<D>::at(D::Vector::ZERO)).scaled(self.cell_size).moved(self.point_in(cell, offset))
+    }
+
+    #[inline]
+    pub(crate) fn user_data(&self, value: Value) -> u64 {
+        value.kind().map_or(0, |kind| self.kinds.entries[usize::from(kind.0)].kind.user_data)
+    }
+
+    #[inline]
+    pub(crate) fn target(&self, at: Coords, value: Value) -> Target<D> {
+        let (terrain, cell) = (self.id, cell::<D>(at));
+        match value.kind() {
+            Some(kind) => Target::Cell { terrain, cell, kind, user_data: self.user_data(value) },
+            None => Target::Unloaded { terrain, cell },
+        }
+    }
+}
