@@ -4,6 +4,7 @@ mod body;
 mod character;
 mod check;
 mod collider;
+mod contacts;
 mod error;
 mod event;
 mod geometry;
@@ -14,8 +15,12 @@ mod query;
 mod recording;
 mod settings;
 mod shape;
+mod snapshot;
 mod spatial;
+mod step;
+mod store;
 mod terrain;
+mod walls;
 mod world;
 
 pub use glam;
@@ -35,8 +40,8 @@ pub use query::{Filter, Hit, Target};
 pub use recording::{Call, Recording};
 pub use settings::{Diagnostics, Masks, Settings};
 pub use shape::{Shape, ShapeView};
-pub use terrain::{Kind, Part, Unloaded};
-pub use world::{DebugLine, LineRole, Terrain, TerrainMut, World};
+pub use terrain::{Kind, Part, Terrain, TerrainMut, Unloaded};
+pub use world::{DebugLine, LineRole, World};
 
 /// A 2D world.
 #[cfg(feature = "dim2")]

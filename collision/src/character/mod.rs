@@ -1,5 +1,13 @@
 //! Characters: bodies that walk.
 
+mod calls;
+mod footing;
+mod gait;
+mod walk;
+
+pub(crate) use gait::Gait;
+pub(crate) use walk::Walk;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Dim, Pose, Target, Vector};

@@ -36,6 +36,11 @@ impl<'a, D: Dim> Convex<'a, D> {
         Self::sharp(Core::Aligned(Aabb::point(point)))
     }
 
+    #[inline(always)]
+    pub fn is_aligned(&self) -> bool {
+        matches!(self.core, Core::Aligned(_))
+    }
+
     /// The box, if it is one with sharp corners along the axes.
     #[inline(always)]
     pub fn as_box(&self) -> Option<&Aabb<D>> {

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use crate::Dim;
-use crate::math::VectorOps;
+use crate::math::{Aabb, VectorOps, max, min};
+use crate::{Dim, Vector};
 
 /// Allows the points whose dot product with the unit normal is at most `limit`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,13 +15,27 @@ pub(crate) struct Plane<D: Dim> {
 /// The allowed point nearest to `wish`, if there is one. It lies on at most one plane for each axis.
 #[inline]
 pub(crate) fn project<D: Dim>(wish: D::Vector, planes: &[Plane<D>]) -> Option<D::Vector> {
-    use crate::Vector;
-
     match planes {
         [] => Some(wish),
-        [only] => Some(wish - only.normal * crate::math::max(wish.dot(only.normal) - only.limit, 0.0)),
+        [only] => Some(wish - only.normal * max(wish.dot(only.normal) - only.limit, 0.0)),
+        _ if planes.iter().all(|plane| plane.normal.sole_axis().is_some()) => project_on_faces(wish, planes),
         _ => project_on_many(wish.widen(), planes).map(D::Vector::narrow),
     }
+}
+
+/// Planes along the axes make a box, and the answer is exact.
+fn project_on_faces<D: Dim>(wish: D::Vector, planes: &[Plane<D>]) -> Option<D::Vector> {
+    let mut allowed = Aabb::<D>::everywhere();
+    for plane in planes {
+        let axis = plane.normal.abs().largest_axis();
+        if plane.normal[axis] > 0.0 {
+            allowed.max[axis] = min(allowed.max[axis], plane.limit);
+        } else {
+            allowed.min[axis] = max(allowed.min[axis], -plane.limit);
+        }
+    }
+    let rounding = 1e-6 * planes.iter().fold(0.0, |most, plane| max(most, plane.limit.abs()));
+    (allowed.size().smallest() >= -rounding).then(|| wish.max(allowed.min).min(allowed.max))
 }
 
 fn project_on_many<D: Dim>(wish: DVec3, planes: &[Plane<D>]) -> Option<DVec3> {

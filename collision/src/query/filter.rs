@@ -1,6 +1,7 @@
 //! What a query looks for.
 
-use crate::{BodyId, Dim, Target};
+use crate::walls::{Source, Thing};
+use crate::{BodyId, Dim, Result, Target, World, check};
 
 /// Narrows a query. The default finds solids on every layer, at any distance.
 #[derive(Clone, Copy)]
@@ -55,5 +56,20 @@ impl<'a, D: Dim> Filter<'a, D> {
     /// Finds only what the function accepts. It may be asked about things that are not hit, in any order.
     pub fn predicate(self, accept: &'a dyn Fn(&Target<D>) -> bool) -> Self {
         Self { predicate: Some(accept), ..self }
+    }
+
+    /// How far to look, which is never farther than across the whole range of coordinates.
+    #[inline]
+    pub(crate) fn reach(&self) -> Result<f32> {
+        check::require(self.max_distance >= 0.0, "max_distance", "zero or more", self.max_distance).map(|reach| reach.min(2e10))
+    }
+
+    #[inline(always)]
+    pub(crate) fn accepts(&self, world: &World<D>, thing: &Thing<D>) -> bool {
+        let is_excluded = |collider: u32| self.excluded.contains(&world.body_id(world.proxies[collider as usize].body));
+        self.mask & thing.filter.0 != 0
+            && (thing.solid || self.triggers)
+            && (self.excluded.is_empty() || !matches!(thing.source, Source::Collider(collider) if is_excluded(collider)))
+            && self.predicate.is_none_or(|accept| accept(&world.target(thing.source)))
     }
 }

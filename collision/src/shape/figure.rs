@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::built::{Built, Form, Parts};
 use super::{Repr, Shape};
-use crate::geometry::{Convex, Core, Ray, Separation, separation};
+use crate::geometry::{Convex, Core, Ray, Separation, first_touch, separation};
 use crate::math::{Aabb, Placement, VectorOps};
 use crate::{Dim, Vector};
 
@@ -86,7 +86,7 @@ impl<'a, D: Dim> Figure<'a, D> {
         }
     }
 
-    /// Visits the numbered parts that may overlap a region, in no fixed order.
+    /// Visits the numbered parts that may overlap a region. Their order depends on the shape alone.
     #[inline]
     pub fn parts_in(&self, region: &Aabb<D>, mut visit: impl FnMut(u32, Convex<'a, D>)) {
         match self {
@@ -110,6 +110,25 @@ impl<'a, D: Dim> Figure<'a, D> {
             });
         });
         best.map(|(found, _)| found)
+    }
+
+    /// The first fraction of a motion at which it is within `tolerance` of another, and how they stand then.
+    pub fn first_touch(
+        &self,
+        from: D::Vector,
+        motion: D::Vector,
+        other: &Figure<D>,
+        tolerance: f32,
+    ) -> Option<(f32, Separation<D>)> {
+        let mut best: Option<(f32, Separation<D>)> = None;
+        self.parts_in(&other.bounds().moved(-from).swept(-motion).grown(tolerance), |_, a| {
+            other.parts_in(&a.bounds().moved(from).swept(motion).grown(tolerance), |_, b| {
+                if let Some(found) = first_touch(&a, from, motion, &b, tolerance) {
+                    best = best.filter(|best| best.0 <= found.0).or(Some(found));
+                }
+            });
+        });
+        best
     }
 
     /// The distance at which a ray first meets it, and the normal there unless the ray starts inside.

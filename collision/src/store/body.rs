@@ -20,7 +20,7 @@ bitflags::bitflags! {
         const SAVED = (1 << 5) - 1;
         /// Alive, enabled and not scaled to nothing.
         const ACTIVE = 1 << 5;
-        /// One active collider and no more to it, so that a step needs only its `Motion` and `Proxy`.
+        /// One active collider and no controller, so that a step may need only its `Motion` and `Proxy`.
         const PLAIN = 1 << 6;
         const SEVERAL_COLLIDERS = 1 << 7;
         const CHARACTER = 1 << 8;

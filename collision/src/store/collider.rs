@@ -58,6 +58,12 @@ impl<D: Dim> Proxy<D> {
         self.flags.contains(flags)
     }
 
+    /// Its layer, its mask, and whether it hears of other colliders.
+    #[inline(always)]
+    pub fn listener(&self) -> (u32, u32, bool) {
+        (self.layer, self.mask, self.is(ColliderFlags::HEARS_COLLIDERS))
+    }
+
     /// Solid, on a fixed body.
     #[inline(always)]
     pub fn is_wall(&self) -> bool {

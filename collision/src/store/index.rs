@@ -51,6 +51,10 @@ impl<D: Dim> Index<D> {
         self.tree = Lazy::default();
     }
 
+    pub fn tree(&self) -> Option<&Tree<D>> {
+        self.tree.get().map(|(tree, _)| tree)
+    }
+
     pub fn build_tree(&self, bounds_of: &dyn Fn(u32) -> Aabb<D>) -> &Tree<D> {
         let fill = |(tree, leaves): &mut (Tree<D>, Vec<_>)| {
             leaves.clear();

@@ -4,7 +4,7 @@ use super::{Cells, Coords, Profile, Span, Terrain, Value, cell};
 use crate::geometry::{Convex, Core};
 use crate::math::{Aabb, Placement};
 use crate::shape::Figure;
-use crate::{Dim, Pose, Result, Target, Unloaded, Vector, check, limits};
+use crate::{Dim, Pose, Target, Unloaded, Vector, limits};
 
 /// Searches stop here, a little past the last cell that can be loaded.
 const FARTHEST: f32 = 2.0 * limits::CELL_COORDINATE as f32;
@@ -67,16 +67,22 @@ impl<D: Dim> Terrain<D> {
         Aabb { min: self.point_in(span.low, D::Vector::ZERO), max: self.point_in(span.high, D::Vector::ONE) }
     }
 
+    /// False only if no cell's shape overlaps the region.
+    #[inline]
+    pub(crate) fn may_reach(&self, region: &Aabb<D>) -> bool {
+        if self.span(region).count() > 64 {
+            return true;
+        }
+        let mut found = false;
+        self.cells_near(region, |_, _| found = true);
+        found
+    }
+
     /// The number of cells that a search of the region must look at, if that is more than `least`.
     #[inline]
     pub(crate) fn excess(&self, region: &Aabb<D>, least: u64) -> Option<u64> {
         let span = self.span(region);
         (span.count() > least).then(|| self.cells.count(span, self.unloaded_blocks())).filter(|&count| count > least)
-    }
-
-    pub(crate) fn check_footprint(&self, region: &Aabb<D>) -> Result<()> {
-        let count = self.excess(region, limits::CELLS_UNDER_SHAPE).unwrap_or(0);
-        check::count("the number of terrain cells under one shape", count, limits::CELLS_UNDER_SHAPE)
     }
 
     /// Visits, in a fixed order, the cells whose shapes may reach a region.

@@ -1,150 +1,158 @@
-//! Signatures of the world's API. The bodies are still to be written.
-#![allow(unused, missing_docs)]
-use crate::*;
-use std::{iter::empty, marker::PhantomData};
-#[derive(Clone, Debug, Default)]
-pub struct World<D: Dim>(PhantomData<D>);
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct DebugLine<D: Dim> { pub from: D::Vector, pub to: D::Vector, pub role: LineRole, /** None for contacts. */ pub target: Option<Target<D>> }
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum LineRole { Dynamic, Fixed, Trigger, Terrain, OneWay, QueryOnly, Contact }
+//! The world, and the calls that change it between steps.
+
+mod bodies;
+mod colliders;
+mod debug;
+mod lists;
+mod sleep;
+mod terrains;
+
+pub(crate) use colliders::check_collider;
+pub use debug::{DebugLine, LineRole};
+pub(crate) use sleep::Drowsiness;
+
+use crate::contacts::Contacts;
+use crate::math::VectorOps;
+use crate::step::Scratch;
+use crate::store::{Bits, BodyFlags, BodyRest, ColliderRest, Index, Motion, Proxy, Sleepers, Slots};
+use crate::{Call, Dim, Recording, Result, Settings, Terrain, check};
+
+/// The bodies, terrain and contacts of one scene.
+///
+/// A clone continues exactly as the original would, and shares its terrain and meshes.
+#[derive(Clone, Default)]
+pub struct World<D: Dim> {
+    pub(crate) settings: Settings,
+    pub(crate) motions: Vec<Motion<D>>,
+    pub(crate) bodies: Vec<BodyRest<D>>,
+    pub(crate) body_slots: Slots,
+    pub(crate) body_count: usize,
+    pub(crate) proxies: Vec<Proxy<D>>,
+    pub(crate) colliders: Vec<ColliderRest<D>>,
+    pub(crate) collider_slots: Slots,
+    /// How many colliders have been made, now and at the last step.
+    pub(crate) births: u64,
+    pub(crate) stepped_births: u64,
+    /// In the order made.
+    pub(crate) terrains: Vec<Terrain<D>>,
+    pub(crate) terrains_made: u32,
+    pub(crate) contacts: Contacts<D>,
+    pub(crate) moved: Bits,
+    /// Bodies placed by hand since the last step, whose pairs carry no push into the next.
+    pub(crate) teleported: Bits,
+    pub(crate) drowsiness: Drowsiness,
+
+    // The rest follows from the fields above, and no snapshot holds it.
+    /// Active bodies.
+    pub(crate) dynamic: Bits,
+    pub(crate) awake_fixed: Bits,
+    /// Each active collider is in one of these three: asleep, an awake solid on a fixed body, or anything else.
+    pub(crate) sleepers: Sleepers<D>,
+    pub(crate) walls: Index<D>,
+    pub(crate) movers: Index<D>,
+    pub(crate) swept: Bits,
+    /// No collider has been wider than this.
+    pub(crate) widest: f32,
+    pub(crate) scratch: Scratch<D>,
+    pub(crate) recording: Option<Box<Recording<D>>>,
+}
+
 impl<D: Dim> World<D> {
-    pub fn new(settings: Settings) -> Result<Self> { todo!() }
-    pub fn settings(&self) -> Settings { todo!() }
-    pub fn set_settings(&mut self, settings: Settings) -> Result<()> { todo!() }
-    pub fn step(&mut self, dt: f32) -> Result<Diagnostics> { todo!() }
-    /// Removes every body and terrain, with no events. Old ids stay stale.
-    pub fn clear(&mut self) { todo!() }
-    /// The point `origin` becomes zero: it is subtracted from every position.
-    pub fn shift_origin(&mut self, origin: impl Into<D::Vector>) -> Result<()> { todo!() }
+    /// An empty world with these settings.
+    pub fn new(settings: Settings) -> Result<Self> {
+        Ok(Self { settings: settings.check()?, ..Self::default() })
+    }
 
-    pub fn insert(&mut self, body: Body<D>) -> Result<BodyId> { todo!() }
-    pub fn remove(&mut self, body: BodyId) -> Result<()> { todo!() }
-    pub fn contains(&self, body: BodyId) -> bool { todo!() }
-    /// In slot order.
-    pub fn bodies(&self) -> impl Iterator<Item = BodyId> { empty() }
-    pub fn body_count(&self) -> usize { todo!() }
-    /// The bodies that the last step moved and that are still there, in slot order.
-    pub fn moved(&self) -> impl Iterator<Item = BodyId> { empty() }
-    /// A description of the body as it is now.
-    pub fn body(&self, body: BodyId) -> Result<Body<D>> { todo!() }
-    pub fn position(&self, body: BodyId) -> Result<D::Vector> { todo!() }
-    pub fn rotation(&self, body: BodyId) -> Result<D::Rotation> { todo!() }
-    pub fn pose(&self, body: BodyId) -> Result<Pose<D>> { todo!() }
-    pub fn scale(&self, body: BodyId) -> Result<D::Vector> { todo!() }
-    pub fn velocity(&self, body: BodyId) -> Result<D::Vector> { todo!() }
-    /// The velocity of the last step with the blocked parts removed.
-    pub fn slid_velocity(&self, body: BodyId) -> Result<D::Vector> { todo!() }
-    pub fn mass(&self, body: BodyId) -> Result<Option<f32>> { todo!() }
-    pub fn enabled(&self, body: BodyId) -> Result<bool> { todo!() }
-    pub fn user_data(&self, body: BodyId) -> Result<u64> { todo!() }
-    pub fn set_position(&mut self, body: BodyId, position: impl Into<D::Vector>) -> Result<()> { todo!() }
-    pub fn set_rotation(&mut self, body: BodyId, rotation: D::Rotation) -> Result<()> { todo!() }
-    pub fn set_scale(&mut self, body: BodyId, scale: impl Into<D::Vector>) -> Result<()> { todo!() }
-    pub fn set_velocity(&mut self, body: BodyId, velocity: impl Into<D::Vector>) -> Result<()> { todo!() }
-    pub fn set_mass(&mut self, body: BodyId, mass: Option<f32>) -> Result<()> { todo!() }
-    pub fn set_enabled(&mut self, body: BodyId, enabled: bool) -> Result<()> { todo!() }
-    pub fn set_user_data(&mut self, body: BodyId, user_data: u64) -> Result<()> { todo!() }
-    pub fn move_to(&mut self, body: BodyId, position: impl Into<D::Vector>, rotation: D::Rotation) -> Result<()> { todo!() }
+    /// The settings.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
 
-    pub fn add_collider(&mut self, body: BodyId, collider: Collider<D>) -> Result<ColliderId> { todo!() }
-    pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> { todo!() }
-    /// In creation order.
-    pub fn colliders(&self, body: BodyId) -> Result<impl Iterator<Item = ColliderId>> { Ok(empty()) }
-    pub fn collider(&self, collider: ColliderId) -> Result<Collider<D>> { todo!() }
-    pub fn body_of(&self, collider: ColliderId) -> Result<BodyId> { todo!() }
-    /// Edits a copy, checks it, and keeps it only if it is good.
-    pub fn edit_collider(&mut self, collider: ColliderId, edit: impl FnOnce(&mut Collider<D>)) -> Result<()> { todo!() }
+    /// Changes the settings from the next step on.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        if settings.check()? != self.settings {
+            self.record(|| Call::SetSettings { settings });
+            self.settings = settings;
+            self.wake_in(&crate::math::Aabb::everywhere());
+        }
+        Ok(())
+    }
 
-    pub fn next_event(&mut self) -> Option<Event<D>> { todo!() }
-    /// Events of other phases are skipped for good.
-    pub fn next_event_in(&mut self, phases: impl Into<Phases>) -> Option<Event<D>> { todo!() }
-    /// All of the last step's events, whatever `next_event` has read.
-    pub fn events(&self) -> impl Iterator<Item = Event<D>> { empty() }
-    pub fn events_in(&self, phases: impl Into<Phases>) -> impl Iterator<Item = Event<D>> { empty() }
-    /// Enter and Stay only; muting does not hide them.
-    pub fn contacts_for(&self, collider: ColliderId) -> Result<impl Iterator<Item = Contact<D>>> { Ok(empty()) }
-    pub fn cell_contacts_for(&self, collider: ColliderId) -> Result<impl Iterator<Item = CellContact<D>>> { Ok(empty()) }
+    /// Removes every body and terrain, with no events. Their ids stay stale, and the settings stay.
+    pub fn clear(&mut self) {
+        self.record(|| Call::Clear);
+        let all_free = |count: usize| Slots { free: (0..count as u32).rev().collect(), ..Slots::default() };
+        *self = Self {
+            settings: self.settings,
+            motions: self.motions.iter().map(|motion| Motion::unused(motion.generation)).collect(),
+            bodies: vec![BodyRest::unused(); self.bodies.len()],
+            body_slots: all_free(self.bodies.len()),
+            proxies: vec![Proxy::default(); self.proxies.len()],
+            colliders: self.colliders.iter().map(|collider| ColliderRest::unused(collider.generation)).collect(),
+            collider_slots: all_free(self.colliders.len()),
+            terrains_made: self.terrains_made,
+            recording: self.recording.take(),
+            ..Self::default()
+        };
+    }
 
-    pub fn character(&self, body: BodyId) -> Result<Option<Character<D>>> { todo!() }
-    pub fn set_character(&mut self, body: BodyId, character: Option<Character<D>>) -> Result<()> { todo!() }
-    /// These five refuse a body that is not a character.
-    pub fn character_state(&self, body: BodyId) -> Result<CharacterState<D>> { todo!() }
-    pub fn set_character_state(&mut self, body: BodyId, state: CharacterState<D>) -> Result<()> { todo!() }
-    pub fn move_character(&mut self, body: BodyId, delta: impl Into<D::Vector>) -> Result<CharacterMove<D>> { todo!() }
-    /// `character` overrides the body's own settings for this move.
-    pub fn dry_run(&self, body: BodyId, character: Character<D>, pose: Pose<D>, state: CharacterState<D>, delta: impl Into<D::Vector>) -> Result<CharacterMove<D>> { todo!() }
-    pub fn drop_through(&mut self, body: BodyId) -> Result<()> { todo!() }
+    /// Makes a point the new zero by moving the whole scene, with no events. Use it to keep play near the origin,
+    /// where f32 is precise.
+    pub fn shift_origin(&mut self, origin: impl Into<D::Vector>) -> Result<()> {
+        let origin = check::point("origin", origin.into())?;
+        if origin.is_zero() {
+            return Ok(());
+        }
+        let alive = self.motions.iter().filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
+        let targets = self.bodies.iter().filter_map(|body| Some(body.target()?.position));
+        let origins = self.terrains.iter().map(|terrain| terrain.origin);
+        for position in alive.map(|motion| motion.position).chain(targets).chain(origins) {
+            check::point("a position after the shift", position - origin)?;
+        }
+        self.record(|| Call::ShiftOrigin { origin });
+        for (motion, body) in self.motions.iter_mut().zip(&mut self.bodies) {
+            if motion.flags.contains(BodyFlags::ALIVE) {
+                motion.position -= origin;
+            }
+            if let Some(target) = body.control.as_mut().and_then(|control| control.target.as_mut()) {
+                target.position -= origin;
+            }
+        }
+        self.terrains.iter_mut().for_each(|terrain| terrain.origin -= origin);
+        self.contacts.pairs.records_mut().for_each(|record| record.point -= origin);
+        self.contacts.cells.records_mut().for_each(|record| record.point -= origin);
+        self.reindex();
+        Ok(())
+    }
 
-    pub fn insert_terrain(&mut self, cell_size: impl Into<D::Vector>) -> Result<TerrainId> { todo!() }
-    pub fn remove_terrain(&mut self, terrain: TerrainId) -> Result<()> { todo!() }
-    /// In creation order.
-    pub fn terrains(&self) -> impl Iterator<Item = TerrainId> { empty() }
-    pub fn terrain(&self, terrain: TerrainId) -> Result<&Terrain<D>> { todo!() }
-    pub fn terrain_mut(&mut self, terrain: TerrainId) -> Result<TerrainMut<'_, D>> { todo!() }
+    /// Starts a log of every call that changes the world, in place of any that was running.
+    pub fn start_recording(&mut self) {
+        let start = Some(self.snapshot()).filter(|start| *start != Self::default().snapshot());
+        self.recording = Some(Box::new(Recording { start, calls: Vec::new() }));
+    }
 
-    pub fn ray(&self, from: impl Into<D::Vector>, direction: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> { todo!() }
-    /// Nearest first; one hit per collider or cell.
-    pub fn ray_all(&self, from: impl Into<D::Vector>, direction: impl Into<D::Vector>, filter: Filter<D>) -> Result<Vec<Hit<D>>> { todo!() }
-    pub fn cast(&self, shape: &Shape<D>, from: Pose<D>, direction: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> { todo!() }
-    /// Touching counts. Colliders in creation order, then cells.
-    pub fn overlap(&self, shape: &Shape<D>, at: Pose<D>, filter: Filter<D>) -> Result<Vec<Target<D>>> { todo!() }
-    pub fn point(&self, point: impl Into<D::Vector>, filter: Filter<D>) -> Result<Vec<Target<D>>> { todo!() }
-    pub fn nearest(&self, point: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> { todo!() }
+    /// Ends the log and gives it, if one was running.
+    pub fn stop_recording(&mut self) -> Option<Recording<D>> {
+        self.recording.take().map(|recording| *recording)
+    }
 
-    /// Outlines of colliders and exposed cell faces, and the last step's contact normals.
-    pub fn debug_lines(&self, line: impl FnMut(DebugLine<D>)) { todo!() }
-    pub fn debug_lines_in(&self, min: impl Into<D::Vector>, max: impl Into<D::Vector>, line: impl FnMut(DebugLine<D>)) -> Result<()> { todo!() }
+    #[inline(always)]
+    pub(crate) fn record(&mut self, call: impl FnOnce() -> Call<D>) {
+        #[cold]
+        #[inline(never)]
+        fn log<D: Dim>(recording: &mut Recording<D>, call: impl FnOnce() -> Call<D>) {
+            recording.calls.push(call());
+        }
 
-    pub fn snapshot(&self) -> Vec<u8> { todo!() }
-    pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> { todo!() }
-    pub fn from_snapshot(snapshot: &[u8]) -> Result<Self> { todo!() }
-    pub fn state_hash(&self) -> u64 { todo!() }
-    pub fn start_recording(&mut self) { todo!() }
-    pub fn stop_recording(&mut self) -> Option<Recording<D>> { todo!() }
+        if let Some(recording) = &mut self.recording {
+            log(recording, call);
+        }
+    }
 }
-#[derive(Clone, Debug)]
-pub struct Terrain<D: Dim>(PhantomData<D>);
-impl<D: Dim> Terrain<D> {
-    pub fn cell_size(&self) -> D::Vector { todo!() }
-    pub fn origin(&self) -> D::Vector { todo!() }
-    pub fn enabled(&self) -> bool { todo!() }
-    pub fn unloaded(&self) -> Unloaded { todo!() }
-    /// Bytes that an adapter keeps with the terrain.
-    pub fn data(&self) -> &[u8] { todo!() }
-    pub fn get(&self, cell: impl Into<D::Cell>) -> Option<KindId> { todo!() }
-    pub fn is_loaded(&self, cell: impl Into<D::Cell>) -> bool { todo!() }
-    pub fn cell_at(&self, point: impl Into<D::Vector>) -> D::Cell { todo!() }
-    /// The low corner of a cell, in the world.
-    pub fn corner(&self, cell: impl Into<D::Cell>) -> D::Vector { todo!() }
-    pub fn kind(&self, id: KindId) -> Result<&Kind<D>> { todo!() }
-    pub fn kinds(&self) -> impl ExactSizeIterator<Item = (KindId, &Kind<D>)> { empty() }
-    /// The first kind with the name, in O(log n).
-    pub fn find_kind(&self, name: &str) -> Option<KindId> { todo!() }
-    /// What `add_kind` would say, without adding.
-    pub fn validate_kind(&self, kind: &Kind<D>) -> Result<()> { todo!() }
-    /// Every cell that has a kind, chunk by chunk in a fixed order.
-    pub fn cells(&self) -> impl Iterator<Item = (D::Cell, KindId)> { empty() }
-    /// The heap bytes that the cells take.
-    pub fn memory(&self) -> usize { todo!() }
-}
-pub struct TerrainMut<'a, D: Dim>(&'a mut Terrain<D>);
-impl<D: Dim> std::ops::Deref for TerrainMut<'_, D> { type Target = Terrain<D>; fn deref(&self) -> &Terrain<D> { self.0 } }
-impl<D: Dim> TerrainMut<'_, D> {
-    pub fn add_kind(&mut self, kind: Kind<D>) -> Result<KindId> { todo!() }
-    /// Touches no cell.
-    pub fn set_kind(&mut self, id: KindId, kind: Kind<D>) -> Result<()> { todo!() }
-    /// A cell that is set, filled or loaded counts as loaded, `None` included. Loadedness is per cell.
-    pub fn set(&mut self, cell: impl Into<D::Cell>, kind: impl Into<Option<KindId>>) -> Result<()> { todo!() }
-    /// Corners are inclusive, in either order.
-    pub fn fill(&mut self, from: impl Into<D::Cell>, to: impl Into<D::Cell>, kind: impl Into<Option<KindId>>) -> Result<()> { todo!() }
-    /// Asks once for each cell of the box, x fastest; all or nothing.
-    pub fn load(&mut self, from: impl Into<D::Cell>, to: impl Into<D::Cell>, kind_at: impl FnMut(D::Cell) -> Option<KindId>) -> Result<()> { todo!() }
-    pub fn unload(&mut self, from: impl Into<D::Cell>, to: impl Into<D::Cell>) -> Result<()> { todo!() }
-    pub fn set_origin(&mut self, origin: impl Into<D::Vector>) -> Result<()> { todo!() }
-    pub fn set_enabled(&mut self, enabled: bool) { todo!() }
-    pub fn set_unloaded(&mut self, unloaded: Unloaded) { todo!() }
-    pub fn set_data(&mut self, data: impl Into<Vec<u8>>) { todo!() }
+
+impl<D: Dim> std::fmt::Debug for World<D> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut world = f.debug_struct("World");
+        world.field("bodies", &self.body_count).field("terrains", &self.terrains.len()).finish_non_exhaustive()
+    }
 }

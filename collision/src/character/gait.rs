@@ -1,0 +1,60 @@
+//! A character's settings, checked and in the form that its moves use.
+
+use crate::math::{VectorOps, max};
+use crate::store::Controller;
+use crate::{Character, CharacterState, Dim, Error, Result, Surface, Vector, check};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gait<D: Dim> {
+    pub up: D::Vector,
+    /// Ground has a normal with at least this much along `up`.
+    least_rise: f32,
+    pub step_height: f32,
+    pub snap: f32,
+    pub edge_guard: bool,
+}
+
+impl<D: Dim> Gait<D> {
+    pub fn new(character: Character<D>) -> Result<Self> {
+        let slope = character.max_slope;
+        check::require((0.0..=90.0).contains(&slope), "max_slope", "from 0 to 90 degrees", slope)?;
+        Ok(Self {
+            up: check::direction("up", character.up)?,
+            // A slope of exactly the limit is ground however it rounds, and a wall never is.
+            least_rise: max(libm::cosf(slope.to_radians()) - 1e-4, 1e-3),
+            step_height: check::distance("step_height", character.step_height)?,
+            snap: check::distance("snap", character.snap)?,
+            edge_guard: character.edge_guard,
+        })
+    }
+
+    /// Whether a surface with this outward normal can be stood on.
+    #[inline]
+    pub fn is_ground(&self, normal: D::Vector) -> bool {
+        normal.dot(self.up) >= self.least_rise
+    }
+
+    /// Whether a motion goes up by more than rounding.
+    #[inline]
+    pub fn rises(&self, motion: D::Vector) -> bool {
+        motion.dot(self.up) > 1e-5 * motion.magnitude()
+    }
+}
+
+impl<D: Dim> Controller<D> {
+    /// For a body of this mass, which is zero if it is fixed.
+    pub fn new(character: Character<D>, mass: f32) -> Result<Self> {
+        if mass == 0.0 {
+            return Err(Error::invalid("a character", "a dynamic body (give it a mass)", format_args!("a fixed one")));
+        }
+        Ok(Self { character, gait: Gait::new(character)?, state: CharacterState::default() })
+    }
+}
+
+impl<D: Dim> CharacterState<D> {
+    pub(crate) fn check(self) -> Result<Self> {
+        let check = |surface: Surface<D>| check::point("a surface's normal", surface.normal).and(check::velocity(surface.velocity));
+        [self.ground, self.wall, self.ceiling].into_iter().flatten().try_for_each(|surface| check(surface).map(drop))?;
+        Ok(self)
+    }
+}

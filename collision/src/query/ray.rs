@@ -1,0 +1,73 @@
+//! Rays.
+
+use super::Found;
+use crate::geometry::Ray;
+use crate::walls::Thing;
+use crate::{Dim, Filter, Hit, Result, World, check, limits};
+
+impl<D: Dim> World<D> {
+    /// The first thing that a ray hits. The direction need not be of unit length.
+    #[inline]
+    pub fn ray(&self, from: impl Into<D::Vector>, direction: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> {
+        let mut best = None;
+        self.trace(from.into(), direction.into(), &filter, &mut |found, _| self.keep_nearest(&mut best, found))?;
+        Ok(best.map(|found| self.hit(found)))
+    }
+
+    /// Every collider and cell that a ray hits, nearest first. It ends at an unloaded cell that blocks.
+    pub fn ray_all(&self, from: impl Into<D::Vector>, direction: impl Into<D::Vector>, filter: Filter<D>) -> Result<Vec<Hit<D>>> {
+        let (mut all, mut end) = (Vec::new(), f32::INFINITY);
+        self.trace(from.into(), direction.into(), &filter, &mut |found, reach| {
+            if matches!(self.target(found.source), crate::Target::Unloaded { .. }) {
+                end = end.min(found.distance);
+            }
+            all.push(found);
+            if all.len() as u64 > limits::CELLS_UNDER_SHAPE { -1.0 } else { reach.min(end) }
+        })?;
+        check::count("the number of things on one ray", all.len() as u64, limits::CELLS_UNDER_SHAPE)?;
+        all.retain(|found| found.distance <= end);
+        // A cell may have been hit in several parts, and only the first counts.
+        self.sort_found(&mut all, &|a, b| self.rank(a.source).cmp(&self.rank(b.source)).then(self.compare(a, b)));
+        all.dedup_by_key(|found| found.source);
+        self.sort_found(&mut all, &|a, b| self.compare(a, b));
+        Ok(all.into_iter().map(|found| self.hit(found)).collect())
+    }
+
+    pub(super) fn sort_found(&self, all: &mut [Found<D>], order: &dyn Fn(&Found<D>, &Found<D>) -> std::cmp::Ordering) {
+        all.sort_unstable_by(order);
+    }
+
+    /// `report` is given each hit within the reach so far, and gives the new reach.
+    fn trace(&self, from: D::Vector, direction: D::Vector, filter: &Filter<D>, report: &mut dyn FnMut(Found<D>, f32) -> f32) -> Result<()> {
+        let ray = Ray { from: check::point("a ray's start", from)?, direction: check::direction("a ray's direction", direction)? };
+        let mut reach = filter.reach()?;
+        let mut offer = |thing: &Thing<D>, hit: Option<(f32, Option<D::Vector>)>, reach: f32| match hit {
+            Some((distance, normal)) if distance <= reach && (normal.is_some() || !filter.skip_inside) && filter.accepts(self, thing) => {
+                let (point, inside) = (ray.at(distance), normal.is_none());
+                report(Found { source: thing.source, distance, point, normal: normal.unwrap_or(-ray.direction), inside }, reach)
+            }
+            _ => reach,
+        };
+        for (index, terrain) in self.terrains.iter().enumerate().filter(|(_, terrain)| terrain.filter().0 & filter.mask != 0) {
+            terrain.trace(&ray, reach, &mut |visit| {
+                terrain.profiles(visit.value, |part, profile| {
+                    let hit = match visit.entry {
+                        Some((distance, normal)) => Some((distance, Some(normal))),
+                        None => terrain.figure(visit.cell, visit.value, part, profile).ray(&ray, reach),
+                    };
+                    reach = offer(&Thing::of_cell(index, visit.cell, visit.value, profile), hit, reach);
+                });
+                reach
+            });
+        }
+        self.search_colliders(
+            reach,
+            |tree, reach, visit| tree.along(&ray, reach, visit),
+            |collider, reach| match self.proxies[collider as usize].layer & filter.mask {
+                0 => reach,
+                _ => self.figure(collider).ray(&ray, reach).map_or(reach, |hit| offer(&self.thing(collider), Some(hit), reach)),
+            },
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! Version 1 of the snapshot format. Changing any type here, or any that one holds, needs a new version and a
+//! migration from this one.
+//!
+//! The body of a snapshot is a [`Head`], and then as many of each item as that counts, in the order of its fields.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::contacts::Cursor;
+use crate::store::Slots;
+use crate::terrain::Coords;
+use crate::world::Drowsiness;
+use crate::{Character, CharacterState, Dim, Pose, Settings, TerrainId, Unloaded};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Head<'a> {
+    pub settings: Settings,
+    pub births: u64,
+    pub stepped_births: u64,
+    pub terrains_made: u32,
+    pub drowsiness: Drowsiness,
+    pub body_slots: Cow<'a, Slots>,
+    pub collider_slots: Cow<'a, Slots>,
+    pub cursor: Cursor,
+    pub iterated: bool,
+    pub bodies: u32,
+    pub colliders: u32,
+    pub terrains: u32,
+    /// Live, resting and ended, for pairs and then for cells.
+    pub records: [u32; 6],
+}
+
+/// A slot, whether or not a body lives in it.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Body<D: Dim> {
+    pub generation: u32,
+    pub user_data: u64,
+    pub living: Option<LivingBody<D>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct LivingBody<D: Dim> {
+    pub flags: u16,
+    pub moved: bool,
+    pub teleported: bool,
+    pub pose: Pose<D>,
+    pub scale: D::Vector,
+    pub velocity: D::Vector,
+    pub slid: D::Vector,
+    pub mass: Option<f32>,
+    pub target: Option<Pose<D>>,
+    pub character: Option<Box<(Character<D>, CharacterState<D>)>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Collider<'a, D: Dim> {
+    pub generation: u32,
+    pub birth: u64,
+    pub body: u32,
+    pub user_data: u64,
+    pub flags: u16,
+    pub living: Option<LivingCollider<'a, D>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct LivingCollider<'a, D: Dim> {
+    pub shape: Shape<'a, D>,
+    pub pose: Pose<D>,
+    pub layer: u32,
+    pub mask: u32,
+    pub one_way: Option<D::Vector>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) enum Shape<'a, D: Dim> {
+    Ball(f32),
+    Cuboid(D::Vector),
+    Capsule(f32, f32),
+    Cylinder(f32, f32),
+    Convex(Cow<'a, [D::Vector]>),
+    Polygon(Cow<'a, [D::Vector]>),
+    Polyline(Cow<'a, [D::Vector]>),
+    Mesh(Cow<'a, [D::Vector]>, Cow<'a, [[u32; 3]]>),
+    /// The same as an earlier one of the four above, counting from 0.
+    Repeat(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Terrain<'a, D: Dim> {
+    pub id: TerrainId,
+    pub cell_size: D::Vector,
+    pub origin: D::Vector,
+    pub enabled: bool,
+    pub unloaded: Unloaded,
+    pub data: Cow<'a, [u8]>,
+    pub kinds: Vec<Kind<'a, D>>,
+    /// This many chunks follow the terrain.
+    pub chunks: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Kind<'a, D: Dim> {
+    pub name: Cow<'a, str>,
+    pub user_data: u64,
+    pub data: Cow<'a, [u8]>,
+    pub parts: Vec<Part<'a, D>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Part<'a, D: Dim> {
+    pub shape: Shape<'a, D>,
+    pub offset: D::Vector,
+    pub solid: bool,
+    pub query_only: bool,
+    pub layer: u32,
+    pub mask: u32,
+    pub one_way: Option<D::Vector>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Chunk<'a> {
+    pub place: Coords,
+    /// Each is a cell value and how many cells in a row have it, x fastest.
+    pub runs: Cow<'a, [(u16, u16)]>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "K: Serialize + serde::de::DeserializeOwned")]
+pub(super) struct Record<D: Dim, K> {
+    pub key: K,
+    pub normal: D::Vector,
+    pub point: D::Vector,
+    pub depth: f32,
+    pub fraction: Option<f32>,
+    pub push: f32,
+    pub flags: u16,
+}

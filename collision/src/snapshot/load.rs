@@ -1,0 +1,224 @@
+//! Reading a world from the snapshot format. Everything passes the checks that it would pass in a call.
+
+use std::sync::Arc;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{damaged, format};
+use crate::contacts::{Key, Ledger, Record, RecordFlags};
+use crate::math::VectorOps;
+use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Counter, Motion, Proxy, Slots};
+use crate::terrain::{CHUNK_CELLS, Cells, Chunk, Entry, Value};
+use crate::world::check_collider;
+use crate::{Body, Collider, Dim, Kind, KindId, Part, Response, Result, Shape, ShapeView, Terrain, World, check, limits};
+
+struct Reader<'a, D: Dim> {
+    rest: &'a [u8],
+    shapes: Vec<Shape<D>>,
+}
+
+fn ensure(holds: bool, what: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(damaged(format_args!("it is damaged: {what}"))) }
+}
+
+impl<D: Dim> Reader<'_, D> {
+    fn read<T: DeserializeOwned>(&mut self) -> Result<T> {
+        let (value, rest) = postcard::take_from_bytes(self.rest).map_err(|_| damaged("it is damaged: a value cannot be read"))?;
+        self.rest = rest;
+        Ok(value)
+    }
+
+    fn shape(&mut self, saved: format::Shape<D>) -> Result<Shape<D>> {
+        let view = match saved {
+            format::Shape::Ball(radius) => ShapeView::Ball { radius },
+            format::Shape::Cuboid(size) => ShapeView::Cuboid { size },
+            format::Shape::Capsule(radius, height) => ShapeView::Capsule { radius, height },
+            format::Shape::Cylinder(radius, height) => ShapeView::Cylinder { radius, height },
+            format::Shape::Convex(ref points) => ShapeView::Convex { points },
+            format::Shape::Polygon(ref points) => ShapeView::Polygon { points },
+            format::Shape::Polyline(ref points) => ShapeView::Polyline { points },
+            format::Shape::Mesh(ref vertices, ref triangles) => ShapeView::Mesh { vertices, triangles },
+            format::Shape::Repeat(number) => {
+                return self.shapes.get(number as usize).cloned().ok_or_else(|| damaged("it is damaged: a shape is missing"));
+            }
+        };
+        let shape = Shape::from_view(view).ok_or_else(|| damaged("it is damaged: a shape is of the other dimension"))?;
+        if matches!(view, ShapeView::Convex { .. } | ShapeView::Polygon { .. } | ShapeView::Polyline { .. } | ShapeView::Mesh { .. }) {
+            self.shapes.push(shape.clone());
+        }
+        Ok(shape)
+    }
+
+    fn terrain(&mut self) -> Result<Terrain<D>> {
+        let saved: format::Terrain<D> = self.read()?;
+        let mut terrain = Terrain::new(saved.id, check::sizes("the cell size", saved.cell_size)?);
+        (terrain.origin, terrain.enabled) = (check::point("origin", saved.origin)?, saved.enabled);
+        (terrain.unloaded, terrain.data) = (saved.unloaded, saved.data.into());
+        check::count("the number of kinds", saved.kinds.len() as u64, limits::KINDS as u64)?;
+        for (id, saved) in (0..).zip(saved.kinds) {
+            let mut kind = Kind::default().named(saved.name).user_data(saved.user_data).data(saved.data);
+            for format::Part { shape, offset, solid, query_only, layer, mask, one_way } in saved.parts {
+                let response = if solid { Response::Solid } else { Response::Trigger };
+                kind.parts.push(Part { shape: self.shape(shape)?, offset, response, query_only, layer, mask, one_way });
+            }
+            Arc::make_mut(&mut terrain.kinds).put(KindId(id), Entry::new(kind, terrain.cell_size)?);
+        }
+        for _ in 0..saved.chunks {
+            let format::Chunk { place, runs } = self.read()?;
+            let farthest = |axis: usize| if axis < D::N { limits::CELL_COORDINATE as u32 >> Cells::<D>::BITS } else { 0 };
+            ensure((0..3).all(|axis| place[axis].unsigned_abs() <= farthest(axis)), "a chunk is out of range")?;
+            ensure(runs.iter().all(|run| usize::from(run.0) < terrain.kinds.entries.len() + 2), "a cell has no kind")?;
+            ensure(runs.iter().map(|run| u64::from(run.1)).sum::<u64>() == CHUNK_CELLS as u64, "a chunk has the wrong size")?;
+            let chunk = if let [(value, _)] = runs[..] {
+                Chunk::uniform(Value(value))
+            } else {
+                let (mut values, mut start) = ([0; CHUNK_CELLS], 0);
+                for &(value, length) in runs.iter() {
+                    values[start..start + usize::from(length)].fill(value);
+                    start += usize::from(length);
+                }
+                Chunk::of(&values)
+            };
+            terrain.cells.put(place, chunk);
+        }
+        Ok(terrain)
+    }
+
+    /// `named` says which colliders a record may name.
+    fn ledger<K: Key + Serialize + DeserializeOwned>(&mut self, counts: &[u32], named: &[bool]) -> Result<Ledger<D, K>> {
+        let mut ledger = Ledger::<D, K>::default();
+        for (list, &count) in [&mut ledger.live, &mut ledger.resting, &mut ledger.ended].into_iter().zip(counts) {
+            for _ in 0..count {
+                let format::Record::<D, K> { key, normal, point, depth, fraction, push, flags } = self.read()?;
+                ensure(key.colliders().iter().all(|&slot| named.get(slot as usize) == Some(&true)), "a contact has no collider")?;
+                ensure(list.last().is_none_or(|last: &Record<D, K>| last.key.rank() < key.rank()), "contacts are out of order")?;
+                let sizes_fit = [depth, push, fraction.unwrap_or(0.0)].iter().all(|size| (0.0..1e30).contains(size));
+                ensure(normal.within(2.0) && point.within(1e30) && sizes_fit, "a contact is out of range")?;
+                let (fraction, flags) = (fraction.unwrap_or(f32::INFINITY), RecordFlags::from_bits_truncate(flags));
+                list.push(Record { key, normal, point, depth, fraction, push, flags });
+            }
+        }
+        ledger.changed = (0..).zip(&ledger.live).filter(|(_, record)| record.flags.has_change()).map(|(index, _)| index).collect();
+        Ok(ledger)
+    }
+}
+
+/// Checks that only unused slots are listed, each once. Gives, by slot, whether events may name it.
+fn check_slots(slots: &Slots, alive: impl Iterator<Item = bool>) -> Result<Vec<bool>> {
+    let mut taken: Vec<bool> = alive.collect();
+    let mut named = taken.clone();
+    for slot in slots.unused() {
+        ensure(taken.get_mut(slot as usize).is_some_and(|taken| !std::mem::replace(taken, true)), "a free slot is in use")?;
+    }
+    slots.dying.iter().chain(&slots.dead).for_each(|&slot| named[slot as usize] = true);
+    Ok(named)
+}
+
+impl<D: Dim> World<D> {
+    pub(super) fn load(bytes: &[u8]) -> Result<Self> {
+        let mut reader = Reader { rest: bytes, shapes: Vec::new() };
+        let head: format::Head = reader.read()?;
+        let mut world = Self::new(head.settings)?;
+        ensure(head.stepped_births <= head.births && head.births < 1 << 62, "its counts disagree")?;
+        ensure(u64::from(head.bodies) + u64::from(head.colliders) <= bytes.len() as u64, "its counts are too large")?;
+        (world.births, world.stepped_births) = (head.births, head.stepped_births);
+        (world.terrains_made, world.drowsiness) = (head.terrains_made, head.drowsiness);
+        (world.body_slots, world.collider_slots) = (head.body_slots.into_owned(), head.collider_slots.into_owned());
+        (world.contacts.cursor, world.contacts.iterated) = (head.cursor, Counter::new(head.iterated.into()));
+
+        let asleep = world.load_bodies(&mut reader, head.bodies)?;
+        world.load_colliders(&mut reader, head.colliders)?;
+        for _ in 0..head.terrains {
+            let terrain = reader.terrain()?;
+            let after = world.terrains.last().map_or(0, |last| last.id.0.generation);
+            ensure(after < terrain.id.0.generation && terrain.id.0.generation <= world.terrains_made, "terrains are out of order")?;
+            world.terrains.push(terrain);
+        }
+        check_slots(&world.body_slots, world.motions.iter().map(|motion| motion.flags.contains(BodyFlags::ALIVE)))?;
+        let named = check_slots(&world.collider_slots, world.proxies.iter().map(|proxy| proxy.is(ColliderFlags::ALIVE)))?;
+        let has_body = |(proxy, &named): (&Proxy<D>, &bool)| !named || (proxy.body as usize) < world.motions.len();
+        ensure(world.proxies.iter().zip(&named).all(has_body), "a collider has no body")?;
+        world.contacts.pairs = reader.ledger(&head.records[..3], &named)?;
+        world.contacts.cells = reader.ledger(&head.records[3..], &named)?;
+        ensure(reader.rest.is_empty(), "it has bytes left over")?;
+
+        for body in 0..head.bodies {
+            if world.motions[body as usize].flags.contains(BodyFlags::ALIVE) {
+                world.refresh_body(body);
+            }
+        }
+        ensure(asleep.iter().all(|&body| world.awake_fixed.contains(body)), "a sleeping body is not fixed")?;
+        world.put_to_sleep(&asleep);
+        let (pairs, cells) = (&world.contacts.pairs.resting, &world.contacts.cells.resting);
+        for slot in pairs.iter().flat_map(|record| record.key.0).chain(cells.iter().map(|record| record.key.collider)) {
+            world.proxies[slot as usize].flags.insert(ColliderFlags::HAS_RESTING);
+        }
+        world.contacts.unsettled = true;
+        Ok(world)
+    }
+
+    /// Gives those that were asleep.
+    fn load_bodies(&mut self, reader: &mut Reader<D>, count: u32) -> Result<Vec<u32>> {
+        let mut asleep = Vec::new();
+        for slot in 0..count {
+            let format::Body::<D> { generation, user_data, living } = reader.read()?;
+            self.motions.push(Motion::unused(generation));
+            self.bodies.push(BodyRest { user_data, ..BodyRest::unused() });
+            let Some(saved) = living else { continue };
+            let flags = BodyFlags::from_bits_truncate(saved.flags) & BodyFlags::SAVED | BodyFlags::ALIVE;
+            let body = Body {
+                position: saved.pose.position,
+                rotation: saved.pose.rotation,
+                scale: saved.scale,
+                velocity: saved.velocity,
+                mass: saved.mass,
+                enabled: flags.contains(BodyFlags::ENABLED),
+                character: saved.character.as_ref().map(|both| both.0),
+                user_data,
+                colliders: Vec::new(),
+            };
+            self.assign_body(slot, generation, &body, Self::check_body(&body)?);
+            let motion = &mut self.motions[slot as usize];
+            ensure(saved.slid.within(2.0 * limits::SPEED), "a velocity is out of range")?;
+            (motion.flags, motion.slid) = (flags, saved.slid);
+            if let Some(target) = saved.target {
+                self.bodies[slot as usize].control.get_or_insert_default().target = Some(check::pose(target)?);
+            }
+            if let Some(both) = saved.character {
+                self.store_state(slot, both.1.check()?);
+            }
+            self.moved.set(slot, saved.moved);
+            self.teleported.set(slot, saved.teleported);
+            asleep.extend(flags.contains(BodyFlags::ASLEEP).then_some(slot));
+        }
+        Ok(asleep)
+    }
+
+    fn load_colliders(&mut self, reader: &mut Reader<D>, count: u32) -> Result<()> {
+        let mut living = Vec::new();
+        for slot in 0..count {
+            let saved: format::Collider<D> = reader.read()?;
+            let mut proxy = Proxy { body: saved.body, flags: ColliderFlags::from_bits_truncate(saved.flags) & ColliderFlags::SAVED, ..Proxy::default() };
+            let mut rest = ColliderRest::unused(saved.generation);
+            (rest.birth, rest.user_data) = (saved.birth, saved.user_data);
+            proxy.flags.set(ColliderFlags::ALIVE, saved.living.is_some());
+            ensure(saved.birth <= self.births, "a collider is from the future")?;
+            if let Some(format::LivingCollider { shape, pose, layer, mask, one_way }) = saved.living {
+                let owner = self.motions.get(saved.body as usize).filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
+                let owner = owner.ok_or_else(|| damaged("it is damaged: a collider has no body"))?;
+                let (shape, offset, rotation) = (reader.shape(shape)?, pose.position, pose.rotation);
+                let collider = Collider { shape, offset, rotation, layer, mask, one_way, ..rest.describe(&proxy) };
+                check_collider(&collider, self.bodies[saved.body as usize].scale, owner.mass)?;
+                rest.assign(&mut proxy, collider);
+                living.push((saved.birth, slot));
+            }
+            self.contacts.silenced.extend(proxy.is(ColliderFlags::SILENCED).then_some(slot));
+            self.proxies.push(proxy);
+            self.colliders.push(rest);
+        }
+        living.sort_unstable();
+        ensure(living.windows(2).all(|two| two[0].0 != two[1].0), "two colliders have one age")?;
+        living.into_iter().for_each(|(_, slot)| self.link(slot));
+        Ok(())
+    }
+}

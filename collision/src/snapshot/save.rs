@@ -1,0 +1,151 @@
+//! Writing a world in the snapshot format.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::format;
+use crate::contacts::{Key, Ledger, RecordFlags};
+use crate::store::{BodyFlags, ColliderFlags};
+use crate::terrain::CHUNK_CELLS;
+use crate::{Dim, Pose, Response, Shape, ShapeView, Terrain, World};
+
+/// What becomes of the state that follows from reading events.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    Kept,
+    Dropped,
+}
+
+struct Writer<'a> {
+    bytes: &'a mut Vec<u8>,
+    reading: Reading,
+    /// The number of each shape made from points, by where its points are and by their hash. Equal shapes are
+    /// written alike whether or not they share memory.
+    by_address: BTreeMap<u64, u32>,
+    by_content: BTreeMap<u64, u32>,
+}
+
+fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
+    // postcard fails only on a sequence of unknown length, and the format has none.
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).unwrap_or_default();
+}
+
+impl Writer<'_> {
+    fn write(&mut self, value: &impl Serialize) {
+        append(self.bytes, value);
+    }
+
+    fn shape<'s, D: Dim>(&mut self, shape: &'s Shape<D>) -> format::Shape<'s, D> {
+        let (points, whole) = match shape.view() {
+            ShapeView::Ball { radius } => return format::Shape::Ball(radius),
+            ShapeView::Cuboid { size } => return format::Shape::Cuboid(size),
+            ShapeView::Capsule { radius, height } => return format::Shape::Capsule(radius, height),
+            ShapeView::Cylinder { radius, height } => return format::Shape::Cylinder(radius, height),
+            ShapeView::Convex { points } => (points, format::Shape::Convex(points.into())),
+            ShapeView::Polygon { points } => (points, format::Shape::Polygon(points.into())),
+            ShapeView::Polyline { points } => (points, format::Shape::Polyline(points.into())),
+            ShapeView::Mesh { vertices, triangles } => (vertices, format::Shape::Mesh(vertices.into(), triangles.into())),
+        };
+        let next = self.by_content.len() as u32;
+        let number = *self.by_address.entry(points.as_ptr().addr() as u64).or_insert_with(|| {
+            let mut content = Vec::new();
+            append(&mut content, &whole);
+            *self.by_content.entry(super::hash(&content)).or_insert(next)
+        });
+        if number == next { whole } else { format::Shape::Repeat(number) }
+    }
+
+    fn terrain<D: Dim>(&mut self, terrain: &Terrain<D>) {
+        let mut kinds = Vec::new();
+        for (_, kind) in terrain.kinds() {
+            let parts = kind.parts.iter().map(|part| format::Part {
+                shape: self.shape(&part.shape),
+                offset: part.offset,
+                solid: part.response == Response::Solid,
+                query_only: part.query_only,
+                layer: part.layer,
+                mask: part.mask,
+                one_way: part.one_way,
+            });
+            let (name, data) = (Cow::from(&kind.name), Cow::from(&kind.data));
+            kinds.push(format::Kind { name, user_data: kind.user_data, data, parts: parts.collect() });
+        }
+        let (&Terrain { id, cell_size, origin, enabled, unloaded, .. }, chunks) = (terrain, terrain.cells.all_stored());
+        let data = terrain.data().into();
+        self.write(&format::Terrain::<D> { id, cell_size, origin, enabled, unloaded, data, kinds, chunks: chunks.len() as u32 });
+        let mut runs = Vec::new();
+        for (place, chunk) in chunks {
+            runs.clear();
+            match chunk.uniform_value() {
+                Some(value) => runs.push((value.0, CHUNK_CELLS as u16)),
+                None => runs.extend(chunk.values().chunk_by(u16::eq).map(|run| (run[0], run.len() as u16))),
+            }
+            self.write(&format::Chunk { place, runs: Cow::from(&runs) });
+        }
+    }
+
+    fn ledger<D: Dim, K: Key + Serialize + DeserializeOwned>(&mut self, ledger: &Ledger<D, K>) {
+        let kept = if self.reading == Reading::Kept { RecordFlags::all() } else { RecordFlags::HASHED };
+        for record in ledger.live.iter().chain(&ledger.resting).chain(&ledger.ended) {
+            let (fraction, flags) = (Some(record.fraction).filter(|fraction| fraction.is_finite()), (record.flags & kept).bits());
+            let crate::contacts::Record { key, normal, point, depth, push, .. } = *record;
+            self.write(&format::Record::<D, K> { key, normal, point, depth, fraction, push, flags });
+        }
+    }
+}
+
+impl<D: Dim> World<D> {
+    pub(super) fn save(&self, reading: Reading, bytes: &mut Vec<u8>) {
+        let (pairs, cells, kept) = (&self.contacts.pairs, &self.contacts.cells, reading == Reading::Kept);
+        bytes.reserve(64 * (self.bodies.len() + self.colliders.len() + pairs.live.len()));
+        let mut writer = Writer { bytes, reading, by_address: BTreeMap::new(), by_content: BTreeMap::new() };
+        let records = [pairs.live.len(), pairs.resting.len(), pairs.ended.len(), cells.live.len(), cells.resting.len(), cells.ended.len()];
+        writer.write(&format::Head {
+            settings: self.settings,
+            births: self.births,
+            stepped_births: self.stepped_births,
+            terrains_made: self.terrains_made,
+            drowsiness: self.drowsiness,
+            body_slots: Cow::Borrowed(&self.body_slots),
+            collider_slots: Cow::Borrowed(&self.collider_slots),
+            cursor: if kept { self.contacts.cursor } else { Default::default() },
+            iterated: kept && self.contacts.iterated.get() > 0,
+            bodies: self.bodies.len() as u32,
+            colliders: self.colliders.len() as u32,
+            terrains: self.terrains.len() as u32,
+            records: records.map(|count| count as u32),
+        });
+        for (slot, (motion, rest)) in (0..).zip(self.motions.iter().zip(&self.bodies)) {
+            let living = motion.flags.contains(BodyFlags::ALIVE).then(|| format::LivingBody::<D> {
+                flags: (motion.flags & BodyFlags::SAVED).bits(),
+                moved: self.moved.contains(slot),
+                teleported: self.teleported.contains(slot),
+                pose: self.pose_of(slot),
+                scale: rest.scale,
+                velocity: motion.velocity,
+                slid: motion.slid,
+                mass: motion.is_dynamic().then_some(motion.mass),
+                target: rest.target(),
+                character: rest.controller().map(|controller| Box::new((controller.character, controller.state))),
+            });
+            writer.write(&format::Body { generation: motion.generation, user_data: rest.user_data, living });
+        }
+        let saved = if kept { ColliderFlags::SAVED } else { ColliderFlags::SAVED - ColliderFlags::SILENCED_UNREAD };
+        for (proxy, rest) in self.proxies.iter().zip(&self.colliders) {
+            let living = proxy.is(ColliderFlags::ALIVE).then(|| format::LivingCollider {
+                shape: writer.shape(&rest.shape),
+                pose: Pose { position: rest.offset, rotation: rest.rotation },
+                layer: proxy.layer,
+                mask: proxy.mask,
+                one_way: proxy.is(ColliderFlags::ONE_WAY).then_some(rest.one_way),
+            });
+            let (generation, birth, user_data) = (rest.generation, rest.birth, rest.user_data);
+            writer.write(&format::Collider { generation, birth, body: proxy.body, user_data, flags: (proxy.flags & saved).bits(), living });
+        }
+        self.terrains.iter().for_each(|terrain| writer.terrain(terrain));
+        writer.ledger(pairs);
+        writer.ledger(cells);
+    }
+}

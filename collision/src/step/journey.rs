@@ -1,0 +1,131 @@
+//! One body's move among the walls, from start to end.
+
+use super::clamped;
+use crate::character::{Gait, Walk};
+use crate::math::{VectorOps, max, min};
+use crate::store::NONE;
+use crate::walls::{Move, Surroundings};
+use crate::{CharacterState, Dim, Pose, Vector, limits};
+
+pub(crate) struct Journey<'a, D: Dim> {
+    pub from: Pose<D>,
+    pub delta: D::Vector,
+    /// The rotation at the end.
+    pub rotation: D::Rotation,
+    pub character: Option<(Gait<D>, CharacterState<D>)>,
+    /// The walls that moved in this step.
+    pub moves: &'a [Move<D>],
+    pub dt: f32,
+}
+
+pub(crate) struct Arrival<D: Dim> {
+    pub pose: Pose<D>,
+    pub state: CharacterState<D>,
+    pub buried: bool,
+}
+
+impl<D: Dim> Journey<'_, D> {
+    /// The surroundings must have taken the body, and are left with its limbs as they end.
+    pub fn travel(&self, around: &mut Surroundings<D>) -> Arrival<D> {
+        let (mut at, mut state) = (self.from.position, self.character.map(|(_, state)| state).unwrap_or_default());
+        let arrive = |at, state, buried| Arrival { pose: Pose { position: clamped(at, limits::COORDINATE), rotation: self.rotation }, state, buried };
+        if around.limbs.is_empty() {
+            return arrive(at + self.delta, CharacterState::default(), false);
+        }
+        let (mut pushed, mut shortfall) = (D::Vector::ZERO, 0.0);
+        if !self.moves.is_empty() {
+            around.dropping = state.dropping;
+            let (carried, ridden) = self.ride(around, &state);
+            at = carried;
+            around.each_moving_wall(self.moves, carried, &mut |around, wall| {
+                if wall.body != ridden {
+                    let (end, missing) = around.shove(wall, at);
+                    (at, shortfall) = (end, shortfall + missing);
+                }
+            });
+            pushed = at - carried;
+        }
+        self.gather(around, at);
+
+        let turn = Move::new(NONE, self.from, Pose { rotation: self.rotation, ..self.from });
+        let parts = turn.parts(around.bounds.reach(), around.girth);
+        let (mut delta, mut crushed) = (self.delta, false);
+        for part in 1..=parts {
+            if self.rotation != self.from.rotation {
+                around.turn(turn.pose_at(part as f32 / parts as f32).rotation);
+            }
+            // A body that a wall is crushing may squeeze out nearby, and never jumps to the wall's far side.
+            let squeezed = shortfall > around.tolerance(at);
+            match around.free(at, if squeezed { 4.0 * shortfall } else { f32::INFINITY }) {
+                Some(shift) => (at, pushed) = (at + shift, pushed + shift),
+                None if squeezed => crushed = true,
+                None => {
+                    around.turn(self.rotation);
+                    return arrive(at, CharacterState { crushed: true, ..CharacterState::default() }, true);
+                }
+            }
+            // A push the way that it was going anyway is part of its motion, not on top of it.
+            if let Some(way) = pushed.unit().filter(|_| part == 1) {
+                delta -= way * min(max(delta.dot(way), 0.0), pushed.length());
+            }
+            at = match self.character {
+                None => around.slide(at, delta / parts as f32),
+                Some((gait, _)) => {
+                    let mut walk = Walk { around, gait, state, moves: self.moves, dt: self.dt };
+                    let end = walk.run(at, delta / parts as f32);
+                    state = walk.state;
+                    end
+                }
+            };
+        }
+        if self.character.is_some() || parts > 1 {
+            time_by_length(self.from.position, &mut around.notes.trail, at);
+        }
+        arrive(at, CharacterState { crushed, ..state }, false)
+    }
+
+    /// Gathers, in one go, what the move will most likely need.
+    fn gather(&self, around: &mut Surroundings<D>, at: D::Vector) {
+        if around.is_short(self.delta) {
+            let snap = self.character.map_or(D::Vector::ZERO, |(gait, _)| gait.up * -min(gait.snap, around.bounds.size().largest()));
+            around.cover(&around.region(at, self.delta).swept(snap).grown(2.0 * around.tolerance(at)));
+        }
+    }
+
+    /// Carries a character along with the wall that it stands on. Gives where it ends, and that wall's body.
+    fn ride(&self, around: &mut Surroundings<D>, state: &CharacterState<D>) -> (D::Vector, u32) {
+        let at = self.from.position;
+        let Some((gait, _)) = self.character else { return (at, NONE) };
+        let world = around.world;
+        let mut ridden = state.ground.and_then(|ground| Move::of(self.moves, world.body_slot(ground.target.body()?).ok()?)).copied();
+        // One that has only just been put down does not know its ground yet.
+        if state.ground.is_none() && !gait.rises(self.delta) {
+            around.each_moving_wall(self.moves, at, &mut |around, wall| {
+                let region = around.region(at, D::Vector::ZERO).grown(around.tolerance(at));
+                let stands = |around: &mut Surroundings<D>| Walk { around, gait, state: *state, moves: &[], dt: 0.0 }.stands(at);
+                if ridden.is_none() && around.with_only(wall.body, wall.from, &region, stands) {
+                    ridden = Some(*wall);
+                }
+            });
+        }
+        let Some(wall) = ridden else { return (at, NONE) };
+        let feet = at + around.bounds.center() - gait.up * (0.5 * around.bounds.size().dot(gait.up.abs()));
+        let carry = super::within_world(at, wall.carry(feet));
+        let end = around.slide_past(wall.body, at, carry);
+        around.notes.blocked.clear();
+        around.notes.trail.clear();
+        // If something held it back, the platform may have risen into it, and shoves like any wall.
+        if (at + carry - end).dot(gait.up) > around.tolerance(at) { (end - gait.up * (end - at).dot(gait.up), NONE) } else { (end, wall.body) }
+    }
+}
+
+/// Gives each bend of a path the fraction of the path's length at which it lies.
+fn time_by_length<V: Vector>(from: V, bends: &mut [(f32, V)], to: V) {
+    let (mut last, mut length) = (from, 0.0);
+    for (along, point) in bends.iter_mut() {
+        length += (*point - last).length();
+        (*along, last) = (length, *point);
+    }
+    length += (to - last).length();
+    bends.iter_mut().for_each(|(along, _)| *along = if length > 0.0 { *along / length } else { 0.0 });
+}

@@ -1,0 +1,170 @@
+//! Getting a mover out of walls, by the shortest move that leaves all of them.
+//!
+//! The search is best first. Each place tried is the nearest that some planes allow. If it is still in a piece, each
+//! way out of that piece adds a plane and gives a place to try.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Met, Piece, Source, Surroundings};
+use crate::geometry::{Core, Plane, Separation, project, separation};
+use crate::math::{VectorOps, max};
+use crate::{Dim, Vector};
+
+/// A buried body looks this many cells away for room.
+const CELLS: f32 = 4.0;
+const PLACES: usize = 1024;
+const PLANES: usize = 5;
+
+#[derive(Clone, Copy, Default)]
+struct Place<D: Dim> {
+    shift: D::Vector,
+    planes: [Plane<D>; PLANES],
+    plane_count: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Search<D: Dim> {
+    places: Vec<Place<D>>,
+    /// Distance, then index.
+    open: BinaryHeap<Reverse<(u32, u32)>>,
+    tried: Vec<D::Vector>,
+}
+
+impl<'w, D: Dim> Surroundings<'w, D> {
+    /// The shortest move, of at most `reach`, that frees the mover, or `None` if it is buried.
+    #[inline]
+    pub fn free(&mut self, at: D::Vector, reach: f32) -> Option<D::Vector> {
+        if self.deepest(at).is_none() {
+            return Some(D::Vector::ZERO);
+        }
+        let place = self.search(at, reach)?;
+        self.note_escape(at, &place);
+        Some(place.shift)
+    }
+
+    /// How a limb stands to a piece, with the older collider on the negative side of a tie.
+    pub(super) fn separation(&self, limb: usize, at: D::Vector, piece: &Piece<D>) -> Separation<D> {
+        let limb = &self.limbs[limb];
+        match piece.thing.source {
+            Source::Collider(wall) if self.world.birth(wall) < self.world.birth(limb.collider) => {
+                let found = separation(&piece.convex, -at, &limb.convex);
+                Separation { point: found.point + at, ..found.flipped() }
+            }
+            _ => separation(&limb.convex, at, &piece.convex),
+        }
+    }
+
+    /// Visits each limb and piece that the mover must not overlap, and does.
+    #[inline]
+    fn overlaps(&mut self, at: D::Vector, mut visit: impl FnMut(&mut Self, usize, usize, Separation<D>)) {
+        self.cover(&self.region(at, D::Vector::ZERO));
+        let depth = 0.5 * self.skin(at);
+        for limb in 0..self.limbs.len() {
+            let inner = self.limbs[limb].bounds.moved(at).grown(-0.5 * depth);
+            for index in 0..self.pieces.len() {
+                let piece = &self.pieces[index];
+                if piece.bounds.overlaps(&inner) && self.blocks(&self.limbs[limb], piece) && piece.thing.one_way.is_none() {
+                    let found = self.separation(limb, at, piece);
+                    self.narrow_tests = self.narrow_tests.wrapping_add(1);
+                    if found.gap < -depth {
+                        visit(self, limb, index, found);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn deepest(&mut self, at: D::Vector) -> Option<(usize, usize, Separation<D>)> {
+        let mut deepest: Option<(usize, usize, Separation<D>)> = None;
+        self.overlaps(at, |_, limb, piece, found| {
+            deepest = deepest.filter(|deepest| deepest.2.gap <= found.gap).or(Some((limb, piece, found)));
+        });
+        deepest
+    }
+
+    fn search(&mut self, at: D::Vector, reach: f32) -> Option<Place<D>> {
+        let mut search = std::mem::take(&mut self.notes.search);
+        search.places.clear();
+        search.tried.clear();
+        search.open.clear();
+        search.places.push(Place::default());
+        search.open.push(Reverse((0, 0)));
+        let same = 0.25 * self.skin(at);
+        // A large body among small cells has much to test at each place, so it tries fewer.
+        let mut budget = 64 * PLACES as isize;
+        let found = loop {
+            let Some(Reverse((_, index))) = search.open.pop().filter(|_| budget > 0 || search.tried.len() < 16) else { break None };
+            let place = search.places[index as usize];
+            if search.tried.iter().any(|&tried| (tried - place.shift).within(same)) {
+                continue;
+            }
+            search.tried.push(place.shift);
+            let Some((limb, piece, overlap)) = self.deepest(at + place.shift) else { break Some(place) };
+            budget -= self.pieces.len().max(64) as isize;
+            let piece = &self.pieces[piece];
+            for normal in ways_out(piece, overlap.normal) {
+                let limit = self.limbs[limb].convex.gap_along(at, &piece.convex, normal);
+                if let Some(next) = place.with(Plane { normal, limit }, same)
+                    && next.shift.length() <= reach
+                    && self.is_near_enough(next.shift, piece)
+                {
+                    // Dropping the last bits lets a tie go to the way that was tried first.
+                    search.open.push(Reverse(((next.shift.length().to_bits() + 8) >> 4, search.places.len() as u32)));
+                    search.places.push(next);
+                }
+            }
+        };
+        self.notes.search = search;
+        found
+    }
+
+    fn is_near_enough(&self, shift: D::Vector, piece: &Piece<D>) -> bool {
+        let Source::Cell { terrain, .. } = piece.thing.source else { return true };
+        (shift / self.world.terrains[terrain as usize].cell_size).length() <= CELLS * 1.0001
+    }
+
+    /// Each piece that the mover was in pushed it, along whichever plane of the way out clears that piece.
+    fn note_escape(&mut self, at: D::Vector, place: &Place<D>) {
+        let tolerance = self.tolerance(at);
+        self.overlaps(at, |this, limb, piece, overlap| {
+            let (limb, piece) = (&this.limbs[limb], &this.pieces[piece]);
+            let gap = |shift, normal| limb.convex.gap_along(at + shift, &piece.convex, normal);
+            let mut normals = place.planes[..place.plane_count].iter().rev().map(|plane| plane.normal);
+            let normal = normals.find(|&normal| gap(place.shift, normal) >= -tolerance).unwrap_or(overlap.normal);
+            let (depth, point) = (max(-gap(D::Vector::ZERO, normal), 0.0), overlap.point);
+            let met = Met { collider: limb.collider, thing: piece.thing, normal, point, depth, fraction: 0.0 };
+            this.notes.mets.push(met);
+        });
+    }
+}
+
+impl<D: Dim> Place<D> {
+    /// The nearest place that one more plane allows. Planes that no longer hold it back are dropped.
+    fn with(&self, plane: Plane<D>, slack: f32) -> Option<Self> {
+        let mut planes = self.planes;
+        let count = self.plane_count.min(PLANES - 1);
+        planes[count] = plane;
+        let shift = project(D::Vector::ZERO, &planes[..=count])?;
+        let mut next = Self { shift, ..Self::default() };
+        for plane in planes[..=count].iter().filter(|plane| shift.dot(plane.normal) >= plane.limit - slack - shift.magnitude() * 1e-5) {
+            next.planes[next.plane_count] = *plane;
+            next.plane_count += 1;
+        }
+        Some(next)
+    }
+}
+
+/// The sides of a piece that a mover might leave by, each as a normal toward the piece, the shortest first.
+fn ways_out<D: Dim>(piece: &Piece<D>, shortest: D::Vector) -> impl Iterator<Item = D::Vector> {
+    let face = match piece.convex.core {
+        Core::Simplex(points) => {
+            let [a, b, c] = points.map(VectorOps::widen);
+            D::Vector::narrow((b - a).cross(if D::N == 2 { glam::DVec3::Z } else { c - a }).normalize_or_zero())
+        }
+        _ => D::Vector::ZERO,
+    };
+    let others = [face].into_iter().chain((0..D::N).map(D::Vector::axis)).filter(move |way| !way.is_zero() && way.dot(shortest).abs() < 1.0);
+    [shortest].into_iter().chain(others).flat_map(|way| [way, -way])
+}

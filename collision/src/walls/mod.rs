@@ -1,0 +1,192 @@
+//! One mover among the things that it cannot move: fixed colliders and terrain.
+//!
+//! What is near is gathered once into a list of convex pieces, and every sweep and test runs over that list. Nothing
+//! here looks at a piece's neighbours to hide seams. A sweep stops only where it would sink in, which on a flush run
+//! of pieces is never at a join.
+
+mod free;
+mod gather;
+mod shove;
+mod sweep;
+mod touch;
+
+use free::Search;
+pub(crate) use gather::{Scope, Seeker, Source, Thing};
+pub(crate) use shove::Move;
+pub(crate) use sweep::Stop;
+pub(crate) use touch::{Findings, Met};
+
+use crate::geometry::{Convex, Plane};
+use crate::math::{Aabb, VectorOps, min};
+use crate::shape::Figure;
+use crate::store::ColliderFlags;
+use crate::{Dim, Pose, Vector, World};
+
+/// A convex part of the mover, from its position.
+#[derive(Clone, Copy)]
+pub(crate) struct Limb<'w, D: Dim> {
+    pub convex: Convex<'w, D>,
+    pub bounds: Aabb<D>,
+    pub collider: u32,
+    /// Its layer and mask.
+    pub filter: (u32, u32),
+}
+
+/// A convex part of something near the mover.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'w, D: Dim> {
+    pub convex: Convex<'w, D>,
+    pub bounds: Aabb<D>,
+    pub thing: Thing<D>,
+    part: u32,
+}
+
+/// The memory of a [`Surroundings`], kept from one to the next.
+#[derive(Default)]
+pub(crate) struct Buffers<D: Dim> {
+    limbs: Vec<Limb<'static, D>>,
+    pieces: Vec<Piece<'static, D>>,
+    notes: Notes<D>,
+}
+
+/// What has happened to the mover so far.
+#[derive(Default)]
+pub(crate) struct Notes<D: Dim> {
+    pub mets: Vec<Met<D>>,
+    /// Takes the place of `mets` during a move that will be taken back.
+    pub trial_mets: Vec<Met<D>>,
+    /// The ways in which its velocity was blocked.
+    pub blocked: Vec<Plane<D>>,
+    /// Where its path bent, and at what fraction of the move.
+    pub trail: Vec<(f32, D::Vector)>,
+    touches: Vec<touch::Touch<D>>,
+    search: Search<D>,
+    walls: Vec<u32>,
+}
+
+pub(crate) struct Surroundings<'w, D: Dim> {
+    pub world: &'w World<D>,
+    pub seeker: Seeker<'w, D>,
+    pub limbs: Vec<Limb<'w, D>>,
+    /// Of all the limbs.
+    pub bounds: Aabb<D>,
+    /// Half the thickness of the thinnest limb.
+    pub girth: f32,
+    /// Everything that overlaps `covered`, and perhaps more, in a fixed order.
+    pub pieces: Vec<Piece<'w, D>>,
+    covered: Aabb<D>,
+    /// Whether the pieces were chosen by hand, and must not be gathered again.
+    pinned: bool,
+    /// Whether it falls through the one-way pieces that it touches.
+    pub dropping: bool,
+    pub notes: Notes<D>,
+    pub narrow_tests: u32,
+}
+
+/// Keeps a list's memory while changing the lifetime of its items, which `collect` does in place.
+fn recycle<From, To>(mut list: Vec<From>) -> Vec<To> {
+    list.clear();
+    list.into_iter().filter_map(|_| None).collect()
+}
+
+impl<'w, D: Dim> Surroundings<'w, D> {
+    pub fn new(world: &'w World<D>, buffers: Buffers<D>) -> Self {
+        Self {
+            world,
+            seeker: Seeker::nobody(),
+            limbs: recycle(buffers.limbs),
+            bounds: Aabb::empty(),
+            girth: f32::MAX,
+            pieces: recycle(buffers.pieces),
+            covered: Aabb::empty(),
+            pinned: false,
+            dropping: false,
+            notes: buffers.notes,
+            narrow_tests: 0,
+        }
+    }
+
+    pub fn into_buffers(self) -> Buffers<D> {
+        Buffers { limbs: recycle(self.limbs), pieces: recycle(self.pieces), notes: self.notes }
+    }
+
+    /// Starts on a body. Its limbs are the colliders that walls stop.
+    pub fn take_body(&mut self, body: u32, rotation: D::Rotation) {
+        self.take_nobody(Seeker { body, scope: Scope::Walls, ..Seeker::nobody() });
+        self.turn(rotation);
+    }
+
+    /// Starts on a mover with no limbs yet.
+    pub fn take_nobody(&mut self, seeker: Seeker<'w, D>) {
+        (self.seeker, self.dropping) = (seeker, false);
+        self.notes.mets.clear();
+        self.notes.blocked.clear();
+        self.notes.trail.clear();
+        self.clear_limbs();
+        self.forget_pieces();
+    }
+
+    fn clear_limbs(&mut self) {
+        self.limbs.clear();
+        (self.bounds, self.girth) = (Aabb::empty(), f32::MAX);
+    }
+
+    /// Gives the body's limbs a rotation.
+    pub fn turn(&mut self, rotation: D::Rotation) {
+        self.clear_limbs();
+        let world = self.world;
+        for collider in world.chain(self.seeker.body) {
+            let proxy = &world.proxies[collider as usize];
+            if proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC) {
+                self.seeker.filter = (self.seeker.filter.0 | proxy.layer, self.seeker.filter.1 | proxy.mask);
+                let figure = world.figure_at(collider, Pose { position: D::Vector::ZERO, rotation });
+                self.add_limbs(&figure, collider, (proxy.layer, proxy.mask));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn add_limbs(&mut self, figure: &Figure<'w, D>, collider: u32, filter: (u32, u32)) {
+        figure.parts_in(&Aabb::everywhere(), |_, convex| {
+            let bounds = convex.bounds();
+            self.bounds = self.bounds.union(bounds);
+            self.girth = min(self.girth, bounds.size().smallest() * 0.5);
+            self.limbs.push(Limb { convex, bounds, collider, filter });
+        });
+    }
+
+    /// The gap that counts as touching, for the mover at a position.
+    #[inline]
+    pub fn tolerance(&self, at: D::Vector) -> f32 {
+        self.world.settings.tolerance_at(at.magnitude() + self.bounds.max.max(-self.bounds.min).largest())
+    }
+
+    /// How deep the mover may sink unnoticed.
+    #[inline]
+    fn skin(&self, at: D::Vector) -> f32 {
+        // A flat query shape has no girth, and still needs a skin.
+        let rounding = 2.0 * f32::EPSILON * at.magnitude();
+        crate::math::max(0.5 * min(self.tolerance(at), self.girth), rounding)
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self, limb: &Limb<D>, piece: &Piece<D>) -> bool {
+        piece.thing.solid && self.world.settings.masks.moves(limb.filter, piece.thing.filter)
+    }
+
+    /// Whether a piece acts on a limb that meets it along `normal` from `at`. Only a one-way piece may not.
+    #[inline(always)]
+    pub fn faces(&self, limb: &Limb<D>, at: D::Vector, piece: &Piece<D>, normal: D::Vector) -> bool {
+        piece.thing.one_way.is_none_or(|facing| normal.dot(facing) < -0.1 && self.is_clear_of(limb, at, piece, facing))
+    }
+
+    fn is_clear_of(&self, limb: &Limb<D>, at: D::Vector, piece: &Piece<D>, facing: D::Vector) -> bool {
+        // A round limb must be wholly above a flat platform, or it would catch on the platform's ends.
+        let gap = if piece.convex.as_box().is_some() && facing.sole_axis().is_some() {
+            limb.convex.gap_along(at, &piece.convex, -facing)
+        } else {
+            crate::geometry::separation(&limb.convex, at, &piece.convex).gap
+        };
+        gap >= self.tolerance(at) * if self.dropping { 2.0 } else { -1.0 }
+    }
+}
