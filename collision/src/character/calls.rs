@@ -16,9 +16,11 @@ impl<D: Dim> World<D> {
     pub fn set_character(&mut self, body: BodyId, character: Option<Character<D>>) -> Result<()> {
         if self.character(body)? != character {
             let (slot, state) = (body.0.slot as usize, self.character_state(body).unwrap_or_default());
-            let controller = character.map(|character| Controller::new(character, self.motions[slot].mass)).transpose()?;
+            let controller =
+                character.map(|character| Controller::new(character, self.motions[slot].mass)).transpose()?;
             self.record(|| Call::SetCharacter { body, character });
-            self.bodies[slot].control.get_or_insert_default().controller = controller.map(|new| Controller { state, ..new });
+            self.bodies[slot].control.get_or_insert_default().controller =
+                controller.map(|new| Controller { state, ..new });
             self.refresh_flags(body.0.slot);
         }
         Ok(())
@@ -93,7 +95,8 @@ impl<D: Dim> World<D> {
         if !around.limbs.is_empty() {
             self.check_footprint(&around.bounds.moved(pose.position), &around.seeker)?;
         }
-        let journey = Journey { from: pose, delta, rotation: pose.rotation, character: Some((gait, state)), moves: &[], dt: 0.0 };
+        let journey =
+            Journey { from: pose, delta, rotation: pose.rotation, character: Some((gait, state)), moves: &[], dt: 0.0 };
         let arrival = journey.travel(&mut around);
         let slid = if arrival.buried { D::Vector::default() } else { around.unblocked(delta) };
         *buffers = around.into_buffers();

@@ -24,7 +24,12 @@ pub(super) enum Descent {
 
 impl<'w, D: Dim> Walk<'_, 'w, D> {
     /// Goes down, sliding off steep faces, until there is ground.
-    pub(super) fn descend(&mut self, mut at: D::Vector, distance: f32, descent: Descent) -> (D::Vector, Option<Footing<'w, D>>) {
+    pub(super) fn descend(
+        &mut self,
+        mut at: D::Vector,
+        distance: f32,
+        descent: Descent,
+    ) -> (D::Vector, Option<Footing<'w, D>>) {
         let (mut planes, mut left) = ([Plane::<D>::default(); 4], distance);
         for turn in 0..planes.len() {
             let motion = project(self.gait.up * -left, &planes[..turn]).unwrap_or_default();
@@ -70,7 +75,8 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         }
         let nudge = max(8.0 * tolerance, 0.01 * limb.convex.radius);
         let ray = Ray { from: edge + stop.normal.across(up).unit()? * nudge + up * (3.0 * nudge), direction: -up };
-        self.around.cover(&self.around.region(stop.position, D::Vector::ZERO).union(Aabb::point(edge).grown(4.0 * nudge)));
+        self.around
+            .cover(&self.around.region(stop.position, D::Vector::ZERO).union(Aabb::point(edge).grown(4.0 * nudge)));
         let pieces = self.around.pieces.iter().filter(|piece| self.around.blocks(&limb, piece));
         let hits = pieces.filter_map(|piece| ray.cast(&piece.convex, 6.0 * nudge));
         let nearest = hits.reduce(|a, b| if b.distance < a.distance { b } else { a })?;
@@ -78,7 +84,8 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
     }
 
     fn height_over_feet(&self, at: D::Vector, point: D::Vector) -> f32 {
-        let below = self.around.limbs.iter().map(|limb| limb.convex.gap_along(at, &Convex::point(point), -self.gait.up));
+        let below =
+            self.around.limbs.iter().map(|limb| limb.convex.gap_along(at, &Convex::point(point), -self.gait.up));
         -below.fold(f32::INFINITY, min)
     }
 
@@ -93,7 +100,9 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         let (at, up) = (blocked.position, self.gait.up);
         let (tolerance, highest) = (self.around.tolerance(at), self.gait.step_height);
         let mut height = self.clearance(at, blocked);
-        if highest == 0.0 || (height > highest + tolerance && blocked.piece.convex.as_box().is_some() && up.sole_axis().is_some()) {
+        if highest == 0.0
+            || (height > highest + tolerance && blocked.piece.convex.as_box().is_some() && up.sole_axis().is_some())
+        {
             return None;
         }
         // However slowly it walks, it must get far enough onto the ledge to stand there.
@@ -112,7 +121,11 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
                 best = Some((raised, stop.position, stop.fraction));
             }
             let more = self.clearance(raised, &stop);
-            if ceiling.is_some() || height >= highest || more <= tolerance || (best.is_some() && height + more > highest + tolerance) {
+            if ceiling.is_some()
+                || height >= highest
+                || more <= tolerance
+                || (best.is_some() && height + more > highest + tolerance)
+            {
                 break;
             }
             height += more;

@@ -53,8 +53,13 @@ impl<D: Dim> Controller<D> {
 
 impl<D: Dim> CharacterState<D> {
     pub(crate) fn check(self) -> Result<Self> {
-        let check = |surface: Surface<D>| check::point("a surface's normal", surface.normal).and(check::velocity(surface.velocity));
-        [self.ground, self.wall, self.ceiling].into_iter().flatten().try_for_each(|surface| check(surface).map(drop))?;
+        let check = |surface: Surface<D>| {
+            check::point("a surface's normal", surface.normal).and(check::velocity(surface.velocity))
+        };
+        [self.ground, self.wall, self.ceiling]
+            .into_iter()
+            .flatten()
+            .try_for_each(|surface| check(surface).map(drop))?;
         Ok(self)
     }
 }

@@ -112,9 +112,16 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         let mut boxes = true;
         self.around.legs(at, level, &mut |around, leg| {
             let region = around.region(leg.from, leg.motion);
-            boxes &= around.pieces.iter().all(|piece| piece.convex.as_box().is_some() || !(piece.thing.solid && piece.bounds.overlaps(&region)));
+            boxes &= around
+                .pieces
+                .iter()
+                .all(|piece| piece.convex.as_box().is_some() || !(piece.thing.solid && piece.bounds.overlaps(&region)));
             // What lies beyond the first things in the way may never be reached.
-            if around.pieces.is_empty() { std::ops::ControlFlow::Continue(()) } else { std::ops::ControlFlow::Break(()) }
+            if around.pieces.is_empty() {
+                std::ops::ControlFlow::Continue(())
+            } else {
+                std::ops::ControlFlow::Break(())
+            }
         });
         boxes
     }
@@ -144,8 +151,11 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             } else {
                 // Only a face's level part turns the character, so a steep one gives no height. Under a ceiling,
                 // it is the ramp that has become a wall.
-                let level_part = |normal: D::Vector| Some(normal.across(up)).filter(|part| part.dot(rest) < 0.0)?.unit();
-                let Some(wall) = level_part(normal).or_else(|| level_part(ramp?)).or_else(|| (-rest).unit()) else { break };
+                let level_part =
+                    |normal: D::Vector| Some(normal.across(up)).filter(|part| part.dot(rest) < 0.0)?.unit();
+                let Some(wall) = level_part(normal).or_else(|| level_part(ramp?)).or_else(|| (-rest).unit()) else {
+                    break;
+                };
                 self.around.meet(&stop, motion, 0.0);
                 self.around.block(-wall);
                 self.state.wall = Some(self.surface(&stop, normal));

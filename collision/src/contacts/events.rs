@@ -63,8 +63,9 @@ impl<D: Dim> World<D> {
     pub fn contacts_for(&self, collider: ColliderId) -> Result<impl Iterator<Item = Contact<D>>> {
         Ok(self.pairs_of(self.collider_slot(collider)?).iter().filter_map(|entry| {
             let (record, side) = (&self.contacts.pairs.list(entry.list)[entry.index as usize], entry.first_side.into());
-            (record.flags.contains(RecordFlags::SEES.of(side)) && !record.any_collider(&self.proxies, ColliderFlags::SILENCED))
-                .then(|| self.contact(record, side, age(record.flags)))
+            (record.flags.contains(RecordFlags::SEES.of(side))
+                && !record.any_collider(&self.proxies, ColliderFlags::SILENCED))
+            .then(|| self.contact(record, side, age(record.flags)))
         }))
     }
 
@@ -128,7 +129,8 @@ impl<D: Dim> World<D> {
             (record.flags, record.key.collider, ColliderFlags::HEARS_CELLS, self.is_cell_silenced(record))
         } else {
             let record = &self.contacts.pairs.list(entry.list)[index];
-            let silenced = !self.contacts.silenced.is_empty() && record.any_collider(&self.proxies, ColliderFlags::SILENCED);
+            let silenced =
+                !self.contacts.silenced.is_empty() && record.any_collider(&self.proxies, ColliderFlags::SILENCED);
             (record.flags, record.key.0[side], ColliderFlags::HEARS_COLLIDERS, silenced)
         };
         match flags.phase(side).filter(|&phase| phases.contains(phase)) {

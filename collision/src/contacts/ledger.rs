@@ -79,7 +79,8 @@ impl<D: Dim, K: Key> Ledger<D, K> {
 
     /// Moves contacts between the live and resting lists, after colliders have woken or fallen asleep.
     pub fn regroup(&mut self, proxies: &mut [Proxy<D>]) {
-        let rests = |record: &Record<D, K>| record.key.colliders().iter().all(|&slot| proxies[slot as usize].shelf != 0);
+        let rests =
+            |record: &Record<D, K>| record.key.colliders().iter().all(|&slot| proxies[slot as usize].shelf != 0);
         let mut woken: Vec<_> = self.resting.extract_if(.., |record| !rests(record)).collect();
         let mut settled: Vec<_> = self.live.extract_if(.., |record| rests(record)).collect();
         for record in &mut settled {
@@ -115,7 +116,8 @@ fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<
         return;
     }
     sort(extra);
-    let (mut unplaced, mut repeats) = (sorted.len(), extra.windows(2).any(|two| two[0].key.rank() == two[1].key.rank()));
+    let (mut unplaced, mut repeats) =
+        (sorted.len(), extra.windows(2).any(|two| two[0].key.rank() == two[1].key.rank()));
     sorted.extend_from_slice(extra);
     if unplaced > 0 {
         for (before, record) in extra.iter().enumerate().rev() {

@@ -149,7 +149,11 @@ impl Key for CellKey {
     #[inline(always)]
     fn rank(&self) -> Self::Rank {
         let [z, y, x] = self.cell_rank();
-        (u64::from(self.collider) << 32 | u64::from(self.terrain.0.generation), z << 32 | y, x << 1 | u64::from(self.solid))
+        (
+            u64::from(self.collider) << 32 | u64::from(self.terrain.0.generation),
+            z << 32 | y,
+            x << 1 | u64::from(self.solid),
+        )
     }
 
     #[inline(always)]

@@ -17,12 +17,22 @@ pub(crate) enum Core<'a, D: Dim> {
     /// A box along the axes, which may be flat on any of them.
     Aligned(Aabb<D>),
     /// The axes reach from the centre to the faces. Unless `square`, they are sheared.
-    Box { frame: Placement<D>, square: bool },
+    Box {
+        frame: Placement<D>,
+        square: bool,
+    },
     /// A triangle, or a segment with its last point repeated.
     Simplex([D::Vector; 3]),
     /// The axis reaches from the centre to a cap.
-    Cylinder { center: D::Vector, axis: D::Vector, radius: f32 },
-    Hull { frame: Placement<D>, points: &'a [D::Vector] },
+    Cylinder {
+        center: D::Vector,
+        axis: D::Vector,
+        radius: f32,
+    },
+    Hull {
+        frame: Placement<D>,
+        points: &'a [D::Vector],
+    },
 }
 
 impl<'a, D: Dim> Convex<'a, D> {
@@ -77,8 +87,12 @@ impl<'a, D: Dim> Convex<'a, D> {
     pub(super) fn support(&self, direction: DVec3) -> DVec3 {
         let toward = |edge: DVec3| if edge.dot(direction) < 0.0 { -edge } else { edge };
         match &self.core {
-            Core::Aligned(bounds) => DVec3::select(direction.cmplt(DVec3::ZERO), bounds.min.widen(), bounds.max.widen()),
-            Core::Box { frame, .. } => (0..D::N).fold(frame.center.widen(), |sum, i| sum + toward(frame.axis(i).widen())),
+            Core::Aligned(bounds) => {
+                DVec3::select(direction.cmplt(DVec3::ZERO), bounds.min.widen(), bounds.max.widen())
+            }
+            Core::Box { frame, .. } => {
+                (0..D::N).fold(frame.center.widen(), |sum, i| sum + toward(frame.axis(i).widen()))
+            }
             Core::Simplex(points) => farthest(points, direction),
             Core::Cylinder { center, axis, radius } => {
                 let axis = axis.widen();

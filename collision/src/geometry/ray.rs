@@ -73,7 +73,8 @@ impl<D: Dim> Ray<D> {
     }
 
     fn ball(&self, center: D::Vector, radius: f32) -> Option<RayHit<D>> {
-        let (offset, direction, radius) = (self.from.widen() - center.widen(), self.direction.widen(), f64::from(radius));
+        let (offset, direction, radius) =
+            (self.from.widen() - center.widen(), self.direction.widen(), f64::from(radius));
         if offset.length_squared() < radius * radius {
             return Some(RayHit::INSIDE);
         }

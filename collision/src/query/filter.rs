@@ -61,7 +61,8 @@ impl<'a, D: Dim> Filter<'a, D> {
     /// How far to look, which is never farther than across the whole range of coordinates.
     #[inline]
     pub(crate) fn reach(&self) -> Result<f32> {
-        check::require(self.max_distance >= 0.0, "max_distance", "zero or more", self.max_distance).map(|reach| reach.min(2e10))
+        check::require(self.max_distance >= 0.0, "max_distance", "zero or more", self.max_distance)
+            .map(|reach| reach.min(2e10))
     }
 
     #[inline(always)]
@@ -69,7 +70,8 @@ impl<'a, D: Dim> Filter<'a, D> {
         let is_excluded = |collider: u32| self.excluded.contains(&world.body_id(world.proxies[collider as usize].body));
         self.mask & thing.filter.0 != 0
             && (thing.solid || self.triggers)
-            && (self.excluded.is_empty() || !matches!(thing.source, Source::Collider(collider) if is_excluded(collider)))
+            && (self.excluded.is_empty()
+                || !matches!(thing.source, Source::Collider(collider) if is_excluded(collider)))
             && self.predicate.is_none_or(|accept| accept(&world.target(thing.source)))
     }
 }

@@ -9,10 +9,10 @@ pub use filter::Filter;
 pub use hit::{Hit, Target};
 
 use crate::math::{VectorOps, tidy};
-use crate::store::Index;
 use crate::spatial::Tree;
+use crate::store::Index;
 use crate::walls::Source;
-use crate::{Cell, Dim, World};
+use crate::{Cell, Dim, Vector, World};
 
 /// A hit before it is named.
 #[derive(Clone, Copy)]
@@ -35,7 +35,9 @@ impl<D: Dim> World<D> {
 
     #[inline]
     fn compare(&self, a: &Found<D>, b: &Found<D>) -> std::cmp::Ordering {
-        a.distance.total_cmp(&b.distance).then_with(|| (!a.inside, self.rank(a.source)).cmp(&(!b.inside, self.rank(b.source))))
+        a.distance
+            .total_cmp(&b.distance)
+            .then_with(|| (!a.inside, self.rank(a.source)).cmp(&(!b.inside, self.rank(b.source))))
     }
 
     /// Keeps the nearer of two, and gives its distance.
@@ -69,7 +71,9 @@ impl<D: Dim> World<D> {
             });
         }
         for index in [&self.walls, &self.movers] {
-            if let Some(tree) = Index::split(index, &|collider| self.bounds_of(collider), |collider| reach = visit(collider, reach)) {
+            if let Some(tree) =
+                Index::split(index, &|collider| self.bounds_of(collider), |collider| reach = visit(collider, reach))
+            {
                 search(tree, reach, &mut |collider| {
                     if index.holds(collider) {
                         reach = visit(collider, reach);

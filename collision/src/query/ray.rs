@@ -8,14 +8,24 @@ use crate::{Dim, Filter, Hit, Result, World, check, limits};
 impl<D: Dim> World<D> {
     /// The first thing that a ray hits. The direction need not be of unit length.
     #[inline]
-    pub fn ray(&self, from: impl Into<D::Vector>, direction: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> {
+    pub fn ray(
+        &self,
+        from: impl Into<D::Vector>,
+        direction: impl Into<D::Vector>,
+        filter: Filter<D>,
+    ) -> Result<Option<Hit<D>>> {
         let mut best = None;
         self.trace(from.into(), direction.into(), &filter, &mut |found, _| self.keep_nearest(&mut best, found))?;
         Ok(best.map(|found| self.hit(found)))
     }
 
     /// Every collider and cell that a ray hits, nearest first. It ends at an unloaded cell that blocks.
-    pub fn ray_all(&self, from: impl Into<D::Vector>, direction: impl Into<D::Vector>, filter: Filter<D>) -> Result<Vec<Hit<D>>> {
+    pub fn ray_all(
+        &self,
+        from: impl Into<D::Vector>,
+        direction: impl Into<D::Vector>,
+        filter: Filter<D>,
+    ) -> Result<Vec<Hit<D>>> {
         let (mut all, mut end) = (Vec::new(), f32::INFINITY);
         self.trace(from.into(), direction.into(), &filter, &mut |found, reach| {
             if matches!(self.target(found.source), crate::Target::Unloaded { .. }) {
@@ -38,17 +48,33 @@ impl<D: Dim> World<D> {
     }
 
     /// `report` is given each hit within the reach so far, and gives the new reach.
-    fn trace(&self, from: D::Vector, direction: D::Vector, filter: &Filter<D>, report: &mut dyn FnMut(Found<D>, f32) -> f32) -> Result<()> {
-        let ray = Ray { from: check::point("a ray's start", from)?, direction: check::direction("a ray's direction", direction)? };
+    fn trace(
+        &self,
+        from: D::Vector,
+        direction: D::Vector,
+        filter: &Filter<D>,
+        report: &mut dyn FnMut(Found<D>, f32) -> f32,
+    ) -> Result<()> {
+        let ray = Ray::<D> {
+            from: check::point("a ray's start", from)?,
+            direction: check::direction("a ray's direction", direction)?,
+        };
         let mut reach = filter.reach()?;
         let mut offer = |thing: &Thing<D>, hit: Option<(f32, Option<D::Vector>)>, reach: f32| match hit {
-            Some((distance, normal)) if distance <= reach && (normal.is_some() || !filter.skip_inside) && filter.accepts(self, thing) => {
+            Some((distance, normal))
+                if distance <= reach && (normal.is_some() || !filter.skip_inside) && filter.accepts(self, thing) =>
+            {
                 let (point, inside) = (ray.at(distance), normal.is_none());
-                report(Found { source: thing.source, distance, point, normal: normal.unwrap_or(-ray.direction), inside }, reach)
+                report(
+                    Found { source: thing.source, distance, point, normal: normal.unwrap_or(-ray.direction), inside },
+                    reach,
+                )
             }
             _ => reach,
         };
-        for (index, terrain) in self.terrains.iter().enumerate().filter(|(_, terrain)| terrain.filter().0 & filter.mask != 0) {
+        for (index, terrain) in
+            self.terrains.iter().enumerate().filter(|(_, terrain)| terrain.filter().0 & filter.mask != 0)
+        {
             terrain.trace(&ray, reach, &mut |visit| {
                 terrain.profiles(visit.value, |part, profile| {
                     let hit = match visit.entry {
@@ -65,7 +91,10 @@ impl<D: Dim> World<D> {
             |tree, reach, visit| tree.along(&ray, reach, visit),
             |collider, reach| match self.proxies[collider as usize].layer & filter.mask {
                 0 => reach,
-                _ => self.figure(collider).ray(&ray, reach).map_or(reach, |hit| offer(&self.thing(collider), Some(hit), reach)),
+                _ => self
+                    .figure(collider)
+                    .ray(&ray, reach)
+                    .map_or(reach, |hit| offer(&self.thing(collider), Some(hit), reach)),
             },
         );
         Ok(())

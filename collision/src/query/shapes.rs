@@ -14,7 +14,13 @@ use crate::{Dim, Filter, Hit, Pose, Result, Shape, Target, Vector, World, check}
 impl<D: Dim> World<D> {
     /// The first thing that a moving shape hits. One that it only touches at the start does not stop it from moving
     /// along or away. The direction need not be of unit length.
-    pub fn cast(&self, shape: &Shape<D>, from: Pose<D>, direction: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> {
+    pub fn cast(
+        &self,
+        shape: &Shape<D>,
+        from: Pose<D>,
+        direction: impl Into<D::Vector>,
+        filter: Filter<D>,
+    ) -> Result<Option<Hit<D>>> {
         let (direction, reach) = (check::direction("a cast's direction", direction.into())?, filter.reach()?);
         let (figure, at) = (self.query_figure(shape, from, filter)?, from.position);
         let overlapped = self.things_within(&figure, at, filter, -1.0);
@@ -27,7 +33,9 @@ impl<D: Dim> World<D> {
         let mut found = None;
         around.legs(at, direction * reach, &mut |around, leg| {
             if !overlapped.is_empty() {
-                let is_skipped = |source| overlapped.binary_search_by_key(&self.rank(source), |found| self.rank(found.source)).is_ok();
+                let is_skipped = |source| {
+                    overlapped.binary_search_by_key(&self.rank(source), |found| self.rank(found.source)).is_ok()
+                };
                 around.pieces.retain(|piece| !is_skipped(piece.thing.source));
             }
             found = around.sweep_gathered(leg.from, leg.motion).map(|stop| {
@@ -56,7 +64,9 @@ impl<D: Dim> World<D> {
     pub fn nearest(&self, point: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> {
         let (point, mut best) = (check::point("a point", point.into())?, None);
         let mut offer = |thing: Thing<D>, figure: Figure<D>, reach: f32| match figure.nearest(point, reach) {
-            Some(near) if near.gap <= reach && (near.gap >= 0.0 || !filter.skip_inside) && filter.accepts(self, &thing) => {
+            Some(near)
+                if near.gap <= reach && (near.gap >= 0.0 || !filter.skip_inside) && filter.accepts(self, &thing) =>
+            {
                 let distance = max(near.gap, 0.0);
                 let (point, normal, inside) = (point + near.normal * distance, -near.normal, near.gap < 0.0);
                 self.keep_nearest(&mut best, Found { source: thing.source, distance, point, normal, inside })
@@ -68,7 +78,9 @@ impl<D: Dim> World<D> {
             |tree, reach, visit| tree.around(point, reach, visit),
             |collider, reach| offer(self.thing(collider), self.figure(collider), reach),
         );
-        for (index, terrain) in self.terrains.iter().enumerate().filter(|(_, terrain)| terrain.filter().0 & filter.mask != 0) {
+        for (index, terrain) in
+            self.terrains.iter().enumerate().filter(|(_, terrain)| terrain.filter().0 & filter.mask != 0)
+        {
             let distance_to = |span: Span| {
                 let region = terrain.region(span);
                 (region.min - point).max(point - region.max).max(D::Vector::ZERO).length() * (1.0 - 1e-6)
@@ -76,16 +88,24 @@ impl<D: Dim> World<D> {
             // The cube that is searched doubles, until it holds the nearest thing found or the whole terrain.
             let (mut half, mut searched) = (terrain.cell_size.smallest(), Span::EMPTY);
             while !terrain.cells.bounds.is_empty() {
-                let span = terrain.span(&Aabb::point(point).grown(min(half, reach))).plus(terrain.kinds.overhang.reversed());
+                let span =
+                    terrain.span(&Aabb::point(point).grown(min(half, reach))).plus(terrain.kinds.overhang.reversed());
                 terrain.cells.chunks_in(span, false, |chunk, part| {
                     if distance_to(part) > reach {
                         return;
                     }
                     part.each(|cell| {
                         let value = chunk.get(Cells::<D>::index_of(cell));
-                        if value.kind().is_some() && !searched.contains(cell) && distance_to(Span { low: cell, high: cell }) <= reach {
+                        if value.kind().is_some()
+                            && !searched.contains(cell)
+                            && distance_to(Span { low: cell, high: cell }) <= reach
+                        {
                             terrain.profiles(value, |part, profile| {
-                                reach = offer(Thing::of_cell(index, cell, value, profile), terrain.figure(cell, value, part, profile), reach);
+                                reach = offer(
+                                    Thing::of_cell(index, cell, value, profile),
+                                    terrain.figure(cell, value, part, profile),
+                                    reach,
+                                );
                             });
                         }
                     });
@@ -111,8 +131,16 @@ impl<D: Dim> World<D> {
         let (bounds, seeker, mut all) = (figure.bounds().moved(at), Seeker::query(filter), Vec::new());
         let tolerance = self.settings.tolerance_in(&bounds);
         let mut test = |thing: Thing<D>, other: Figure<D>| {
-            if let Some(near) = figure.separation(at, &other, tolerance).filter(|near| near.gap <= tolerance * tolerances) {
-                all.push(Found { source: thing.source, distance: 0.0, point: near.point, normal: -near.normal, inside: true });
+            if let Some(near) =
+                figure.separation(at, &other, tolerance).filter(|near| near.gap <= tolerance * tolerances)
+            {
+                all.push(Found {
+                    source: thing.source,
+                    distance: 0.0,
+                    point: near.point,
+                    normal: -near.normal,
+                    inside: true,
+                });
             }
         };
         self.colliders_in(&bounds.grown(tolerance), &seeker, &mut test);

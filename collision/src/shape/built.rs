@@ -47,7 +47,8 @@ impl<D: Dim> Built<D> {
     /// A segment or triangle of a polyline or mesh.
     #[inline]
     pub fn simplex(&self, index: u32) -> [D::Vector; 3] {
-        let corners = if self.form == Form::Mesh { self.triangles[index as usize] } else { [index, index + 1, index + 1] };
+        let corners =
+            if self.form == Form::Mesh { self.triangles[index as usize] } else { [index, index + 1, index + 1] };
         corners.map(|corner| self.points[corner as usize])
     }
 
@@ -76,7 +77,10 @@ impl<D: Dim> Built<D> {
             }
             Form::Polygon => {
                 let hulls = has_inside::<D>(&self.points).then(|| D::split_polygon(&self.points)).flatten();
-                (hulls.ok_or_else(|| refuse("a polygon", "an outline with an area that never crosses itself"))?, Vec::new())
+                (
+                    hulls.ok_or_else(|| refuse("a polygon", "an outline with an area that never crosses itself"))?,
+                    Vec::new(),
+                )
             }
             Form::Polyline | Form::Mesh => Default::default(),
         };

@@ -42,7 +42,8 @@ impl<D: Dim> Shape<D> {
             Repr::Cuboid(size) => {
                 let frame = frame.map_axes(|index, axis| axis * (size[index] * 0.5));
                 Convex::sharp(if frame.is_aligned() {
-                    let half = frame.axes.as_ref().iter().fold(D::Vector::ZERO, |half, &axis| half + straightened(axis));
+                    let half =
+                        frame.axes.as_ref().iter().fold(D::Vector::ZERO, |half, &axis| half + straightened(axis));
                     Core::Aligned(Aabb::around(center, half))
                 } else {
                     Core::Box { frame, square: frame.is_square() }
@@ -80,7 +81,8 @@ impl<'a, D: Dim> Figure<'a, D> {
         match self {
             Self::Convex(convex) => convex.bounds(),
             Self::Compound(Compound { parts, frame, .. }) => {
-                let bounds = Aabb::<D>::around(frame.point(parts.bounds.center()), frame.extent(parts.bounds.size() * 0.5));
+                let bounds =
+                    Aabb::<D>::around(frame.point(parts.bounds.center()), frame.extent(parts.bounds.size() * 0.5));
                 bounds.grown(bounds.size().largest() * 1e-6)
             }
         }

@@ -80,7 +80,9 @@ impl<D: Dim> Shape<D> {
                 let fits = 2.0 * check::size("radius", radius)? <= check::size("height", height)?;
                 check::require(fits, "a capsule's height", "at least twice its radius", height).map(drop)
             }
-            Repr::Cylinder { radius, height } => check::size("radius", radius).and(check::size("height", height)).map(drop),
+            Repr::Cylinder { radius, height } => {
+                check::size("radius", radius).and(check::size("height", height)).map(drop)
+            }
             Repr::Built(ref built) => built.parts.as_ref().map(drop).map_err(Clone::clone),
         }
     }
@@ -111,7 +113,9 @@ impl<D: Dim> Shape<D> {
             (ShapeView::Convex { points }, _) => Self::built(Form::Convex, points.to_vec(), Vec::new()),
             (ShapeView::Polygon { points }, 2) => Self::built(Form::Polygon, points.to_vec(), Vec::new()),
             (ShapeView::Polyline { points }, 2) => Self::built(Form::Polyline, points.to_vec(), Vec::new()),
-            (ShapeView::Mesh { vertices, triangles }, 3) => Self::built(Form::Mesh, vertices.to_vec(), triangles.to_vec()),
+            (ShapeView::Mesh { vertices, triangles }, 3) => {
+                Self::built(Form::Mesh, vertices.to_vec(), triangles.to_vec())
+            }
             _ => return None,
         })
     }

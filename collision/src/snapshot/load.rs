@@ -10,7 +10,9 @@ use crate::math::VectorOps;
 use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Counter, Motion, Proxy, Slots};
 use crate::terrain::{CHUNK_CELLS, Cells, Chunk, Entry, Value};
 use crate::world::check_collider;
-use crate::{Body, Collider, Dim, Kind, KindId, Part, Response, Result, Shape, ShapeView, Terrain, World, check, limits};
+use crate::{
+    Body, Collider, Dim, Kind, KindId, Part, Response, Result, Shape, ShapeView, Terrain, World, check, limits,
+};
 
 struct Reader<'a, D: Dim> {
     rest: &'a [u8],
@@ -23,7 +25,8 @@ fn ensure(holds: bool, what: &str) -> Result<()> {
 
 impl<D: Dim> Reader<'_, D> {
     fn read<T: DeserializeOwned>(&mut self) -> Result<T> {
-        let (value, rest) = postcard::take_from_bytes(self.rest).map_err(|_| damaged("it is damaged: a value cannot be read"))?;
+        let (value, rest) =
+            postcard::take_from_bytes(self.rest).map_err(|_| damaged("it is damaged: a value cannot be read"))?;
         self.rest = rest;
         Ok(value)
     }
@@ -39,11 +42,19 @@ impl<D: Dim> Reader<'_, D> {
             format::Shape::Polyline(ref points) => ShapeView::Polyline { points },
             format::Shape::Mesh(ref vertices, ref triangles) => ShapeView::Mesh { vertices, triangles },
             format::Shape::Repeat(number) => {
-                return self.shapes.get(number as usize).cloned().ok_or_else(|| damaged("it is damaged: a shape is missing"));
+                return self
+                    .shapes
+                    .get(number as usize)
+                    .cloned()
+                    .ok_or_else(|| damaged("it is damaged: a shape is missing"));
             }
         };
-        let shape = Shape::from_view(view).ok_or_else(|| damaged("it is damaged: a shape is of the other dimension"))?;
-        if matches!(view, ShapeView::Convex { .. } | ShapeView::Polygon { .. } | ShapeView::Polyline { .. } | ShapeView::Mesh { .. }) {
+        let shape =
+            Shape::from_view(view).ok_or_else(|| damaged("it is damaged: a shape is of the other dimension"))?;
+        if matches!(
+            view,
+            ShapeView::Convex { .. } | ShapeView::Polygon { .. } | ShapeView::Polyline { .. } | ShapeView::Mesh { .. }
+        ) {
             self.shapes.push(shape.clone());
         }
         Ok(shape)
@@ -65,10 +76,14 @@ impl<D: Dim> Reader<'_, D> {
         }
         for _ in 0..saved.chunks {
             let format::Chunk { place, runs } = self.read()?;
-            let farthest = |axis: usize| if axis < D::N { limits::CELL_COORDINATE as u32 >> Cells::<D>::BITS } else { 0 };
+            let farthest =
+                |axis: usize| if axis < D::N { limits::CELL_COORDINATE as u32 >> Cells::<D>::BITS } else { 0 };
             ensure((0..3).all(|axis| place[axis].unsigned_abs() <= farthest(axis)), "a chunk is out of range")?;
             ensure(runs.iter().all(|run| usize::from(run.0) < terrain.kinds.entries.len() + 2), "a cell has no kind")?;
-            ensure(runs.iter().map(|run| u64::from(run.1)).sum::<u64>() == CHUNK_CELLS as u64, "a chunk has the wrong size")?;
+            ensure(
+                runs.iter().map(|run| u64::from(run.1)).sum::<u64>() == CHUNK_CELLS as u64,
+                "a chunk has the wrong size",
+            )?;
             let chunk = if let [(value, _)] = runs[..] {
                 Chunk::uniform(Value(value))
             } else {
@@ -85,20 +100,31 @@ impl<D: Dim> Reader<'_, D> {
     }
 
     /// `named` says which colliders a record may name.
-    fn ledger<K: Key + Serialize + DeserializeOwned>(&mut self, counts: &[u32], named: &[bool]) -> Result<Ledger<D, K>> {
+    fn ledger<K: Key + Serialize + DeserializeOwned>(
+        &mut self,
+        counts: &[u32],
+        named: &[bool],
+    ) -> Result<Ledger<D, K>> {
         let mut ledger = Ledger::<D, K>::default();
         for (list, &count) in [&mut ledger.live, &mut ledger.resting, &mut ledger.ended].into_iter().zip(counts) {
             for _ in 0..count {
                 let format::Record::<D, K> { key, normal, point, depth, fraction, push, flags } = self.read()?;
-                ensure(key.colliders().iter().all(|&slot| named.get(slot as usize) == Some(&true)), "a contact has no collider")?;
-                ensure(list.last().is_none_or(|last: &Record<D, K>| last.key.rank() < key.rank()), "contacts are out of order")?;
+                ensure(
+                    key.colliders().iter().all(|&slot| named.get(slot as usize) == Some(&true)),
+                    "a contact has no collider",
+                )?;
+                ensure(
+                    list.last().is_none_or(|last: &Record<D, K>| last.key.rank() < key.rank()),
+                    "contacts are out of order",
+                )?;
                 let sizes_fit = [depth, push, fraction.unwrap_or(0.0)].iter().all(|size| (0.0..1e30).contains(size));
                 ensure(normal.within(2.0) && point.within(1e30) && sizes_fit, "a contact is out of range")?;
                 let (fraction, flags) = (fraction.unwrap_or(f32::INFINITY), RecordFlags::from_bits_truncate(flags));
                 list.push(Record { key, normal, point, depth, fraction, push, flags });
             }
         }
-        ledger.changed = (0..).zip(&ledger.live).filter(|(_, record)| record.flags.has_change()).map(|(index, _)| index).collect();
+        ledger.changed =
+            (0..).zip(&ledger.live).filter(|(_, record)| record.flags.has_change()).map(|(index, _)| index).collect();
         Ok(ledger)
     }
 }
@@ -108,7 +134,10 @@ fn check_slots(slots: &Slots, alive: impl Iterator<Item = bool>) -> Result<Vec<b
     let mut taken: Vec<bool> = alive.collect();
     let mut named = taken.clone();
     for slot in slots.unused() {
-        ensure(taken.get_mut(slot as usize).is_some_and(|taken| !std::mem::replace(taken, true)), "a free slot is in use")?;
+        ensure(
+            taken.get_mut(slot as usize).is_some_and(|taken| !std::mem::replace(taken, true)),
+            "a free slot is in use",
+        )?;
     }
     slots.dying.iter().chain(&slots.dead).for_each(|&slot| named[slot as usize] = true);
     Ok(named)
@@ -131,11 +160,15 @@ impl<D: Dim> World<D> {
         for _ in 0..head.terrains {
             let terrain = reader.terrain()?;
             let after = world.terrains.last().map_or(0, |last| last.id.0.generation);
-            ensure(after < terrain.id.0.generation && terrain.id.0.generation <= world.terrains_made, "terrains are out of order")?;
+            ensure(
+                after < terrain.id.0.generation && terrain.id.0.generation <= world.terrains_made,
+                "terrains are out of order",
+            )?;
             world.terrains.push(terrain);
         }
         check_slots(&world.body_slots, world.motions.iter().map(|motion| motion.flags.contains(BodyFlags::ALIVE)))?;
-        let named = check_slots(&world.collider_slots, world.proxies.iter().map(|proxy| proxy.is(ColliderFlags::ALIVE)))?;
+        let named =
+            check_slots(&world.collider_slots, world.proxies.iter().map(|proxy| proxy.is(ColliderFlags::ALIVE)))?;
         let has_body = |(proxy, &named): (&Proxy<D>, &bool)| !named || (proxy.body as usize) < world.motions.len();
         ensure(world.proxies.iter().zip(&named).all(has_body), "a collider has no body")?;
         world.contacts.pairs = reader.ledger(&head.records[..3], &named)?;
@@ -198,13 +231,18 @@ impl<D: Dim> World<D> {
         let mut living = Vec::new();
         for slot in 0..count {
             let saved: format::Collider<D> = reader.read()?;
-            let mut proxy = Proxy { body: saved.body, flags: ColliderFlags::from_bits_truncate(saved.flags) & ColliderFlags::SAVED, ..Proxy::default() };
+            let mut proxy = Proxy {
+                body: saved.body,
+                flags: ColliderFlags::from_bits_truncate(saved.flags) & ColliderFlags::SAVED,
+                ..Proxy::default()
+            };
             let mut rest = ColliderRest::unused(saved.generation);
             (rest.birth, rest.user_data) = (saved.birth, saved.user_data);
             proxy.flags.set(ColliderFlags::ALIVE, saved.living.is_some());
             ensure(saved.birth <= self.births, "a collider is from the future")?;
             if let Some(format::LivingCollider { shape, pose, layer, mask, one_way }) = saved.living {
-                let owner = self.motions.get(saved.body as usize).filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
+                let owner =
+                    self.motions.get(saved.body as usize).filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
                 let owner = owner.ok_or_else(|| damaged("it is damaged: a collider has no body"))?;
                 let (shape, offset, rotation) = (reader.shape(shape)?, pose.position, pose.rotation);
                 let collider = Collider { shape, offset, rotation, layer, mask, one_way, ..rest.describe(&proxy) };

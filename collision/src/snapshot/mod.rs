@@ -53,11 +53,14 @@ impl<D: Dim> World<D> {
         if !MAGIC.starts_with(&snapshot[..snapshot.len().min(4)]) {
             return Err(damaged("it is not a Jostle snapshot"));
         }
-        let Some((&[_, _, _, _, version, dimension, ref checksum @ ..], body)) = snapshot.split_first_chunk::<HEADER>() else {
+        let Some((&[_, _, _, _, version, dimension, ref checksum @ ..], body)) = snapshot.split_first_chunk::<HEADER>()
+        else {
             return Err(damaged("it is truncated"));
         };
         if version > VERSION {
-            return Err(damaged(format_args!("it has version {version}, which is newer than this release's {VERSION}")));
+            return Err(damaged(format_args!(
+                "it has version {version}, which is newer than this release's {VERSION}"
+            )));
         } else if usize::from(dimension) != D::N {
             return Err(damaged(format_args!("it is of a {dimension}D world, and this one is {}D", D::N)));
         } else if version == 0 || u64::from_le_bytes(*checksum) != hash(body) {

@@ -46,7 +46,9 @@ impl Writer<'_> {
             ShapeView::Convex { points } => (points, format::Shape::Convex(points.into())),
             ShapeView::Polygon { points } => (points, format::Shape::Polygon(points.into())),
             ShapeView::Polyline { points } => (points, format::Shape::Polyline(points.into())),
-            ShapeView::Mesh { vertices, triangles } => (vertices, format::Shape::Mesh(vertices.into(), triangles.into())),
+            ShapeView::Mesh { vertices, triangles } => {
+                (vertices, format::Shape::Mesh(vertices.into(), triangles.into()))
+            }
         };
         let next = self.by_content.len() as u32;
         let number = *self.by_address.entry(points.as_ptr().addr() as u64).or_insert_with(|| {
@@ -74,7 +76,16 @@ impl Writer<'_> {
         }
         let (&Terrain { id, cell_size, origin, enabled, unloaded, .. }, chunks) = (terrain, terrain.cells.all_stored());
         let data = terrain.data().into();
-        self.write(&format::Terrain::<D> { id, cell_size, origin, enabled, unloaded, data, kinds, chunks: chunks.len() as u32 });
+        self.write(&format::Terrain::<D> {
+            id,
+            cell_size,
+            origin,
+            enabled,
+            unloaded,
+            data,
+            kinds,
+            chunks: chunks.len() as u32,
+        });
         let mut runs = Vec::new();
         for (place, chunk) in chunks {
             runs.clear();
@@ -89,7 +100,8 @@ impl Writer<'_> {
     fn ledger<D: Dim, K: Key + Serialize + DeserializeOwned>(&mut self, ledger: &Ledger<D, K>) {
         let kept = if self.reading == Reading::Kept { RecordFlags::all() } else { RecordFlags::HASHED };
         for record in ledger.live.iter().chain(&ledger.resting).chain(&ledger.ended) {
-            let (fraction, flags) = (Some(record.fraction).filter(|fraction| fraction.is_finite()), (record.flags & kept).bits());
+            let (fraction, flags) =
+                (Some(record.fraction).filter(|fraction| fraction.is_finite()), (record.flags & kept).bits());
             let crate::contacts::Record { key, normal, point, depth, push, .. } = *record;
             self.write(&format::Record::<D, K> { key, normal, point, depth, fraction, push, flags });
         }
@@ -101,7 +113,14 @@ impl<D: Dim> World<D> {
         let (pairs, cells, kept) = (&self.contacts.pairs, &self.contacts.cells, reading == Reading::Kept);
         bytes.reserve(64 * (self.bodies.len() + self.colliders.len() + pairs.live.len()));
         let mut writer = Writer { bytes, reading, by_address: BTreeMap::new(), by_content: BTreeMap::new() };
-        let records = [pairs.live.len(), pairs.resting.len(), pairs.ended.len(), cells.live.len(), cells.resting.len(), cells.ended.len()];
+        let records = [
+            pairs.live.len(),
+            pairs.resting.len(),
+            pairs.ended.len(),
+            cells.live.len(),
+            cells.resting.len(),
+            cells.ended.len(),
+        ];
         writer.write(&format::Head {
             settings: self.settings,
             births: self.births,
@@ -142,7 +161,14 @@ impl<D: Dim> World<D> {
                 one_way: proxy.is(ColliderFlags::ONE_WAY).then_some(rest.one_way),
             });
             let (generation, birth, user_data) = (rest.generation, rest.birth, rest.user_data);
-            writer.write(&format::Collider { generation, birth, body: proxy.body, user_data, flags: (proxy.flags & saved).bits(), living });
+            writer.write(&format::Collider {
+                generation,
+                birth,
+                body: proxy.body,
+                user_data,
+                flags: (proxy.flags & saved).bits(),
+                living,
+            });
         }
         self.terrains.iter().for_each(|terrain| writer.terrain(terrain));
         writer.ledger(pairs);

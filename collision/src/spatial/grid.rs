@@ -142,7 +142,8 @@ impl<D: Dim> Grid<D> {
             let aloof = class >= 256;
             let joins = |level: &Level| {
                 let crowding = (0..D::N).fold(1.0, |product, _| product * (level.width / width));
-                level.aloof == aloof && (count <= 8 || count as f32 * (crowding - 2.5) <= 8.0 * level.boxes.len() as f32)
+                level.aloof == aloof
+                    && (count <= 8 || count as f32 * (crowding - 2.5) <= 8.0 * level.boxes.len() as f32)
             };
             match self.levels.last_mut() {
                 Some(level) if joins(level) => level.boxes.end += count,
@@ -193,7 +194,8 @@ impl<D: Dim> Grid<D> {
     fn overlapping(&self, region: &Aabb<D>, first: usize, end: usize) -> u32 {
         let four = |values: &[f32]| f32x4::from_array(values[first..first + 4].try_into().unwrap_or_default());
         let on_axis = |i: usize| {
-            four(&self.min[i]).simd_le(f32x4::splat(region.max[i])) & four(&self.max[i]).simd_ge(f32x4::splat(region.min[i]))
+            four(&self.min[i]).simd_le(f32x4::splat(region.max[i]))
+                & four(&self.max[i]).simd_ge(f32x4::splat(region.min[i]))
         };
         (1..D::N).fold(on_axis(0), |all, i| all & on_axis(i)).to_bitmask() & ((1 << (end - first).min(4)) - 1)
     }
@@ -203,7 +205,11 @@ impl<D: Dim> Grid<D> {
     fn runs(&self, level: &Level, first: u32, length: u32) -> (Range<usize>, Range<usize>) {
         let start = |cell: u32| self.starts[level.table + cell as usize] as usize;
         let (end, size) = (first + length, level.wrap + 1);
-        if end <= size { (start(first)..start(end), 0..0) } else { (start(first)..start(size), start(0)..start(end - size)) }
+        if end <= size {
+            (start(first)..start(end), 0..0)
+        } else {
+            (start(first)..start(size), start(0)..start(end - size))
+        }
     }
 
     /// Reports, by their places in the order given, the overlapping pairs that begin with a box of `places` in the
@@ -336,7 +342,10 @@ impl<D: Dim> Grid<D> {
             ControlFlow::Continue(())
         };
         let rows = (1..D::N).fold(1.0, |rows, i| rows * (region.size()[i] / level.width + 2.0));
-        if level.wrap == 0 || rows * 8.0 > level.boxes.len() as f32 || region.size()[0] > level.width * level.wrap as f32 / 2.0 {
+        if level.wrap == 0
+            || rows * 8.0 > level.boxes.len() as f32
+            || region.size()[0] > level.width * level.wrap as f32 / 2.0
+        {
             return scan(level.boxes.clone(), None);
         }
         let (low, high) = (level.cell(region.min).map(|i| i - 1), level.cell(region.max));

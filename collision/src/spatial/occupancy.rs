@@ -24,7 +24,9 @@ impl<D: Dim> Level<D> {
     #[inline(always)]
     fn cell(&self, point: D::Vector) -> [usize; 3] {
         let scaled = (point - self.origin) * self.per_unit;
-        std::array::from_fn(|i| if i < D::N { (scaled[i] as i32).clamp(0, self.counts[i] as i32 - 1) as usize } else { 0 })
+        std::array::from_fn(
+            |i| if i < D::N { (scaled[i] as i32).clamp(0, self.counts[i] as i32 - 1) as usize } else { 0 },
+        )
     }
 
     #[inline(always)]

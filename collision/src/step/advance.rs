@@ -4,7 +4,7 @@ use super::{Journey, Step, velocity_for, within_world};
 use crate::math::{Aabb, VectorOps};
 use crate::store::{Bits, BodyFlags};
 use crate::walls::{Move, Surroundings};
-use crate::{CharacterState, Dim, Pose, World, limits};
+use crate::{CharacterState, Dim, Pose, Vector, World, limits};
 
 /// Where a body ends, to be written once the world is no longer being read.
 #[derive(Clone, Copy)]
@@ -36,7 +36,8 @@ impl<D: Dim> Step<D> {
         world.walls.forget_tree();
         world.walls.build_tree(&|collider| {
             let proxy = &world.proxies[collider as usize];
-            Move::of(&self.moves, proxy.body).map_or_else(|| world.bounds_of(collider), |wall| wall.cover(proxy.bounds()))
+            Move::of(&self.moves, proxy.body)
+                .map_or_else(|| world.bounds_of(collider), |wall| wall.cover(proxy.bounds()))
         });
         self.advance_group(world, Group::Dynamic);
     }
@@ -80,8 +81,12 @@ impl<D: Dim> Step<D> {
                     let region = proxy.core.moved(motion.position).swept(delta);
                     let farthest = region.max.max(-region.min).largest() + proxy.radius;
                     let region = region.grown(proxy.radius + motion.slack(dt) + 2.0 * settings.tolerance_at(farthest));
-                    let (to, is_moving_wall) = (motion.position + delta, group == Group::Fixed && proxy.is_wall() && !delta.is_zero());
-                    if to.within(limits::COORDINATE) && !is_moving_wall && !is_near(&region, (proxy.layer, proxy.mask), motion.yields()) {
+                    let (to, is_moving_wall) =
+                        (motion.position + delta, group == Group::Fixed && proxy.is_wall() && !delta.is_zero());
+                    if to.within(limits::COORDINATE)
+                        && !is_moving_wall
+                        && !is_near(&region, (proxy.layer, proxy.mask), motion.yields())
+                    {
                         (layers, seen) = (layers | proxy.layer, seen | proxy.mask);
                         moved_here |= u64::from(to != motion.position) << (body % 64);
                         (motion.position, motion.slid) = (to, motion.velocity);
@@ -102,7 +107,8 @@ impl<D: Dim> Step<D> {
         let world = around.world;
         let (motion, rest, from) = (&world.motions[body as usize], &world.bodies[body as usize], world.pose_of(body));
         let (target, dt) = (rest.target(), self.dt);
-        let delta = target.map_or_else(|| within_world(from.position, motion.velocity * dt), |to| to.position - from.position);
+        let delta =
+            target.map_or_else(|| within_world(from.position, motion.velocity * dt), |to| to.position - from.position);
         let rotation = target.map_or(from.rotation, |to| to.rotation);
         let character = rest.controller().map(|controller| (controller.gait, controller.state));
         around.take_body(body, from.rotation);

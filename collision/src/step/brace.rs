@@ -60,7 +60,8 @@ impl<D: Dim> Braces<D> {
             return;
         }
         // Farther than its own size, the slide at the end of the step does the work.
-        let (at, tolerance, range) = (pose.position, around.tolerance(pose.position), min(slack, around.bounds.size().largest()));
+        let (at, tolerance, range) =
+            (pose.position, around.tolerance(pose.position), min(slack, around.bounds.size().largest()));
         around.cover(&around.region(at, D::Vector::ZERO).grown(range));
         self.nearby.clear();
         for (limb_index, limb) in around.limbs.iter().enumerate() {
@@ -71,23 +72,30 @@ impl<D: Dim> Braces<D> {
                 }
             }
         }
-        let gap_along = |limb: usize, piece: usize, normal| around.limbs[limb].convex.gap_along(at, &around.pieces[piece].convex, normal);
+        let gap_along = |limb: usize, piece: usize, normal| {
+            around.limbs[limb].convex.gap_along(at, &around.pieces[piece].convex, normal)
+        };
         for _ in 0..PLANES {
+            let mut nearby = std::mem::take(&mut self.nearby);
             let known = |&(limb, piece, _): &(usize, usize, _)| {
                 self.of(lead).any(|brace| gap_along(limb, piece, brace.met.normal) >= brace.gap - tolerance)
             };
-            let mut nearby = std::mem::take(&mut self.nearby);
             nearby.retain(|each| !known(each));
             // Of two that are equally near, the true surface is the one that has the other behind it.
             let nearest = nearby.iter().copied().reduce(|a, b| {
                 let tie = (a.2.gap - b.2.gap).abs() <= 0.5 * tolerance;
-                let b_wins = if tie { gap_along(a.0, a.1, b.2.normal) > gap_along(b.0, b.1, a.2.normal) } else { b.2.gap < a.2.gap };
+                let b_wins = if tie {
+                    gap_along(a.0, a.1, b.2.normal) > gap_along(b.0, b.1, a.2.normal)
+                } else {
+                    b.2.gap < a.2.gap
+                };
                 if b_wins { b } else { a }
             });
             nearby.retain(|each| nearest.is_none_or(|nearest| (each.0, each.1) != (nearest.0, nearest.1)));
             self.nearby = nearby;
             let Some((limb, piece, found)) = nearest else { break };
-            let met = Met { depth: 0.0, ..Met::touching(around.limbs[limb].collider, around.pieces[piece].thing, found) };
+            let met =
+                Met { depth: 0.0, ..Met::touching(around.limbs[limb].collider, around.pieces[piece].thing, found) };
             let previous = std::mem::replace(&mut self.latest[lead as usize], self.braces.len() as u32);
             self.braces.push(Brace { lead, previous, gap: max(found.gap, 0.0), total: 0.0, met });
         }
@@ -101,7 +109,8 @@ impl<D: Dim> Braces<D> {
             let overlap = shift.dot(brace.met.normal) - brace.gap;
             let change = max(overlap, -brace.total);
             *shift -= brace.met.normal * change;
-            (brace.total, brace.met.depth, largest) = (brace.total + change, max(brace.met.depth, overlap), max(largest, change.abs()));
+            (brace.total, brace.met.depth, largest) =
+                (brace.total + change, max(brace.met.depth, overlap), max(largest, change.abs()));
         }
         largest
     }
@@ -114,24 +123,28 @@ impl<D: Dim> Braces<D> {
     /// Where a heavy body still presses light ones into a wall, treats them as part of it and moves the rest back.
     pub fn back_off(&mut self, rows: &mut Rows<D>, shifts: &mut [D::Vector]) {
         let is_lopsided = |share: f32| (share - 0.5).abs() > 0.5 - 1.0 / LOPSIDED;
-        let is_stuck = |(row, note): (&super::rows::Row<D>, &super::rows::Note<D>)| is_lopsided(row.share) && row.gap_at(shifts) < -note.tolerance;
+        let is_stuck = |(row, note): (&super::rows::Row<D>, &super::rows::Note<D>)| {
+            is_lopsided(row.share) && row.gap_at(shifts) < -note.tolerance
+        };
         if !self.braces.iter().any(|brace| brace.total > 0.0) || !rows.rows.iter().zip(&rows.notes).any(is_stuck) {
             return;
         }
         self.held.clear();
         self.held.resize(shifts.len(), D::Vector::ZERO);
         for brace in self.braces.iter().filter(|brace| brace.total > 0.0) {
-            self.held[brace.lead as usize] = (self.held[brace.lead as usize] + brace.met.normal).unit().unwrap_or_default();
+            self.held[brace.lead as usize] =
+                (self.held[brace.lead as usize] + brace.met.normal).unit().unwrap_or_default();
         }
         for _ in 0..16 {
             let mut changed = false;
             for row in rows.rows.iter_mut().filter(|row| row.retest_at == f32::NEG_INFINITY) {
                 let [a, b] = row.leads.map(|lead| lead as usize);
-                let (free, toward_wall) = match (self.held[a].dot(row.normal) < -0.9, self.held[b].dot(row.normal) > 0.9) {
-                    (true, false) if row.share < 1.0 && self.held[b].dot(row.normal) <= 0.0 => (b, -row.normal),
-                    (false, true) if row.share > 0.0 && self.held[a].dot(row.normal) >= 0.0 => (a, row.normal),
-                    _ => continue,
-                };
+                let (free, toward_wall) =
+                    match (self.held[a].dot(row.normal) < -0.9, self.held[b].dot(row.normal) > 0.9) {
+                        (true, false) if row.share < 1.0 && self.held[b].dot(row.normal) <= 0.0 => (b, -row.normal),
+                        (false, true) if row.share > 0.0 && self.held[a].dot(row.normal) >= 0.0 => (a, row.normal),
+                        _ => continue,
+                    };
                 let overlap = -row.gap_at(shifts);
                 if overlap > 0.0 || (row.total > 0.0 && self.held[free].is_zero()) {
                     changed |= self.held[free].is_zero() || overlap > 1e-6 * row.total;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::Step;
 use crate::geometry::{Separation, aligned};
-use crate::math::{Aabb, VectorOps};
+use crate::math::Aabb;
 use crate::spatial::Grid;
 use crate::store::{Bits, BodyFlags, ColliderFlags, NONE, Proxy};
 use crate::{Dim, Masks, Vector, World};
@@ -34,7 +34,8 @@ impl Tag {
     /// A dynamic solid and a fixed one are no pair here: the first finds the second as a wall.
     #[inline(always)]
     pub fn pairs_with(&self, other: &Self, masks: Masks) -> bool {
-        let with_wall = (self.flags & other.flags).contains(ColliderFlags::SOLID) & (self.flags ^ other.flags).contains(ColliderFlags::DYNAMIC);
+        let with_wall = (self.flags & other.flags).contains(ColliderFlags::SOLID)
+            & (self.flags ^ other.flags).contains(ColliderFlags::DYNAMIC);
         (self.body != other.body) & masks.pair(self.filter, other.filter) & !with_wall
     }
 }
@@ -100,10 +101,12 @@ impl<D: Dim> World<D> {
     pub(super) fn awake_colliders(&self, filters: (u32, u32)) -> impl Iterator<Item = u32> {
         let (walls, movers, masks) = (self.walls.members(), self.movers.members(), self.settings.masks);
         let words = if masks.pair(filters, filters) { walls.word_count().max(movers.word_count()) } else { 0 };
-        (0..words).flat_map(|index| Bits::slots_of(index, walls.word(index) | movers.word(index))).filter(move |&collider| {
-            let proxy = &self.proxies[collider as usize];
-            masks.pair((proxy.layer, proxy.mask), filters)
-        })
+        (0..words).flat_map(|index| Bits::slots_of(index, walls.word(index) | movers.word(index))).filter(
+            move |&collider| {
+                let proxy = &self.proxies[collider as usize];
+                masks.pair((proxy.layer, proxy.mask), filters)
+            },
+        )
     }
 }
 
@@ -151,10 +154,18 @@ impl<D: Dim> Step<D> {
                 (lead, *has_followers) = (*known, true);
             }
             let (core, slack) = (proxy.core.moved(motion.position), motion.slack(self.dt));
-            let yields = proxy.is(ColliderFlags::SOLID) && (self.buried.is_empty() || !self.buried.contains(proxy.body));
+            let yields =
+                proxy.is(ColliderFlags::SOLID) && (self.buried.is_empty() || !self.buried.contains(proxy.body));
             boxes.push(core.grown(proxy.radius + slack + world.settings.tolerance_in(&core.grown(proxy.radius))));
             slacks.push(slack);
-            items.push(Item { core, radius: proxy.radius, mass: if yields { motion.mass } else { 0.0 }, collider, lead, tag });
+            items.push(Item {
+                core,
+                radius: proxy.radius,
+                mass: if yields { motion.mass } else { 0.0 },
+                collider,
+                lead,
+                tag,
+            });
             if votes == 0 {
                 commonest = tag.filter;
             }
@@ -198,19 +209,28 @@ impl<D: Dim> Crowd<D> {
         let [a, b] = items_of(pair).map(|index| &self.items[index]);
         let a_is_older = || world.birth(a.collider) < world.birth(b.collider);
         if !(a.tag.flags | b.tag.flags).contains(ColliderFlags::GENERAL) {
-            return aligned(&a.core.moved(shift), a.radius, &b.core, b.radius, || if a_is_older() { 1.0 } else { -1.0 });
+            return aligned(
+                &a.core.moved(shift),
+                a.radius,
+                &b.core,
+                b.radius,
+                || if a_is_older() { 1.0 } else { -1.0 },
+            );
         }
         self.general_separation(world, pair, shift, a_is_older())
     }
 
     fn general_separation(&self, world: &World<D>, pair: Pair, shift: D::Vector, a_is_older: bool) -> Separation<D> {
         let [a, b] = items_of(pair).map(|index| &self.items[index]);
-        let range = self.slacks[a.lead as usize] + self.slacks[b.lead as usize] + 2.0 * world.settings.tolerance_in(&a.core.union(b.core));
+        let range = self.slacks[a.lead as usize]
+            + self.slacks[b.lead as usize]
+            + 2.0 * world.settings.tolerance_in(&a.core.union(b.core));
         let (of_a, of_b) = (world.figure(a.collider), world.figure(b.collider));
         let found = if a_is_older {
             of_a.separation(shift, &of_b, range)
         } else {
-            of_b.separation(-shift, &of_a, range).map(|found| Separation { point: found.point + shift, ..found.flipped() })
+            of_b.separation(-shift, &of_a, range)
+                .map(|found| Separation { point: found.point + shift, ..found.flipped() })
         };
         found.unwrap_or(Separation { gap: f32::MAX / 4.0, normal: D::Vector::axis(0), point: D::Vector::ZERO })
     }
@@ -222,7 +242,14 @@ impl<D: Dim> Crowd<D> {
         let is_past = |(shift, slack): (&D::Vector, &f32)| shift.dot(*shift) > slack * slack;
         for (chunk, (shifts, slacks)) in shifts.chunks(16).zip(self.slacks.chunks(16)).enumerate() {
             if shifts.iter().zip(slacks).fold(false, |any, each| any | is_past(each)) {
-                escaped.extend(shifts.iter().zip(slacks).zip(chunk as u32 * 16..).filter(|&(each, _)| is_past(each)).map(|(_, lead)| lead));
+                escaped.extend(
+                    shifts
+                        .iter()
+                        .zip(slacks)
+                        .zip(chunk as u32 * 16..)
+                        .filter(|&(each, _)| is_past(each))
+                        .map(|(_, lead)| lead),
+                );
             }
         }
         if escaped.is_empty() {
@@ -230,7 +257,8 @@ impl<D: Dim> Crowd<D> {
         }
         let Self { items, boxes, slacks, pairs, grid, strays, .. } = self;
         for &lead in escaped.iter() {
-            let (shift, girth) = (shifts[lead as usize].length(), world.motions[items[lead as usize].tag.body as usize].girth);
+            let (shift, girth) =
+                (shifts[lead as usize].length(), world.motions[items[lead as usize].tag.body as usize].girth);
             slacks[lead as usize] = shift + crate::math::min(shift, girth);
         }
         let mut stray = |item: u32| {
@@ -243,7 +271,9 @@ impl<D: Dim> Crowd<D> {
             stray(lead);
             if self.has_followers {
                 let others = world.chain(items[lead as usize].tag.body);
-                others.filter_map(|collider| items.binary_search_by_key(&collider, |item| item.collider).ok()).for_each(|item| stray(item as u32));
+                others
+                    .filter_map(|collider| items.binary_search_by_key(&collider, |item| item.collider).ok())
+                    .for_each(|item| stray(item as u32));
             }
         }
         strays.before.clear();
@@ -279,7 +309,11 @@ impl<D: Dim> Crowd<D> {
         strays.grid.rebuild(&strays.boxes, |index| strays.boxes[index] == strays.before[index]);
         let _ = strays.grid.pairs(0..strays.boxes.len(), longest_run, |a, b| {
             let [a, b] = [a as usize, b as usize];
-            if strays.before[a].overlaps(&strays.before[b]) { ControlFlow::Continue(()) } else { add(strays.items[a], strays.items[b]) }
+            if strays.before[a].overlaps(&strays.before[b]) {
+                ControlFlow::Continue(())
+            } else {
+                add(strays.items[a], strays.items[b])
+            }
         });
         pairs[known..].sort_unstable();
     }

@@ -47,7 +47,11 @@ impl<D: Dim> Step<D> {
         solver.braces.clear(crowd.items.len());
         solver.unbraced.clear();
         if !self.near_walls.is_empty() {
-            let near = crowd.items.iter().zip(0..).filter(|&(item, index)| item.lead == index && self.near_walls.contains(item.tag.body));
+            let near = crowd
+                .items
+                .iter()
+                .zip(0..)
+                .filter(|&(item, index)| item.lead == index && self.near_walls.contains(item.tag.body));
             solver.unbraced.extend(near.map(|(_, index)| index));
         }
         solver.rows.carry(world, crowd, &mut solver.shifts);
@@ -67,7 +71,8 @@ impl<D: Dim> Step<D> {
     fn round(&mut self, around: &mut Surroundings<D>) -> f32 {
         self.diagnostics.rounds += 1;
         let solver = &mut self.solver;
-        let largest = solver.rows.relax(around.world, &self.crowd, &mut solver.shifts, &mut self.diagnostics.narrow_tests);
+        let largest =
+            solver.rows.relax(around.world, &self.crowd, &mut solver.shifts, &mut self.diagnostics.narrow_tests);
         let largest = max(largest, self.hold_at_walls(around));
         if self.follow_escapes(around) { f32::INFINITY } else { largest }
     }
@@ -122,11 +127,13 @@ impl<D: Dim> Step<D> {
             let controller = world.bodies[body as usize].controller();
             around.take_body(body, from.rotation);
             around.dropping = controller.is_some_and(|controller| controller.state.dropping);
-            let position = clamped(around.slide(from.position, within_world(from.position, *shift)), limits::COORDINATE);
+            let position =
+                clamped(around.slide(from.position, within_world(from.position, *shift)), limits::COORDINATE);
             *shift = position - from.position;
             braces.mets(lead).for_each(|met| around.notes.mets.push(met));
             if let Some(controller) = controller.filter(|controller| !controller.gait.rises(slid)) {
-                let mut walk = Walk { around, gait: controller.gait, state: controller.state, moves: &self.moves, dt: self.dt };
+                let mut walk =
+                    Walk { around, gait: controller.gait, state: controller.state, moves: &self.moves, dt: self.dt };
                 walk.reground(position);
                 self.travellers.states.push((body, walk.state));
             }

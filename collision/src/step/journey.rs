@@ -28,7 +28,11 @@ impl<D: Dim> Journey<'_, D> {
     /// The surroundings must have taken the body, and are left with its limbs as they end.
     pub fn travel(&self, around: &mut Surroundings<D>) -> Arrival<D> {
         let (mut at, mut state) = (self.from.position, self.character.map(|(_, state)| state).unwrap_or_default());
-        let arrive = |at, state, buried| Arrival { pose: Pose { position: clamped(at, limits::COORDINATE), rotation: self.rotation }, state, buried };
+        let arrive = |at, state, buried| Arrival {
+            pose: Pose { position: clamped(at, limits::COORDINATE), rotation: self.rotation },
+            state,
+            buried,
+        };
         if around.limbs.is_empty() {
             return arrive(at + self.delta, CharacterState::default(), false);
         }
@@ -87,7 +91,9 @@ impl<D: Dim> Journey<'_, D> {
     /// Gathers, in one go, what the move will most likely need.
     fn gather(&self, around: &mut Surroundings<D>, at: D::Vector) {
         if around.is_short(self.delta) {
-            let snap = self.character.map_or(D::Vector::ZERO, |(gait, _)| gait.up * -min(gait.snap, around.bounds.size().largest()));
+            let snap = self
+                .character
+                .map_or(D::Vector::ZERO, |(gait, _)| gait.up * -min(gait.snap, around.bounds.size().largest()));
             around.cover(&around.region(at, self.delta).swept(snap).grown(2.0 * around.tolerance(at)));
         }
     }
@@ -97,12 +103,14 @@ impl<D: Dim> Journey<'_, D> {
         let at = self.from.position;
         let Some((gait, _)) = self.character else { return (at, NONE) };
         let world = around.world;
-        let mut ridden = state.ground.and_then(|ground| Move::of(self.moves, world.body_slot(ground.target.body()?).ok()?)).copied();
+        let mut ridden =
+            state.ground.and_then(|ground| Move::of(self.moves, world.body_slot(ground.target.body()?).ok()?)).copied();
         // One that has only just been put down does not know its ground yet.
         if state.ground.is_none() && !gait.rises(self.delta) {
             around.each_moving_wall(self.moves, at, &mut |around, wall| {
                 let region = around.region(at, D::Vector::ZERO).grown(around.tolerance(at));
-                let stands = |around: &mut Surroundings<D>| Walk { around, gait, state: *state, moves: &[], dt: 0.0 }.stands(at);
+                let stands =
+                    |around: &mut Surroundings<D>| Walk { around, gait, state: *state, moves: &[], dt: 0.0 }.stands(at);
                 if ridden.is_none() && around.with_only(wall.body, wall.from, &region, stands) {
                     ridden = Some(*wall);
                 }
@@ -115,7 +123,11 @@ impl<D: Dim> Journey<'_, D> {
         around.notes.blocked.clear();
         around.notes.trail.clear();
         // If something held it back, the platform may have risen into it, and shoves like any wall.
-        if (at + carry - end).dot(gait.up) > around.tolerance(at) { (end - gait.up * (end - at).dot(gait.up), NONE) } else { (end, wall.body) }
+        if (at + carry - end).dot(gait.up) > around.tolerance(at) {
+            (end - gait.up * (end - at).dot(gait.up), NONE)
+        } else {
+            (end, wall.body)
+        }
     }
 }
 

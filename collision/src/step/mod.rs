@@ -87,12 +87,19 @@ impl<D: Dim> World<D> {
     fn check_footprints(&self) -> Result<()> {
         let widest = Aabb::point(D::Vector::ZERO).swept(D::Vector::splat(self.widest));
         // The margin allows for a box that straddles one more cell on each axis.
-        if self.terrains.iter().all(|terrain| terrain.span(&widest.moved(terrain.origin)).count() <= limits::CELLS_UNDER_SHAPE / 8) {
+        if self
+            .terrains
+            .iter()
+            .all(|terrain| terrain.span(&widest.moved(terrain.origin)).count() <= limits::CELLS_UNDER_SHAPE / 8)
+        {
             return Ok(());
         }
         self.walls.members().iter().chain(self.movers.members().iter()).try_for_each(|collider| {
             let proxy = &self.proxies[collider as usize];
-            self.check_footprint(&self.bounds_of(collider), &Seeker { filter: (proxy.layer, proxy.mask), ..Seeker::nobody() })
+            self.check_footprint(
+                &self.bounds_of(collider),
+                &Seeker { filter: (proxy.layer, proxy.mask), ..Seeker::nobody() },
+            )
         })
     }
 
@@ -144,7 +151,8 @@ pub(crate) fn within_world<V: Vector>(from: V, motion: V) -> V {
     if (from + motion).within(limits::COORDINATE) {
         return motion;
     }
-    let room = |i: usize| if motion[i] == 0.0 { 1.0 } else { (limits::COORDINATE.copysign(motion[i]) - from[i]) / motion[i] };
+    let room =
+        |i: usize| if motion[i] == 0.0 { 1.0 } else { (limits::COORDINATE.copysign(motion[i]) - from[i]) / motion[i] };
     motion * V::from_fn(room).smallest().clamp(0.0, 1.0)
 }
 

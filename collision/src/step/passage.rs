@@ -51,7 +51,12 @@ impl<D: Dim> Paths<D> {
         points.extend_from_slice(&self.bends[bends.start as usize..bends.end as usize]);
         points.push((1.0, world.motions[proxy.body as usize].position));
         let turn = Move::of(moves, proxy.body).filter(|turn| turn.angle > 0.0).map(|&turn| (world, collider, turn));
-        Passage { figure: world.colliders[collider as usize].figure(proxy, D::Vector::ZERO), bounds: proxy.bounds(), points, turn }
+        Passage {
+            figure: world.colliders[collider as usize].figure(proxy, D::Vector::ZERO),
+            bounds: proxy.bounds(),
+            points,
+            turn,
+        }
     }
 }
 
@@ -79,7 +84,9 @@ impl<'w, D: Dim> Passage<'w, D> {
     /// From the body's position, at every rotation on the way.
     pub fn turned_bounds(&self) -> Aabb<D> {
         let at_zero = |pose: Pose<D>| Pose { position: D::Vector::ZERO, ..pose };
-        self.turn.map_or(self.bounds, |(.., turn)| Move { from: at_zero(turn.from), to: at_zero(turn.to), ..turn }.cover(self.bounds))
+        self.turn.map_or(self.bounds, |(.., turn)| {
+            Move { from: at_zero(turn.from), to: at_zero(turn.to), ..turn }.cover(self.bounds)
+        })
     }
 
     pub fn whole_bounds(&self) -> Aabb<D> {
@@ -123,8 +130,13 @@ impl<'w, D: Dim> Passage<'w, D> {
                 let (speed, mut part) = (motion.length() + spin * (end - time), 0.0);
                 loop {
                     let now = time + (end - time) * part;
-                    let found = self.figure_at(now).separation(offset + motion * part, &other.figure_at(now), speed / 8.0 + tolerance);
-                    let gap = found.map_or(speed / 8.0 + tolerance * 2.0, |found| min(found.gap, speed / 8.0 + tolerance * 2.0));
+                    let found = self.figure_at(now).separation(
+                        offset + motion * part,
+                        &other.figure_at(now),
+                        speed / 8.0 + tolerance,
+                    );
+                    let gap = found
+                        .map_or(speed / 8.0 + tolerance * 2.0, |found| min(found.gap, speed / 8.0 + tolerance * 2.0));
                     if gap <= tolerance || part >= 1.0 {
                         break found.filter(|_| gap <= tolerance).map(|found| (part, found));
                     }

@@ -41,9 +41,16 @@ impl<D: Dim> Step<D> {
                     continue;
                 }
                 // The row's plane can only make a gap seem smaller than it is.
-                let unresolved = gap < -note.tolerance && crowd.separation(world, pair, shift_a - shift_b).gap < -note.tolerance;
-                let flags = RecordFlags::SOLID | RecordFlags::RESOLVED.when(row.total > 0.0) | RecordFlags::UNRESOLVED.when(unresolved);
-                (Separation { gap: closest, normal: row.normal, point: note.point + (shift_a + shift_b) * 0.5 }, row.total, flags)
+                let unresolved =
+                    gap < -note.tolerance && crowd.separation(world, pair, shift_a - shift_b).gap < -note.tolerance;
+                let flags = RecordFlags::SOLID
+                    | RecordFlags::RESOLVED.when(row.total > 0.0)
+                    | RecordFlags::UNRESOLVED.when(unresolved);
+                (
+                    Separation { gap: closest, normal: row.normal, point: note.point + (shift_a + shift_b) * 0.5 },
+                    row.total,
+                    flags,
+                )
             } else {
                 let found = crowd.separation(world, pair, shift_a - shift_b);
                 let tolerance = world.settings.tolerance_at(found.point.magnitude() + max(a.radius, b.radius));
@@ -52,9 +59,15 @@ impl<D: Dim> Step<D> {
                 }
                 let solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
                 let stuck = solid && a.tag.flags.contains(ColliderFlags::DYNAMIC) && found.gap < -tolerance;
-                (Separation { point: found.point + shift_b, ..found }, 0.0, RecordFlags::SOLID.when(solid) | RecordFlags::UNRESOLVED.when(stuck))
+                (
+                    Separation { point: found.point + shift_b, ..found },
+                    0.0,
+                    RecordFlags::SOLID.when(solid) | RecordFlags::UNRESOLVED.when(stuck),
+                )
             };
-            let listeners = [a, b].map(|item| (item.tag.filter.0, item.tag.filter.1, item.tag.flags.contains(ColliderFlags::HEARS_COLLIDERS)));
+            let listeners = [a, b].map(|item| {
+                (item.tag.filter.0, item.tag.filter.1, item.tag.flags.contains(ColliderFlags::HEARS_COLLIDERS))
+            });
             let record = Record {
                 key: PairKey([a.collider, b.collider]),
                 normal: found.normal,
@@ -79,8 +92,13 @@ fn stand_on_bodies<D: Dim>(world: &mut World<D>) {
                 continue;
             }
             let (normal, slid) = (tidy(if side == 0 { -normal } else { normal }), world.motions[own].slid);
-            let ground = Surface { target: Target::Collider(world.side(colliders[1 - side])), normal, velocity: world.motions[other].slid };
-            let rises = |up: D::Vector| slid.dot(up) > 1e-5 * slid.magnitude() && world.motions[own].velocity.dot(up) > 0.0;
+            let ground = Surface {
+                target: Target::Collider(world.side(colliders[1 - side])),
+                normal,
+                velocity: world.motions[other].slid,
+            };
+            let rises =
+                |up: D::Vector| slid.dot(up) > 1e-5 * slid.magnitude() && world.motions[own].velocity.dot(up) > 0.0;
             if let Some(controller) = world.bodies[own].controller_mut()
                 && controller.state.ground.is_none()
                 && controller.gait.is_ground(normal)

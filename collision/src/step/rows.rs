@@ -62,7 +62,8 @@ impl<D: Dim> Row<D> {
     pub fn retest(&mut self, note: &mut Note<D>, world: &World<D>, crowd: &Crowd<D>, shifts: &[D::Vector]) -> f32 {
         let [a, b] = self.leads.map(|lead| shifts[lead as usize]);
         let found = crowd.separation(world, note.pair, a - b);
-        (self.normal, self.gap, note.point) = (found.normal, found.gap - found.normal.dot(b - a), found.point + (b - a) * 0.5);
+        (self.normal, self.gap, note.point) =
+            (found.normal, found.gap - found.normal.dot(b - a), found.point + (b - a) * 0.5);
         if found.gap <= note.tolerance {
             self.retest_at = f32::NEG_INFINITY;
         }
@@ -93,7 +94,9 @@ impl<D: Dim> Rows<D> {
             let [a, b] = items_of(pair).map(|index| &crowd.items[index]);
             let mass = |mass: f32, own: (u32, u32), other: (u32, u32)| if own.1 & other.0 != 0 { mass } else { 0.0 };
             let solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
-            let Some(share) = share(mass(a.mass, a.tag.filter, b.tag.filter), mass(b.mass, b.tag.filter, a.tag.filter)).filter(|_| solid) else {
+            let Some(share) = share(mass(a.mass, a.tag.filter, b.tag.filter), mass(b.mass, b.tag.filter, a.tag.filter))
+                .filter(|_| solid)
+            else {
                 continue;
             };
             let found = crowd.separation(world, pair, D::Vector::ZERO);
@@ -101,7 +104,15 @@ impl<D: Dim> Rows<D> {
             // An overlap that is only rounding pushes nothing, so resting pairs stay still.
             let gap = if found.gap > -0.25 * tolerance { max(found.gap, 0.0) } else { found.gap };
             let retest_at = if gap <= tolerance { f32::NEG_INFINITY } else { tolerance };
-            self.rows.push(Row { leads: [a.lead, b.lead], normal: found.normal, gap, share, total: 0.0, closest: gap, retest_at });
+            self.rows.push(Row {
+                leads: [a.lead, b.lead],
+                normal: found.normal,
+                gap,
+                share,
+                total: 0.0,
+                closest: gap,
+                retest_at,
+            });
             self.notes.push(Note { pair, point: found.point, tolerance });
         }
         self.considered = crowd.pairs.len();
@@ -113,13 +124,15 @@ impl<D: Dim> Rows<D> {
             let body = crowd.items[lead as usize].tag.body;
             world.moved.contains(body) || !world.motions[body as usize].velocity.is_zero()
         };
-        let (mut last, mut all_driven) = (world.contacts.pairs.live.iter().filter(|record| record.push > 0.0).peekable(), true);
+        let (mut last, mut all_driven) =
+            (world.contacts.pairs.live.iter().filter(|record| record.push > 0.0).peekable(), true);
         for (row, note) in self.rows.iter_mut().zip(&self.notes) {
             let [a, b] = items_of(note.pair).map(|index| &crowd.items[index]);
             let rank = PairKey([a.collider, b.collider]).rank();
             while last.next_if(|record| record.key.rank() < rank).is_some() {}
             let Some(record) = last.next_if(|record| record.key.rank() == rank) else { continue };
-            let teleported = !world.teleported.is_empty() && (world.teleported.contains(a.tag.body) || world.teleported.contains(b.tag.body));
+            let teleported = !world.teleported.is_empty()
+                && (world.teleported.contains(a.tag.body) || world.teleported.contains(b.tag.body));
             // A pair that has drawn well apart is no longer being pressed.
             if !teleported && row.gap <= 0.25 * min(crowd.slacks[a.lead as usize], crowd.slacks[b.lead as usize]) {
                 row.total = CARRY * record.push;

@@ -56,7 +56,8 @@ impl<D: Dim> Step<D> {
             step.report_turned(around);
             around.world.swept.iter().for_each(|collider| step.cross_scenery(around, collider));
         });
-        for (a, b) in self.sweeps.pairs.iter().map(|&pair| halves(pair)).filter(|&(a, b)| shares(world, a, b).is_none()) {
+        for (a, b) in self.sweeps.pairs.iter().map(|&pair| halves(pair)).filter(|&(a, b)| shares(world, a, b).is_none())
+        {
             if let Some((time, found)) = self.first_touch(world, a, b) {
                 let met = Met { fraction: time, ..Met::touching(a, world.thing(b), found) };
                 self.findings.add(world, &met, RecordFlags::ONLY_AT_START.when(time == 0.0));
@@ -80,7 +81,9 @@ impl<D: Dim> Step<D> {
         let flow = grid.pairs(0..boxes.len(), usize::MAX, |a, b| {
             let (a, b) = (colliders[a.min(b) as usize], colliders[a.max(b) as usize]);
             let [of_a, of_b] = [a, b].map(|slot| &world.proxies[slot as usize]);
-            if (of_a.flags | of_b.flags).contains(ColliderFlags::SWEPT) && Tag::of(of_a).pairs_with(&Tag::of(of_b), world.settings.masks) {
+            if (of_a.flags | of_b.flags).contains(ColliderFlags::SWEPT)
+                && Tag::of(of_a).pairs_with(&Tag::of(of_b), world.settings.masks)
+            {
                 pairs.push(u64::from(a) << 32 | u64::from(b));
             }
             if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -91,7 +94,10 @@ impl<D: Dim> Step<D> {
 
     fn first_touch(&self, world: &World<D>, a: u32, b: u32) -> Option<(f32, Separation<D>)> {
         let [a, b] = [a, b].map(|collider| self.paths.passage(world, &self.moves, collider));
-        let tolerance = crate::math::min(world.settings.tolerance_in(&a.whole_bounds()), world.settings.tolerance_in(&b.whole_bounds()));
+        let tolerance = crate::math::min(
+            world.settings.tolerance_in(&a.whole_bounds()),
+            world.settings.tolerance_in(&b.whole_bounds()),
+        );
         (a.moves() || b.moves()).then(|| a.first_touch(&b, 0.0..1.0, tolerance)).flatten()
     }
 
@@ -125,7 +131,9 @@ impl<D: Dim> Step<D> {
             return None;
         }
         self.sweeps.stops.push(Met { depth: blocked, fraction: time, ..Met::touching(a, world.thing(b), found) });
-        for (collider, rest, push) in [(a, rest_a, found.normal * (-blocked * share)), (b, rest_b, found.normal * (blocked * (1.0 - share)))] {
+        for (collider, rest, push) in
+            [(a, rest_a, found.normal * (-blocked * share)), (b, rest_b, found.normal * (blocked * (1.0 - share)))]
+        {
             if !push.is_zero() && !self.buried.contains(world.proxies[collider as usize].body) {
                 self.among_walls(world, |step, around| step.turn_aside(around, collider, time, rest + push, push));
                 self.arrive(world);
@@ -175,7 +183,8 @@ impl<D: Dim> Step<D> {
     /// Reports the cells and sleeping colliders that a swept collider passed through.
     fn cross_scenery(&mut self, around: &mut Surroundings<D>, collider: u32) {
         let world = around.world;
-        let (proxy, mut passage) = (&world.proxies[collider as usize], self.paths.passage(world, &self.moves, collider));
+        let (proxy, mut passage) =
+            (&world.proxies[collider as usize], self.paths.passage(world, &self.moves, collider));
         let (points, filter) = (passage.points.clone(), (proxy.layer, proxy.mask));
         let is_limb = proxy.is(ColliderFlags::SOLID | ColliderFlags::DYNAMIC);
         if !passage.moves() {
@@ -184,15 +193,20 @@ impl<D: Dim> Step<D> {
         around.take_nobody(Seeker { filter, body: proxy.body, ..Seeker::nobody() });
         around.bounds = passage.turned_bounds();
         let most = self.findings.cells.len() + limits::CELLS_UNDER_SHAPE as usize;
-        for [(start, from), (end, to)] in points.windows(2).map(|two| [two[0], two[1]]).filter(|two| two[0].0 < two[1].0) {
+        for [(start, from), (end, to)] in
+            points.windows(2).map(|two| [two[0], two[1]]).filter(|two| two[0].0 < two[1].0)
+        {
             around.legs(from, to - from, &mut |around, leg| {
                 // A leg may be too short a part of the step for f32 to tell its ends apart.
                 let times = start + (end - start) * leg.start..start + (end - start) * (leg.start + leg.share);
                 let times = times.start..max(times.end, times.start.next_up());
                 passage.points = [(times.start, leg.from), (times.end, leg.from + leg.motion)].into_iter().collect();
-                for piece in around.pieces.iter().filter(|piece| !(is_limb && piece.thing.solid && world.settings.masks.moves(filter, piece.thing.filter))) {
+                for piece in around.pieces.iter().filter(|piece| {
+                    !(is_limb && piece.thing.solid && world.settings.masks.moves(filter, piece.thing.filter))
+                }) {
                     let still = Passage::still(Figure::Convex(piece.convex));
-                    if let Some((time, found)) = passage.first_touch(&still, times.clone(), around.tolerance(leg.from)) {
+                    if let Some((time, found)) = passage.first_touch(&still, times.clone(), around.tolerance(leg.from))
+                    {
                         let met = Met { fraction: time, ..Met::touching(collider, piece.thing, found) };
                         // A later leg that starts inside the piece is no new touch.
                         self.findings.add(world, &met, RecordFlags::ONLY_AT_START.when(time == times.start));
@@ -210,5 +224,8 @@ fn shares<D: Dim>(world: &World<D>, a: u32, b: u32) -> Option<f32> {
     let mass = |own: &crate::store::Proxy<D>, other: &crate::store::Proxy<D>| {
         if own.mask & other.layer != 0 { world.motions[own.body as usize].mass } else { 0.0 }
     };
-    (a.flags & b.flags).contains(ColliderFlags::SOLID | ColliderFlags::DYNAMIC).then(|| super::rows::share(mass(a, b), mass(b, a))).flatten()
+    (a.flags & b.flags)
+        .contains(ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
+        .then(|| super::rows::share(mass(a, b), mass(b, a)))
+        .flatten()
 }

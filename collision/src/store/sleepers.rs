@@ -54,7 +54,9 @@ impl<D: Dim> Sleepers<D> {
         let untidy = self.is_untidy();
         while let Some(shelf) = self.shelves.pop_if(|shelf| untidy || shelf.leaves <= 8 * slots.len() + 64) {
             let before = slots.len();
-            shelf.tree.each(&Aabb::everywhere(), |slot| slots.extend(shelf.holds(&proxies[slot as usize]).then_some(slot)));
+            shelf
+                .tree
+                .each(&Aabb::everywhere(), |slot| slots.extend(shelf.holds(&proxies[slot as usize]).then_some(slot)));
             self.stale -= shelf.leaves - (slots.len() - before);
         }
         if slots.is_empty() {

@@ -189,6 +189,7 @@ impl<D: Dim> Cells<D> {
     }
 
     pub fn memory(&self) -> usize {
-        self.chunks.capacity() * (size_of::<(Place, Chunk)>() + 1) + self.chunks.values().map(Chunk::heap_bytes).sum::<usize>()
+        self.chunks.capacity() * (size_of::<(Place, Chunk)>() + 1)
+            + self.chunks.values().map(Chunk::heap_bytes).sum::<usize>()
     }
 }

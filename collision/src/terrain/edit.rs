@@ -78,9 +78,16 @@ impl<D: Dim> TerrainMut<'_, D> {
             values.push(Value(kind.map_or(1, |kind| kind.0.wrapping_add(2))));
         });
         self.value(highest)?;
-        self.world.record(|| Call::Load { terrain, from, to, cells: values.iter().map(|value| value.kind()).collect() });
+        self.world.record(|| Call::Load {
+            terrain,
+            from,
+            to,
+            cells: values.iter().map(|value| value.kind()).collect(),
+        });
         let length = |i: usize| (span.high[i] - span.low[i] + 1) as usize;
-        self.write(span, None, &|at| values[(0..3).rfold(0, |index, i| index * length(i) + (at[i] - span.low[i]) as usize)]);
+        self.write(span, None, &|at| {
+            values[(0..3).rfold(0, |index, i| index * length(i) + (at[i] - span.low[i]) as usize)]
+        });
         Ok(())
     }
 

@@ -56,7 +56,9 @@ impl<D: Dim> Terrain<D> {
         // On a tie it stays behind, so that the steps that follow pass through one of the cells at an edge.
         let cell_at = |i: usize, distance: f32, first: i32, last: i32| {
             let guess = self.estimate(i, ray.from[i] + ray.direction[i] * distance);
-            let guess = guess + step[i] * (i32::from(leaves(i, guess) < distance) - i32::from(leaves(i, guess - step[i]) >= distance));
+            let guess = guess
+                + step[i]
+                    * (i32::from(leaves(i, guess) < distance) - i32::from(leaves(i, guess - step[i]) >= distance));
             if inverse[i].is_finite() { guess.clamp(first.min(last), first.max(last)) } else { first }
         };
         let mut entered: Option<(f32, usize)> = None;
@@ -74,7 +76,9 @@ impl<D: Dim> Terrain<D> {
             if !chunk.matters(blocks) {
                 let exits = D::Vector::from_fn(|i| leaves(i, last[i]));
                 let (distance, axis) = (exits.smallest(), (-exits).largest_axis());
-                (0..D::N).for_each(|i| cell[i] = if i == axis { last[i] + step[i] } else { cell_at(i, distance, cell[i], last[i]) });
+                (0..D::N).for_each(|i| {
+                    cell[i] = if i == axis { last[i] + step[i] } else { cell_at(i, distance, cell[i], last[i]) }
+                });
                 entered = Some((distance, axis));
                 continue;
             }

@@ -64,7 +64,10 @@ impl<'w, D: Dim> Surroundings<'w, D> {
             let inner = self.limbs[limb].bounds.moved(at).grown(-0.5 * depth);
             for index in 0..self.pieces.len() {
                 let piece = &self.pieces[index];
-                if piece.bounds.overlaps(&inner) && self.blocks(&self.limbs[limb], piece) && piece.thing.one_way.is_none() {
+                if piece.bounds.overlaps(&inner)
+                    && self.blocks(&self.limbs[limb], piece)
+                    && piece.thing.one_way.is_none()
+                {
                     let found = self.separation(limb, at, piece);
                     self.narrow_tests = self.narrow_tests.wrapping_add(1);
                     if found.gap < -depth {
@@ -95,7 +98,9 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         // A large body among small cells has much to test at each place, so it tries fewer.
         let mut budget = 64 * PLACES as isize;
         let found = loop {
-            let Some(Reverse((_, index))) = search.open.pop().filter(|_| budget > 0 || search.tried.len() < 16) else { break None };
+            let Some(Reverse((_, index))) = search.open.pop().filter(|_| budget > 0 || search.tried.len() < 16) else {
+                break None;
+            };
             let place = search.places[index as usize];
             if search.tried.iter().any(|&tried| (tried - place.shift).within(same)) {
                 continue;
@@ -148,7 +153,10 @@ impl<D: Dim> Place<D> {
         planes[count] = plane;
         let shift = project(D::Vector::ZERO, &planes[..=count])?;
         let mut next = Self { shift, ..Self::default() };
-        for plane in planes[..=count].iter().filter(|plane| shift.dot(plane.normal) >= plane.limit - slack - shift.magnitude() * 1e-5) {
+        for plane in planes[..=count]
+            .iter()
+            .filter(|plane| shift.dot(plane.normal) >= plane.limit - slack - shift.magnitude() * 1e-5)
+        {
             next.planes[next.plane_count] = *plane;
             next.plane_count += 1;
         }
@@ -165,6 +173,9 @@ fn ways_out<D: Dim>(piece: &Piece<D>, shortest: D::Vector) -> impl Iterator<Item
         }
         _ => D::Vector::ZERO,
     };
-    let others = [face].into_iter().chain((0..D::N).map(D::Vector::axis)).filter(move |way| !way.is_zero() && way.dot(shortest).abs() < 1.0);
+    let others = [face]
+        .into_iter()
+        .chain((0..D::N).map(D::Vector::axis))
+        .filter(move |way| !way.is_zero() && way.dot(shortest).abs() < 1.0);
     [shortest].into_iter().chain(others).flat_map(|way| [way, -way])
 }

@@ -11,7 +11,11 @@ use crate::{Dim, Filter, Target, World, limits};
 pub(crate) enum Source {
     Collider(u32),
     /// The terrain is given by its place in the world's list.
-    Cell { terrain: u32, cell: Coords, value: Value },
+    Cell {
+        terrain: u32,
+        cell: Coords,
+        value: Value,
+    },
 }
 
 /// A collider, or a part of a cell, without its shape.
@@ -88,13 +92,15 @@ impl<D: Dim> World<D> {
     #[inline]
     pub(crate) fn thing(&self, collider: u32) -> Thing<D> {
         let proxy = &self.proxies[collider as usize];
-        let one_way = proxy.is(ColliderFlags::ONE_WAY).then(|| self.facing(collider, self.bodies[proxy.body as usize].rotation));
+        let one_way =
+            proxy.is(ColliderFlags::ONE_WAY).then(|| self.facing(collider, self.bodies[proxy.body as usize].rotation));
         let (source, solid) = (Source::Collider(collider), proxy.is(ColliderFlags::SOLID));
         Thing { source, filter: (proxy.layer, proxy.mask), solid, one_way: one_way.flatten() }
     }
 
     pub(super) fn facing(&self, collider: u32, rotation: D::Rotation) -> Option<D::Vector> {
-        self.colliders[collider as usize].facing(self.bodies[self.proxies[collider as usize].body as usize].scale, rotation)
+        self.colliders[collider as usize]
+            .facing(self.bodies[self.proxies[collider as usize].body as usize].scale, rotation)
     }
 
     #[inline]
@@ -133,11 +139,17 @@ impl<D: Dim> World<D> {
 
     /// Visits the parts of cells whose bounds overlap a region, in a fixed order.
     #[inline(always)]
-    pub(crate) fn cells_in<'w>(&'w self, region: &Aabb<D>, seeker: &Seeker<D>, mut visit: impl FnMut(Thing<D>, Figure<'w, D>)) {
+    pub(crate) fn cells_in<'w>(
+        &'w self,
+        region: &Aabb<D>,
+        seeker: &Seeker<D>,
+        mut visit: impl FnMut(Thing<D>, Figure<'w, D>),
+    ) {
         let sees_query_parts = matches!(seeker.scope, Scope::Query(_));
         for (index, terrain) in self.terrains.iter().enumerate() {
             // A shape past the limit is refused before it gets here, unless it has just travelled to such a place.
-            if !seeker.meets(self, terrain.filter()) || terrain.excess(region, 16 * limits::CELLS_UNDER_SHAPE).is_some() {
+            if !seeker.meets(self, terrain.filter()) || terrain.excess(region, 16 * limits::CELLS_UNDER_SHAPE).is_some()
+            {
                 continue;
             }
             terrain.cells_near(region, |cell, value| {
@@ -193,7 +205,12 @@ impl<'w, D: Dim> Surroundings<'w, D> {
 }
 
 #[inline(always)]
-pub(super) fn add_pieces<'w, D: Dim>(pieces: &mut Vec<Piece<'w, D>>, region: &Aabb<D>, thing: Thing<D>, figure: &Figure<'w, D>) {
+pub(super) fn add_pieces<'w, D: Dim>(
+    pieces: &mut Vec<Piece<'w, D>>,
+    region: &Aabb<D>,
+    thing: Thing<D>,
+    figure: &Figure<'w, D>,
+) {
     figure.parts_in(region, |part, convex| {
         let bounds = convex.bounds();
         if bounds.overlaps(region) {

@@ -32,7 +32,10 @@ impl<D: Dim> Move<D> {
         }
         let position = self.from.position + (self.to.position - self.from.position) * fraction;
         let turns = self.angle > 0.0 && fraction > 0.0;
-        Pose { position, rotation: if turns { D::blend(self.from.rotation, self.to.rotation, fraction) } else { self.from.rotation } }
+        Pose {
+            position,
+            rotation: if turns { D::blend(self.from.rotation, self.to.rotation, fraction) } else { self.from.rotation },
+        }
     }
 
     /// How far a point that is fixed to the body goes.
@@ -48,7 +51,8 @@ impl<D: Dim> Move<D> {
     /// All that a collider covers on the way, given its bounds from the body's position.
     pub fn cover(&self, bounds: Aabb<D>) -> Aabb<D> {
         let reach = bounds.reach();
-        let turned = if self.angle < 1.0 { bounds.grown(self.angle * reach) } else { Aabb::point(D::Vector::ZERO).grown(reach) };
+        let turned =
+            if self.angle < 1.0 { bounds.grown(self.angle * reach) } else { Aabb::point(D::Vector::ZERO).grown(reach) };
         turned.moved(self.to.position).union(turned.moved(self.from.position))
     }
 }

@@ -62,7 +62,9 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         }
         let mut found = None;
         self.legs(from, motion, &mut |this, leg| {
-            found = this.sweep_gathered(leg.from, leg.motion).map(|stop| Stop { fraction: leg.start + leg.share * stop.fraction, ..stop });
+            found = this
+                .sweep_gathered(leg.from, leg.motion)
+                .map(|stop| Stop { fraction: leg.start + leg.share * stop.fraction, ..stop });
             if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         found
@@ -70,7 +72,12 @@ impl<'w, D: Dim> Surroundings<'w, D> {
 
     /// Gathers along a motion a leg at a time. Legs double in length through empty space and shrink where there is
     /// much to gather, so the cost follows what is near the path.
-    pub fn legs(&mut self, mut from: D::Vector, motion: D::Vector, visit: &mut dyn FnMut(&mut Self, Leg<D>) -> ControlFlow<()>) {
+    pub fn legs(
+        &mut self,
+        mut from: D::Vector,
+        motion: D::Vector,
+        visit: &mut dyn FnMut(&mut Self, Leg<D>) -> ControlFlow<()>,
+    ) {
         let (length, size) = (f64::from(motion.magnitude()), self.bounds.size().largest());
         let (mut done, mut reach) = (0.0, 16.0 * f64::from(size));
         for _ in 0..1 << 22 {
@@ -100,7 +107,8 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         }
         self.gather(region);
         // A leg much longer than its distance from the origin would round more coarsely than the tolerance there.
-        self.pieces.is_empty() || (self.pieces.len() <= 256 && length <= max(64.0, region.min.max(-region.max).largest()))
+        self.pieces.is_empty()
+            || (self.pieces.len() <= 256 && length <= max(64.0, region.min.max(-region.max).largest()))
     }
 
     /// Sweeps among the pieces that are there now.
@@ -128,7 +136,8 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         // Land exactly on a face along an axis, unless the mover is already well inside it.
         if let Some(axis) = normal.sole_axis().filter(|_| piece.convex.as_box().is_some() && mover.is_aligned()) {
             let (face, own) = (&piece.bounds, &self.limbs[limb].bounds);
-            let exact = if normal[axis] > 0.0 { face.min[axis] - own.max[axis] } else { face.max[axis] - own.min[axis] };
+            let exact =
+                if normal[axis] > 0.0 { face.min[axis] - own.max[axis] } else { face.max[axis] - own.min[axis] };
             if (exact - position[axis]).abs() <= 2.0 * skin {
                 position[axis] = exact;
             }
@@ -142,7 +151,9 @@ impl<'w, D: Dim> Surroundings<'w, D> {
     fn first_of(&self, a: Candidate<D>, b: Candidate<D>, from: D::Vector, motion: D::Vector) -> Candidate<D> {
         let (first, second) = if b.impact.deep < a.impact.deep { (b, a) } else { (a, b) };
         let closing = min(a.impact.normal.dot(motion), b.impact.normal.dot(motion));
-        if a.impact.normal == b.impact.normal || (second.impact.deep - first.impact.deep) * closing > 0.5 * self.skin(from) {
+        if a.impact.normal == b.impact.normal
+            || (second.impact.deep - first.impact.deep) * closing > 0.5 * self.skin(from)
+        {
             return first;
         }
         let clearance = |plane: &Candidate<D>, other: &Candidate<D>| {

@@ -3,7 +3,7 @@
 use super::{Scope, Seeker, Source, Stop, Surroundings, Thing};
 use crate::contacts::{CellKey, CellRecord, PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::{Separation, separation};
-use crate::math::{VectorOps, max};
+use crate::math::max;
 use crate::store::ColliderFlags;
 use crate::{Dim, Pose, Vector, World};
 
@@ -44,7 +44,8 @@ impl<D: Dim> Findings<D> {
         match thing.source {
             Source::Collider(other) => {
                 let slots = [collider.min(other), collider.max(other)];
-                let flags = flags | RecordFlags::sides(masks, slots.map(|slot| world.proxies[slot as usize].listener()));
+                let flags =
+                    flags | RecordFlags::sides(masks, slots.map(|slot| world.proxies[slot as usize].listener()));
                 let normal = if collider < other { normal } else { -normal };
                 self.pairs.push(Record { key: PairKey(slots), normal, point, depth, fraction, push: 0.0, flags });
             }
@@ -64,7 +65,14 @@ impl<D: Dim> Findings<D> {
 impl<D: Dim> Met<D> {
     #[inline]
     pub fn touching(collider: u32, thing: Thing<D>, found: Separation<D>) -> Self {
-        Self { collider, thing, normal: found.normal, point: found.point, depth: max(-found.gap, 0.0), fraction: f32::INFINITY }
+        Self {
+            collider,
+            thing,
+            normal: found.normal,
+            point: found.point,
+            depth: max(-found.gap, 0.0),
+            fraction: f32::INFINITY,
+        }
     }
 
     #[inline]
@@ -112,7 +120,11 @@ impl<'w, D: Dim> Surroundings<'w, D> {
                 if piece.bounds.overlaps(&bounds) && self.world.settings.masks.pair(limb.filter, piece.thing.filter) {
                     self.narrow_tests = self.narrow_tests.wrapping_add(1);
                     let found = self.separation(limb_index, at, piece);
-                    let side = piece.thing.one_way.filter(|_| piece.convex.as_box().is_some()).map_or(found.normal, |facing| -facing);
+                    let side = piece
+                        .thing
+                        .one_way
+                        .filter(|_| piece.convex.as_box().is_some())
+                        .map_or(found.normal, |facing| -facing);
                     if found.gap <= tolerance && (!piece.thing.solid || self.faces(limb, at, piece, side)) {
                         self.notes.touches.push(Touch { limb: limb_index, piece: index, found });
                     }
@@ -131,7 +143,8 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         };
         let timed = |met: Met<D>| {
             let is_swept = |collider: u32| world.proxies[collider as usize].is(ColliderFlags::SWEPT);
-            let swept = is_swept(met.collider) || matches!(met.thing.source, Source::Collider(other) if is_swept(other));
+            let swept =
+                is_swept(met.collider) || matches!(met.thing.source, Source::Collider(other) if is_swept(other));
             if swept { met } else { Met { fraction: f32::INFINITY, ..met } }
         };
         let (stops, mut reported) = (&notes.mets[notes.mets.len().saturating_sub(32)..], 0u32);
@@ -144,7 +157,8 @@ impl<'w, D: Dim> Surroundings<'w, D> {
                 if is_behind(touch, met.normal) {
                     reported |= u32::from(met.is_with(limb.collider, &piece.thing)) << index;
                     if met.depth > contact.depth || !flags.contains(RecordFlags::RESOLVED) {
-                        contact = timed(Met { normal: met.normal, depth: met.depth, fraction: met.fraction, ..contact });
+                        contact =
+                            timed(Met { normal: met.normal, depth: met.depth, fraction: met.fraction, ..contact });
                         flags |= RecordFlags::RESOLVED;
                     }
                 }
@@ -175,7 +189,8 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         let figure = world.figure_at(collider, Pose { position: D::Vector::ZERO, ..pose });
         let bounds = figure.bounds().moved(pose.position);
         let tolerance = world.settings.tolerance_in(&bounds);
-        let seeker = Seeker { scope: Scope::Scenery, filter: (proxy.layer, proxy.mask), body: proxy.body, ..Seeker::nobody() };
+        let seeker =
+            Seeker { scope: Scope::Scenery, filter: (proxy.layer, proxy.mask), body: proxy.body, ..Seeker::nobody() };
         let mut test = |thing: Thing<D>, other: crate::shape::Figure<D>| {
             self.narrow_tests = self.narrow_tests.wrapping_add(1);
             let found = match thing.source {

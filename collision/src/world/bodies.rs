@@ -19,11 +19,12 @@ impl<D: Dim> World<D> {
     pub fn insert(&mut self, body: Body<D>) -> Result<BodyId> {
         let controller = Self::check_body(&body)?;
         let recorded = self.recording.is_some().then(|| body.clone());
-        let (slot, generation) = self.body_slots.reuse(|slot| self.motions[slot as usize].generation).unwrap_or_else(|| {
-            self.motions.push(Motion::unused(0));
-            self.bodies.push(BodyRest::unused());
-            (self.motions.len() as u32 - 1, 1)
-        });
+        let (slot, generation) =
+            self.body_slots.reuse(|slot| self.motions[slot as usize].generation).unwrap_or_else(|| {
+                self.motions.push(Motion::unused(0));
+                self.bodies.push(BodyRest::unused());
+                (self.motions.len() as u32 - 1, 1)
+            });
         self.assign_body(slot, generation, &body, controller);
         self.drowsiness.newcomers = self.drowsiness.newcomers.saturating_add(body.mass.is_none().into());
         for collider in body.colliders {
@@ -47,12 +48,19 @@ impl<D: Dim> World<D> {
     }
 
     /// Fills a slot with all of a body but its colliders.
-    pub(crate) fn assign_body(&mut self, slot: u32, generation: u32, body: &Body<D>, controller: Option<Controller<D>>) {
+    pub(crate) fn assign_body(
+        &mut self,
+        slot: u32,
+        generation: u32,
+        body: &Body<D>,
+        controller: Option<Controller<D>>,
+    ) {
         let flags = if body.enabled { BodyFlags::ALIVE | BodyFlags::ENABLED } else { BodyFlags::ALIVE };
         let (position, velocity, mass) = (body.position, body.velocity, body.mass.unwrap_or(0.0));
         self.motions[slot as usize] = Motion { position, velocity, mass, flags, ..Motion::unused(generation) };
         let rest = &mut self.bodies[slot as usize];
-        *rest = BodyRest { rotation: body.rotation, scale: body.scale, user_data: body.user_data, ..BodyRest::unused() };
+        *rest =
+            BodyRest { rotation: body.rotation, scale: body.scale, user_data: body.user_data, ..BodyRest::unused() };
         if controller.is_some() {
             rest.control.get_or_insert_default().controller = controller;
         }
@@ -107,7 +115,10 @@ impl<D: Dim> World<D> {
     /// A description of the body as it is now, with its colliders.
     pub fn body(&self, body: BodyId) -> Result<Body<D>> {
         let slot = self.body_slot(body)?;
-        Ok(Body { colliders: self.chain(slot).map(|slot| self.describe_collider(slot)).collect(), ..self.describe_body(slot) })
+        Ok(Body {
+            colliders: self.chain(slot).map(|slot| self.describe_collider(slot)).collect(),
+            ..self.describe_body(slot)
+        })
     }
 
     /// All of a body but its colliders.
@@ -285,7 +296,9 @@ impl<D: Dim> World<D> {
     #[inline(always)]
     fn motion(&self, body: BodyId) -> Result<&Motion<D>> {
         match self.motions.get(body.0.slot as usize) {
-            Some(motion) if motion.generation == body.0.generation && motion.flags.contains(BodyFlags::ALIVE) => Ok(motion),
+            Some(motion) if motion.generation == body.0.generation && motion.flags.contains(BodyFlags::ALIVE) => {
+                Ok(motion)
+            }
             _ => Err(Error::Stale { what: "body", id: body.into() }),
         }
     }

@@ -102,8 +102,10 @@ fn draw_cell<D: Dim>(terrain: &Terrain<D>, cell: Coords, value: Value, line: &mu
             continue;
         }
         let bounds = terrain.bounds_of(cell, profile);
-        let covered: [[bool; 2]; 3] = std::array::from_fn(|i| [0, 1].map(|high| i < D::N && is_covered(terrain, cell, profile, i, high)));
-        let corner = |bits: usize| D::Vector::from_fn(|i| if bits >> i & 1 == 0 { bounds.min[i] } else { bounds.max[i] });
+        let covered: [[bool; 2]; 3] =
+            std::array::from_fn(|i| [0, 1].map(|high| i < D::N && is_covered(terrain, cell, profile, i, high)));
+        let corner =
+            |bits: usize| D::Vector::from_fn(|i| if bits >> i & 1 == 0 { bounds.min[i] } else { bounds.max[i] });
         for (bits, along) in (0..1 << D::N).flat_map(|bits| (0..D::N).map(move |along| (bits, along))) {
             if bits >> along & 1 == 0 && (0..D::N).any(|i| i != along && !covered[i][bits >> i & 1]) {
                 draw(corner(bits), corner(bits | 1 << along));
@@ -129,7 +131,8 @@ fn is_covered<D: Dim>(terrain: &Terrain<D>, cell: Coords, own: &Profile<D>, axis
     (face.min[axis], face.max[axis]) = (level, level);
     let face = face.moved(D::Vector::axis(axis) * -step as f32);
     terrain.cells.get(next).kind().is_some_and(|kind| {
-        let covers = |other: &Profile<D>| other.is_box && role_of(other) == role_of(own) && other.bounds.contains(&face);
+        let covers =
+            |other: &Profile<D>| other.is_box && role_of(other) == role_of(own) && other.bounds.contains(&face);
         terrain.kinds.entries[usize::from(kind.0)].profiles.iter().any(covers)
     })
 }

@@ -147,7 +147,8 @@ impl<D: Dim> World<D> {
     pub(crate) fn refresh_flags(&mut self, body: u32) {
         let (motion, rest) = (&mut self.motions[body as usize], &self.bodies[body as usize]);
         let (several, character) = (motion.first != rest.last, rest.controller().is_some());
-        let first_is_active = self.proxies.get(motion.first as usize).is_some_and(|proxy| proxy.is(ColliderFlags::ACTIVE));
+        let first_is_active =
+            self.proxies.get(motion.first as usize).is_some_and(|proxy| proxy.is(ColliderFlags::ACTIVE));
         motion.flags.set(BodyFlags::SEVERAL_COLLIDERS, several);
         motion.flags.set(BodyFlags::CHARACTER, character);
         motion.flags.set(BodyFlags::HAS_TARGET, rest.target().is_some());

@@ -71,7 +71,8 @@ impl<D: Dim> World<D> {
     pub(crate) fn put_to_sleep(&mut self, bodies: &[u32]) -> usize {
         let colliders: Vec<u32> = bodies.iter().flat_map(|&body| self.active_colliders(body)).collect();
         if !colliders.is_empty() || self.sleepers.is_untidy() {
-            let bounds_of = |proxy: &crate::store::Proxy<D>| proxy.bounds().moved(self.motions[proxy.body as usize].position);
+            let bounds_of =
+                |proxy: &crate::store::Proxy<D>| proxy.bounds().moved(self.motions[proxy.body as usize].position);
             self.sleepers.add(colliders.clone(), &mut self.proxies, bounds_of);
         }
         for &body in bodies {
