@@ -23,11 +23,13 @@ pub struct Registry {
     blocks: Vec<Block>,
     /// The same blocks, sorted by name.
     by_name: Vec<(String, Voxel)>,
+    /// The lowest id that no block has.
+    free_id: Option<u16>,
 }
 
 impl Default for Registry {
     fn default() -> Self {
-        Self { blocks: vec![Block::new(block::AIR).id(0)], by_name: vec![(block::AIR.into(), Voxel::AIR)] }
+        Self { blocks: vec![Block::new(block::AIR).id(0)], by_name: vec![(block::AIR.into(), Voxel::AIR)], free_id: Some(1) }
     }
 }
 
@@ -52,7 +54,7 @@ impl Registry {
         let Err(place_by_name) = self.place_of_name(&block.name) else {
             return Err(block.refuse(jostle::Error::invalid("name", "new to the registry", &block.name)));
         };
-        block.id = block.id.or_else(|| self.free_id());
+        block.id = block.id.or(self.free_id);
         require(block.id.is_some(), "the number of ids", "at most 65,536", &65_537).map_err(|e| block.refuse(e))?;
         let voxel = block.voxel();
         let place = match self.place_of(voxel) {
@@ -64,6 +66,9 @@ impl Registry {
         };
         self.by_name.insert(place_by_name, (block.name.clone(), voxel));
         self.blocks.insert(place, block);
+        while let Some(taken) = self.free_id.filter(|&id| self.has_id(id)) {
+            self.free_id = taken.checked_add(1);
+        }
         Ok(voxel)
     }
 
@@ -90,14 +95,7 @@ impl Registry {
         self.by_name.binary_search_by(|(other, _)| other.as_str().cmp(name))
     }
 
-    fn free_id(&self) -> Option<u16> {
-        let mut lowest = 0u16;
-        for id in self.blocks.iter().filter_map(|block| block.id) {
-            if id > lowest {
-                break;
-            }
-            lowest = id.checked_add(1)?;
-        }
-        Some(lowest)
+    fn has_id(&self, id: u16) -> bool {
+        self.blocks.binary_search_by_key(&Some(id), |block| block.id).is_ok()
     }
 }

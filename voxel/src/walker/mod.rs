@@ -175,7 +175,8 @@ impl Walker {
 
     /// Moves the body at once by one input, and updates the state. Call it before each step of the world.
     ///
-    /// The position and footing are read from the body, which a step may have jostled or carried.
+    /// The position and footing are read from the body, which a step may have jostled or carried. The body's
+    /// rotation and character settings are the walker's to set.
     pub fn step(
         &self,
         world: &mut World3,
