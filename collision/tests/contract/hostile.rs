@@ -10,9 +10,13 @@ fn assert_finite(text: &str) {
     assert!(!text.contains("NaN") && !text.contains("inf"), "{text:.2000}");
 }
 
-/// The contacts that each collider has been told of and has not yet heard the end of.
 #[derive(Default)]
-struct Ledger(HashSet<(ColliderId, String)>);
+struct Ledger {
+    /// The contacts that each collider has been told of and has not yet heard the end of.
+    open: HashSet<(ColliderId, String)>,
+    /// Those that were ever muted, and so may have missed an Exit.
+    muted: HashSet<ColliderId>,
+}
 
 impl Ledger {
     fn note<D: Dim>(&mut self, event: Event<D>) {
@@ -23,16 +27,16 @@ impl Ledger {
         assert!((normal.length() - 1.0).abs() < CLOSE && depth >= 0.0, "{event:?}");
         let entry = (event.this().collider, about);
         let in_turn = match event.phase() {
-            Enter => self.0.insert(entry),
-            Stay => self.0.contains(&entry),
-            Exit => self.0.remove(&entry),
+            Enter => self.open.insert(entry) || self.muted.contains(&event.this().collider),
+            Stay => self.open.contains(&entry),
+            Exit => self.open.remove(&entry),
         };
         assert!(in_turn, "out of turn: {event:?}");
     }
 
-    /// A muted collider hears no Exit, and a removed one hears nothing.
-    fn forget_the_deaf<D: Dim>(&mut self, world: &World<D>) {
-        self.0.retain(|(collider, _)| world.collider(*collider).is_ok());
+    fn note_the_muted<D: Dim>(&mut self, world: &World<D>) {
+        let colliders = world.bodies().flat_map(|body| world.colliders(body).unwrap());
+        self.muted.extend(colliders.filter(|&collider| world.collider(collider).unwrap().hears != Hears::All));
     }
 }
 
@@ -52,6 +56,7 @@ fn play<D: Space>(rng: Rng, hostility: f32) {
         for _ in 0..driver.rng.below(12) {
             attempt(&mut world, |world| driver.call(world));
         }
+        ledger.note_the_muted(&world);
         if !attempt(&mut world, |world| driver.step(world).map(|_| String::new())) {
             continue;
         }
@@ -63,17 +68,19 @@ fn play<D: Space>(rng: Rng, hostility: f32) {
             ledger.note(event);
             if driver.rng.chance(0.002) {
                 attempt(&mut world, |world| driver.call(world));
+                ledger.note_the_muted(&world);
             }
         }
     }
     let restored = World::<D>::from_snapshot(&world.snapshot()).expect("a world must accept its own snapshot");
     assert_eq!(restored.state_hash(), world.state_hash());
 
+    ledger.note_the_muted(&world);
     world.bodies().collect::<Vec<_>>().into_iter().for_each(|body| world.set_enabled(body, false).unwrap());
     world.step(0.0).unwrap();
     world.events().for_each(|event| ledger.note(event));
-    ledger.forget_the_deaf(&world);
-    assert!(ledger.0.is_empty(), "no Exit came for {:?}", ledger.0);
+    ledger.open.retain(|(collider, _)| world.collider(*collider).is_ok() && !ledger.muted.contains(collider));
+    assert!(ledger.open.is_empty(), "no Exit came for {:?}", ledger.open);
 }
 
 both_dimensions!(

@@ -32,13 +32,15 @@ capped_in_both_dimensions!(
 
     fn too_many_cells_under_a_query_or_a_collider_are_refused<D: Dim>() {
         let mut world = World::<D>::default();
-        floor(&mut world, 4);
+        let (terrain, _) = floor(&mut world, 4);
         let (huge, at) = (Shape::ball(1e6), Pose::at(D::Vector::ZERO));
-        let small = world.insert(crate::ball(1.0, D::Vector::ZERO)).unwrap();
+        world.insert(Body::dynamic().with(Collider::trigger(huge.clone()))).unwrap();
+        world.step(1.0).expect("empty chunks do not count");
+        assert_eq!(world.overlap(&huge, at, Filter::default()).unwrap().len(), 9usize.pow(D::N as u32 - 1));
+        world.terrain_mut(terrain).unwrap().set_unloaded(Unloaded::Blocks);
         assert_refused_cheaply(&mut world, |world| world.overlap(&huge, at, Filter::default()));
         assert_refused_cheaply(&mut world, |world| world.cast(&huge, at, D::Vector::ONE, Filter::default()));
-        assert_refused_cheaply(&mut world, |world| world.insert(crate::ball(1e6, D::Vector::ZERO)));
-        assert_refused_cheaply(&mut world, |world| world.set_scale(small, D::Vector::splat(1e6)));
+        assert_refused_cheaply(&mut world, |world| world.step(1.0));
     }
 
     fn a_part_that_sticks_out_too_far_is_refused<D: Dim>() {
