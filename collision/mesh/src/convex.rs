@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use jostle::glam::{DVec3, Vec3};
-use jostle::{Dim3, Error, Result, Shape};
+use jostle::{Dim, Dim3, Error, Result, Shape};
 use parry3d::transformation::try_convex_hull;
 use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 
@@ -11,7 +11,7 @@ use crate::mesh::{Welder, area_vector, bounds};
 use crate::{Mesh, limits};
 
 /// The thickness given to a flat piece, as a share of its length. A hull needs some volume.
-const SHEET: f32 = 2e-3;
+const SHEET: f64 = 2e-3;
 
 /// How closely [`Mesh::decompose`] follows a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -132,7 +132,7 @@ impl Mesh {
         };
         let voxels: u64 = self.corners().map(voxels_under).sum();
         if voxels > limits::DECOMPOSITION_VOXELS {
-            let rule = "at most 67108864 (lower the resolution)";
+            let rule = "at most 8388608 (lower the resolution)";
             return Err(Error::invalid("the number of voxels under the triangles", rule, voxels));
         }
         let parameters = VHACDParameters { resolution, concavity, ..Default::default() };
@@ -152,14 +152,13 @@ fn no_area() -> Error {
 
 /// `None` if the points lie along one line.
 fn hull_shape(points: &[Vec3]) -> Result<Option<Shape<Dim3>>> {
-    let Some(slab) = Slab::round(points) else { return Ok(None) };
-    let hull = if slab.thickness < slab.least_thickness / 2.0 {
-        let half = slab.normal * slab.least_thickness / 2.0;
-        hull_mesh(&points.iter().flat_map(|&point| [point - half, point + half]).collect::<Vec<_>>())
-    } else {
-        hull_mesh(points)
+    let points = match Extent::of(points) {
+        Extent::Line => return Ok(None),
+        Extent::Flat { padding } => points.iter().flat_map(|&point| [point - padding, point + padding]).collect(),
+        Extent::Solid => points.to_vec(),
     };
-    let shape = Shape::convex(hull.as_ref().map_or(points, Mesh::vertices).iter().copied());
+    // A shape keeps the points that it is given, and most of a mesh's are inside its hull.
+    let shape = Shape::convex(Dim3::hull(&points).map_or(points, |(corners, _)| corners));
     shape.validate().map(|()| Some(shape))
 }
 
@@ -169,34 +168,35 @@ pub(crate) fn hull_mesh(points: &[Vec3]) -> Option<Mesh> {
     Mesh::new(vertices, triangles).ok()
 }
 
-/// Two parallel planes with a set of points between them, close together if the points are flat.
-struct Slab {
-    normal: Vec3,
-    thickness: f32,
-    /// What a sheet of this length, this far from the origin, needs.
-    least_thickness: f32,
+/// How many dimensions a set of points spreads in, by more than rounding could explain.
+enum Extent {
+    Line,
+    /// `padding` is across the plane, and half as long as a sheet is thick.
+    Flat {
+        padding: Vec3,
+    },
+    Solid,
 }
 
-impl Slab {
-    fn round(points: &[Vec3]) -> Option<Self> {
+impl Extent {
+    fn of(points: &[Vec3]) -> Self {
+        let Some(first) = points.first() else { return Self::Line };
         let farthest = |distance: &dyn Fn(DVec3) -> f64| {
-            points.iter().map(|point| point.as_dvec3()).max_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+            let points = points.iter().map(|point| point.as_dvec3());
+            points.max_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or_default()
         };
-        let a = farthest(&|point| point.distance_squared(points[0].as_dvec3()))?;
-        let b = farthest(&|point| point.distance_squared(a))?;
-        let c = farthest(&|point| (point - a).cross(b - a).length_squared())?;
+        let a = farthest(&|point| point.distance_squared(first.as_dvec3()));
+        let b = farthest(&|point| point.distance_squared(a));
+        let c = farthest(&|point| (point - a).cross(b - a).length_squared());
         let (across, length) = ((b - a).cross(c - a), a.distance(b));
-        let rounding = a.abs().max(b.abs()).max_element() * f64::from(f32::EPSILON);
-        if across.length() <= length * (length * 1e-5).max(rounding) {
-            return None;
+        let noise = length * 1e-5 + a.abs().max(b.abs()).max_element() * f64::from(2.0 * f32::EPSILON) + 1e-8;
+        if across.length() <= length * noise {
+            return Self::Line;
         }
         let normal = across.normalize();
-        let top = farthest(&|point| point.dot(normal))?;
-        let bottom = farthest(&|point| -point.dot(normal))?;
-        Some(Self {
-            normal: normal.as_vec3(),
-            thickness: (top - bottom).dot(normal) as f32,
-            least_thickness: (length as f32 * SHEET).max(rounding as f32 * 16.0),
-        })
+        if (farthest(&|point| (point - a).dot(normal).abs()) - a).dot(normal).abs() > noise {
+            return Self::Solid;
+        }
+        Self::Flat { padding: (normal * (length * SHEET / 2.0).max(2.0 * noise)).as_vec3() }
     }
 }

@@ -15,4 +15,4 @@ pub const FBX_MEMORY: usize = 1 << 30;
 /// The finest grid of a decomposition, in voxels along the longest side.
 pub const RESOLUTION: u32 = 256;
 /// The most voxels under the bounds of the triangles in a decomposition, summed over the triangles.
-pub const DECOMPOSITION_VOXELS: u64 = 1 << 26;
+pub const DECOMPOSITION_VOXELS: u64 = 1 << 23;
