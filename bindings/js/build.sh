@@ -29,6 +29,7 @@ wait $flat
 rm -rf dist
 tsc -p .
 mkdir -p dist/wasm
+find "$root" -maxdepth 1 -name 'LICENSE*' -exec cp {} dist/ \;
 for module in jostle_2d jostle_3d jostle_levels; do
     cp "src/wasm/$module.js" "src/wasm/$module.wasm" dist/wasm/
 done

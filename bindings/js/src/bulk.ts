@@ -7,7 +7,6 @@ import type { Writer } from "./writer.js";
 
 /** Copies one vector for each of many bodies between the engine and a user's own array. */
 export class Bulk<D extends Dim> {
-  /** Of the engine's buffer. It is made again only when that moves or changes size, or the memory grows. */
   private view: Float32Array = new Float32Array();
 
   constructor(private readonly link: Link<D>) {}
@@ -15,17 +14,16 @@ export class Bulk<D extends Dim> {
   read(method: "read_positions" | "read_slid_velocities", out: Float32Array, bodies: unknown): void {
     const count = this.count(out, bodies);
     const args = this.args(bodies);
-    const address = this.reserve(count);
+    const start = this.reserve(count);
     this.link.change(method, args);
-    out.set(this.viewOf(address, count));
+    copy(this.floats(), start, out, 0, count);
   }
 
   write(velocities: Float32Array, bodies: unknown): void {
     const count = this.count(velocities, bodies);
     const args = this.args(bodies);
-    const view = this.viewOf(this.reserve(count), count);
-    if (velocities.length === count) view.set(velocities);
-    else for (let i = 0; i < count; i++) view[i] = velocities[i];
+    const start = this.reserve(count);
+    copy(velocities, 0, this.floats(), start, count);
     this.link.change("write_velocities", args);
   }
 
@@ -47,14 +45,19 @@ export class Bulk<D extends Dim> {
     return args;
   }
 
+  /** Returns the buffer's place in `floats`. */
   private reserve(count: number): number {
-    return this.link.change("reserve_floats", this.link.args().push(count)).number();
+    return this.link.change("reserve_floats", this.link.args().push(count)).integer();
   }
 
-  private viewOf(address: number, count: number): Float32Array {
-    if (this.view.length !== count || (count > 0 && this.view.byteOffset !== address)) {
-      this.view = new Float32Array(this.link.wire.exports.memory.buffer, address, count);
-    }
+  /** Growing the memory empties every view of it. */
+  private floats(): Float32Array {
+    if (this.view.length === 0) this.view = new Float32Array(this.link.wire.exports.memory.buffer);
     return this.view;
   }
+}
+
+/** A loop, because `set` would need a `subarray`, which is garbage. */
+function copy(from: Float32Array, fromAt: number, to: Float32Array, toAt: number, count: number): void {
+  for (let i = 0; i < count; i++) to[toAt + i] = from[fromAt + i];
 }

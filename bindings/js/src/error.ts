@@ -39,7 +39,7 @@ export function show(value: unknown, depth = 0): string {
     const first = Array.from({ length: depth > 0 ? 0 : Math.min(value.length, 6) }, (_, i) => show(value[i], 1));
     return `[${brief(first, value.length)}]`;
   }
-  const type = (Object.getPrototypeOf(value) as object | null)?.constructor.name ?? "Object";
+  const type = (value as { constructor?: { name?: string } }).constructor?.name ?? "Object";
   const keys = Object.keys(value);
   return type === "Object" ? `{${brief(keys.slice(0, 6), keys.length)}}` : `an instance of ${type}`;
 }

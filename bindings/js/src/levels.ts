@@ -1,10 +1,11 @@
 // The entry point `jostle/levels`: the Tiled and LDtk readers, in a module of their own.
 
-import { bytes, text } from "./check.js";
-import { JostleError, messageOf } from "./error.js";
-import { download, hasScheme, Loader, type WasmSource } from "./loader.js";
+import { text } from "./check.js";
+import { JostleError } from "./error.js";
+import { Loader, type WasmSource } from "./loader.js";
+import { beside, contentOf, levelFiles } from "./tiles/files.js";
 import type { Layer, Level, LevelObject } from "./tiles/level.js";
-import { type FileContent, type LevelOptions, writeOptions } from "./tiles/options.js";
+import { type LevelOptions, writeOptions } from "./tiles/options.js";
 import { readTile, tileOf } from "./tiles/tile.js";
 import instantiate, { Loading } from "./wasm/jostle_levels.js";
 import { Wire } from "./wire.js";
@@ -33,47 +34,27 @@ export async function loadLevel(address: string | URL, options: LevelOptions = {
   const wire = loader.get();
   const written = address instanceof URL ? address.href : text(address, "a level's address");
   const { path, fetch } = options?.fetch ? { path: written, fetch: options.fetch } : beside(written);
+  const added = new Set<string>();
   const loading = wire.direct(() => new Loading());
   try {
     wire.call(loading, "start", writeOptions(wire.args().text(path, "path"), options));
-    const fetched = new Set<string>();
-    for (let wanted: string | null = path; wanted !== null;) {
-      fetched.add(wanted);
+    const add = async (wanted: string) => {
       const content = await contentOf(fetch, wanted, path);
       wire.call(loading, "add_file", wire.args().text(wanted, "path"), content);
-      const reply = wire.call(loading, "read", null);
-      if (!reply.flag()) break;
-      const fault = reply.text();
-      wanted = reply.flag() ? reply.text() : null;
-      if (wanted === null || fetched.has(wanted)) throw new JostleError("file", fault);
+      added.add(wanted);
+      return content;
+    };
+    const project = await add(path);
+    for (let reply; (reply = wire.call(loading, "read", null)).flag();) {
+      const [fault, missing] = [reply.text(), reply.flag() ? reply.text() : null];
+      if (missing === null || added.has(missing)) throw new JostleError("file", fault);
+      // Each miss starts the reading over, so get an LDtk project's files together. A wrong guess does no harm.
+      if (added.size === 1 && !options.levels?.length) await Promise.allSettled(levelFiles(project, missing).map(add));
+      if (!added.has(missing)) await add(missing);
     }
     return gather(wire, loading);
   } finally {
     wire.direct(() => loading.free());
-  }
-}
-
-type Fetch = NonNullable<LevelOptions["fetch"]>;
-
-/** The readers join paths, not URLs. So they get a URL's last part, and what they ask for is looked up beside it. */
-function beside(address: string): { path: string; fetch: Fetch } {
-  const page = "location" in globalThis ? (globalThis.document?.baseURI ?? location.href) : undefined;
-  if (page === undefined && !hasScheme(address)) return { path: address, fetch: download };
-  const url = new URL(address, page);
-  const path = /^(data|blob):$/.test(url.protocol) ? "level" : url.pathname.slice(url.pathname.lastIndexOf("/") + 1);
-  const locate = (wanted: string) => new URL(`./${wanted.split("/").map(encodeURIComponent).join("/")}`, url);
-  return { path, fetch: (wanted) => download(wanted === path ? url : locate(wanted)) };
-}
-
-async function contentOf(fetch: Fetch, wanted: string, level: string): Promise<Uint8Array> {
-  try {
-    const content: FileContent | undefined = await fetch(wanted);
-    if (content == null) throw new Error("there is no such file");
-    if (typeof content === "string") return new TextEncoder().encode(content);
-    return bytes(content instanceof Blob ? await content.arrayBuffer() : content, "what fetch returns");
-  } catch (cause) {
-    const file = wanted === level ? level : `${level} refers to ${wanted}, which`;
-    throw new JostleError("file", `${file} cannot be read: ${messageOf(cause)}`, { cause });
   }
 }
 

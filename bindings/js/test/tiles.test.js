@@ -78,6 +78,27 @@ test("options say what is solid and where", async () => {
   assert.equal(world.ray({ from: [8, 0], dir: [0, 1], mask: 4 }).point[1], 156);
 });
 
+test("an LDtk project's level files are fetched together, and only those chosen", async () => {
+  const layer = { __identifier: "walls", __type: "IntGrid", __cWid: 1, __cHei: 1, __gridSize: 8, intGridCsv: [1] };
+  const level = (identifier, i) => ({ identifier, worldX: 8 * i, worldY: 0, pxWid: 8, pxHei: 8 });
+  const levels = ["a", "b", "c"]
+    .map(level)
+    .map((each) => ({ ...each, externalRelPath: `game/${each.identifier}.ldtkl` }));
+  const files = { "maps/game.ldtk": { jsonVersion: "1.5.3", defs: { layers: [] }, levels } };
+  for (const each of levels) files[`maps/${each.externalRelPath}`] = { ...each, layerInstances: [layer] };
+  const log = [];
+  const fetch = async (path) => {
+    log.push(path.split("/").pop());
+    await new Promise(setImmediate);
+    log.push("got");
+    return JSON.stringify(files[path]);
+  };
+  assert.equal((await loadLevel("maps/game.ldtk", { fetch })).layers.length, 3);
+  assert.equal(log.splice(0).join(" "), "game.ldtk got a.ldtkl b.ldtkl c.ldtkl got got got");
+  await loadLevel("maps/game.ldtk", { fetch, levels: ["b"] });
+  assert.equal(log.join(" "), "game.ldtk got b.ldtkl got");
+});
+
 test("a level that cannot be read names the file and the cause", async () => {
   const text = readFileSync(CAVE, "utf8");
   const only = (content) => ({ fetch: (path) => (path === "cave.tmx" ? content : undefined) });

@@ -25,11 +25,11 @@ impl Engine {
 
 #[wasm_bindgen]
 impl Engine {
-    /// Sizes and zeroes the buffer, and replies with its address.
+    /// Sizes and zeroes the buffer, and replies with its address, counted in floats.
     pub fn reserve_floats(&mut self) -> Reply {
         self.floats.clear();
         self.floats.resize(arguments::<u32>() as usize, 0.0);
-        reply(self.floats.as_mut_ptr().expose_provenance() as u32)
+        reply((self.floats.as_mut_ptr().expose_provenance() / size_of::<f32>()) as u32)
     }
 
     pub fn read_positions(&mut self) -> Reply {

@@ -1,0 +1,38 @@
+// Finding the files that a level refers to.
+
+import { bytes } from "../check.js";
+import { JostleError, messageOf } from "../error.js";
+import { download, hasScheme } from "../loader.js";
+import type { FileContent, LevelOptions } from "./options.js";
+
+type Fetch = NonNullable<LevelOptions["fetch"]>;
+
+/** The readers join paths, not URLs. So they get a URL's last part, and what they ask for is looked up beside it. */
+export function beside(address: string): { path: string; fetch: Fetch } {
+  const page = "location" in globalThis ? (globalThis.document?.baseURI ?? location.href) : undefined;
+  if (page === undefined && !hasScheme(address)) return { path: address, fetch: download };
+  const url = new URL(address, page);
+  const path = /^(data|blob):$/.test(url.protocol) ? "level" : url.pathname.slice(url.pathname.lastIndexOf("/") + 1);
+  const locate = (wanted: string) => new URL(`./${wanted.split("/").map(encodeURIComponent).join("/")}`, url);
+  return { path, fetch: (wanted) => download(wanted === path ? url : locate(wanted)) };
+}
+
+export async function contentOf(fetch: Fetch, wanted: string, level: string): Promise<Uint8Array> {
+  try {
+    const content: FileContent | undefined = await fetch(wanted);
+    if (content == null) throw new Error("there is no such file");
+    if (typeof content === "string") return new TextEncoder().encode(content);
+    return bytes(content instanceof Blob ? await content.arrayBuffer() : content, "what fetch returns");
+  } catch (cause) {
+    const file = wanted === level ? level : `${level} refers to ${wanted}, which`;
+    throw new JostleError("file", `${file} cannot be read: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** The paths of an LDtk project's separate level files, going by the path of one of them. */
+export function levelFiles(project: Uint8Array, one: string): string[] {
+  const entries = new TextDecoder().decode(project).matchAll(/"externalRelPath":\s*"([^"\\]+)"/g);
+  const listed = [...new Set(Array.from(entries, ([, path]) => path))];
+  const known = listed.find((path) => one.endsWith(path));
+  return known === undefined ? [] : listed.map((path) => one.slice(0, -known.length) + path);
+}
