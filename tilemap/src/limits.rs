@@ -14,7 +14,7 @@ pub const VALUES: usize = 3 << 23;
 /// decompressed past the four bytes that each of its cells takes.
 pub const CELLS: usize = 1 << 24;
 /// The most corners in all shapes together, counting a tile's once for each layer, flip and object that has it.
-/// A polygon of n corners counts a further n * n / 64, for the work of splitting it.
+/// A polygon of n corners counts a further n * n / 64, for the work of splitting it, and a polyline counts four times.
 pub const CORNERS: usize = 1 << 22;
 /// The most bytes of names and properties that objects and layers take over from templates, tiles and groups.
 pub const INHERITED_BYTES: usize = 1 << 27;

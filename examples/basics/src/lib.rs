@@ -28,3 +28,6 @@ mod terrain {}
 
 #[doc = include_str!("../../../docs/voxels.md")]
 mod voxels {}
+
+#[doc = include_str!("../../../docs/tilemaps.md")]
+mod tilemaps {}

@@ -1,5 +1,7 @@
 //! Counts a level's work against the limits, before the work is done.
 
+use jostle::{Dim2, Shape, ShapeView};
+
 use super::{ReadError, Result};
 use crate::limits;
 
@@ -44,9 +46,10 @@ impl Budget {
     }
 
     /// Pays for making a shape with so many corners.
-    pub fn shape(&mut self, shape: &jostle::Shape<jostle::Dim2>) -> Result<()> {
+    pub fn shape(&mut self, shape: &Shape<Dim2>) -> Result<()> {
         match shape.view() {
-            jostle::ShapeView::Polygon { points } => self.polygon(points.len()),
+            ShapeView::Polygon { points } => self.polygon(points.len()),
+            ShapeView::Polyline { points } => self.polyline(points.len()),
             _ => self.spend(Cost::Corners, crate::geometry::corners(shape).len()),
         }
     }
@@ -54,6 +57,10 @@ impl Budget {
     pub fn polygon(&mut self, corners: usize) -> Result<()> {
         let split = if corners <= jostle::limits::POLYGON_VERTICES { corners * corners / 64 } else { 0 };
         self.spend(Cost::Corners, corners + split)
+    }
+
+    pub fn polyline(&mut self, corners: usize) -> Result<()> {
+        self.spend(Cost::Corners, 4 * corners)
     }
 
     /// Pays for parsing a JSON text, and checks its nesting. An error comes with its line.

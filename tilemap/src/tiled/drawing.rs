@@ -109,7 +109,10 @@ impl Drawing {
                 budget.polygon(points.len())?;
                 Shape::polygon(corners)
             }
-            _ => Shape::polyline(corners),
+            _ => {
+                budget.polyline(points.len())?;
+                Shape::polyline(corners)
+            }
         };
         Ok(Some(Figure { shape, map: DAffine2::IDENTITY }))
     }

@@ -89,11 +89,8 @@ fn a_small_file_cannot_multiply_itself() {
 
     let ring = (0..5000).map(|i| format!("{i},{}", i % 2)).collect::<Vec<_>>().join(" ");
     let shapes = format!(r#"<object><polyline points="{ring}"/></object>"#);
-    let unnamed = Options::default().solid(jostle_tilemap::Select::layer("none"));
-    let many = tileset([16, 16], "", "", &r#"<object template="t"/>"#.repeat(2000));
-    let error =
-        read_with(&[("a", &map(&many)), ("t", &format!("<template>{shapes}</template>"))], &unnamed).unwrap_err();
-    assert!(error.cause.contains("must be at most"), "{error}");
+    let many = map(&tileset([16, 16], "", "", &r#"<object template="t"/>"#.repeat(2000)));
+    assert_refused(&[("a", &many), ("t", &format!("<template>{shapes}</template>"))], "corners in all shapes must be");
 }
 
 #[test]

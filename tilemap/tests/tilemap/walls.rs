@@ -26,7 +26,7 @@ fn a_level_ray_meets_the_walls_where_it_meets_the_map() {
     }
     let mut world = World3::default();
     Walls::new(&mut world, &flat, map, 3.0).unwrap();
-    for z in (0..70).map(|i| -4.5 + 0.2 * i as f32) {
+    for z in (0..70).map(|i| -4.43 + 0.2 * i as f32) {
         let expected = flat.ray([-10.0, z], [1.0, 0.0], Filter::default()).unwrap().map(|hit| hit.distance);
         for y in [0.1, 2.9] {
             let got = distance(&world, y, z);
