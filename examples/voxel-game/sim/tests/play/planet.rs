@@ -9,6 +9,7 @@ fn planet() -> Game {
     static MADE: LazyLock<Game> = LazyLock::new(|| {
         let mut game = meadow();
         game.put(cell(3, 0, 3), "lamp");
+        game.wait(1);
         assert_eq!(game.press(&[Command::Planet]), [What::PlanetMade]);
         game
     });
