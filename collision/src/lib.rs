@@ -11,6 +11,7 @@ mod geometry;
 mod id;
 pub mod limits;
 mod math;
+mod prebuilt;
 mod query;
 mod recording;
 mod settings;
@@ -36,6 +37,8 @@ pub use math::Dim2;
 #[cfg(feature = "dim3")]
 pub use math::Dim3;
 pub use math::{Cell, Dim, Pose, Vector};
+#[doc(hidden)]
+pub use prebuilt::prebuilt;
 pub use query::{Filter, Hit, Target};
 pub use recording::{Call, Recording};
 pub use settings::{Diagnostics, Masks, Settings};

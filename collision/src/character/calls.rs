@@ -77,7 +77,8 @@ impl<D: Dim> World<D> {
         Ok(())
     }
 
-    fn try_move(
+    #[inline(never)]
+    pub(crate) fn try_move(
         &self,
         body: u32,
         gait: Gait<D>,

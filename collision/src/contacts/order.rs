@@ -6,7 +6,7 @@ use super::{CellKey, Key, Ledger, PairKey, Record};
 use crate::{Dim, Phase, Phases, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum List {
+pub(crate) enum List {
     Live,
     Resting,
     Ended,
@@ -14,7 +14,7 @@ pub(super) enum List {
 
 /// A record's place in the order of events, and where to find it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub rank: [u64; 3],
     pub index: u32,
     pub list: List,
@@ -69,7 +69,8 @@ impl<D: Dim> World<D> {
     }
 
     /// Where a pair changes response, its Exit comes before its Enter.
-    fn fill_order(&self, only_changes: bool, entries: &mut Vec<Entry>) {
+    #[inline(never)]
+    pub(crate) fn fill_order(&self, only_changes: bool, entries: &mut Vec<Entry>) {
         entries.clear();
         self.contacts.pairs.each(only_changes, |&PairKey(slots), list, index| {
             let [a, b] = slots.map(|slot| self.birth(slot));

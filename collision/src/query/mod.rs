@@ -16,7 +16,7 @@ use crate::{Cell, Dim, Vector, World};
 
 /// A hit before it is named.
 #[derive(Clone, Copy)]
-struct Found<D: Dim> {
+pub(crate) struct Found<D: Dim> {
     source: Source,
     distance: f32,
     point: D::Vector,

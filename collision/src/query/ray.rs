@@ -43,12 +43,14 @@ impl<D: Dim> World<D> {
         Ok(all.into_iter().map(|found| self.hit(found)).collect())
     }
 
-    pub(super) fn sort_found(&self, all: &mut [Found<D>], order: &dyn Fn(&Found<D>, &Found<D>) -> std::cmp::Ordering) {
+    #[inline(never)]
+    pub(crate) fn sort_found(&self, all: &mut [Found<D>], order: &dyn Fn(&Found<D>, &Found<D>) -> std::cmp::Ordering) {
         all.sort_unstable_by(order);
     }
 
     /// `report` is given each hit within the reach so far, and gives the new reach.
-    fn trace(
+    #[inline(never)]
+    pub(crate) fn trace(
         &self,
         from: D::Vector,
         direction: D::Vector,

@@ -21,7 +21,18 @@ impl<D: Dim> World<D> {
         direction: impl Into<D::Vector>,
         filter: Filter<D>,
     ) -> Result<Option<Hit<D>>> {
-        let (direction, reach) = (check::direction("a cast's direction", direction.into())?, filter.reach()?);
+        self.cast_shape(shape, from, direction.into(), filter)
+    }
+
+    #[inline(never)]
+    pub(crate) fn cast_shape(
+        &self,
+        shape: &Shape<D>,
+        from: Pose<D>,
+        direction: D::Vector,
+        filter: Filter<D>,
+    ) -> Result<Option<Hit<D>>> {
+        let (direction, reach) = (check::direction("a cast's direction", direction)?, filter.reach()?);
         let (figure, at) = (self.query_figure(shape, from, filter)?, from.position);
         let overlapped = self.things_within(&figure, at, filter, -1.0);
         if let Some(found) = overlapped.first().filter(|_| !filter.skip_inside) {
@@ -49,6 +60,7 @@ impl<D: Dim> World<D> {
     }
 
     /// What a shape overlaps or touches: colliders by age, then cells.
+    #[inline(never)]
     pub fn overlap(&self, shape: &Shape<D>, at: Pose<D>, filter: Filter<D>) -> Result<Vec<Target<D>>> {
         let found = self.things_within(&self.query_figure(shape, at, filter)?, at.position, filter, 1.0);
         Ok(found.into_iter().map(|found| self.target(found.source)).collect())
@@ -62,7 +74,12 @@ impl<D: Dim> World<D> {
 
     /// The thing nearest to a point, and the nearest point of it. Unloaded cells are never found.
     pub fn nearest(&self, point: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> {
-        let (point, mut best) = (check::point("a point", point.into())?, None);
+        self.nearest_to(point.into(), filter)
+    }
+
+    #[inline(never)]
+    pub(crate) fn nearest_to(&self, point: D::Vector, filter: Filter<D>) -> Result<Option<Hit<D>>> {
+        let (point, mut best) = (check::point("a point", point)?, None);
         let mut offer = |thing: Thing<D>, figure: Figure<D>, reach: f32| match figure.nearest(point, reach) {
             Some(near)
                 if near.gap <= reach && (near.gap >= 0.0 || !filter.skip_inside) && filter.accepts(self, &thing) =>
@@ -127,7 +144,14 @@ impl<D: Dim> World<D> {
     }
 
     /// The things whose gap from a figure is at most some tolerances, once each and in the order of ties.
-    fn things_within(&self, figure: &Figure<D>, at: D::Vector, filter: Filter<D>, tolerances: f32) -> Vec<Found<D>> {
+    #[inline(never)]
+    pub(crate) fn things_within(
+        &self,
+        figure: &Figure<D>,
+        at: D::Vector,
+        filter: Filter<D>,
+        tolerances: f32,
+    ) -> Vec<Found<D>> {
         let (bounds, seeker, mut all) = (figure.bounds().moved(at), Seeker::query(filter), Vec::new());
         let tolerance = self.settings.tolerance_in(&bounds);
         let mut test = |thing: Thing<D>, other: Figure<D>| {

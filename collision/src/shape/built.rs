@@ -7,7 +7,7 @@ use crate::spatial::Tree;
 use crate::{Dim, Error, Result, check, limits};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Convex,
     Polygon,
     Polyline,

@@ -67,7 +67,8 @@ impl<D: Dim> Shape<D> {
         Self::built(Form::Convex, points.into_iter().map(Into::into).collect(), Vec::new())
     }
 
-    fn built(form: Form, points: Vec<D::Vector>, triangles: Vec<[u32; 3]>) -> Self {
+    #[inline(never)]
+    pub(crate) fn built(form: Form, points: Vec<D::Vector>, triangles: Vec<[u32; 3]>) -> Self {
         Self(Repr::Built(Arc::new(Built::new(form, points, triangles))))
     }
 

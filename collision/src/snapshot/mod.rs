@@ -31,6 +31,7 @@ fn hash(bytes: &[u8]) -> u64 {
 
 impl<D: Dim> World<D> {
     /// The whole world as bytes. One restored from them goes on bit for bit, events and new ids included.
+    #[inline(never)]
     pub fn snapshot(&self) -> Vec<u8> {
         let mut bytes = [&MAGIC[..], &[VERSION, D::N as u8], &[0; 8]].concat();
         self.save(save::Reading::Kept, &mut bytes);
@@ -48,6 +49,7 @@ impl<D: Dim> World<D> {
     }
 
     /// The world of a snapshot.
+    #[inline(never)]
     pub fn from_snapshot(snapshot: &[u8]) -> Result<Self> {
         check::count("a snapshot's size in bytes", snapshot.len() as u64, limits::SNAPSHOT_BYTES as u64)?;
         if !MAGIC.starts_with(&snapshot[..snapshot.len().min(4)]) {
@@ -74,6 +76,7 @@ impl<D: Dim> World<D> {
 
     /// A hash of everything that decides what the world does next, to check that two agree. Reading events does
     /// not change it.
+    #[inline(never)]
     pub fn state_hash(&self) -> u64 {
         let mut bytes = Vec::new();
         self.save(save::Reading::Dropped, &mut bytes);

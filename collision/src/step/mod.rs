@@ -65,6 +65,7 @@ impl<D: Dim> Scratch<D> {
 
 impl<D: Dim> World<D> {
     /// Moves every body by `dt` seconds, pushes solids apart, and replaces the last step's events with its own.
+    #[inline(never)]
     pub fn step(&mut self, dt: f32) -> Result<Diagnostics> {
         check::distance("dt", dt)?;
         self.check_footprints()?;

@@ -23,6 +23,7 @@ impl<D: Dim> Deref for TerrainMut<'_, D> {
 
 impl<D: Dim> TerrainMut<'_, D> {
     /// Adds a kind of cell.
+    #[inline(never)]
     pub fn add_kind(&mut self, kind: Kind<D>) -> Result<KindId> {
         let (terrain, count) = (self.id, self.kinds.entries.len());
         check::count("the number of kinds", count as u64 + 1, limits::KINDS as u64)?;
@@ -33,6 +34,7 @@ impl<D: Dim> TerrainMut<'_, D> {
     }
 
     /// Changes what every cell of a kind is, without visiting any of them.
+    #[inline(never)]
     pub fn set_kind(&mut self, id: KindId, kind: Kind<D>) -> Result<()> {
         if self.kinds.get(id)?.kind != kind {
             let (terrain, entry) = (self.id, Entry::new(kind, self.cell_size)?);
@@ -164,7 +166,8 @@ impl<D: Dim> TerrainMut<'_, D> {
         check::count("the number of chunks changed at once", chunks, limits::CHUNKS_AT_ONCE).map(|()| span)
     }
 
-    fn write(&mut self, span: Span, uniform: Option<Value>, value_at: &dyn Fn(super::Coords) -> Value) {
+    #[inline(never)]
+    pub(crate) fn write(&mut self, span: Span, uniform: Option<Value>, value_at: &dyn Fn(super::Coords) -> Value) {
         if span.low == span.high && self.cells.get(span.low) == value_at(span.low) {
             return;
         }

@@ -33,6 +33,7 @@ pub(crate) struct Entry<D: Dim> {
 }
 
 impl<D: Dim> Entry<D> {
+    #[inline(never)]
     pub fn new(kind: Kind<D>, cell_size: D::Vector) -> Result<Self> {
         let profiles = kind.parts.iter().map(|part| profile(part, cell_size)).collect::<Result<Vec<_>>>()?;
         let reach = |bounds: &Aabb<D>| Span {

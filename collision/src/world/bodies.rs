@@ -16,6 +16,7 @@ pub(crate) fn check_scale<V: Vector>(scale: V) -> Result<V> {
 
 impl<D: Dim> World<D> {
     /// Adds a body with its colliders.
+    #[inline(never)]
     pub fn insert(&mut self, body: Body<D>) -> Result<BodyId> {
         let controller = Self::check_body(&body)?;
         let recorded = self.recording.is_some().then(|| body.clone());
@@ -68,6 +69,7 @@ impl<D: Dim> World<D> {
     }
 
     /// Removes a body with its colliders. Whatever touched them hears Exit at the next step.
+    #[inline(never)]
     pub fn remove(&mut self, body: BodyId) -> Result<()> {
         let slot = self.body_slot(body)?;
         self.record(|| Call::Remove { body });

@@ -14,7 +14,8 @@ pub(crate) fn check_collider<D: Dim>(collider: &Collider<D>, scale: D::Vector, m
 }
 
 /// Whether a valid collider can be on a body with this scale and mass.
-pub(super) fn check_fit<D: Dim>(collider: &Collider<D>, scale: D::Vector, mass: f32) -> Result<()> {
+#[inline(never)]
+pub(crate) fn check_fit<D: Dim>(collider: &Collider<D>, scale: D::Vector, mass: f32) -> Result<()> {
     if mass > 0.0 && collider.response == Response::Solid && collider.shape.is_hollow() {
         let rule = "on a fixed body (use a convex shape, or make it a trigger)";
         return Err(Error::invalid("a solid polyline or mesh", rule, format_args!("a body of mass {mass}")));
@@ -31,6 +32,7 @@ pub(super) fn check_fit<D: Dim>(collider: &Collider<D>, scale: D::Vector, mass: 
 
 impl<D: Dim> World<D> {
     /// Adds a collider to a body.
+    #[inline(never)]
     pub fn add_collider(&mut self, body: BodyId, collider: Collider<D>) -> Result<ColliderId> {
         let owner = self.body_slot(body)?;
         self.check_collider_for(owner, &collider)?;
@@ -47,6 +49,7 @@ impl<D: Dim> World<D> {
     }
 
     /// Removes a collider from its body. Whatever touched it hears Exit at the next step.
+    #[inline(never)]
     pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
         let slot = self.collider_slot(collider)?;
         self.record(|| Call::RemoveCollider { collider });
@@ -88,7 +91,8 @@ impl<D: Dim> World<D> {
         self.replace_collider(collider, edited)
     }
 
-    fn replace_collider(&mut self, collider: ColliderId, edited: Collider<D>) -> Result<()> {
+    #[inline(never)]
+    pub(crate) fn replace_collider(&mut self, collider: ColliderId, edited: Collider<D>) -> Result<()> {
         let slot = collider.0.slot;
         if edited != self.describe_collider(slot) {
             let owner = self.proxies[slot as usize].body;

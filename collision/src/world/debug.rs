@@ -57,7 +57,8 @@ impl<D: Dim> World<D> {
         Ok(())
     }
 
-    fn draw(&self, region: &Aabb<D>, line: &mut dyn FnMut(DebugLine<D>)) {
+    #[inline(never)]
+    pub(crate) fn draw(&self, region: &Aabb<D>, line: &mut dyn FnMut(DebugLine<D>)) {
         for terrain in self.terrains.iter().filter(|terrain| terrain.enabled) {
             let span = terrain.span(region).plus(terrain.kinds.overhang.reversed());
             terrain.cells.chunks_in(span, false, |chunk, span| {

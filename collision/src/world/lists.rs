@@ -99,6 +99,7 @@ impl<D: Dim> World<D> {
     }
 
     /// After any change to an awake body but its position and velocity.
+    #[inline(never)]
     pub(crate) fn refresh_body(&mut self, body: u32) {
         let (motion, rest) = (&mut self.motions[body as usize], &mut self.bodies[body as usize]);
         let active = motion.flags.contains(BodyFlags::ENABLED) && D::Vector::all(|i| rest.scale[i] != 0.0);

@@ -38,6 +38,7 @@ impl<D: Dim> World<D> {
         self.list(collider);
     }
 
+    #[inline(never)]
     pub(crate) fn wake_in(&mut self, region: &Aabb<D>) {
         let mut bodies = Vec::new();
         let mut found = |collider: u32| bodies.push(self.proxies[collider as usize].body);
@@ -68,6 +69,7 @@ impl<D: Dim> World<D> {
         self.put_to_sleep(&drowsy)
     }
 
+    #[inline(never)]
     pub(crate) fn put_to_sleep(&mut self, bodies: &[u32]) -> usize {
         let colliders: Vec<u32> = bodies.iter().flat_map(|&body| self.active_colliders(body)).collect();
         if !colliders.is_empty() || self.sleepers.is_untidy() {

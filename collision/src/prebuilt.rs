@@ -1,0 +1,43 @@
+//! Compiles the engine once, in this crate.
+//!
+//! Generic code is compiled in every crate that uses it, which for the whole engine takes most of a minute. But the
+//! compiler reuses a dependency's copy of a function that is marked `#[inline(never)]`. Naming the heavy ones here
+//! makes those copies, and lets a game optimise the engine alone in its debug builds.
+
+use std::hint::black_box;
+
+use crate::{Dim, Shape, TerrainMut, World};
+
+/// Never called, so the linker drops it and whatever only it names.
+#[inline(never)]
+pub fn prebuilt() {
+    #[cfg(feature = "dim2")]
+    name_all::<crate::Dim2>();
+    #[cfg(feature = "dim3")]
+    name_all::<crate::Dim3>();
+}
+
+fn name_all<D: Dim>() {
+    black_box([
+        World::<D>::step as *const (),
+        World::<D>::insert as _,
+        World::<D>::remove as _,
+        World::<D>::add_collider as _,
+        World::<D>::remove_collider as _,
+        World::<D>::replace_collider as _,
+        World::<D>::try_move as _,
+        World::<D>::trace as _,
+        World::<D>::cast_shape as _,
+        World::<D>::overlap as _,
+        World::<D>::nearest_to as _,
+        World::<D>::fill_order as _,
+        World::<D>::draw as _,
+        World::<D>::snapshot as _,
+        World::<D>::from_snapshot as _,
+        World::<D>::state_hash as _,
+        TerrainMut::<D>::add_kind as _,
+        TerrainMut::<D>::set_kind as _,
+        TerrainMut::<D>::write as _,
+        Shape::<D>::built as _,
+    ]);
+}
