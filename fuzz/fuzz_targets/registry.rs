@@ -1,0 +1,10 @@
+//! Block registries.
+#![no_main]
+
+use jostle_voxel::Registry;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    if let Ok(registry) = Registry::from_json(&String::from_utf8_lossy(input)) {
+        jostle_fuzz::exercise_registry(&registry);
+    }
+});
