@@ -11,11 +11,13 @@ pub struct Pointer {
     window: Arc<Window>,
     is_captured: bool,
     was_locked: bool,
+    /// The last motion, until its copy has come.
+    unrepeated: Option<(f64, f64)>,
 }
 
 impl Pointer {
     pub fn new(window: Arc<Window>) -> Self {
-        Self { window, is_captured: false, was_locked: false }
+        Self { window, is_captured: false, was_locked: false, unrepeated: None }
     }
 
     /// Harmless to repeat, which is how a capture that was refused is tried again.
@@ -43,7 +45,12 @@ impl Pointer {
     }
 
     /// The pixels to turn by, while the pointer is held.
-    pub fn look(&self, motion: (f64, f64)) -> Option<Vec2> {
+    pub fn look(&mut self, motion: (f64, f64)) -> Option<Vec2> {
+        // An X server reports each motion twice to a program that has grabbed the pointer.
+        if cfg!(target_os = "linux") && self.unrepeated.replace(motion) == Some(motion) {
+            self.unrepeated = None;
+            return None;
+        }
         // A browser's motion arrives multiplied by the screen's density, and a desktop's does not.
         let density = if cfg!(target_arch = "wasm32") { self.window.scale_factor() } else { 1.0 };
         (self.is_captured && platform::allows_pointer_lock()).then(|| (DVec2::from(motion) / density).as_vec2())

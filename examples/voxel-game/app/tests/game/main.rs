@@ -2,6 +2,8 @@
 
 mod command_line;
 mod screenshots;
+#[cfg(target_os = "linux")]
+mod window;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
@@ -18,6 +20,12 @@ fn game(flags: &str) -> Command {
 
 fn scratch(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+/// A developer's computer may lack what a test needs, but CI may not.
+fn skip(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "{reason}");
+    eprintln!("skipped: {reason}");
 }
 
 fn complaint(output: &Output) -> String {

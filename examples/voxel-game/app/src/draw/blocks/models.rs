@@ -53,7 +53,7 @@ impl BlockModel {
             is_clear,
             fluid_level: block.is_fluid.then(fullness),
             color: art::color(block),
- grows_arms: matches!(block.render_type, RenderType::Fence | RenderType::Pane),
+            grows_arms: matches!(block.render_type, RenderType::Fence | RenderType::Pane),
         }
     }
 

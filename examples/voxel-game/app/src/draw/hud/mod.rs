@@ -46,8 +46,9 @@ impl Hud {
         } else {
             draw_crosshair(canvas);
         }
-        if let Some(message) = self.notice.as_deref().or(scene.game.message()) {
-            canvas.centered(canvas.size.y - 54.0, message, GOLD, 1.0);
+        let has_banner = matches!(scene.game.mode(), Mode::Won { .. } | Mode::Caught { .. });
+        if let Some(message) = self.notice.as_deref().or(scene.game.message().filter(|_| !has_banner)) {
+            draw_message(message, canvas);
         }
     }
 
@@ -67,6 +68,22 @@ impl Hud {
         for (row, (text, color)) in rows.into_iter().enumerate() {
             canvas.text(vec2(6.0, 23.0 + row as f32 * LINE), text, color);
         }
+    }
+}
+
+/// Above the hotbar, on as many lines as it takes.
+fn draw_message(message: &str, canvas: &mut Canvas) {
+    let mut lines: Vec<String> = Vec::new();
+    for word in message.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if text_width(line) + text_width(word) < canvas.size.x - 24.0 => line.extend([" ", word]),
+            _ => lines.push(word.into()),
+        }
+    }
+    for (rise, line) in lines.iter().rev().enumerate() {
+        let (top, width) = (canvas.size.y - 53.0 - rise as f32 * LINE, text_width(line) + 6.0);
+        canvas.panel(vec2((canvas.size.x - width) / 2.0, top - 2.0), vec2(width, LINE));
+        canvas.centered(top, line, GOLD, 1.0);
     }
 }
 
@@ -92,7 +109,7 @@ fn draw_mode(game: &Game, canvas: &mut Canvas) {
         Mode::Won { .. } => banner(canvas, "DAWN", "You survived the night", GOLD),
         Mode::Caught { seconds_ago } => {
             canvas.rect(Vec2::ZERO, canvas.size + 1.0, faded(rgb(0x500000), (seconds_ago * 0.2).min(0.35)));
-            banner(canvas, "CAUGHT", "R gets you up again", RED);
+            banner(canvas, "CAUGHT", "R starts a new day", RED);
         }
     }
     let mode = if matches!(game.mode(), Mode::Night { .. } | Mode::Caught { .. }) { "Night" } else { "Casual" };

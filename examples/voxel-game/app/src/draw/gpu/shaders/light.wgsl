@@ -23,7 +23,10 @@ fn flashlight(position: vec3f, normal: vec3f) -> f32 {
 
 // `levels` holds the sky's light and the lamps', from 0 to 1.
 fn light_at(position: vec3f, normal: vec3f, levels: vec2f) -> vec3f {
-    let direct = max(dot(normal, globals.light.xyz), 0.0) * unshadowed(position, normal);
+    var direct = max(dot(normal, globals.light.xyz), 0.0);
+    if direct > 0.0 {
+        direct *= unshadowed(position, normal);
+    }
     let side = 0.8 + 0.2 * dot(normal, globals.up.xyz) + 0.07 * (abs(normal.z) - abs(normal.x));
     let daylight = globals.ambient.rgb * side * (0.06 + 0.94 * levels.x * levels.x)
         + globals.light_color.rgb * direct * smoothstep(0.2, 0.8, levels.x);

@@ -35,7 +35,7 @@ fn cloud_cover(ray: vec3f) -> f32 {
     let puff = floor(point);
     let density = smooth_noise(puff * 0.14) * 0.65 + smooth_noise(puff * 0.41) * 0.35;
     let cover = step(0.58, density) * 0.5 + step(0.64, density) * 0.35;
-    return cover * smoothstep(0.04, 0.3, ray.y) * (1.0 - globals.up.w);
+    return cover * smoothstep(0.04, 0.3, ray.y) * step(globals.up.w, 0.5);
 }
 
 fn sky(ray: vec3f) -> vec3f {
@@ -44,7 +44,7 @@ fn sky(ray: vec3f) -> vec3f {
     var bodies = vec3f(1.0, 0.75, 0.4) * pow(sunward, 160.0) * 0.5;
     bodies += vec3f(3.0, 2.5, 1.4) * (1.0 - smoothstep(0.05, 0.053, square_distance(ray, globals.sun.xyz)));
     let moon = 1.0 - smoothstep(0.036, 0.038, square_distance(ray, -globals.sun.xyz));
-    bodies += vec3f(0.6, 0.66, 0.8) * moon * (1.0 - globals.up.w);
+    bodies += vec3f(0.6, 0.66, 0.8) * moon * step(globals.up.w, 0.5);
     if globals.sun.w > 0.0 {
         bodies += stars(ray) * globals.sun.w;
     }
