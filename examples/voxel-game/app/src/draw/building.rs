@@ -1,7 +1,7 @@
 //! Blocks off the grid, the outline of the picked block, and the ghost of the next one.
 
 use jostle::glam::Vec3;
-use voxel_sim::{Aimed, Ghost};
+use voxel_sim::{Aimed, Ghost, Item};
 
 use super::cube::Face;
 use super::frame::{Color, Frame};
@@ -22,7 +22,8 @@ pub fn draw(scene: &Scene, frame: &mut Frame) {
         let inset = placement(pose) * scaling(0.99);
         scene.models.blocks.of(voxel).draw(inset, scene.light_at(pose.position), alpha, &mut frame.clear.blocks);
     }
-    if let Some(aimed) = scene.game.aimed() {
+    // A sword cannot dig, and an outline would only clutter a fight.
+    if let (Some(aimed), Item::Block(_)) = (scene.game.aimed(), scene.game.held()) {
         outline(scene, aimed, [15, 15, 20, 150], frame);
     }
 }

@@ -3,11 +3,11 @@
 use std::f32::consts::PI;
 
 use jostle::glam::{Affine3A, FloatExt, Quat, Vec3, vec3};
-use voxel_sim::{DT, Game, Item, Perspective, What};
+use voxel_sim::{DT, Game, Item, Perspective, Pose, What};
 
 use super::frame::{Frame, Solids};
 use super::models::Look;
-use super::scene::{Scene, placement, scaling};
+use super::scene::{Scene, scaling};
 
 /// From the eyes.
 const BLOCK_GRIP: Vec3 = vec3(0.46, -0.44, -0.64);
@@ -15,6 +15,9 @@ const BLOCK_GRIP: Vec3 = vec3(0.46, -0.44, -0.64);
 const ELBOW: Vec3 = vec3(0.6, -0.85, -0.2);
 /// From the feet, for the arm that is seen from behind.
 const SHOULDER: Vec3 = vec3(0.3, 1.28, 0.0);
+
+/// Metres ahead of the eyes. Any nearer, and the hilt fills the screen as a swing begins.
+const NEAREST_GRIP: f32 = 0.62;
 
 const JAB_SECONDS: f32 = 0.16;
 
@@ -47,7 +50,10 @@ impl Player {
         let shift = bob + vec3(-0.1, 0.04, -0.16) * (self.jab * PI).sin() - Vec3::Y * 0.4 * self.lowered;
         let held = match game.held() {
             Item::Block(_) => Affine3A::from_rotation_translation(Quat::from_rotation_y(0.5), BLOCK_GRIP),
-            _ => placement(game.sword().in_view),
+            _ => {
+                let Pose { position, rotation } = game.sword().in_view;
+                Affine3A::from_rotation_translation(rotation, position.with_z(position.z.min(-NEAREST_GRIP)))
+            }
         };
         head(scene) * Affine3A::from_translation(shift) * held
     }

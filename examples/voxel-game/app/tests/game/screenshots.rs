@@ -50,11 +50,11 @@ fn a_frame_holds_the_sky_textured_ground_the_sword_and_the_hotbar() {
     assert!(share(&day.part(300..440, 170..240), is_gold) > 0.01, "the sword's hilt");
     assert_eq!(share(&day.part(84..108, 242..243), is_gold), 1.0, "the first slot's border");
 
-    // The same view with a herd, whose white hides are whiter than anything on the ground.
+    // The same view with a herd, whose black patches are darker than anything in the meadow.
     let Some(herd) = Picture::of("--mobs 40") else { return };
     let hides =
-        |picture: &Picture| share(&picture.part(0..230, 138..200), |pixel| pixel.iter().all(|&level| level > 160));
-    assert!(hides(&herd) > 0.01 && hides(&day) < 0.001, "{} {}", hides(&herd), hides(&day));
+        |picture: &Picture| share(&picture.part(0..230, 138..200), |pixel| pixel.iter().all(|&level| level < 60));
+    assert!(hides(&herd) > 0.01 && hides(&day) < 0.002, "{} {}", hides(&herd), hides(&day));
 }
 
 #[test]

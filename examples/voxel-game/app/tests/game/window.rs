@@ -71,7 +71,9 @@ fn the_mouse_and_keys_turn_walk_and_build() {
     let number = |save: &Value, pointer| save.pointer(pointer).unwrap().as_f64().unwrap();
     desktop.saved_when(&world, "opened", |_| true);
 
-    desktop.send("click 1 mousemove_relative 100 0 mousemove_relative 0 100 mousemove_relative 0 100 key 3");
+    desktop.send("click 1 key 2");
+    desktop.saved_when(&world, "began", |save| save["player"]["slot"] == 1);
+    desktop.send("mousemove_relative 100 0 mousemove_relative 0 100 mousemove_relative 0 100 key 3");
     let turned = desktop.saved_when(&world, "chose stone", |save| save["player"]["slot"] == 2);
     assert_eq!(["/player/yaw", "/player/pitch"].map(|angle| number(&turned, angle).round()), [15.0, -30.0]);
 
