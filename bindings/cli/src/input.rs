@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use anyhow::{Context, Result, bail};
-use jostle_mesh::{Mesh, Model};
+use jostle_mesh::{Mesh, Model, ModelPart};
 use jostle_tilemap::Level;
 use jostle_voxel::{Block, BlockBox, BlockTable, Registry, VoxFile};
 
@@ -19,10 +19,13 @@ pub enum Input {
         bytes: Vec<u8>,
         dim: usize,
     },
-    Level(Box<Level>),
+    Level {
+        level: Box<Level>,
+        bytes: Vec<u8>,
+    },
     Model {
         format: jostle_mesh::Format,
-        parts: Vec<(String, Mesh)>,
+        parts: Vec<ModelPart>,
         whole: Mesh,
     },
     Vox(VoxFile),
@@ -71,7 +74,7 @@ impl Input {
             choices.check_apply_to(path, Family::Level)?;
             let level = Level::read(path, &bytes, fetch, &choices.level_options())?;
             console::warn(level.warnings.iter().map(|warning| format!("{path}: {warning}")));
-            return Ok(Self::Level(Box::new(level)));
+            return Ok(Self::Level { level: Box::new(level), bytes });
         }
         if let Some(format) = jostle_mesh::Format::detect(path, &bytes) {
             return Self::model(path, &bytes, format, choices);
@@ -100,7 +103,7 @@ impl Input {
         let wanted = choices.part.as_deref();
         let whole = wanted.map_or_else(|| Ok(model.mesh()), |name| model.part(name))?;
         let parts = model.parts().iter().filter(|part| wanted.is_none_or(|wanted| part.names().any(|n| n == wanted)));
-        Ok(Self::Model { format, parts: parts.map(|part| (part.name().into(), part.mesh().clone())).collect(), whole })
+        Ok(Self::Model { format, parts: parts.cloned().collect(), whole })
     }
 }
 

@@ -87,7 +87,7 @@ fn parse<T: DeserializeOwned>(path: &str, text: &[u8]) -> Result<T, Error> {
             line_and_column: Some((line.max(1), column.max(1))),
             // After bad syntax the way there is only partly known, and the line says more.
             place: if fault.is_data() { place.trim_matches('.').to_owned() } else { String::new() },
-            cause: if fault.is_data() { cause.to_owned() } else { format!("not valid JSON: {cause}") },
+            cause: if fault.is_data() { in_plain_words(cause) } else { format!("not valid JSON: {cause}") },
         }
     };
     let mut source = serde_json::Deserializer::from_slice(text);
@@ -95,4 +95,20 @@ fn parse<T: DeserializeOwned>(path: &str, text: &[u8]) -> Result<T, Error> {
         .map_err(|fault| error(fault.path().to_string(), fault.inner()))?;
     source.end().map_err(|fault| error(String::new(), &fault))?;
     Ok(value)
+}
+
+/// serde names what it expected by its Rust type.
+fn in_plain_words(cause: &str) -> String {
+    let words = [
+        ("expected f32", "expected a number"),
+        ("expected i32", "expected a whole number from -2147483648 to 2147483647"),
+        ("expected u16", "expected a whole number from 0 to 65535"),
+        ("expected u32", "expected a whole number from 0 to 4294967295"),
+        ("expected usize", "expected a whole number, 0 or more"),
+        ("expected a sequence", "expected a list"),
+        ("expected variant identifier", "expected a word in quotes"),
+        ("invalid type: map, expected enum", "expected an object with one key"),
+    ];
+    let reworded = words.iter().find_map(|(rust, plain)| Some(format!("{}{plain}", cause.strip_suffix(rust)?)));
+    reworded.unwrap_or_else(|| cause.to_owned())
 }

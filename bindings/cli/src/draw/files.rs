@@ -2,22 +2,27 @@
 
 use anyhow::Result;
 use jostle::glam::Vec3;
-use jostle::{Body, Collider, Dim2, Dim3, Shape};
-use jostle_mesh::{Decomposition, Mesh};
-use jostle_tilemap::{Level, ObjectShape};
+use jostle::{Body, BodyId, Collider, Dim2, Dim3, Shape};
+use jostle_mesh::{Decomposition, Mesh, ModelPart};
+use jostle_tilemap::{Format, Level, ObjectShape, Options, Select};
 use jostle_voxel::{Block, BlockBox, VoxFile};
 
 use super::paint::{Colour, SOLIDS};
 use super::subject::Subject;
 use crate::choices::Form;
-use crate::input::states;
+use crate::input::{self, states};
 
 /// A table has thousands of shapes, and a sheet has room for this many with their names.
 const GALLERY: usize = 100;
 
-pub fn level(level: &Level) -> Result<Subject<Dim2>> {
+pub fn level(level: &Level, path: &str, bytes: &[u8]) -> Result<Subject<Dim2>> {
     let mut subject = Subject { y_is_down: true, ..Subject::default() };
     let placed = level.insert(&mut subject.world)?;
+    if level.format == Format::Tiled {
+        // Only a help to the eye, so a map that cannot be solid all over goes without.
+        let everything = Level::read(path, bytes, input::fetch, &Options::default().solid(Select::all()));
+        everything.ok().and_then(|everything| everything.insert(&mut subject.backdrop).ok());
+    }
     for object in level.objects.iter().filter(|object| object.room.is_none_or(|room| level.rooms[room].chosen)) {
         let name = if object.name.is_empty() { &object.class } else { &object.name }.clone();
         match object.body {
@@ -29,16 +34,16 @@ pub fn level(level: &Level) -> Result<Subject<Dim2>> {
     Ok(subject)
 }
 
-pub fn model(parts: &[(String, Mesh)], whole: &Mesh, form: Option<Form>) -> Result<Subject<Dim3>> {
+pub fn model(parts: &[ModelPart], whole: &Mesh, form: Option<Form>) -> Result<Subject<Dim3>> {
     let shapes: Vec<(&str, _)> = match form {
-        None | Some(Form::Surface) => parts.iter().map(|(name, mesh)| (name.as_str(), mesh.shape())).collect(),
+        None | Some(Form::Surface) => parts.iter().map(|part| (part.name(), part.mesh().shape())).collect(),
         Some(Form::Hull) => vec![("", whole.hull()?)],
         Some(Form::Pieces) => whole.decompose(Decomposition::default())?.into_iter().map(|hull| ("", hull)).collect(),
     };
     let (mut subject, count) = (Subject::default(), shapes.len());
     // A part whose triangles have no area collides with nothing.
     for (name, shape) in shapes.into_iter().filter(|(_, shape)| count == 1 || shape.validate().is_ok()) {
-        add(&mut subject, if count <= 16 { name } else { "" }, Body::fixed().with(Collider::solid(shape)))?;
+        add(&mut subject, if count <= SOLIDS.len() { name } else { "" }, Body::fixed().with(Collider::solid(shape)))?;
     }
     Ok(subject)
 }
@@ -76,14 +81,15 @@ pub fn blocks(blocks: &[Block]) -> Result<Subject<Dim3>> {
         let body = Body::fixed().at(across * (index % columns) as f32 + nearer * (index / columns) as f32);
         let collider =
             |part: &BlockBox| Collider::solid(Shape::cuboid(part.max - part.min)).at(part.min.midpoint(part.max));
-        add(&mut subject, name, boxes.iter().map(collider).fold(body, Body::with))?;
+        let id = add(&mut subject, "", boxes.iter().map(collider).fold(body, Body::with))?;
+        subject.names.insert(id, name.clone());
     }
     Ok(subject)
 }
 
-fn add(subject: &mut Subject<Dim3>, name: &str, body: Body<Dim3>) -> Result<()> {
+/// Inserts a body in the next colour, which the legend says is `meaning`.
+fn add(subject: &mut Subject<Dim3>, meaning: &str, body: Body<Dim3>) -> Result<BodyId> {
     let id = subject.world.insert(body)?;
-    subject.tints.insert(id, SOLIDS[subject.tints.len() % SOLIDS.len()]);
-    subject.names.insert(id, name.to_owned());
-    Ok(())
+    subject.tints.insert(id, (SOLIDS[subject.tints.len() % SOLIDS.len()], meaning.to_owned()));
+    Ok(id)
 }

@@ -5,10 +5,11 @@ use std::f32::consts::PI;
 
 use anyhow::Result;
 use jostle::glam::{IVec2, Vec2};
-use jostle::{Dim2, KindId, LineRole, Part, Shape, ShapeView, Target, Terrain};
+use jostle::{Dim2, KindId, Part, Shape, ShapeView, Terrain};
 
+use super::Look;
 use super::paint::{INK, KindPaints, Paint};
-use super::subject::{Subject, check_count, placed, top_of};
+use super::subject::{Subject, check_count, enabled_terrains, placed, top_of};
 use super::svg::{Path, Px, Sheet, Text};
 
 /// A shape as the points round it, or along it.
@@ -24,12 +25,21 @@ enum Form {
     Disc,
 }
 
-pub fn draw(subject: &Subject<Dim2>, width: f32) -> Result<Sheet> {
+pub fn draw(subject: &Subject<Dim2>, look: &Look) -> Result<Sheet> {
     let project = |point: Vec2| if subject.y_is_down { point } else { point * Vec2::new(1.0, -1.0) };
-    let terrains = subject.terrains();
+    let terrains = enabled_terrains(&subject.world);
     let paints = KindPaints::new(&terrains);
     let mut cells = Vec::new();
     terrains.iter().try_for_each(|terrain| add_cells(terrain, &paints, &mut cells))?;
+    for (centre, size) in subject.unloaded_in_the_way() {
+        cells.push((Paint::UNLOADED, Outline::of(&Shape::cuboid(size)).moved(|point| centre + point)));
+    }
+    let mut backdrop = Vec::new();
+    for terrain in enabled_terrains(&subject.backdrop) {
+        let mut layer = Vec::new();
+        add_cells(terrain, &paints, &mut layer)?;
+        backdrop.push(layer);
+    }
     let mut colliders = Vec::new();
     for (id, body) in subject.bodies() {
         colliders.extend(body.colliders.iter().map(|collider| {
@@ -39,21 +49,26 @@ pub fn draw(subject: &Subject<Dim2>, width: f32) -> Result<Sheet> {
         check_count(colliders.len())?;
     }
 
-    let outlines = cells.iter().map(|cell| &cell.1).chain(colliders.iter().map(|collider| &collider.2));
+    let outlines = cells
+        .iter()
+        .chain(backdrop.iter().flatten())
+        .map(|cell| &cell.1)
+        .chain(colliders.iter().map(|collider| &collider.2));
     let points = outlines.flat_map(|outline| outline.points.iter().copied()).chain(subject.marks());
-    let mut sheet = Sheet::fitting(points.map(project), width);
+    let mut sheet = Sheet::fitting(points.map(project), look.width.into());
     let pixels = |sheet: &Sheet, outline: &Outline| outline.moved(|point| sheet.pixel(project(point)));
 
-    // One path for each paint leaves no hairline between cells.
+    for layer in &backdrop {
+        let mut path = Path::default();
+        layer.iter().for_each(|(_, outline)| pixels(&sheet, outline).trace(&mut path));
+        sheet.path(&path, fill_style(Paint::BACKDROP));
+        sheet.explain(Paint::BACKDROP.colour, Paint::BACKDROP.meaning);
+    }
     let mut paths: BTreeMap<(Paint, bool), Path> = BTreeMap::new();
     for (paint, outline) in &cells {
         pixels(&sheet, outline).trace(paths.entry((*paint, outline.form == Form::Line)).or_default());
     }
-    for ((paint, is_line), path) in &paths {
-        sheet.path(path, if *is_line { line_style(*paint) } else { fill_style(*paint) });
-        sheet.explain(paint.colour, paint.meaning);
-    }
-    draw_exposed_faces(subject, &mut sheet, project);
+    draw_cells(&paths, &mut sheet);
     subject.draw_trails(&mut sheet, project);
 
     let mut tops = Vec::new();
@@ -65,7 +80,7 @@ pub fn draw(subject: &Subject<Dim2>, width: f32) -> Result<Sheet> {
             outline.draw(*paint, &mut sheet);
         }
         sheet.add(format_args!("</g>"));
-        tops.extend(top_of(outlines.into_iter().flat_map(|outline| outline.points)).map(|top| (id, top)));
+        tops.extend(top_of(outlines.iter().flat_map(|outline| outline.points.iter().copied())).map(|top| (id, top)));
     }
     subject.draw_contacts(&mut sheet, project);
     subject.draw_labels(&mut sheet, &tops, project);
@@ -96,15 +111,22 @@ fn add_cells<'a>(terrain: &Terrain<Dim2>, paints: &KindPaints<'a>, out: &mut Vec
     run.map_or(Ok(()), add_run)
 }
 
-/// These are the engine's own lines, so a seam that it failed to remove would show.
-fn draw_exposed_faces(subject: &Subject<Dim2>, sheet: &mut Sheet, project: impl Fn(Vec2) -> Vec2) {
-    let mut faces = Path::default();
-    subject.world.debug_lines(|line| {
-        if matches!((line.role, line.target), (LineRole::Terrain | LineRole::OneWay, Some(Target::Cell { .. }))) {
-            faces.line([line.from, line.to].map(|point| sheet.pixel(project(point))));
+/// One path for each paint leaves no hairline between cells. All outlines go under all fills, so that only those
+/// round the outside show.
+fn draw_cells(paths: &BTreeMap<(Paint, bool), Path>, sheet: &mut Sheet) {
+    for (_, path) in paths.iter().filter(|((paint, is_line), _)| !paint.see_through && !is_line) {
+        sheet.path(path, format_args!(r#"fill="none" stroke="{}" stroke-width="3""#, INK.shaded(1.6)));
+    }
+    for (&(paint, is_line), path) in paths {
+        match (is_line, paint.see_through) {
+            (true, _) => sheet.path(path, line_style(paint)),
+            (_, true) => sheet.path(path, fill_style(paint)),
+            _ => {
+                sheet.path(path, format_args!(r#"{} stroke="{}" stroke-width="1.1""#, fill_style(paint), paint.colour))
+            }
         }
-    });
-    sheet.path(&faces, format_args!(r#"stroke="{INK}" stroke-opacity=".8""#));
+        sheet.explain(paint.colour, paint.meaning);
+    }
 }
 
 fn fill_style(paint: Paint) -> String {

@@ -36,6 +36,9 @@ pub struct Look {
     /// Where the eye is in 3D: degrees round from +z toward +x, and above level
     #[arg(long, value_name = "ROUND,ABOVE", default_value = "30,32", value_parser = view, allow_hyphen_values = true)]
     view: [f32; 2],
+    /// Leave out a mesh's faces that turn away, to see into rooms and tunnels
+    #[arg(long)]
+    cutaway: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -62,7 +65,9 @@ pub fn draw(path: &str, output: Option<&Path>, look: &Look, choices: &Choices) -
     let picture = match Input::open(path, choices)? {
         Input::Scene { bytes, dim: 2 } => look.flat(path, scene(path, &bytes, &mut outcome)?),
         Input::Scene { bytes, .. } => look.solid(path, scene(path, &bytes, &mut outcome)?),
-        Input::Level(level) => files::level(&level).and_then(|subject| look.flat(path, subject)),
+        Input::Level { level, bytes } => {
+            files::level(&level, path, &bytes).and_then(|subject| look.flat(path, subject))
+        }
         Input::Model { parts, whole, .. } => {
             files::model(&parts, &whole, choices.form).and_then(|s| look.solid(path, s))
         }
@@ -100,11 +105,11 @@ impl Look {
     fn flat(&self, path: &str, mut subject: Subject<Dim2>) -> Result<String> {
         subject.y_is_down = self.y.map_or(subject.y_is_down, |way| way == Way::Down);
         let note = if subject.y_is_down { "y down" } else { "y up" };
-        Ok(flat::draw(&subject, self.width.into())?.finish(title(path), note))
+        Ok(flat::draw(&subject, self)?.finish(title(path), note))
     }
 
     fn solid(&self, path: &str, subject: Subject<Dim3>) -> Result<String> {
-        Ok(solid::draw(&subject, self.width.into(), self.view)?.finish(title(path), "y up"))
+        Ok(solid::draw(&subject, self)?.finish(title(path), "y up"))
     }
 }
 

@@ -57,6 +57,9 @@ impl<'a> Paint<'a> {
         Self { see_through: false, colour, meaning }
     }
 
+    pub const UNLOADED: Self = Self { see_through: true, colour: Colour(0x5d6472), meaning: "not loaded, and touched" };
+    pub const BACKDROP: Self = Self { see_through: true, colour: Colour(0xd6d2c8), meaning: "tiles that meet nothing" };
+
     fn clear(colour: Colour, meaning: &'a str) -> Self {
         Self { see_through: true, colour, meaning }
     }

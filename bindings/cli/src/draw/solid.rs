@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use jostle::glam::{IVec3, Vec2, Vec3};
-use jostle::{Dim3, Kind, Part, Response, Terrain};
+use jostle::{Dim3, Kind, Part, Response, Shape, Terrain};
 
+use super::Look;
 use super::depth::{Face, back_to_front};
 use super::facets::{Corner, Facets, area_vector};
 use super::paint::{KindPaints, Paint};
-use super::subject::{Subject, check_count, placed, top_of};
+use super::subject::{Subject, check_count, enabled_terrains, placed, top_of};
 use super::svg::{Path, Sheet};
 
 /// Lines round a face smaller than this many square pixels would blacken it.
@@ -26,28 +27,31 @@ struct Gathered<'a> {
     faces: Vec<Face<'a>>,
 }
 
-/// `view` is the eye's degrees round from +z toward +x, and above level.
-pub fn draw(subject: &Subject<Dim3>, width: f32, view: [f32; 2]) -> Result<Sheet> {
-    let camera = Camera::new(view);
+pub fn draw(subject: &Subject<Dim3>, look: &Look) -> Result<Sheet> {
+    let camera = Camera::new(look.view);
     let project = |point| camera.project(point);
     let mut gathered = Gathered { camera, faces: Vec::new() };
-    let terrains = subject.terrains();
+    let terrains = enabled_terrains(&subject.world);
     let paints = KindPaints::new(&terrains);
     terrains.iter().try_for_each(|terrain| gathered.add_cells(subject, terrain, &paints))?;
+    for (centre, size) in subject.unloaded_in_the_way() {
+        gathered.add(&Facets::of(&Shape::cuboid(size), 0), Paint::UNLOADED, 1.0, |point| centre + point)?;
+    }
 
     let (bodies, mut tops) = (subject.bodies(), Vec::new());
     let around = if bodies.len() <= 100 { 24 } else { 8 };
     for (id, body) in &bodies {
         let first = gathered.faces.len();
         for collider in &body.colliders {
-            let (facets, paint) = (Facets::of(&collider.shape, around), subject.paint(*id, body, collider));
+            let (mut facets, paint) = (Facets::of(&collider.shape, around), subject.paint(*id, body, collider));
+            facets.closed |= look.cutaway;
             gathered
                 .add(&facets, paint, body.scale.signum().element_product(), |point| placed(body, collider, point))?;
         }
         tops.extend(top_of(corners(&gathered.faces[first..]).map(project)).map(|top| (*id, top)));
     }
 
-    let mut sheet = Sheet::fitting(corners(&gathered.faces).chain(subject.marks()).map(project), width);
+    let mut sheet = Sheet::fitting(corners(&gathered.faces).chain(subject.marks()).map(project), look.width.into());
     let mut legend: Vec<_> = gathered.faces.iter().map(|face| face.paint).filter(|p| !p.meaning.is_empty()).collect();
     legend.dedup();
     legend.into_iter().for_each(|paint| sheet.explain(paint.colour, paint.meaning));
@@ -69,7 +73,7 @@ pub fn draw(subject: &Subject<Dim3>, width: f32, view: [f32; 2]) -> Result<Sheet
     Ok(sheet)
 }
 
-fn corners<'a>(faces: &'a [Face]) -> impl Iterator<Item = Vec3> + 'a {
+fn corners<'a>(faces: &'a [Face]) -> impl Iterator<Item = Vec3> + Clone + 'a {
     faces.iter().flat_map(|face| &face.corners).map(|corner| corner.at)
 }
 

@@ -1,10 +1,10 @@
 //! What is to be drawn, in either dimension, and the marks that go over its shapes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, ensure};
 use jostle::glam::Vec2;
-use jostle::{Body, BodyId, CellContact, Collider, Contact, Dim, Event, Phase, Terrain, World};
+use jostle::{Body, BodyId, CellContact, Collider, Contact, Dim, Event, Terrain, World};
 
 use super::paint::{CONTACT, Colour, INK, PATH, Paint};
 use super::svg::{Path, Px, Sheet};
@@ -17,9 +17,11 @@ const MOST_LABELS: usize = 150;
 #[derive(Default)]
 pub struct Subject<D: Dim> {
     pub world: World<D>,
+    /// Cells that are drawn faintly behind the world, to show where things are.
+    pub backdrop: World<D>,
     pub names: BTreeMap<BodyId, String>,
     /// Colours for bodies that stand for parts of a file, not for things in play.
-    pub tints: BTreeMap<BodyId, Colour>,
+    pub tints: BTreeMap<BodyId, (Colour, String)>,
     /// Colours of kinds that have their own, by name.
     pub kind_colours: BTreeMap<String, Colour>,
     pub markers: Vec<(D::Vector, String)>,
@@ -37,11 +39,11 @@ pub fn placed<D: Dim>(body: &Body<D>, collider: &Collider<D>, point: D::Vector) 
     body.position + D::rotate(body.rotation, (collider.offset + D::rotate(collider.rotation, point)) * body.scale)
 }
 
-impl<D: Dim> Subject<D> {
-    pub fn terrains(&self) -> Vec<&Terrain<D>> {
-        self.world.terrains().filter_map(|id| self.world.terrain(id).ok()).filter(|terrain| terrain.enabled()).collect()
-    }
+pub fn enabled_terrains<D: Dim>(world: &World<D>) -> Vec<&Terrain<D>> {
+    world.terrains().filter_map(|id| world.terrain(id).ok()).filter(|terrain| terrain.enabled()).collect()
+}
 
+impl<D: Dim> Subject<D> {
     /// The enabled bodies with their enabled colliders, fixed ones first.
     pub fn bodies(&self) -> Vec<(BodyId, Body<D>)> {
         let mut bodies: Vec<_> = self.world.bodies().filter_map(|id| Some((id, self.world.body(id).ok()?))).collect();
@@ -51,8 +53,10 @@ impl<D: Dim> Subject<D> {
         bodies
     }
 
-    pub fn paint(&self, id: BodyId, body: &Body<D>, collider: &Collider<D>) -> Paint<'static> {
-        self.tints.get(&id).map_or_else(|| Paint::of_collider(body, collider), |&tint| Paint::opaque(tint, ""))
+    pub fn paint(&self, id: BodyId, body: &Body<D>, collider: &Collider<D>) -> Paint<'_> {
+        self.tints
+            .get(&id)
+            .map_or_else(|| Paint::of_collider(body, collider), |(tint, meaning)| Paint::opaque(*tint, meaning))
     }
 
     /// The points that must be on the sheet, besides the shapes.
@@ -64,13 +68,13 @@ impl<D: Dim> Subject<D> {
         if self.trails.is_empty() {
             return;
         }
-        let few = self.trails.len() <= 40;
+        let few = self.trails.len() <= 16;
         let (width, opacity) =
-            if few { (1.5, 0.8) } else { (0.6, (150.0 / self.trails.len() as f32).clamp(0.08, 0.5)) };
+            if few { (1.5, 0.8) } else { (0.7, (150.0 / self.trails.len() as f32).clamp(0.08, 0.5)) };
         sheet.add(format_args!(r#"<g fill="none" stroke="{PATH}" stroke-width="{width}" stroke-opacity="{opacity}">"#));
         for trail in &self.trails {
             let pixels: Vec<_> = trail.iter().map(|&point| sheet.pixel(project(point))).collect();
-            sheet.path(Path::default().line(simplified(&pixels)), "");
+            sheet.path(Path::default().line(simplified(&pixels, if few { 1.0 } else { 5.0 })), "");
             if few {
                 sheet.add(format_args!(r#"<circle cx="{}" cy="{}" r="2.5"/>"#, Px(pixels[0].x), Px(pixels[0].y)));
             }
@@ -79,22 +83,39 @@ impl<D: Dim> Subject<D> {
         sheet.explain(PATH, "path travelled");
     }
 
-    /// A dot for each of the last step's contacts, with a tick along its normal.
-    pub fn draw_contacts(&self, sheet: &mut Sheet, project: impl Fn(D::Vector) -> Vec2) {
+    /// The last contacts of dynamic bodies. A level's own objects rest on its cells all the time, which is no news.
+    fn contacts(&self) -> Vec<Event<D>> {
         let mut contacts = Vec::new();
-        for body in self.world.bodies() {
+        for body in self.world.bodies().filter(|&body| self.world.mass(body).is_ok_and(|mass| mass.is_some())) {
             for collider in self.world.colliders(body).into_iter().flatten() {
-                let with_colliders = self.world.contacts_for(collider).into_iter().flatten().map(Event::Collider);
-                contacts.extend(
-                    with_colliders.chain(self.world.cell_contacts_for(collider).into_iter().flatten().map(Event::Cell)),
-                );
+                contacts.extend(self.world.contacts_for(collider).into_iter().flatten().map(Event::Collider));
+                contacts.extend(self.world.cell_contacts_for(collider).into_iter().flatten().map(Event::Cell));
             }
         }
-        // A level's own objects rest on its cells all the time, which is no news.
-        contacts.retain(|event| {
-            event.phase() != Phase::Exit && self.world.mass(event.this().body).is_ok_and(|m| m.is_some())
+        contacts
+    }
+
+    /// The centre and size of each cell that blocks a body because it is not loaded. The rest of them have no end.
+    pub fn unloaded_in_the_way(&self) -> Vec<(D::Vector, D::Vector)> {
+        let mut seen = HashSet::new();
+        let cells = self.contacts().into_iter().filter_map(|event| match event {
+            Event::Cell(CellContact { terrain, cell, kind: None, .. }) if seen.insert((terrain, cell)) => {
+                let terrain = self.world.terrain(terrain).ok()?;
+                Some((terrain.corner(cell) + terrain.cell_size() / 2.0, terrain.cell_size()))
+            }
+            _ => None,
         });
-        let (length, dot) = if contacts.len() <= 200 { (11.0, 4.5) } else { (0.0, 1.8) };
+        cells.collect()
+    }
+
+    /// A dot for each contact and, if there are few, a tick along its normal.
+    pub fn draw_contacts(&self, sheet: &mut Sheet, project: impl Fn(D::Vector) -> Vec2) {
+        let contacts = self.contacts();
+        let (length, dot) = match contacts.len() {
+            ..=40 => (11.0, 4.5),
+            41..=400 => (0.0, 3.2),
+            _ => (0.0, 1.6),
+        };
         let (mut ticks, mut dots) = (Path::default(), Path::default());
         for event in &contacts {
             let (Event::Collider(Contact { point, normal, .. }) | Event::Cell(CellContact { point, normal, .. })) =
@@ -128,16 +149,19 @@ impl<D: Dim> Subject<D> {
     }
 }
 
-/// The middle of the top edge of the box round some pixels.
-pub fn top_of(pixels: impl IntoIterator<Item = Vec2>) -> Option<Vec2> {
-    let (low, high) = pixels.into_iter().map(|pixel| (pixel, pixel)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-    Some(Vec2::new((low.x + high.x) / 2.0, low.y))
+/// Where a label goes: over the middle of the topmost points.
+pub fn top_of(points: impl Iterator<Item = Vec2> + Clone) -> Option<Vec2> {
+    let bounds =
+        |points: &mut dyn Iterator<Item = Vec2>| points.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    let (low, high) = bounds(&mut points.clone())?;
+    let (left, right) = bounds(&mut points.filter(|point| point.y <= low.y + 0.3 * (high.y - low.y)))?;
+    Some(Vec2::new(left.x.midpoint(right.x), low.y))
 }
 
 /// Drops the points that are too close to the one before to be seen.
-fn simplified(pixels: &[Vec2]) -> Vec<Vec2> {
+fn simplified(pixels: &[Vec2], spacing: f32) -> Vec<Vec2> {
     let mut kept = pixels.to_vec();
-    kept.dedup_by(|next, last| next.distance(*last) < 2.0);
+    kept.dedup_by(|next, last| next.distance(*last) < spacing);
     kept.extend(pixels.last());
     kept
 }

@@ -5,7 +5,7 @@ mod level;
 
 use anyhow::{Context, Result};
 use jostle::{Dim, Dim2, Dim3};
-use jostle_mesh::{Decomposition, Format, Mesh};
+use jostle_mesh::{Decomposition, Format, Mesh, ModelPart};
 use jostle_scene::Player;
 use jostle_voxel::{Block, BlockTable, BoxLayout, VoxFile};
 
@@ -18,7 +18,7 @@ pub fn facts(path: &str, choices: &Choices) -> Result<Facts> {
     Ok(match Input::open(path, choices)? {
         Input::Scene { bytes, dim: 2 } => scene::<Dim2>(path, &bytes)?,
         Input::Scene { bytes, .. } => scene::<Dim3>(path, &bytes)?,
-        Input::Level(level) => level::facts(&level),
+        Input::Level { level, .. } => level::facts(&level),
         Input::Model { format, parts, whole } => {
             model(format, &parts, &whole, choices.form).context(path.to_owned())?
         }
@@ -45,7 +45,7 @@ fn scene<D: Dim>(path: &str, bytes: &[u8]) -> Result<Facts> {
         .table("body_list", bodies))
 }
 
-fn model(format: Format, parts: &[(String, Mesh)], whole: &Mesh, form: Option<Form>) -> Result<Facts> {
+fn model(format: Format, parts: &[ModelPart], whole: &Mesh, form: Option<Form>) -> Result<Facts> {
     let measured = |facts: Facts, mesh: &Mesh| {
         let (min, max) = mesh.bounds();
         facts.with("triangles", mesh.triangles().len()).with("area", mesh.area()).with("min", min).with("max", max)
@@ -63,7 +63,11 @@ fn model(format: Format, parts: &[(String, Mesh)], whole: &Mesh, form: Option<Fo
         Some(Form::Hull) => facts.with("pieces", whole.hull().map(|_| 1)?),
         _ => facts,
     };
-    Ok(facts.table("parts", parts.iter().map(|(name, mesh)| measured(Facts::default().with("name", name), mesh))))
+    let part = |part: &ModelPart| {
+        let facts = measured(Facts::default().with("name", part.name()), part.mesh());
+        facts.with("other_names", part.names().filter(|&name| name != part.name()).collect::<Vec<_>>())
+    };
+    Ok(facts.table("parts", parts.iter().map(part)))
 }
 
 fn vox(file: &VoxFile) -> Facts {

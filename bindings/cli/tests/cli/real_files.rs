@@ -99,8 +99,10 @@ fn block_models_and_tables() {
             ["blocks", "shapes", "boxes", "box_layout"].map(|key| (key, entry[key].clone())).into_iter().collect()
         }
         "blockstate" => {
-            let states: std::collections::BTreeSet<_> =
-                each(&got["parts"]).map(|part| part["name"].to_string()).collect();
+            let states: std::collections::BTreeSet<_> = each(&got["parts"])
+                .flat_map(|part| each(&part["other_names"]).chain([&part["name"]]))
+                .filter_map(|name| name.as_str().filter(|name| name.contains('=')))
+                .collect();
             assert_eq!(states.len(), entry["entries"]);
             json!({"format": "block model"})
         }
