@@ -10,14 +10,11 @@ use super::models::Look;
 use super::scene::{Scene, scaling};
 
 /// From the eyes.
-const BLOCK_GRIP: Vec3 = vec3(0.46, -0.44, -0.64);
+const RESTING_GRIP: Vec3 = vec3(0.52, -0.42, -0.68);
 /// From the eyes, out of sight, for the arm that the player sees.
 const ELBOW: Vec3 = vec3(0.6, -0.85, -0.2);
 /// From the feet, for the arm that is seen from behind.
 const SHOULDER: Vec3 = vec3(0.3, 1.28, 0.0);
-
-/// Metres ahead of the eyes. Any nearer, and the hilt fills the screen as a swing begins.
-const NEAREST_GRIP: f32 = 0.62;
 
 const JAB_SECONDS: f32 = 0.16;
 
@@ -49,11 +46,8 @@ impl Player {
         let bob = vec3(stride.cos() * 0.022, stride.sin().abs() * 0.03 - 0.015, 0.0) * self.pace;
         let shift = bob + vec3(-0.1, 0.04, -0.16) * (self.jab * PI).sin() - Vec3::Y * 0.4 * self.lowered;
         let held = match game.held() {
-            Item::Block(_) => Affine3A::from_rotation_translation(Quat::from_rotation_y(0.5), BLOCK_GRIP),
-            _ => {
-                let Pose { position, rotation } = game.sword().in_view;
-                Affine3A::from_rotation_translation(rotation, position.with_z(position.z.min(-NEAREST_GRIP)))
-            }
+            Item::Block(_) => Affine3A::from_rotation_translation(Quat::from_rotation_y(0.5), RESTING_GRIP),
+            _ => as_seen(game.sword().in_view),
         };
         head(scene) * Affine3A::from_translation(shift) * held
     }
@@ -78,6 +72,15 @@ impl Player {
             draw_item(scene, grip * scaling(1.4), &look, &mut frame.opaque);
         }
     }
+}
+
+/// The blade that cuts points straight away from the eyes, which would see only its pommel. The one that is drawn
+/// reaches for the same tip from nearer the resting hand, and is turned to show its flat.
+fn as_seen(Pose { position, rotation }: Pose) -> Affine3A {
+    let (grip, blade) = (position.lerp(RESTING_GRIP, 0.7), rotation * Vec3::Y);
+    let toward_tip = (position + blade - grip).normalize_or(blade);
+    let rotation = Quat::from_rotation_arc(blade, toward_tip) * rotation * Quat::from_rotation_y(-0.9);
+    Affine3A::from_rotation_translation(rotation, grip)
 }
 
 /// From where the player is after the last step to where this frame shows them.
