@@ -1,8 +1,8 @@
 use jostle::glam::{Mat4, Vec3};
 use jostle::{Body, Collider, Dim3, Filter, Shape, ShapeView, World3};
-use jostle_mesh::{Decomposition, Mesh};
+use jostle_mesh::{Decomposition, Mesh, Sampler, Spread};
 
-use crate::{assert_bounds, corners, read, volume};
+use crate::{assert_bounds, corners, random, read, volume};
 
 /// A U, 3 wide, 3 high and 1 deep, whose slot spans x 1 to 2 and y 1 to 3.
 fn horseshoe() -> Mesh {
@@ -13,11 +13,15 @@ fn horseshoe() -> Mesh {
     read(&[("u.obj", text.as_bytes())]).unwrap().mesh()
 }
 
-/// How far a ray falls from a point before it hits one of the shapes.
-fn drop_onto(shapes: Vec<Shape<Dim3>>, from: impl Into<Vec3>) -> f32 {
+fn world_of(shapes: Vec<Shape<Dim3>>) -> World3 {
     let mut world = World3::default();
     world.insert(shapes.into_iter().map(Collider::solid).fold(Body::fixed(), Body::with)).unwrap();
-    world.ray(from.into(), -Vec3::Y, Filter::default()).unwrap().unwrap().distance
+    world
+}
+
+/// How far a ray falls from a point before it hits one of the shapes.
+fn drop_onto(shapes: Vec<Shape<Dim3>>, from: impl Into<Vec3>) -> f32 {
+    world_of(shapes).ray(from.into(), -Vec3::Y, Filter::default()).unwrap().unwrap().distance
 }
 
 #[test]
@@ -31,6 +35,27 @@ fn a_hull_fills_a_slot_that_the_mesh_and_its_decomposition_leave_open() {
                 assert!((distance - expected).abs() < 0.25, "{distance} at x = {x}, on {} shapes", shapes.len());
             }
         }
+    }
+}
+
+#[test]
+fn a_decomposition_covers_the_mesh_and_strays_only_a_few_voxels() {
+    // An open basin, tilted so that no cut follows its sides.
+    let open = corners(&Mesh::cuboid([0.0; 3], [4.0, 2.0, 4.0]).unwrap())
+        .filter(|it| it.iter().any(|p| p.y == 0.0))
+        .flatten()
+        .collect::<Vec<_>>();
+    let tilt = Mat4::from_rotation_z(0.3) * Mat4::from_rotation_y(0.5);
+    let basin = Mesh::new(open, (0..10).map(|it| [3 * it, 3 * it + 1, 3 * it + 2])).unwrap().transformed(tilt).unwrap();
+    let pieces = basin.decompose(Decomposition::default().resolution(20)).unwrap();
+    let (mut random, voxel) = (random(2), (basin.bounds().1 - basin.bounds().0).max_element() / 19.0);
+    let distance = |world: &World3, point: Vec3| world.nearest(point, Filter::default()).unwrap().unwrap().distance;
+
+    let (exact, approximate) = (world_of(vec![basin.shape()]), world_of(pieces.clone()));
+    let surface = Sampler::mesh(&basin, Spread::Surface).unwrap();
+    assert!((0..100).all(|_| distance(&approximate, surface.sample(&mut random).point) < 1e-2));
+    for surface in pieces.iter().map(|piece| Sampler::shape(piece, Spread::Surface).unwrap()) {
+        assert!((0..30).all(|_| distance(&exact, surface.sample(&mut random).point) < 3.5 * voxel));
     }
 }
 
@@ -54,6 +79,15 @@ fn a_flat_mesh_becomes_a_thin_sheet() {
     let floor = Mesh::cuboid([0.0, 1.0, 0.0], [4.0, 1.0, 4.0]).unwrap();
     for shapes in [vec![floor.hull().unwrap()], floor.decompose(Decomposition::default().resolution(8)).unwrap()] {
         assert!((drop_onto(shapes, [1.3, 3.0, 2.2]) - 2.0).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_thin_plate_keeps_all_its_corners() {
+    for thickness in [1.0, 0.3, 0.05] {
+        let plate = Mesh::cuboid([0.0; 3], [1000.0, thickness, 1000.0]).unwrap();
+        let hull = plate.transformed(Mat4::from_rotation_x(0.4)).unwrap().hull().unwrap();
+        assert!(matches!(hull.view(), ShapeView::Convex { points } if points.len() == 8), "{thickness}");
     }
 }
 

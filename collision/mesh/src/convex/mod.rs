@@ -1,5 +1,7 @@
 //! Convex stand-ins for a mesh, which dynamic bodies can use.
 
+mod refine;
+
 use std::collections::HashMap;
 
 use jostle::glam::{DVec3, Vec3};
@@ -7,6 +9,7 @@ use jostle::{Dim, Dim3, Error, Result, Shape};
 use parry3d::transformation::try_convex_hull;
 use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 
+use self::refine::Solid;
 use crate::mesh::{Welder, area_vector, bounds};
 use crate::{Mesh, limits};
 
@@ -17,8 +20,8 @@ const SHEET: f64 = 2e-3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decomposition {
-    /// Voxels along the longest side, 4 to 256; default 64. A gap narrower than two voxels may be closed. Time grows
-    /// with its cube.
+    /// Voxels along the longest side, 4 to 256; default 64. A piece may reach about two voxels beyond the
+    /// mesh. Time grows with its cube.
     pub resolution: u32,
     /// The hollow that one piece may cover, as a share of the volume of the whole hull, 0.0001 to 1; default 0.01.
     /// Less gives more pieces.
@@ -136,9 +139,10 @@ impl Mesh {
             return Err(Error::invalid("the number of voxels under the triangles", rule, voxels));
         }
         let parameters = VHACDParameters { resolution, concavity, ..Default::default() };
-        let pieces = VHACD::decompose(&parameters, &points, self.triangles(), true);
+        let rough = VHACD::decompose(&parameters, &points, self.triangles(), true);
         let mut shapes = Vec::new();
-        for piece in pieces.compute_primitive_intersections(&points, self.triangles()) {
+        let pieces = rough.compute_primitive_intersections(&points, self.triangles());
+        for piece in Solid::new(rough.voxel_parts()).refine(pieces) {
             let piece: Vec<Vec3> = piece.into_iter().map(|point| point * size + min).collect();
             shapes.extend(hull_shape(&piece)?);
         }
