@@ -37,7 +37,7 @@ impl<D: Dim> World<D> {
         self.controller(body)?;
         state.check()?;
         self.record(|| Call::SetCharacterState { body, state });
-        self.store_state(body.0.slot, state);
+        self.store_state(body.0.slot, &state);
         Ok(())
     }
 
@@ -50,7 +50,7 @@ impl<D: Dim> World<D> {
         let moved = moved?;
         self.record(|| Call::MoveCharacter { body, delta });
         self.place_body(body.0.slot, moved.pose.position);
-        self.store_state(body.0.slot, moved.state);
+        self.store_state(body.0.slot, &moved.state);
         Ok(moved)
     }
 
@@ -73,7 +73,7 @@ impl<D: Dim> World<D> {
     pub fn drop_through(&mut self, body: BodyId) -> Result<()> {
         let state = CharacterState { dropping: true, ..self.character_state(body)? };
         self.record(|| Call::DropThrough { body });
-        self.store_state(body.0.slot, state);
+        self.store_state(body.0.slot, &state);
         Ok(())
     }
 
@@ -83,7 +83,7 @@ impl<D: Dim> World<D> {
         body: u32,
         gait: Gait<D>,
         pose: Pose<D>,
-        state: CharacterState<D>,
+        mut state: CharacterState<D>,
         delta: D::Vector,
         buffers: &mut Buffers<D>,
     ) -> Result<CharacterMove<D>> {
@@ -96,12 +96,11 @@ impl<D: Dim> World<D> {
         if !around.limbs.is_empty() {
             self.check_footprint(&around.bounds.moved(pose.position), &around.seeker)?;
         }
-        let journey =
-            Journey { from: pose, delta, rotation: pose.rotation, character: Some((gait, state)), moves: &[], dt: 0.0 };
-        let arrival = journey.travel(&mut around);
+        let journey = Journey { from: pose, delta, rotation: pose.rotation, moves: &[], dt: 0.0 };
+        let arrival = journey.travel(&mut around, Some((&gait, &mut state)));
         let slid = if arrival.buried { D::Vector::default() } else { around.unblocked(delta) };
         *buffers = around.into_buffers();
-        Ok(CharacterMove { pose: arrival.pose, state: arrival.state, slid })
+        Ok(CharacterMove { pose: arrival.pose, state, slid })
     }
 
     #[inline]
@@ -111,9 +110,9 @@ impl<D: Dim> World<D> {
     }
 
     #[inline]
-    pub(crate) fn store_state(&mut self, body: u32, state: CharacterState<D>) {
+    pub(crate) fn store_state(&mut self, body: u32, state: &CharacterState<D>) {
         if let Some(controller) = self.bodies[body as usize].controller_mut() {
-            controller.state = state;
+            controller.state = *state;
         }
     }
 }

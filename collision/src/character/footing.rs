@@ -1,15 +1,15 @@
 //! Finding the ground under a character, and stepping up onto it.
 
 use super::Walk;
-use crate::geometry::{Convex, Plane, Ray, project, separation};
+use crate::geometry::{Convex, Plane, Ray, project};
 use crate::math::{Aabb, VectorOps, max, min};
 use crate::walls::Stop;
 use crate::{Dim, Vector};
 
 /// Where a character came to stand, and the ground's outward normal there.
 #[derive(Clone, Copy)]
-pub(super) struct Footing<'w, D: Dim> {
-    pub stop: Stop<'w, D>,
+pub(super) struct Footing<D: Dim> {
+    pub stop: Stop<D>,
     pub normal: D::Vector,
 }
 
@@ -22,14 +22,14 @@ pub(super) enum Descent {
     Probe,
 }
 
-impl<'w, D: Dim> Walk<'_, 'w, D> {
+impl<D: Dim> Walk<'_, '_, D> {
     /// Goes down, sliding off steep faces, until there is ground.
     pub(super) fn descend(
         &mut self,
         mut at: D::Vector,
         distance: f32,
         descent: Descent,
-    ) -> (D::Vector, Option<Footing<'w, D>>) {
+    ) -> (D::Vector, Option<Footing<D>>) {
         let (mut planes, mut left) = ([Plane::<D>::default(); 4], distance);
         for turn in 0..planes.len() {
             let motion = project(self.gait.up * -left, &planes[..turn]).unwrap_or_default();
@@ -52,24 +52,24 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
     }
 
     /// The ground within a distance below, or within touch.
-    pub(super) fn probe(&mut self, at: D::Vector, distance: f32) -> Option<Footing<'w, D>> {
+    pub(super) fn probe(&mut self, at: D::Vector, distance: f32) -> Option<Footing<D>> {
         self.descend(at, distance + self.around.tolerance(at), Descent::Probe).1
     }
 
     #[inline]
-    fn footing(&mut self, stop: Stop<'w, D>) -> Option<Footing<'w, D>> {
+    fn footing(&mut self, stop: Stop<D>) -> Option<Footing<D>> {
         let normal = if self.gait.is_ground(-stop.normal) { Some(-stop.normal) } else { self.ledge_top(&stop) };
         normal.map(|normal| Footing { stop, normal })
     }
 
     /// A round foot on the edge of a ledge meets it at a steep angle. What counts is the ledge's top, provided that
     /// the character could step onto it.
-    fn ledge_top(&mut self, stop: &Stop<'w, D>) -> Option<D::Vector> {
+    fn ledge_top(&mut self, stop: &Stop<D>) -> Option<D::Vector> {
         let (limb, up, tolerance) = (self.around.limbs[stop.limb], self.gait.up, self.around.tolerance(stop.position));
         if limb.convex.radius == 0.0 || stop.normal.dot(up) > -1e-3 {
             return None;
         }
-        let edge = separation(&limb.convex, stop.position, &stop.piece.convex).point;
+        let edge = stop.point;
         if self.height_over_feet(stop.position, edge) > self.gait.step_height + tolerance {
             return None;
         }
@@ -89,19 +89,21 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         -below.fold(f32::INFINITY, min)
     }
 
-    /// How far the character must rise from `at` to be above what stopped it.
+    /// How far the character must rise from `at` to be above what stopped its latest sweep.
     fn clearance(&self, at: D::Vector, stop: &Stop<D>) -> f32 {
-        -self.around.limbs[stop.limb].convex.gap_along(at, &stop.piece.convex, -self.gait.up)
+        -self.around.limbs[stop.limb].convex.gap_along(at, &self.around.pieces[stop.piece].convex, -self.gait.up)
     }
 
     /// Goes up, on and down, over what stopped a level motion. Gives where it lands, and the fraction of the motion
     /// used. It rises no higher than it must, so that it fits under a low lintel.
-    pub(super) fn step_up(&mut self, blocked: &Stop<'w, D>, motion: D::Vector) -> Option<(D::Vector, f32)> {
+    pub(super) fn step_up(&mut self, blocked: &Stop<D>, motion: D::Vector) -> Option<(D::Vector, f32)> {
         let (at, up) = (blocked.position, self.gait.up);
         let (tolerance, highest) = (self.around.tolerance(at), self.gait.step_height);
         let mut height = self.clearance(at, blocked);
         if highest == 0.0
-            || (height > highest + tolerance && blocked.piece.convex.as_box().is_some() && up.sole_axis().is_some())
+            || (height > highest + tolerance
+                && self.around.pieces[blocked.piece].convex.as_box().is_some()
+                && up.sole_axis().is_some())
         {
             return None;
         }
@@ -135,9 +137,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         let landed = match self.around.sweep(ahead, drop) {
             None => ahead + (at - raised),
             Some(stop) => {
-                let limb = &self.around.limbs[stop.limb].convex;
-                let ledge = separation(limb, stop.position, &stop.piece.convex).point;
-                self.footing(stop).filter(|_| self.height_over_feet(at, ledge) <= highest + tolerance)?;
+                self.footing(stop).filter(|_| self.height_over_feet(at, stop.point) <= highest + tolerance)?;
                 stop.position
             }
         };

@@ -12,18 +12,18 @@ const TURNS: usize = 12;
 
 pub(crate) struct Walk<'s, 'w, D: Dim> {
     pub around: &'s mut Surroundings<'w, D>,
-    pub gait: Gait<D>,
-    pub state: CharacterState<D>,
+    pub gait: &'s Gait<D>,
+    pub state: &'s mut CharacterState<D>,
     /// The walls that moved in this step, and the step's length. Both are empty for a move between steps.
     pub moves: &'s [Move<D>],
     pub dt: f32,
 }
 
-impl<'w, D: Dim> Walk<'_, 'w, D> {
+impl<D: Dim> Walk<'_, '_, D> {
     /// Gives where the move ends, and leaves the new state.
     pub fn run(&mut self, from: D::Vector, delta: D::Vector) -> D::Vector {
-        let (before, up) = (std::mem::take(&mut self.state), self.gait.up);
-        self.around.dropping = before.dropping;
+        let (was_grounded, was_dropping, up) = (self.state.grounded(), self.state.dropping, self.gait.up);
+        (self.state.wall, self.state.ceiling, self.around.dropping) = (None, None, was_dropping);
         let (rise, rises) = (delta.dot(up), self.gait.rises(delta));
         let level = Some(delta.across(up)).filter(|level| level.magnitude() > 1e-6 * rise.abs());
         let (mut at, mut footing) = match rise {
@@ -32,21 +32,28 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
             _ => (from, None),
         };
         self.around.notes.trail.push((0.0, at));
-        let (mut stood, mut climbed) = (!rises && (footing.is_some() || before.grounded()), 0.0);
+        let (mut stood, mut climbed) = (!rises && (footing.is_some() || was_grounded), 0.0);
         if let Some(level) = level {
             stood = stood || (!rises && rise == 0.0 && self.probe(at, 0.0).is_some());
-            let guarded = self.gait.edge_guard && !rises && self.is_supported(at);
-            (at, climbed) = if guarded { self.cross_guarded(at, level, stood) } else { self.cross(at, level, stood) };
-            footing = None;
+            if !self.gait.edge_guard && self.around.is_open(at, level) {
+                at += level;
+                footing = footing.filter(|footing| self.around.is_squarely_on(at, &footing.stop));
+            } else {
+                let guarded = self.gait.edge_guard && !rises && self.is_supported(at);
+                (at, climbed) =
+                    if guarded { self.cross_guarded(at, level, stood) } else { self.cross(at, level, stood) };
+                footing = None;
+            }
         }
         if footing.is_none() && !rises {
             // Snapping would pull it down through a crate, which is no wall.
-            let snap = if stood && !self.is_dynamic(before.ground) { self.gait.snap } else { 0.0 };
+            let snap =
+                if stood && self.gait.snap > 0.0 && !self.is_dynamic(self.state.ground) { self.gait.snap } else { 0.0 };
             footing = self.probe(at, snap + climbed);
             at = footing.map_or(at, |footing| footing.stop.position);
         }
-        self.stand_on(footing);
-        self.state.dropping = before.dropping && footing.is_none() && self.is_on_one_way(at);
+        self.stand_on(footing.as_ref());
+        self.state.dropping = was_dropping && footing.is_none() && self.is_on_one_way(at);
         at
     }
 
@@ -54,7 +61,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
     pub fn reground(&mut self, at: D::Vector) {
         self.around.dropping = self.state.dropping;
         let footing = self.probe(at, 0.0);
-        self.stand_on(footing);
+        self.stand_on(footing.as_ref());
     }
 
     /// Whether it stands on something among the present pieces.
@@ -62,12 +69,14 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         self.probe(at, 0.0).is_some()
     }
 
-    fn stand_on(&mut self, footing: Option<Footing<'w, D>>) {
+    #[inline]
+    fn stand_on(&mut self, footing: Option<&Footing<D>>) {
         self.state.ground = footing.map(|footing| self.surface(&footing.stop, footing.normal));
     }
 
+    #[inline]
     pub(super) fn surface(&self, stop: &Stop<D>, normal: D::Vector) -> Surface<D> {
-        let source = stop.piece.thing.source;
+        let source = stop.thing.source;
         let velocity = self.around.velocity_of(source, stop.position, self.moves, self.dt);
         Surface { target: self.around.world.target(source), normal: crate::math::tidy(normal), velocity }
     }
@@ -78,7 +87,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
 
     fn is_on_one_way(&mut self, at: D::Vector) -> bool {
         self.around.dropping = false;
-        self.probe(at, 0.0).is_some_and(|footing| footing.stop.piece.thing.one_way.is_some())
+        self.probe(at, 0.0).is_some_and(|footing| footing.stop.thing.one_way.is_some())
     }
 
     fn ascend(&mut self, at: D::Vector, motion: D::Vector) -> D::Vector {
@@ -193,7 +202,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
     /// Tries a move and takes it back. It must end a little short of the edge, so that rounding cannot tip it over.
     fn is_safe(&mut self, at: D::Vector, level: D::Vector, stood: bool) -> bool {
         let Some(way) = level.unit() else { return true };
-        let (state, mets) = (self.state, std::mem::take(&mut self.around.notes.mets));
+        let (state, mets) = (*self.state, std::mem::take(&mut self.around.notes.mets));
         let (blocked, trail) = (self.around.notes.blocked.len(), self.around.notes.trail.len());
         self.around.notes.mets = std::mem::take(&mut self.around.notes.trial_mets);
         let (end, climbed) = self.cross(at, level + way * (4.0 * self.around.tolerance(at)), stood);
@@ -202,7 +211,7 @@ impl<'w, D: Dim> Walk<'_, 'w, D> {
         notes.trial_mets = std::mem::replace(&mut notes.mets, mets);
         notes.blocked.truncate(blocked);
         notes.trail.truncate(trail);
-        self.state = state;
+        *self.state = state;
         self.probe(end, max(self.gait.step_height, self.gait.snap) + climbed).is_some()
     }
 }

@@ -118,8 +118,12 @@ fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<
     sort(extra);
     let (mut unplaced, mut repeats) =
         (sorted.len(), extra.windows(2).any(|two| two[0].key.rank() == two[1].key.rank()));
-    sorted.extend_from_slice(extra);
-    if unplaced > 0 {
+    if unplaced == 0 {
+        // The two lists trade places, so each needs the room that either has needed.
+        sorted.reserve_exact(extra.capacity());
+        std::mem::swap(sorted, extra);
+    } else {
+        sorted.extend_from_slice(extra);
         for (before, record) in extra.iter().enumerate().rev() {
             let rank = record.key.rank();
             let place = sorted[..unplaced].partition_point(|other| other.key.rank() <= rank);

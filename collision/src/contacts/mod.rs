@@ -5,7 +5,7 @@ mod ledger;
 mod order;
 mod record;
 
-pub(crate) use ledger::Ledger;
+pub(crate) use ledger::{Ledger, sort};
 pub(crate) use order::Cursor;
 pub(crate) use record::{CellKey, CellRecord, Key, PairKey, PairRecord, Record, RecordFlags};
 

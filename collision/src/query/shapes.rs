@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Found;
-use crate::geometry::{Convex, separation};
+use crate::geometry::Convex;
 use crate::math::{Aabb, VectorOps, max, min};
 use crate::shape::Figure;
 use crate::store::NONE;
@@ -50,9 +50,8 @@ impl<D: Dim> World<D> {
                 around.pieces.retain(|piece| !is_skipped(piece.thing.source));
             }
             found = around.sweep_gathered(leg.from, leg.motion).map(|stop| {
-                let point = separation(&around.limbs[stop.limb].convex, stop.position, &stop.piece.convex).point;
                 let distance = (stop.position - at).dot(direction).clamp(0.0, reach);
-                Found { source: stop.piece.thing.source, distance, point, normal: -stop.normal, inside: false }
+                Found { source: stop.thing.source, distance, point: stop.point, normal: -stop.normal, inside: false }
             });
             if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });

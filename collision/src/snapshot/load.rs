@@ -218,7 +218,7 @@ impl<D: Dim> World<D> {
                 self.bodies[slot as usize].control.get_or_insert_default().target = Some(check::pose(target)?);
             }
             if let Some(both) = saved.character {
-                self.store_state(slot, both.1.check()?);
+                self.store_state(slot, &both.1.check()?);
             }
             self.moved.set(slot, saved.moved);
             self.teleported.set(slot, saved.teleported);

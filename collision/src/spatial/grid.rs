@@ -9,7 +9,7 @@ use std::ops::{ControlFlow, Range};
 use wide::f32x4;
 
 use crate::Dim;
-use crate::math::{Aabb, Vector, VectorOps, max};
+use crate::math::{Aabb, Vector, VectorOps};
 
 /// Up to this many boxes, testing every pair is quicker than sorting.
 const FEW: usize = 32;
@@ -17,11 +17,12 @@ const FEW: usize = 32;
 const CLASSES: usize = 512;
 
 #[derive(Clone, Debug, Default)]
-struct Level {
+struct Level<D: Dim> {
     /// Its boxes never pair with each other, nor with those of another such level.
     aloof: bool,
-    width: f32,
-    per_unit: f64,
+    /// Of a cell, and of its widest box.
+    size: D::Vector,
+    per_unit: [f64; 3],
     strides: [u32; 3],
     /// The table's size less one, which is all ones.
     wrap: u32,
@@ -30,12 +31,12 @@ struct Level {
     boxes: Range<usize>,
 }
 
-impl Level {
+impl<D: Dim> Level<D> {
     #[inline(always)]
-    fn coordinate(&self, value: f32) -> i64 {
+    fn coordinate(&self, axis: usize, value: f32) -> i64 {
         // Adding this rounds to a whole number and leaves it in the low bits.
         const ROUNDER: f64 = (3u64 << 51) as f64;
-        ((f64::from(value) * self.per_unit + ROUNDER).to_bits() as i64).wrapping_sub(ROUNDER.to_bits() as i64)
+        ((f64::from(value) * self.per_unit[axis] + ROUNDER).to_bits() as i64).wrapping_sub(ROUNDER.to_bits() as i64)
     }
 
     #[inline(always)]
@@ -44,20 +45,20 @@ impl Level {
     }
 
     #[inline(always)]
-    fn cell<V: Vector>(&self, point: V) -> [i64; 3] {
-        std::array::from_fn(|i| if i < V::N { self.coordinate(point[i]) } else { 0 })
+    fn cell(&self, point: D::Vector) -> [i64; 3] {
+        std::array::from_fn(|i| if i < D::N { self.coordinate(i, point[i]) } else { 0 })
     }
 
     /// Chooses the table, given the bounds of all the boxes.
-    fn lay_out<D: Dim>(&mut self, bounds: &Aabb<D>) {
+    fn lay_out(&mut self, bounds: &Aabb<D>) {
         let count = self.boxes.len();
-        self.width = max(self.width * 1.001, bounds.reach() * 1e-9 + 1e-30);
-        self.per_unit = 1.0 / f64::from(self.width);
+        self.size = (self.size * 1.001).max(D::Vector::splat(bounds.reach() * 1e-9 + 1e-30));
+        self.per_unit = self.size.widen().recip().to_array();
         if count <= FEW {
             (self.wrap, self.strides) = (0, [0; 3]);
             return;
         }
-        let span = |i: usize| if i < D::N { f64::from(bounds.size()[i]) * self.per_unit + 3.0 } else { 1.0 };
+        let span = |i: usize| if i < D::N { f64::from(bounds.size()[i]) * self.per_unit[i] + 3.0 } else { 1.0 };
         let size = ((span(0) * span(1) * span(2)).min(3.0 * count as f64) as u32).max(64).next_power_of_two();
         let (row, layer) = if span(0) * span(1) * span(2) <= f64::from(size) {
             (span(0) as u32, span(0) as u32 * span(1) as u32)
@@ -71,6 +72,12 @@ impl Level {
     }
 }
 
+/// An attribute is allowed on a closure only where it is an argument.
+#[inline(always)]
+fn inlined<F>(closure: F) -> F {
+    closure
+}
+
 /// Up to four pairs: a box with those of `lanes` from `first` on.
 #[derive(Clone, Copy, Default)]
 struct Found {
@@ -79,9 +86,36 @@ struct Found {
     lanes: u32,
 }
 
+/// The boxes in sorted order. The slices are of one length, so one bounds check serves them all.
+#[derive(Clone, Copy)]
+struct Sorted<'a, D: Dim> {
+    min: [&'a [f32]; 3],
+    max: [&'a [f32]; 3],
+    dimension: std::marker::PhantomData<D>,
+}
+
+impl<D: Dim> Sorted<'_, D> {
+    #[inline(always)]
+    fn get(&self, place: usize) -> Aabb<D> {
+        Aabb { min: D::Vector::from_fn(|i| self.min[i][place]), max: D::Vector::from_fn(|i| self.max[i][place]) }
+    }
+
+    /// Which of the four boxes from `first` on, and before `end`, overlap the region.
+    #[inline(always)]
+    fn overlapping(&self, region: &Aabb<D>, first: usize, end: usize) -> u32 {
+        let four = |values: &[f32]| f32x4::from_array(values[first..first + 4].try_into().unwrap_or_default());
+        let mut all = !f32x4::ZERO;
+        for i in 0..D::N {
+            all &= four(self.min[i]).simd_le(f32x4::splat(region.max[i]))
+                & four(self.max[i]).simd_ge(f32x4::splat(region.min[i]));
+        }
+        all.to_bitmask() & [0, 1, 3, 7, 15][(end - first).min(4)]
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid<D: Dim> {
-    levels: Vec<Level>,
+    levels: Vec<Level<D>>,
     /// For each cell of each level, where its boxes begin in the sorted order.
     starts: Vec<u32>,
     /// Each box's cell, in the order given.
@@ -90,7 +124,7 @@ pub(crate) struct Grid<D: Dim> {
     min: [Vec<f32>; 3],
     max: [Vec<f32>; 3],
     given: Vec<u32>,
-    dimension: std::marker::PhantomData<D>,
+    sorted_cells: Vec<u32>,
 }
 
 impl<D: Dim> Grid<D> {
@@ -100,20 +134,19 @@ impl<D: Dim> Grid<D> {
         let mut level_of = [0u8; CLASSES];
         self.levels.clear();
         let mut bounds = Aabb::empty();
-        let (mut narrowest, mut widest, mut aloof_count) = (f32::MAX, 0.0, 0);
+        let (mut narrowest, mut widest, mut aloof_count) = (f32::MAX, D::Vector::ZERO, 0);
         for (index, each) in boxes.iter().enumerate() {
             bounds = bounds.union(*each);
-            let width = each.size().largest();
-            (narrowest, widest) = (crate::math::min(narrowest, width), max(widest, width));
+            (narrowest, widest) = (crate::math::min(narrowest, each.size().largest()), widest.max(each.size()));
             aloof_count += usize::from(aloof(index));
         }
-        if boxes.len() <= FEW || (widest <= 1.5 * narrowest && aloof_count == 0) {
-            self.levels.push(Level { width: widest, boxes: 0..boxes.len(), ..Level::default() });
+        if boxes.len() <= FEW || (widest.largest() <= 2.0 * narrowest && aloof_count == 0) {
+            self.levels.push(Level { size: widest, boxes: 0..boxes.len(), ..Level::default() });
         } else {
-            let mut classes = [(0usize, 0.0f32); CLASSES];
-            for (index, width) in boxes.iter().map(|each| each.size().largest()).enumerate() {
-                let (count, widest) = &mut classes[class(index, width)];
-                (*count, *widest) = (*count + 1, max(*widest, width));
+            let mut classes = [(0u32, D::Vector::ZERO); CLASSES];
+            for (index, size) in boxes.iter().map(Aabb::size).enumerate() {
+                let (count, widest) = &mut classes[class(index, size.largest())];
+                (*count, *widest) = (*count + 1, widest.max(size));
             }
             self.choose_levels(&classes, &mut level_of);
         }
@@ -136,18 +169,20 @@ impl<D: Dim> Grid<D> {
     }
 
     /// From the widest class down, a class joins the last level unless it would crowd that level's cells.
-    fn choose_levels(&mut self, classes: &[(usize, f32); CLASSES], level_of: &mut [u8; CLASSES]) {
+    fn choose_levels(&mut self, classes: &[(u32, D::Vector); CLASSES], level_of: &mut [u8; CLASSES]) {
         let mut placed = 0;
-        for (class, &(count, width)) in classes.iter().enumerate().rev().filter(|(_, class)| class.0 > 0) {
-            let aloof = class >= 256;
-            let joins = |level: &Level| {
-                let crowding = (0..D::N).fold(1.0, |product, _| product * (level.width / width));
+        for (class, &(count, size)) in classes.iter().enumerate().rev().filter(|(_, class)| class.0 > 0) {
+            let (aloof, count) = (class >= 256, count as usize);
+            let joins = |level: &Level<D>| {
+                let crowding = (0..D::N).fold(1.0, |product, _| product * (level.size.largest() / size.largest()));
                 level.aloof == aloof
                     && (count <= 8 || count as f32 * (crowding - 2.5) <= 8.0 * level.boxes.len() as f32)
             };
             match self.levels.last_mut() {
-                Some(level) if joins(level) => level.boxes.end += count,
-                _ => self.levels.push(Level { aloof, width, boxes: placed..placed + count, ..Level::default() }),
+                Some(level) if joins(level) => {
+                    (level.boxes.end, level.size) = (level.boxes.end + count, level.size.max(size))
+                }
+                _ => self.levels.push(Level { aloof, size, boxes: placed..placed + count, ..Level::default() }),
             }
             placed += count;
             level_of[class] = (self.levels.len() - 1) as u8;
@@ -167,42 +202,38 @@ impl<D: Dim> Grid<D> {
             *start = sum;
         }
         self.given.resize(boxes.len(), 0);
+        self.sorted_cells.resize(boxes.len(), 0);
         for (index, &cell) in self.cells.iter().enumerate() {
             let next = &mut self.starts[cell as usize + 1];
-            self.given[*next as usize] = index as u32;
+            (self.given[*next as usize], self.sorted_cells[*next as usize]) = (index as u32, cell);
             *next += 1;
         }
         for axis in 0..D::N {
             self.min[axis].resize(boxes.len() + 4, 0.0);
             self.max[axis].resize(boxes.len() + 4, 0.0);
         }
-        for (place, &index) in self.given.iter().enumerate() {
-            let each = &boxes[index as usize];
-            for axis in 0..D::N {
-                (self.min[axis][place], self.max[axis][place]) = (each.min[axis], each.max[axis]);
+        for axis in 0..D::N {
+            for ((min, max), &index) in self.min[axis].iter_mut().zip(&mut self.max[axis]).zip(&self.given) {
+                (*min, *max) = (boxes[index as usize].min[axis], boxes[index as usize].max[axis]);
             }
         }
     }
 
     #[inline(always)]
-    fn sorted(&self, place: usize) -> Aabb<D> {
-        Aabb { min: D::Vector::from_fn(|i| self.min[i][place]), max: D::Vector::from_fn(|i| self.max[i][place]) }
-    }
-
-    /// Which of the four boxes from `first` on, and before `end`, overlap the region.
-    #[inline(always)]
-    fn overlapping(&self, region: &Aabb<D>, first: usize, end: usize) -> u32 {
-        let four = |values: &[f32]| f32x4::from_array(values[first..first + 4].try_into().unwrap_or_default());
-        let on_axis = |i: usize| {
-            four(&self.min[i]).simd_le(f32x4::splat(region.max[i]))
-                & four(&self.max[i]).simd_ge(f32x4::splat(region.min[i]))
-        };
-        (1..D::N).fold(on_axis(0), |all, i| all & on_axis(i)).to_bitmask() & ((1 << (end - first).min(4)) - 1)
+    fn sorted(&self) -> Sorted<'_, D> {
+        let length = self.given.len() + 4;
+        let length = |axis: usize| if axis < D::N { length } else { 0 };
+        let min = std::array::from_fn(|axis| &self.min[axis][..length(axis)]);
+        Sorted {
+            min,
+            max: std::array::from_fn(|axis| &self.max[axis][..length(axis)]),
+            dimension: std::marker::PhantomData,
+        }
     }
 
     /// The boxes of `length` cells in a row. There is a second run where the row wraps round the table.
     #[inline(always)]
-    fn runs(&self, level: &Level, first: u32, length: u32) -> (Range<usize>, Range<usize>) {
+    fn runs(&self, level: &Level<D>, first: u32, length: u32) -> (Range<usize>, Range<usize>) {
         let start = |cell: u32| self.starts[level.table + cell as usize] as usize;
         let (end, size) = (first + length, level.wrap + 1);
         if end <= size {
@@ -229,7 +260,9 @@ impl<D: Dim> Grid<D> {
                 let (ours, theirs) = ((self.cost(level, other), index), (self.cost(other, level), other_index));
                 if ours < theirs && !(level.aloof && other.aloof) {
                     for place in places.clone() {
-                        self.search(other, &self.sorted(place), longest_run, |found| report(self.given[place], found))?;
+                        self.search(other, &self.sorted().get(place), longest_run, |found| {
+                            report(self.given[place], found)
+                        })?;
                     }
                 }
             }
@@ -238,14 +271,14 @@ impl<D: Dim> Grid<D> {
     }
 
     /// Roughly the work of looking up every box of one level in another.
-    fn cost(&self, from: &Level, among: &Level) -> f32 {
-        let rows = (1..D::N).fold(1.0, |rows, _| rows * (from.width / among.width + 2.0));
+    fn cost(&self, from: &Level<D>, among: &Level<D>) -> f32 {
+        let rows = (1..D::N).fold(1.0, |rows, i| rows * (from.size[i] / among.size[i] + 2.0));
         from.boxes.len() as f32 * crate::math::min(rows, 1.0 + among.boxes.len() as f32 / 8.0)
     }
 
     fn pairs_within(
         &self,
-        level: &Level,
+        level: &Level<D>,
         places: Range<usize>,
         longest_run: usize,
         report: &mut impl FnMut(u32, u32) -> ControlFlow<()>,
@@ -253,42 +286,47 @@ impl<D: Dim> Grid<D> {
         let [_, row, layer] = level.strides;
         let rows_ahead = [row, layer.wrapping_sub(row), layer, layer + row];
         let rows_ahead = &rows_ahead[..if D::N == 2 { 1 } else { 4 }];
-        let (mut batch, mut filled) = ([Found::default(); 256], 0);
+        let farthest = rows_ahead[rows_ahead.len() - 1] + 2;
+        let (sorted, mut batch, mut filled) = (self.sorted(), [Found::default(); 128], 0);
         for place in places {
-            let region = self.sorted(place);
+            let region = sorted.get(place);
             // Whether boxes overlap is a coin toss, so every result is written and only the count depends on it.
-            let mut test = |run: Range<usize>| {
-                let (mut first, end) = (run.start, run.end.min(run.start.saturating_add(longest_run)));
-                loop {
-                    let lanes = self.overlapping(&region, first, end);
-                    batch[filled & 255] = Found { of: place as u32, first: first as u32, lanes };
-                    filled += usize::from(lanes != 0);
-                    if filled == batch.len() {
-                        self.report_batch(&batch, report)?;
-                        filled = 0;
+            let mut test = inlined(
+                #[inline(always)]
+                |run: Range<usize>| {
+                    let mut first = run.start;
+                    loop {
+                        let lanes = sorted.overlapping(&region, first, run.end);
+                        batch[filled % 128] = Found { of: place as u32, first: first as u32, lanes };
+                        filled += usize::from(lanes != 0);
+                        if filled == batch.len() {
+                            self.report_batch(&batch, report)?;
+                            filled = 0;
+                        }
+                        first += 4;
+                        if first >= run.end || first - run.start >= longest_run {
+                            return ControlFlow::Continue(());
+                        }
                     }
-                    first += 4;
-                    if first >= end {
-                        return ControlFlow::Continue(());
-                    }
-                }
-            };
+                },
+            );
             if level.wrap == 0 {
                 test(place + 1..level.boxes.end)?;
                 continue;
             }
-            let cell = self.cells[self.given[place] as usize] - level.table as u32;
-            for index in 0..=rows_ahead.len() {
-                let (run, wrapped) = if index == 0 {
-                    let (run, wrapped) = self.runs(level, cell, 2);
-                    (place + 1..run.end, wrapped)
-                } else {
-                    self.runs(level, (cell + rows_ahead[index - 1] - 1) & level.wrap, 3)
-                };
-                test(run)?;
-                if !wrapped.is_empty() {
-                    test(wrapped)?;
+            let cell = self.sorted_cells[place] - level.table as u32;
+            if cell + farthest < level.wrap {
+                let starts = &self.starts[level.table + cell as usize..];
+                test(place + 1..starts[2] as usize)?;
+                for &row in rows_ahead {
+                    test(starts[row as usize - 1] as usize..starts[row as usize + 2] as usize)?;
                 }
+                continue;
+            }
+            let (own, wrapped) = self.runs(level, cell, 2);
+            let ahead = rows_ahead.iter().map(|row| self.runs(level, (cell + row - 1) & level.wrap, 3));
+            for run in [(place + 1..own.end, wrapped)].into_iter().chain(ahead).flat_map(<[_; 2]>::from) {
+                test(run)?;
             }
         }
         self.report_batch(&batch[..filled], report)
@@ -317,7 +355,7 @@ impl<D: Dim> Grid<D> {
 
     fn search(
         &self,
-        level: &Level,
+        level: &Level<D>,
         region: &Aabb<D>,
         longest_run: usize,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
@@ -325,12 +363,12 @@ impl<D: Dim> Grid<D> {
         let mut scan = |run: Range<usize>, row: Option<[i64; 2]>| {
             let mut allowance = longest_run;
             for first in run.clone().step_by(4) {
-                let mut lanes = self.overlapping(region, first, run.end);
+                let mut lanes = self.sorted().overlapping(region, first, run.end);
                 while lanes != 0 {
                     let place = first + lanes.trailing_zeros() as usize;
                     lanes &= lanes - 1;
                     // Rows share the table, so a box counts only in its own.
-                    if row.is_none_or(|row| level.cell(self.sorted(place).min)[1..] == row) {
+                    if row.is_none_or(|row| level.cell(self.sorted().get(place).min)[1..] == row) {
                         visit(self.given[place])?;
                         allowance -= 1;
                         if allowance == 0 {
@@ -341,10 +379,10 @@ impl<D: Dim> Grid<D> {
             }
             ControlFlow::Continue(())
         };
-        let rows = (1..D::N).fold(1.0, |rows, i| rows * (region.size()[i] / level.width + 2.0));
+        let rows = (1..D::N).fold(1.0, |rows, i| rows * (region.size()[i] / level.size[i] + 2.0));
         if level.wrap == 0
             || rows * 8.0 > level.boxes.len() as f32
-            || region.size()[0] > level.width * level.wrap as f32 / 2.0
+            || region.size()[0] > level.size[0] * level.wrap as f32 / 2.0
         {
             return scan(level.boxes.clone(), None);
         }

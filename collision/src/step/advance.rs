@@ -1,10 +1,10 @@
 //! Moving every body: fixed ones first, and then dynamic ones among them.
 
+use super::drift::Group;
 use super::{Journey, Step, velocity_for, within_world};
-use crate::math::{Aabb, VectorOps};
-use crate::store::{Bits, BodyFlags};
+use crate::store::BodyFlags;
 use crate::walls::{Move, Surroundings};
-use crate::{CharacterState, Dim, Pose, Vector, World, limits};
+use crate::{CharacterState, Dim, Pose, World};
 
 /// Where a body ends, to be written once the world is no longer being read.
 #[derive(Clone, Copy)]
@@ -18,14 +18,10 @@ pub(super) struct Outcome<D: Dim> {
 pub(super) struct Travellers<D: Dim> {
     /// Bodies that need more than adding their velocity.
     bodies: Vec<u32>,
+    /// Whether each came near enough to anything to be tested against it.
+    tested: Vec<bool>,
     pub outcomes: Vec<Outcome<D>>,
     pub states: Vec<(u32, CharacterState<D>)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Group {
-    Fixed,
-    Dynamic,
 }
 
 impl<D: Dim> Step<D> {
@@ -43,63 +39,26 @@ impl<D: Dim> Step<D> {
     }
 
     fn advance_group(&mut self, world: &mut World<D>, group: Group) {
-        self.drift(world, group);
-        if self.travellers.bodies.is_empty() {
-            return;
-        }
-        let walls = self.moves.len();
-        self.among_walls(world, |step, around| {
-            for index in 0..step.travellers.bodies.len() {
-                step.travel(around, step.travellers.bodies[index], walls);
-            }
-        });
-        if walls > 0 && walls < self.moves.len() {
-            self.moves.sort_unstable_by_key(|each| each.body);
-        }
-        self.arrive(world);
-    }
-
-    /// Moves the plain bodies that have nothing in their way, and lists the rest.
-    fn drift(&mut self, world: &mut World<D>, group: Group) {
-        let World { motions, proxies, sleepers, terrains, walls, settings, moved, dynamic, awake_fixed, .. } = world;
-        let members = if group == Group::Dynamic { &*dynamic } else { &*awake_fixed };
-        let wall_tree = walls.tree().filter(|tree| group == Group::Dynamic && !tree.is_empty());
-        let (dt, masks, (mut layers, mut seen)) = (self.dt, settings.masks, self.filters);
-        let is_near = |region: &Aabb<D>, filter: (u32, u32), yields: bool| {
-            let meets = |layer: u32, mask: u32| masks.pair(filter, (layer, mask));
-            sleepers.any(region, proxies, meets)
-                || wall_tree.is_some_and(|tree| yields && tree.any(region, |_| true))
-                || terrains.iter().any(|terrain| masks.pair(filter, terrain.filter()) && terrain.may_reach(region))
-        };
-        self.travellers.bodies.clear();
-        for index in 0..members.word_count() {
-            let mut moved_here = 0;
-            for body in Bits::slots_of(index, members.word(index)) {
-                let motion = &mut motions[body as usize];
-                if motion.flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN {
-                    let (proxy, delta) = (&proxies[motion.first as usize], motion.velocity * dt);
-                    let region = proxy.core.moved(motion.position).swept(delta);
-                    let farthest = region.max.max(-region.min).largest() + proxy.radius;
-                    let region = region.grown(proxy.radius + motion.slack(dt) + 2.0 * settings.tolerance_at(farthest));
-                    let (to, is_moving_wall) =
-                        (motion.position + delta, group == Group::Fixed && proxy.is_wall() && !delta.is_zero());
-                    if to.within(limits::COORDINATE)
-                        && !is_moving_wall
-                        && !is_near(&region, (proxy.layer, proxy.mask), motion.yields())
-                    {
-                        (layers, seen) = (layers | proxy.layer, seen | proxy.mask);
-                        moved_here |= u64::from(to != motion.position) << (body % 64);
-                        (motion.position, motion.slid) = (to, motion.velocity);
-                        continue;
-                    }
+        let mut bodies = std::mem::take(&mut self.travellers.bodies);
+        self.drift(world, group, &mut bodies);
+        if !bodies.is_empty() {
+            let walls = self.moves.len();
+            self.among_walls(world, |step, around| {
+                for &body in &bodies {
+                    let tests = around.narrow_tests;
+                    step.travel(around, body, walls);
+                    step.travellers.tested.push(around.narrow_tests != tests);
                 }
-                self.travellers.bodies.push(body);
+            });
+            if walls > 0 && walls < self.moves.len() {
+                self.moves.sort_unstable_by_key(|each| each.body);
             }
-            if moved_here != 0 {
-                moved.set_word(index, moved.word(index) | moved_here);
+            for (body, tested) in bodies.drain(..).zip(self.travellers.tested.drain(..)) {
+                world.clearings.all[body as usize].foresight = (!tested).into();
             }
+            self.arrive(world);
         }
-        self.filters = (layers, seen);
+        self.travellers.bodies = bodies;
     }
 
     /// `walls` is the number of moves that fixed bodies have made, if this one is dynamic.
@@ -110,9 +69,15 @@ impl<D: Dim> Step<D> {
         let delta =
             target.map_or_else(|| within_world(from.position, motion.velocity * dt), |to| to.position - from.position);
         let rotation = target.map_or(from.rotation, |to| to.rotation);
-        let character = rest.controller().map(|controller| (controller.gait, controller.state));
         around.take_body(body, from.rotation);
-        let mut arrival = Journey { from, delta, rotation, character, moves: &self.moves[..walls], dt }.travel(around);
+        let (journey, states) =
+            (Journey { from, delta, rotation, moves: &self.moves[..walls], dt }, &mut self.travellers.states);
+        let character = rest.controller().and_then(|controller| {
+            states.push((body, controller.state));
+            Some((&controller.gait, &mut states.last_mut()?.1))
+        });
+        self.has_characters |= character.is_some();
+        let mut arrival = journey.travel(around, character);
         if let Some(to) = target.filter(|_| arrival.pose.position == from.position + delta) {
             arrival.pose = to;
         }
@@ -133,10 +98,6 @@ impl<D: Dim> Step<D> {
         self.buried.set(body, arrival.buried);
         self.diagnostics.buried += u32::from(arrival.buried);
         self.travellers.outcomes.push(Outcome { body, pose: arrival.pose, slid });
-        if character.is_some() {
-            self.travellers.states.push((body, arrival.state));
-            self.has_characters = true;
-        }
     }
 
     /// Writes the outcomes and states that have been listed.
@@ -156,6 +117,7 @@ impl<D: Dim> Step<D> {
                 }
             }
         }
-        self.travellers.states.drain(..).for_each(|(body, state)| world.store_state(body, state));
+        self.travellers.states.iter().for_each(|(body, state)| world.store_state(*body, state));
+        self.travellers.states.clear();
     }
 }

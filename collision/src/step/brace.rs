@@ -60,8 +60,7 @@ impl<D: Dim> Braces<D> {
             return;
         }
         // Farther than its own size, the slide at the end of the step does the work.
-        let (at, tolerance, range) =
-            (pose.position, around.tolerance(pose.position), min(slack, around.bounds.size().largest()));
+        let (at, tolerance, range) = (pose.position, around.tolerance(pose.position), min(slack, around.size));
         around.cover(&around.region(at, D::Vector::ZERO).grown(range));
         self.nearby.clear();
         for (limb_index, limb) in around.limbs.iter().enumerate() {

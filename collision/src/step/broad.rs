@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::Step;
+use crate::contacts::RecordFlags;
 use crate::geometry::{Separation, aligned};
-use crate::math::Aabb;
+use crate::math::{Aabb, VectorOps};
 use crate::spatial::Grid;
 use crate::store::{Bits, BodyFlags, ColliderFlags, NONE, Proxy};
 use crate::{Dim, Masks, Vector, World};
@@ -29,6 +30,13 @@ impl Tag {
     #[inline(always)]
     pub fn of<D: Dim>(proxy: &Proxy<D>) -> Self {
         Self { filter: (proxy.layer, proxy.mask), body: proxy.body, flags: proxy.flags }
+    }
+
+    /// Who sees whom in a pair of the two.
+    #[inline(always)]
+    pub fn sides(&self, other: &Self, masks: Masks) -> RecordFlags {
+        let listener = |tag: &Self| (tag.filter.0, tag.filter.1, tag.flags.contains(ColliderFlags::HEARS_COLLIDERS));
+        RecordFlags::sides(masks, [listener(self), listener(other)])
     }
 
     /// A dynamic solid and a fixed one are no pair here: the first finds the second as a wall.
@@ -73,9 +81,9 @@ pub(super) struct Crowd<D: Dim> {
     boxes: Vec<Aabb<D>>,
     /// By lead: how far the body may be pushed before its neighbours are looked for again.
     pub slacks: Vec<f32>,
-    /// The first `sorted` are in order. The rest were found during correction.
+    /// The pairs last found, and how many have been in the whole step.
     pub pairs: Vec<Pair>,
-    pub sorted: usize,
+    pub pair_count: usize,
     grid: Grid<D>,
     /// By body, for those with several colliders.
     leads: Vec<u32>,
@@ -98,21 +106,23 @@ struct Strays<D: Dim> {
 
 impl<D: Dim> World<D> {
     /// In the order of their slots, without those that cannot pair with any of these layers and masks.
-    pub(super) fn awake_colliders(&self, filters: (u32, u32)) -> impl Iterator<Item = u32> {
+    #[inline(always)]
+    pub(super) fn each_awake_collider(&self, filters: (u32, u32), mut visit: impl FnMut(u32, &Proxy<D>)) {
         let (walls, movers, masks) = (self.walls.members(), self.movers.members(), self.settings.masks);
-        let words = if masks.pair(filters, filters) { walls.word_count().max(movers.word_count()) } else { 0 };
-        (0..words).flat_map(|index| Bits::slots_of(index, walls.word(index) | movers.word(index))).filter(
-            move |&collider| {
+        for index in if masks.pair(filters, filters) { walls.words_of_either(movers) } else { 0..0 } {
+            for collider in Bits::slots_of(index, walls.word(index) | movers.word(index)) {
                 let proxy = &self.proxies[collider as usize];
-                masks.pair((proxy.layer, proxy.mask), filters)
-            },
-        )
+                if masks.pair((proxy.layer, proxy.mask), filters) {
+                    visit(collider, proxy);
+                }
+            }
+        }
     }
 }
 
 impl<D: Dim> Step<D> {
     pub(super) fn find_pairs(&mut self, world: &World<D>) {
-        let aloof = self.list_items(world);
+        let (aloof, all_pair) = self.list_items(world);
         let (crowd, masks) = (&mut self.crowd, world.settings.masks);
         crowd.strays.items.clear();
         crowd.strays.members.clear();
@@ -120,7 +130,7 @@ impl<D: Dim> Step<D> {
         for (longest_run, budget) in [(usize::MAX, pair_budget(crowd.items.len())), (CROWDED_RUN, usize::MAX)] {
             crowd.pairs.clear();
             let flow = crowd.grid.pairs(0..crowd.items.len(), longest_run, |a, b| {
-                if crowd.items[a as usize].tag.pairs_with(&crowd.items[b as usize].tag, masks) {
+                if all_pair || crowd.items[a as usize].tag.pairs_with(&crowd.items[b as usize].tag, masks) {
                     crowd.pairs.push(pair_of(a, b));
                 }
                 if crowd.pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -134,51 +144,65 @@ impl<D: Dim> Step<D> {
     }
 
     /// Gives the layer and mask that most items have, if those cannot pair with each other: a cloud of bullets.
-    fn list_items(&mut self, world: &World<D>) -> Option<(u32, u32)> {
+    /// Also says whether any two items are a pair.
+    fn list_items(&mut self, world: &World<D>) -> (Option<(u32, u32)>, bool) {
         let Crowd { items, boxes, slacks, leads, has_followers, .. } = &mut self.crowd;
         items.clear();
         boxes.clear();
         slacks.clear();
         *has_followers = false;
         let (mut commonest, mut votes) = ((0, 0), 0);
-        world.awake_colliders(self.filters).for_each(|collider| {
-            let proxy = &world.proxies[collider as usize];
-            let (motion, tag) = (&world.motions[proxy.body as usize], Tag::of(proxy));
-            let mut lead = items.len() as u32;
-            if motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS) {
-                leads.resize(world.motions.len(), NONE);
-                let known = &mut leads[proxy.body as usize];
-                if items.get(*known as usize).is_none_or(|item| item.tag.body != proxy.body || item.lead != *known) {
-                    *known = lead;
+        let (mut some, mut all) = (ColliderFlags::empty(), ColliderFlags::all());
+        world.each_awake_collider(
+            self.filters,
+            #[inline(always)]
+            |collider, proxy| {
+                let (motion, mut tag) = (&world.motions[proxy.body as usize], Tag::of(proxy));
+                tag.flags.set(ColliderFlags::DRIVEN, !motion.velocity.is_zero() || world.moved.contains(proxy.body));
+                tag.flags.set(
+                    ColliderFlags::UNDISTURBED,
+                    world.teleported.is_empty() || !world.teleported.contains(proxy.body),
+                );
+                (some, all) = (some | tag.flags, all & tag.flags);
+                let mut lead = items.len() as u32;
+                if motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS) {
+                    leads.resize(world.motions.len(), NONE);
+                    let known = &mut leads[proxy.body as usize];
+                    if items.get(*known as usize).is_none_or(|item| item.tag.body != proxy.body || item.lead != *known)
+                    {
+                        *known = lead;
+                    }
+                    (lead, *has_followers) = (*known, true);
                 }
-                (lead, *has_followers) = (*known, true);
-            }
-            let (core, slack) = (proxy.core.moved(motion.position), motion.slack(self.dt));
-            let yields =
-                proxy.is(ColliderFlags::SOLID) && (self.buried.is_empty() || !self.buried.contains(proxy.body));
-            boxes.push(core.grown(proxy.radius + slack + world.settings.tolerance_in(&core.grown(proxy.radius))));
-            slacks.push(slack);
-            items.push(Item {
-                core,
-                radius: proxy.radius,
-                mass: if yields { motion.mass } else { 0.0 },
-                collider,
-                lead,
-                tag,
-            });
-            if votes == 0 {
-                commonest = tag.filter;
-            }
-            votes += if commonest == tag.filter { 1 } else { -1 };
-        });
-        Some(commonest).filter(|&filter| !world.settings.masks.pair(filter, filter))
+                let (core, slack) = (proxy.core.moved(motion.position), motion.slack(self.dt));
+                let yields =
+                    proxy.is(ColliderFlags::SOLID) && (self.buried.is_empty() || !self.buried.contains(proxy.body));
+                boxes.push(core.grown(proxy.radius + slack + world.settings.tolerance_in(&core.grown(proxy.radius))));
+                slacks.push(slack);
+                items.push(Item {
+                    core,
+                    radius: proxy.radius,
+                    mass: if yields { motion.mass } else { 0.0 },
+                    collider,
+                    lead,
+                    tag,
+                });
+                if votes == 0 {
+                    commonest = tag.filter;
+                }
+                votes += if commonest == tag.filter { 1 } else { -1 };
+            },
+        );
+        let sociable = world.settings.masks.pair(commonest, commonest);
+        let alike = votes == items.len() as i32 && !(some ^ all).contains(ColliderFlags::DYNAMIC);
+        ((!sociable).then_some(commonest), sociable && alike && !*has_followers)
     }
 }
 
 impl<D: Dim> Crowd<D> {
     /// Sorting makes the solver's order, and so every result, independent of the grid.
     fn sort_pairs(&mut self) {
-        self.sorted = self.pairs.len();
+        self.pair_count = self.pairs.len();
         if self.pairs.len() < 32 + self.items.len() / 16 {
             return self.pairs.sort_unstable();
         }
@@ -220,6 +244,7 @@ impl<D: Dim> Crowd<D> {
         self.general_separation(world, pair, shift, a_is_older())
     }
 
+    #[inline(never)]
     fn general_separation(&self, world: &World<D>, pair: Pair, shift: D::Vector, a_is_older: bool) -> Separation<D> {
         let [a, b] = items_of(pair).map(|index| &self.items[index]);
         let range = self.slacks[a.lead as usize]
@@ -232,10 +257,11 @@ impl<D: Dim> Crowd<D> {
             of_b.separation(-shift, &of_a, range)
                 .map(|found| Separation { point: found.point + shift, ..found.flipped() })
         };
-        found.unwrap_or(Separation { gap: f32::MAX / 4.0, normal: D::Vector::axis(0), point: D::Vector::ZERO })
+        // No two parts are in range, so there is no plane to give.
+        found.unwrap_or(Separation { gap: range, normal: D::Vector::ZERO, point: D::Vector::ZERO })
     }
 
-    /// Gives more slack to the bodies that correction has pushed past theirs, lists them, and adds the pairs that
+    /// Gives more slack to the bodies that correction has pushed past theirs, lists them, and finds the new pairs that
     /// they can now reach.
     pub fn regather(&mut self, world: &World<D>, shifts: &[D::Vector], escaped: &mut Vec<u32>) {
         escaped.clear();
@@ -256,6 +282,7 @@ impl<D: Dim> Crowd<D> {
             return;
         }
         let Self { items, boxes, slacks, pairs, grid, strays, .. } = self;
+        pairs.clear();
         for &lead in escaped.iter() {
             let (shift, girth) =
                 (shifts[lead as usize].length(), world.motions[items[lead as usize].tag.body as usize].girth);
@@ -288,13 +315,13 @@ impl<D: Dim> Crowd<D> {
             strays.boxes.push(*own);
         }
 
-        let (known, budget) = (pairs.len(), pair_budget(items.len()));
+        let (known, budget) = (self.pair_count, pair_budget(items.len()));
         let longest_run = if known + 64 * escaped.len() > budget { CROWDED_RUN } else { usize::MAX };
         let mut add = |a: u32, b: u32| {
             if items[a as usize].tag.pairs_with(&items[b as usize].tag, world.settings.masks) {
                 pairs.push(pair_of(a, b));
             }
-            if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if known + pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let mut flow = ControlFlow::Continue(());
         for ((&item, now), before) in strays.items.iter().zip(&strays.boxes).zip(&strays.before) {
@@ -315,6 +342,7 @@ impl<D: Dim> Crowd<D> {
                 add(strays.items[a], strays.items[b])
             }
         });
-        pairs[known..].sort_unstable();
+        pairs.sort_unstable();
+        self.pair_count += pairs.len();
     }
 }

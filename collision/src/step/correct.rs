@@ -30,7 +30,7 @@ pub(super) struct Solver<D: Dim> {
 #[inline]
 pub(super) fn slowed<V: Vector>(velocity: V, push: V, dt: f32) -> V {
     let against = -velocity.dot(push) / max(push.dot(push), 1e-30);
-    velocity + push * min(max(against, 0.0), 1.0 / dt)
+    velocity + push * min(max(against, 0.0), 1.0 / max(dt, 1e-30))
 }
 
 impl<D: Dim> Step<D> {
@@ -39,8 +39,7 @@ impl<D: Dim> Step<D> {
         solver.shifts.clear();
         solver.shifts.resize(crowd.items.len(), D::Vector::ZERO);
         solver.braced.clear();
-        solver.rows.clear();
-        solver.rows.extend(world, crowd);
+        solver.rows.begin(world, crowd);
         if solver.rows.rows.is_empty() {
             return;
         }
@@ -100,7 +99,7 @@ impl<D: Dim> Step<D> {
         }
         if !escaped.is_empty() {
             braces.relax(shifts);
-            rows.extend(around.world, &self.crowd);
+            rows.extend(around.world, &mut self.crowd);
         }
         !escaped.is_empty()
     }
@@ -129,13 +128,15 @@ impl<D: Dim> Step<D> {
             around.dropping = controller.is_some_and(|controller| controller.state.dropping);
             let position =
                 clamped(around.slide(from.position, within_world(from.position, *shift)), limits::COORDINATE);
-            *shift = position - from.position;
+            if position != from.position + *shift {
+                *shift = position - from.position;
+            }
             braces.mets(lead).for_each(|met| around.notes.mets.push(met));
             if let Some(controller) = controller.filter(|controller| !controller.gait.rises(slid)) {
-                let mut walk =
-                    Walk { around, gait: controller.gait, state: controller.state, moves: &self.moves, dt: self.dt };
-                walk.reground(position);
-                self.travellers.states.push((body, walk.state));
+                let mut state = controller.state;
+                Walk { around, gait: &controller.gait, state: &mut state, moves: &self.moves, dt: self.dt }
+                    .reground(position);
+                self.travellers.states.push((body, state));
             }
             let pose = Pose { position, ..from };
             around.report(pose, &mut self.findings);
@@ -149,10 +150,10 @@ impl<D: Dim> Step<D> {
             return;
         }
         for (lead, (item, &shift)) in self.crowd.items.iter().zip(&self.solver.shifts).enumerate() {
-            if !shift.is_zero() && !self.solver.braced.contains(lead as u32) {
+            if item.lead == lead as u32 && !self.solver.braced.contains(lead as u32) {
                 let motion = &mut world.motions[item.tag.body as usize];
                 let position = clamped(motion.position + shift, limits::COORDINATE);
-                if position != motion.position {
+                if !world.moved.contains(item.tag.body) && position != motion.position {
                     world.moved.set(item.tag.body, true);
                 }
                 (motion.position, motion.slid) = (position, slowed(motion.slid, shift, self.dt));

@@ -12,7 +12,7 @@ pub(crate) struct Journey<'a, D: Dim> {
     pub delta: D::Vector,
     /// The rotation at the end.
     pub rotation: D::Rotation,
-    pub character: Option<(Gait<D>, CharacterState<D>)>,
+
     /// The walls that moved in this step.
     pub moves: &'a [Move<D>],
     pub dt: f32,
@@ -20,26 +20,29 @@ pub(crate) struct Journey<'a, D: Dim> {
 
 pub(crate) struct Arrival<D: Dim> {
     pub pose: Pose<D>,
-    pub state: CharacterState<D>,
+
     pub buried: bool,
 }
 
 impl<D: Dim> Journey<'_, D> {
     /// The surroundings must have taken the body, and are left with its limbs as they end.
-    pub fn travel(&self, around: &mut Surroundings<D>) -> Arrival<D> {
-        let (mut at, mut state) = (self.from.position, self.character.map(|(_, state)| state).unwrap_or_default());
-        let arrive = |at, state, buried| Arrival {
+    pub fn travel(
+        &self,
+        around: &mut Surroundings<D>,
+        mut character: Option<(&Gait<D>, &mut CharacterState<D>)>,
+    ) -> Arrival<D> {
+        let (mut at, mut pushed, mut shortfall) = (self.from.position, D::Vector::ZERO, 0.0);
+        let arrive = |at, buried| Arrival {
             pose: Pose { position: clamped(at, limits::COORDINATE), rotation: self.rotation },
-            state,
             buried,
         };
         if around.limbs.is_empty() {
-            return arrive(at + self.delta, CharacterState::default(), false);
+            character.into_iter().for_each(|(_, state)| *state = CharacterState::default());
+            return arrive(at + self.delta, false);
         }
-        let (mut pushed, mut shortfall) = (D::Vector::ZERO, 0.0);
         if !self.moves.is_empty() {
-            around.dropping = state.dropping;
-            let (carried, ridden) = self.ride(around, &state);
+            let (carried, ridden) =
+                character.as_ref().map_or((at, NONE), |(gait, state)| self.ride(around, gait, state));
             at = carried;
             around.each_moving_wall(self.moves, carried, &mut |around, wall| {
                 if wall.body != ridden {
@@ -49,59 +52,54 @@ impl<D: Dim> Journey<'_, D> {
             });
             pushed = at - carried;
         }
-        self.gather(around, at);
+        // Gather in one go what the move will most likely need.
+        if around.is_short(self.delta) {
+            let snap = character.as_ref().map_or(D::Vector::ZERO, |(gait, _)| gait.up * -min(gait.snap, around.size));
+            around.cover(&around.region(at, self.delta).swept(snap).grown(2.0 * around.tolerance(at)));
+        }
 
-        let turn = Move::new(NONE, self.from, Pose { rotation: self.rotation, ..self.from });
-        let parts = turn.parts(around.bounds.reach(), around.girth);
-        let (mut delta, mut crushed) = (self.delta, false);
-        for part in 1..=parts {
-            if self.rotation != self.from.rotation {
+        let turn = (self.rotation != self.from.rotation)
+            .then(|| Move::new(NONE, self.from, Pose { rotation: self.rotation, ..self.from }));
+        let parts = turn.map_or(1, |turn| turn.parts(around.bounds.reach(), around.girth));
+        let mut delta = self.delta;
+        for part in 1..parts + 1 {
+            if let Some(turn) = turn {
                 around.turn(turn.pose_at(part as f32 / parts as f32).rotation);
             }
             // A body that a wall is crushing may squeeze out nearby, and never jumps to the wall's far side.
             let squeezed = shortfall > around.tolerance(at);
-            match around.free(at, if squeezed { 4.0 * shortfall } else { f32::INFINITY }) {
-                Some(shift) => (at, pushed) = (at + shift, pushed + shift),
-                None if squeezed => crushed = true,
-                None => {
-                    around.turn(self.rotation);
-                    return arrive(at, CharacterState { crushed: true, ..CharacterState::default() }, true);
-                }
+            let freed = around.free(at, if squeezed { 4.0 * shortfall } else { f32::INFINITY });
+            if freed.is_none() && !squeezed {
+                around.turn(self.rotation);
+                character
+                    .into_iter()
+                    .for_each(|(_, state)| *state = CharacterState { crushed: true, ..CharacterState::default() });
+                return arrive(at, true);
             }
+            (at, pushed) = (at + freed.unwrap_or_default(), pushed + freed.unwrap_or_default());
             // A push the way that it was going anyway is part of its motion, not on top of it.
             if let Some(way) = pushed.unit().filter(|_| part == 1) {
                 delta -= way * min(max(delta.dot(way), 0.0), pushed.length());
             }
-            at = match self.character {
-                None => around.slide(at, delta / parts as f32),
-                Some((gait, _)) => {
-                    let mut walk = Walk { around, gait, state, moves: self.moves, dt: self.dt };
-                    let end = walk.run(at, delta / parts as f32);
-                    state = walk.state;
-                    end
+            let motion = if parts > 1 { delta / parts as f32 } else { delta };
+            at = match &mut character {
+                None => around.slide(at, motion),
+                Some((gait, state)) => {
+                    state.crushed = freed.is_none();
+                    Walk { around, gait, state, moves: self.moves, dt: self.dt }.run(at, motion)
                 }
             };
         }
-        if self.character.is_some() || parts > 1 {
+        if (character.is_some() || parts > 1) && !around.world.swept.is_empty() {
             time_by_length(self.from.position, &mut around.notes.trail, at);
         }
-        arrive(at, CharacterState { crushed, ..state }, false)
-    }
-
-    /// Gathers, in one go, what the move will most likely need.
-    fn gather(&self, around: &mut Surroundings<D>, at: D::Vector) {
-        if around.is_short(self.delta) {
-            let snap = self
-                .character
-                .map_or(D::Vector::ZERO, |(gait, _)| gait.up * -min(gait.snap, around.bounds.size().largest()));
-            around.cover(&around.region(at, self.delta).swept(snap).grown(2.0 * around.tolerance(at)));
-        }
+        arrive(at, false)
     }
 
     /// Carries a character along with the wall that it stands on. Gives where it ends, and that wall's body.
-    fn ride(&self, around: &mut Surroundings<D>, state: &CharacterState<D>) -> (D::Vector, u32) {
+    fn ride(&self, around: &mut Surroundings<D>, gait: &Gait<D>, state: &CharacterState<D>) -> (D::Vector, u32) {
         let at = self.from.position;
-        let Some((gait, _)) = self.character else { return (at, NONE) };
+        around.dropping = state.dropping;
         let world = around.world;
         let mut ridden =
             state.ground.and_then(|ground| Move::of(self.moves, world.body_slot(ground.target.body()?).ok()?)).copied();
@@ -109,8 +107,9 @@ impl<D: Dim> Journey<'_, D> {
         if state.ground.is_none() && !gait.rises(self.delta) {
             around.each_moving_wall(self.moves, at, &mut |around, wall| {
                 let region = around.region(at, D::Vector::ZERO).grown(around.tolerance(at));
-                let stands =
-                    |around: &mut Surroundings<D>| Walk { around, gait, state: *state, moves: &[], dt: 0.0 }.stands(at);
+                let stands = |around: &mut Surroundings<D>| {
+                    Walk { around, gait, state: &mut CharacterState::default(), moves: &[], dt: 0.0 }.stands(at)
+                };
                 if ridden.is_none() && around.with_only(wall.body, wall.from, &region, stands) {
                     ridden = Some(*wall);
                 }

@@ -4,6 +4,7 @@ mod advance;
 mod brace;
 mod broad;
 mod correct;
+mod drift;
 mod journey;
 mod passage;
 mod report;
@@ -30,6 +31,7 @@ struct Step<D: Dim> {
     near_walls: Bits,
     buried: Bits,
     has_characters: bool,
+    looks_ahead: bool,
     /// The bits of all awake colliders' layers and masks.
     filters: (u32, u32),
     travellers: advance::Travellers<D>,
@@ -114,6 +116,7 @@ impl<D: Dim> World<D> {
         if asleep > 1024 + 4 * (self.walls.members().len() + self.movers.members().len()) {
             self.scratch = Scratch::default();
             self.walls.shrink();
+            self.clearings.all.shrink_to(self.motions.len() + 1024);
             self.motions.shrink_to(self.motions.len() + 1024);
             self.bodies.shrink_to(self.bodies.len() + 1024);
             self.proxies.shrink_to(self.proxies.len() + 1024);
@@ -134,6 +137,8 @@ impl<D: Dim> Step<D> {
             set.reserve(world.motions.len());
         }
         self.moves.clear();
+        self.looks_ahead =
+            world.clearings.begin_step(world.motions.len(), world.dynamic.iter().chain(world.awake_fixed.iter()));
         (self.dt, self.diagnostics, self.filters) = (dt, Diagnostics::default(), (0, 0));
     }
 

@@ -2,6 +2,7 @@
 
 use super::Step;
 use super::broad::items_of;
+use super::rows::push_if;
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::Separation;
 use crate::math::{VectorOps, max, min, tidy};
@@ -18,7 +19,7 @@ impl<D: Dim> Step<D> {
         let resolved = |flags: RecordFlags| u32::from(flags.contains(RecordFlags::RESOLVED));
         self.diagnostics.corrections = contacts.pairs.live.iter().map(|record| resolved(record.flags)).sum::<u32>()
             + contacts.cells.live.iter().map(|record| resolved(record.flags)).sum::<u32>();
-        self.diagnostics.candidates = self.crowd.pairs.len() as u32;
+        self.diagnostics.candidates = self.crowd.pair_count as u32;
         self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(self.diagnostics.candidates);
         if std::mem::take(&mut self.has_characters) {
             stand_on_bodies(world);
@@ -26,58 +27,47 @@ impl<D: Dim> Step<D> {
     }
 
     fn report_crowd(&mut self, world: &World<D>) {
-        let (crowd, shifts) = (&self.crowd, &self.solver.shifts);
-        let mut rows = self.solver.rows.rows.iter_mut().zip(&mut self.solver.rows.notes).peekable();
-        for (index, &pair) in crowd.pairs.iter().enumerate() {
+        let (crowd, shifts, rows) = (&self.crowd, &self.solver.shifts[..], &mut self.solver.rows);
+        for (index, (row, note)) in rows.rows.iter_mut().zip(&mut rows.notes).enumerate() {
+            let mut gap = row.gap_at(shifts);
+            if gap <= row.retest_at {
+                gap = row.retest(note, world, crowd, shifts);
+            }
+            let ([a, b], closest) = (row.leads.map(|lead| shifts[lead as usize]), min(row.closest, gap));
+            // The row's plane can only make a gap seem smaller than it is.
+            let unresolved = gap < -note.tolerance && crowd.separation(world, note.pair, a - b).gap < -note.tolerance;
+            let outcome = RecordFlags::RESOLVED.when(row.total > 0.0) | RecordFlags::UNRESOLVED.when(unresolved);
+            let record = Record {
+                key: note.key,
+                normal: row.normal,
+                point: note.point + (a + b) * 0.5,
+                depth: max(-closest, 0.0),
+                fraction: f32::INFINITY,
+                push: row.total,
+                flags: RecordFlags::SOLID | note.sides | outcome,
+            };
+            let list = if index < rows.sorted { &mut self.pairs } else { &mut self.findings.pairs };
+            push_if(list, record, (closest <= note.tolerance) | (row.total > 0.0));
+        }
+        for &pair in &rows.others {
             let [a, b] = items_of(pair).map(|index| &crowd.items[index]);
             let [shift_a, shift_b] = [a, b].map(|item| shifts[item.lead as usize]);
-            let (found, push, flags) = if let Some((row, note)) = rows.next_if(|(_, note)| note.pair == pair) {
-                let mut gap = row.gap_at(shifts);
-                if gap <= row.retest_at {
-                    gap = row.retest(note, world, crowd, shifts);
-                }
-                let closest = min(row.closest, gap);
-                if closest > note.tolerance && row.total == 0.0 {
-                    continue;
-                }
-                // The row's plane can only make a gap seem smaller than it is.
-                let unresolved =
-                    gap < -note.tolerance && crowd.separation(world, pair, shift_a - shift_b).gap < -note.tolerance;
-                let flags = RecordFlags::SOLID
-                    | RecordFlags::RESOLVED.when(row.total > 0.0)
-                    | RecordFlags::UNRESOLVED.when(unresolved);
-                (
-                    Separation { gap: closest, normal: row.normal, point: note.point + (shift_a + shift_b) * 0.5 },
-                    row.total,
-                    flags,
-                )
-            } else {
-                let found = crowd.separation(world, pair, shift_a - shift_b);
-                let tolerance = world.settings.tolerance_at(found.point.magnitude() + max(a.radius, b.radius));
-                if found.gap > tolerance {
-                    continue;
-                }
-                let solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
-                let stuck = solid && a.tag.flags.contains(ColliderFlags::DYNAMIC) && found.gap < -tolerance;
-                (
-                    Separation { point: found.point + shift_b, ..found },
-                    0.0,
-                    RecordFlags::SOLID.when(solid) | RecordFlags::UNRESOLVED.when(stuck),
-                )
-            };
-            let listeners = [a, b].map(|item| {
-                (item.tag.filter.0, item.tag.filter.1, item.tag.flags.contains(ColliderFlags::HEARS_COLLIDERS))
-            });
+            let Separation { gap, normal, point } = crowd.separation(world, pair, shift_a - shift_b);
+            let tolerance = world.settings.tolerance_at(point.magnitude() + max(a.radius, b.radius));
+            let solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
+            let stuck = solid & a.tag.flags.contains(ColliderFlags::DYNAMIC) & (gap < -tolerance);
             let record = Record {
                 key: PairKey([a.collider, b.collider]),
-                normal: found.normal,
-                point: found.point,
-                depth: max(-found.gap, 0.0),
+                normal,
+                point: point + shift_b,
+                depth: max(-gap, 0.0),
                 fraction: f32::INFINITY,
-                push,
-                flags: flags | RecordFlags::sides(world.settings.masks, listeners),
+                push: 0.0,
+                flags: RecordFlags::SOLID.when(solid)
+                    | RecordFlags::UNRESOLVED.when(stuck)
+                    | a.tag.sides(&b.tag, world.settings.masks),
             };
-            if index < crowd.sorted { &mut self.pairs } else { &mut self.findings.pairs }.push(record);
+            push_if(&mut self.findings.pairs, record, (gap <= tolerance) & !normal.is_zero());
         }
     }
 }

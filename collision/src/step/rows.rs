@@ -1,7 +1,11 @@
 //! Solid pairs as the solver sees them: a normal that is fixed for the step, and a running total of push.
+//!
+//! Whether a pair touches is close to a coin toss, so these loops select values and avoid branches.
 
-use super::broad::{Crowd, Pair, items_of};
-use crate::contacts::{Key, PairKey};
+use std::hint::select_unpredictable;
+
+use super::broad::{Crowd, Item, Pair, items_of};
+use crate::contacts::{Key, PairKey, RecordFlags};
 use crate::math::{VectorOps, max, min};
 use crate::store::ColliderFlags;
 use crate::{Dim, Vector, World};
@@ -26,13 +30,26 @@ pub(super) struct Row<D: Dim> {
     pub retest_at: f32,
 }
 
-/// What only the report needs of a row.
+/// What the rounds do not need of a row.
 #[derive(Clone, Copy)]
 pub(super) struct Note<D: Dim> {
     pub pair: Pair,
+    pub key: PairKey,
     /// The contact point before either is pushed.
     pub point: D::Vector,
     pub tolerance: f32,
+    /// Who sees whom.
+    pub sides: RecordFlags,
+    may_carry: bool,
+    both_driven: bool,
+}
+
+/// A solid pair that cannot meet unless one of the two is given more slack.
+#[derive(Clone, Copy)]
+struct Distant {
+    pair: Pair,
+    leads: [u32; 2],
+    gap: f32,
 }
 
 /// The first body's share of a push, given each one's mass, or zero for one that is not to move.
@@ -45,6 +62,28 @@ pub(super) fn share(a: f32, b: f32) -> Option<f32> {
     }
 }
 
+/// Adds an item to a list if it is wanted, with no branch on that.
+#[inline(always)]
+pub(super) fn push_if<T: Copy>(list: &mut Vec<T>, item: T, wanted: bool) {
+    let length = list.len() + usize::from(wanted);
+    list.push(item);
+    list.truncate(length);
+}
+
+/// Visits each index once. Neighbouring rows often share a body, so rows from eight bands take turns, and none waits
+/// for the one before.
+#[inline(always)]
+fn interleaved(count: usize, mut visit: impl FnMut(usize)) {
+    let band = count.div_ceil(8) | 1;
+    for first in 0..band {
+        let mut index = first;
+        while index < count {
+            visit(index);
+            index += band;
+        }
+    }
+}
+
 impl<D: Dim> Row<D> {
     #[inline(always)]
     pub fn gap_at(&self, shifts: &[D::Vector]) -> f32 {
@@ -52,21 +91,23 @@ impl<D: Dim> Row<D> {
     }
 
     #[inline(always)]
-    pub fn push(&self, shifts: &mut [D::Vector], amount: f32) {
-        let of_first = amount * self.share;
-        shifts[self.leads[0] as usize] -= self.normal * of_first;
-        shifts[self.leads[1] as usize] += self.normal * (amount - of_first);
+    fn push(&self, shifts: &mut [D::Vector], amount: f32) {
+        let ([a, b], of_first) = (self.leads.map(|lead| lead as usize), amount * self.share);
+        (shifts[a], shifts[b]) = (shifts[a] - self.normal * of_first, shifts[b] + self.normal * (amount - of_first));
     }
 
     /// Takes a new plane from where the bodies are now, and gives the true gap.
+    #[inline(never)]
     pub fn retest(&mut self, note: &mut Note<D>, world: &World<D>, crowd: &Crowd<D>, shifts: &[D::Vector]) -> f32 {
         let [a, b] = self.leads.map(|lead| shifts[lead as usize]);
         let found = crowd.separation(world, note.pair, a - b);
-        (self.normal, self.gap, note.point) =
-            (found.normal, found.gap - found.normal.dot(b - a), found.point + (b - a) * 0.5);
-        if found.gap <= note.tolerance {
-            self.retest_at = f32::NEG_INFINITY;
-        }
+        (self.normal, self.gap) = (found.normal, found.gap - found.normal.dot(b - a));
+        note.point = found.point + (b - a) * 0.5;
+        self.retest_at = match found.gap {
+            _ if found.normal.is_zero() => f32::INFINITY,
+            gap if gap <= note.tolerance => f32::NEG_INFINITY,
+            _ => note.tolerance,
+        };
         found.gap
     }
 }
@@ -75,81 +116,97 @@ impl<D: Dim> Row<D> {
 pub(super) struct Rows<D: Dim> {
     pub rows: Vec<Row<D>>,
     pub notes: Vec<Note<D>>,
-    /// How many of the crowd's pairs have been considered.
-    pub considered: usize,
+    /// How many rows are in order. The rest were found during correction.
+    pub sorted: usize,
+    /// The pairs that correction cannot move: triggers, for the most part.
+    pub others: Vec<Pair>,
+    distant: Vec<Distant>,
     /// By lead, while looking for groups that nothing drives.
     groups: Vec<u32>,
 }
 
 impl<D: Dim> Rows<D> {
-    pub fn clear(&mut self) {
+    /// Starts a step with the crowd's pairs.
+    pub fn begin(&mut self, world: &World<D>, crowd: &Crowd<D>) {
         self.rows.clear();
         self.notes.clear();
-        self.considered = 0;
+        self.others.clear();
+        self.distant.clear();
+        self.add(world, crowd);
+        self.sorted = self.rows.len();
     }
 
-    /// Adds a row for each of the crowd's new pairs that correction can move.
-    pub fn extend(&mut self, world: &World<D>, crowd: &Crowd<D>) {
-        for &pair in &crowd.pairs[self.considered..] {
+    /// Moves to the crowd's new pairs those that more slack has brought within reach, and adds them all.
+    pub fn extend(&mut self, world: &World<D>, crowd: &mut Crowd<D>) {
+        self.distant.retain(|&Distant { pair, leads: [a, b], gap }| {
+            let is_distant = gap > crowd.slacks[a as usize] + crowd.slacks[b as usize];
+            if !is_distant {
+                crowd.pairs.push(pair);
+            }
+            is_distant
+        });
+        self.add(world, crowd);
+    }
+
+    fn add(&mut self, world: &World<D>, crowd: &Crowd<D>) {
+        for &pair in &crowd.pairs {
             let [a, b] = items_of(pair).map(|index| &crowd.items[index]);
-            let mass = |mass: f32, own: (u32, u32), other: (u32, u32)| if own.1 & other.0 != 0 { mass } else { 0.0 };
-            let solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
-            let Some(share) = share(mass(a.mass, a.tag.filter, b.tag.filter), mass(b.mass, b.tag.filter, a.tag.filter))
-                .filter(|_| solid)
-            else {
+            let mass = |own: &Item<D>, other: &Item<D>| {
+                if own.tag.filter.1 & other.tag.filter.0 != 0 { own.mass } else { 0.0 }
+            };
+            let both = a.tag.flags & b.tag.flags;
+            let Some(share) = share(mass(a, b), mass(b, a)).filter(|_| both.contains(ColliderFlags::SOLID)) else {
+                self.others.push(pair);
                 continue;
             };
-            let found = crowd.separation(world, pair, D::Vector::ZERO);
-            let tolerance = world.settings.tolerance_at(found.point.magnitude() + max(a.radius, b.radius));
+            let (found, leads) = (crowd.separation(world, pair, D::Vector::ZERO), [a.lead, b.lead]);
+            let tolerance = world.settings.tolerance_at(a.core.min.magnitude() + max(a.radius, b.radius));
+            let [slack_a, slack_b] = leads.map(|lead| crowd.slacks[lead as usize]);
             // An overlap that is only rounding pushes nothing, so resting pairs stay still.
-            let gap = if found.gap > -0.25 * tolerance { max(found.gap, 0.0) } else { found.gap };
-            let retest_at = if gap <= tolerance { f32::NEG_INFINITY } else { tolerance };
-            self.rows.push(Row {
-                leads: [a.lead, b.lead],
-                normal: found.normal,
-                gap,
-                share,
-                total: 0.0,
-                closest: gap,
-                retest_at,
-            });
-            self.notes.push(Note { pair, point: found.point, tolerance });
+            let gap = select_unpredictable(found.gap > -0.25 * tolerance, max(found.gap, 0.0), found.gap);
+            let retest_at = select_unpredictable(gap <= tolerance, f32::NEG_INFINITY, tolerance);
+            let is_near = gap - tolerance <= slack_a + slack_b;
+            let row = Row { leads, normal: found.normal, gap, share, total: 0.0, closest: gap, retest_at };
+            let note = Note {
+                pair,
+                key: PairKey([a.collider, b.collider]),
+                point: found.point,
+                tolerance,
+                sides: a.tag.sides(&b.tag, world.settings.masks),
+                // A pair that has drawn well apart is no longer being pressed.
+                may_carry: both.contains(ColliderFlags::UNDISTURBED) & (gap <= 0.25 * min(slack_a, slack_b)),
+                both_driven: both.contains(ColliderFlags::DRIVEN),
+            };
+            push_if(&mut self.rows, row, is_near);
+            push_if(&mut self.notes, note, is_near);
+            push_if(&mut self.distant, Distant { pair, leads, gap: gap - tolerance }, !is_near);
         }
-        self.considered = crowd.pairs.len();
     }
 
     /// Starts each pair with most of its last push.
     pub fn carry(&mut self, world: &World<D>, crowd: &Crowd<D>, shifts: &mut [D::Vector]) {
-        let is_driven = |lead: u32| {
-            let body = crowd.items[lead as usize].tag.body;
-            world.moved.contains(body) || !world.motions[body as usize].velocity.is_zero()
-        };
-        let (mut last, mut all_driven) =
-            (world.contacts.pairs.live.iter().filter(|record| record.push > 0.0).peekable(), true);
-        for (row, note) in self.rows.iter_mut().zip(&self.notes) {
-            let [a, b] = items_of(note.pair).map(|index| &crowd.items[index]);
-            let rank = PairKey([a.collider, b.collider]).rank();
-            while last.next_if(|record| record.key.rank() < rank).is_some() {}
-            let Some(record) = last.next_if(|record| record.key.rank() == rank) else { continue };
-            let teleported = !world.teleported.is_empty()
-                && (world.teleported.contains(a.tag.body) || world.teleported.contains(b.tag.body));
-            // A pair that has drawn well apart is no longer being pressed.
-            if !teleported && row.gap <= 0.25 * min(crowd.slacks[a.lead as usize], crowd.slacks[b.lead as usize]) {
-                row.total = CARRY * record.push;
-                all_driven &= is_driven(a.lead) && is_driven(b.lead);
-            }
+        let (rows, last) = (&mut self.rows[..self.notes.len()], &world.contacts.pairs.live);
+        let (mut row, mut record, mut any_idle) = (0, 0, false);
+        while let (Some(note), Some(before)) = (self.notes.get(row), last.get(record)) {
+            let (ours, theirs) = (note.key.rank(), before.key.rank());
+            let carries = (ours == theirs) & note.may_carry;
+            rows[row].total = f32::from_bits((CARRY * before.push).to_bits() * u32::from(carries));
+            any_idle |= carries & !note.both_driven;
+            (row, record) = (row + usize::from(ours <= theirs), record + usize::from(theirs <= ours));
         }
-        if !all_driven {
-            self.release_idle_groups(shifts.len(), &is_driven);
+        if any_idle {
+            self.release_idle_groups(crowd);
         }
-        for row in self.rows.iter_mut().filter(|row| row.total > 0.0) {
-            row.retest_at = f32::NEG_INFINITY;
+        let rows = &mut self.rows[..];
+        interleaved(rows.len(), |index| {
+            let row = &mut rows[index];
+            row.retest_at = select_unpredictable(row.total > 0.0, f32::NEG_INFINITY, row.retest_at);
             row.push(shifts, row.total);
-        }
+        });
     }
 
     /// A carried push would make a group spring apart once nothing presses it together.
-    fn release_idle_groups(&mut self, leads: usize, is_driven: &dyn Fn(u32) -> bool) {
+    fn release_idle_groups(&mut self, crowd: &Crowd<D>) {
         // Each lead is at its index plus one, and the group of index zero is that of all driven bodies.
         fn root(groups: &mut [u32], mut index: usize) -> usize {
             while groups[index] as usize != index {
@@ -159,8 +216,9 @@ impl<D: Dim> Rows<D> {
             index
         }
 
+        let is_driven = |lead: u32| crowd.items[lead as usize].tag.flags.contains(ColliderFlags::DRIVEN);
         self.groups.clear();
-        self.groups.extend(0..=leads as u32);
+        self.groups.extend(0..=crowd.items.len() as u32);
         for row in self.rows.iter().filter(|row| row.total > 0.0 || row.gap < 0.0) {
             let [a, b] = row.leads.map(|lead| root(&mut self.groups, lead as usize + 1));
             let joined = if row.leads.into_iter().any(is_driven) { 0 } else { a.min(b) as u32 };
@@ -175,17 +233,18 @@ impl<D: Dim> Rows<D> {
 
     /// One round. Gives the largest change.
     pub fn relax(&mut self, world: &World<D>, crowd: &Crowd<D>, shifts: &mut [D::Vector], tests: &mut u32) -> f32 {
-        let mut largest = 0.0;
-        for (row, note) in self.rows.iter_mut().zip(&mut self.notes) {
+        let (rows, mut largest) = (&mut self.rows[..], 0.0);
+        interleaved(rows.len(), |index| {
+            let row = &mut rows[index];
             let mut gap = row.gap_at(shifts);
             if gap <= row.retest_at {
-                gap = row.retest(note, world, crowd, shifts);
+                gap = row.retest(&mut self.notes[index], world, crowd, shifts);
                 *tests = tests.saturating_add(1);
             }
             let change = max(-gap, -row.total);
-            (row.total, row.closest, largest) = (row.total + change, min(row.closest, gap), max(largest, change.abs()));
             row.push(shifts, change);
-        }
+            (row.total, row.closest, largest) = (row.total + change, min(row.closest, gap), max(largest, change.abs()));
+        });
         largest
     }
 }

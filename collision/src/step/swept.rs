@@ -68,7 +68,7 @@ impl<D: Dim> Step<D> {
     fn pair_paths(&mut self, world: &World<D>) {
         let Sweeps { colliders, boxes, grid, pairs, .. } = &mut self.sweeps;
         colliders.clear();
-        colliders.extend(world.awake_colliders(self.filters));
+        world.each_awake_collider(self.filters, |collider, _| colliders.push(collider));
         boxes.clear();
         boxes.extend(colliders.iter().map(|&collider| {
             let bounds = self.paths.passage(world, &self.moves, collider).whole_bounds();
@@ -191,7 +191,7 @@ impl<D: Dim> Step<D> {
             return;
         }
         around.take_nobody(Seeker { filter, body: proxy.body, ..Seeker::nobody() });
-        around.bounds = passage.turned_bounds();
+        around.set_bounds(passage.turned_bounds());
         let most = self.findings.cells.len() + limits::CELLS_UNDER_SHAPE as usize;
         for [(start, from), (end, to)] in
             points.windows(2).map(|two| [two[0], two[1]]).filter(|two| two[0].0 < two[1].0)

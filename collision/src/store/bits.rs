@@ -1,9 +1,13 @@
 //! A set of slots that is walked in order.
 
+use std::ops::Range;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bits {
     words: Vec<u64>,
     len: usize,
+    /// No word outside this range has members.
+    used: Range<usize>,
 }
 
 impl Bits {
@@ -25,22 +29,34 @@ impl Bits {
     #[inline]
     pub fn set(&mut self, slot: u32, member: bool) {
         if self.contains(slot) != member {
-            let index = slot as usize / 64;
-            self.set_word(index, self.word(index) ^ 1 << (slot % 64));
+            self.flip(slot);
         }
+    }
+
+    fn flip(&mut self, slot: u32) {
+        let index = slot as usize / 64;
+        self.set_word(index, self.word(index) ^ 1 << (slot % 64));
     }
 
     pub fn clear(&mut self) {
         if self.len > 0 {
-            self.words.fill(0);
+            self.words[self.used.clone()].fill(0);
             self.len = 0;
         }
     }
 
-    /// The number of words that may have members.
+    /// The indices of the words that may have members.
     #[inline]
-    pub fn word_count(&self) -> usize {
-        if self.is_empty() { 0 } else { self.words.len() }
+    pub fn words(&self) -> Range<usize> {
+        if self.is_empty() { 0..0 } else { self.used.clone() }
+    }
+
+    /// The same, for two sets.
+    pub fn words_of_either(&self, other: &Self) -> Range<usize> {
+        match (self.words(), other.words()) {
+            (only, none) | (none, only) if none.is_empty() => only,
+            (ours, theirs) => ours.start.min(theirs.start)..ours.end.max(theirs.end),
+        }
     }
 
     /// The members among 64 slots.
@@ -54,6 +70,8 @@ impl Bits {
         if index >= self.words.len() {
             self.words.resize(index + 1, 0);
         }
+        self.used =
+            if self.is_empty() { index..index + 1 } else { self.used.start.min(index)..self.used.end.max(index + 1) };
         self.len = self.len + word.count_ones() as usize - self.words[index].count_ones() as usize;
         self.words[index] = word;
     }
@@ -65,7 +83,7 @@ impl Bits {
 
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = u32> + '_ {
-        self.words[..self.word_count()].iter().enumerate().flat_map(|(index, &word)| Self::slots_of(index, word))
+        self.words().flat_map(|index| Self::slots_of(index, self.words[index]))
     }
 
     #[inline(always)]

@@ -66,8 +66,13 @@ impl<D: Dim> Motion<D> {
     /// How far correction may move it before its neighbours are looked for again.
     #[inline(always)]
     pub fn slack(&self, dt: f32) -> f32 {
-        let girth = if self.is_dynamic() { self.girth } else { 0.0 };
-        min(max(1.5 * dt * self.velocity.magnitude(), 0.1 * girth), 0.5 * girth)
+        let most = self.most_slack();
+        min(max(1.5 * dt * self.velocity.magnitude(), 0.2 * most), most)
+    }
+
+    #[inline(always)]
+    pub fn most_slack(&self) -> f32 {
+        if self.is_dynamic() { 0.5 * self.girth } else { 0.0 }
     }
 }
 

@@ -29,6 +29,9 @@ bitflags::bitflags! {
         const ONE_WAY = 1 << 11;
         /// Some of the resting contacts may be its own.
         const HAS_RESTING = 1 << 12;
+        /// In a step's copy only: its body is trying to move, and was not teleported.
+        const DRIVEN = 1 << 13;
+        const UNDISTURBED = 1 << 14;
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod bits;
 mod body;
+mod clearings;
 mod collider;
 mod index;
 mod lazy;
@@ -12,6 +13,7 @@ mod slots;
 
 pub(crate) use bits::Bits;
 pub(crate) use body::{BodyFlags, BodyRest, Controller, Motion};
+pub(crate) use clearings::{Clearing, Clearings};
 pub(crate) use collider::{ColliderFlags, ColliderRest, Proxy};
 pub(crate) use index::Index;
 pub(crate) use lazy::{Counter, Lazy};

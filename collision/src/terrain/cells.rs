@@ -112,24 +112,24 @@ impl<D: Dim> Cells<D> {
             return;
         }
         let places = Self::places_of(span);
-        let sparse = !unloaded_blocks && places.count() > 4 * self.chunks.len() as u64 + 4096;
-        let mut listed = if sparse { self.stored(places) } else { Vec::new() }.into_iter();
-        let mut next = places.low;
+        let listed =
+            (!unloaded_blocks && places.count() > 4 * self.chunks.len() as u64 + 4096).then(|| self.stored(places));
+        let (mut next, mut index) = (places.low, 0);
         loop {
-            let (place, chunk) = match listed.next() {
-                Some(found) => found,
-                None if sparse || next[2] > places.high[2] => return,
-                None => (next, self.chunk(next)),
+            let (place, chunk) = match &listed {
+                None if next[2] <= places.high[2] => (next, self.chunk(next)),
+                Some(listed) if index < listed.len() => listed[index],
+                _ => return,
             };
-            next[0] += 1;
+            if chunk.matters(unloaded_blocks) {
+                visit(chunk, span.within(Self::span_of(place)));
+            }
+            (next[0], index) = (next[0] + 1, index + 1);
             for axis in 0..2 {
                 if next[axis] > places.high[axis] {
                     next[axis] = places.low[axis];
                     next[axis + 1] += 1;
                 }
-            }
-            if chunk.matters(unloaded_blocks) {
-                visit(chunk, span.within(Self::span_of(place)));
             }
         }
     }

@@ -8,6 +8,7 @@ mod kinds;
 mod ray;
 mod search;
 mod span;
+mod stepper;
 
 use std::sync::Arc;
 
@@ -26,6 +27,8 @@ use crate::{Cell, Dim, KindId, Result, TerrainId, Vector};
 pub struct Terrain<D: Dim> {
     pub(crate) id: TerrainId,
     pub(crate) cell_size: D::Vector,
+    /// Cells to a world unit.
+    per_unit: D::Vector,
     pub(crate) origin: D::Vector,
     pub(crate) enabled: bool,
     pub(crate) unloaded: Unloaded,
@@ -39,6 +42,7 @@ impl<D: Dim> Terrain<D> {
         Self {
             id,
             cell_size,
+            per_unit: D::Vector::ONE / cell_size,
             origin: D::Vector::ZERO,
             enabled: true,
             unloaded: Unloaded::Empty,

@@ -1,5 +1,6 @@
 //! Stepping a ray from cell to cell.
 
+use super::stepper::Stepper;
 use super::{Cells, Coords, Span, Terrain, Value};
 use crate::geometry::Ray;
 use crate::math::{Aabb, VectorOps, max, min};
@@ -82,30 +83,23 @@ impl<D: Dim> Terrain<D> {
                 entered = Some((distance, axis));
                 continue;
             }
-            let mut exits = D::Vector::from_fn(|i| leaves(i, cell[i]));
+            let exits = D::Vector::from_fn(|i| leaves(i, cell[i]));
+            let mut stepper = Stepper::new::<D>(cell, last, step, exits, inverse.abs() * self.cell_size);
             loop {
-                let value = chunk.get(Cells::<D>::index_of(cell));
-                if value > Value::EMPTY || (blocks && value == Value::UNLOADED) {
-                    let is_full = value.kind().is_none_or(|kind| self.kinds.entries[usize::from(kind.0)].is_full);
-                    let face = |axis: usize| D::Vector::from_fn(|i| if i == axis { -step[i] as f32 } else { 0.0 });
-                    let entry = entered.filter(|_| is_full).map(|(distance, axis)| (max(distance, 0.0), face(axis)));
-                    reach = visit(Visit { cell, value, entry });
-                }
-                let (distance, axis) = (exits.smallest(), (-exits).largest_axis());
-                if distance > reach {
-                    return reach;
-                }
-                entered = Some((distance, axis));
-                let mut left = false;
-                for i in 0..D::N {
-                    left |= (i == axis) & (cell[i] == last[i]);
-                    cell[i] += if i == axis { step[i] } else { 0 };
-                    exits[i] = leaves(i, cell[i]);
-                }
-                if left {
-                    break;
-                }
+                let value = stepper.seek(chunk, reach, blocks);
+                cell = std::array::from_fn(|i| if i < D::N { span.low[i] + stepper.within::<D>(i) } else { 0 });
+                let Some(value) = value else { break };
+                let axis = stepper.axis().or(entered.map(|(_, axis)| axis));
+                let is_full = value.kind().is_none_or(|kind| self.kinds.entries[usize::from(kind.0)].is_full);
+                let entry = axis.filter(|_| is_full).map(|axis| {
+                    let face = D::Vector::from_fn(|i| if i == axis { -step[i] as f32 } else { 0.0 });
+                    (max(leaves(axis, cell[axis] - step[axis]), 0.0), face)
+                });
+                reach = visit(Visit { cell, value, entry });
             }
+            let Some(axis) = stepper.exit() else { return reach };
+            entered = Some((leaves(axis, last[axis]), axis));
+            cell[axis] += step[axis];
         }
         reach
     }
@@ -122,7 +116,7 @@ impl<D: Dim> Terrain<D> {
                 stretch = shortest;
                 continue;
             }
-            self.cells_near(&region, |cell, value| {
+            self.cells_near(self.span(&region), |cell, value| {
                 if value.kind().is_some_and(|kind| self.kinds.entries[usize::from(kind.0)].overhang != Span::ZERO) {
                     reach = visit(Visit { cell, value, entry: None });
                 }

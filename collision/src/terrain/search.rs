@@ -2,7 +2,7 @@
 
 use super::{Cells, Coords, Profile, Span, Terrain, Value, cell};
 use crate::geometry::{Convex, Core};
-use crate::math::{Aabb, Placement};
+use crate::math::{Aabb, Placement, max, min};
 use crate::shape::Figure;
 use crate::{Dim, Pose, Target, Unloaded, Vector, limits};
 
@@ -39,9 +39,10 @@ impl<D: Dim> Terrain<D> {
     /// The cell on one axis, give or take the rounding at a border.
     #[inline(always)]
     pub(super) fn estimate(&self, axis: usize, value: f32) -> i32 {
-        let cells = ((value - self.origin[axis]) / self.cell_size[axis]).clamp(-FARTHEST, FARTHEST);
-        // Without SSE4, `floor` is a call.
-        cells as i32 - i32::from((cells as i32 as f32) > cells)
+        // Adding this rounds to a whole number and leaves it in the low bits, where `floor` would be a call.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let cells = min(max((value - self.origin[axis]) * self.per_unit[axis], -FARTHEST), FARTHEST);
+        (f64::from(cells) - 0.5 + ROUNDER).to_bits() as i32
     }
 
     /// The cell on one axis, in agreement with its borders.
@@ -55,7 +56,7 @@ impl<D: Dim> Terrain<D> {
     #[inline(always)]
     pub(crate) fn span(&self, region: &Aabb<D>) -> Span {
         let side = |point: D::Vector, outward: f32| {
-            let rounding = |i: usize| (point[i].abs() + self.origin[i].abs()) * 4e-7 * outward;
+            let rounding = |i: usize| (point[i].abs() + self.origin[i].abs()) * (6e-7 * outward);
             std::array::from_fn(|i| if i < D::N { self.estimate(i, point[i] + rounding(i)) } else { 0 })
         };
         Span { low: side(region.min, -1.0), high: side(region.max, 1.0) }
@@ -70,11 +71,11 @@ impl<D: Dim> Terrain<D> {
     /// False only if no cell's shape overlaps the region.
     #[inline]
     pub(crate) fn may_reach(&self, region: &Aabb<D>) -> bool {
-        if self.span(region).count() > 64 {
-            return true;
+        let span = self.span(region);
+        let mut found = span.count() > 64;
+        if !found {
+            self.cells_near(span, |_, _| found = true);
         }
-        let mut found = false;
-        self.cells_near(region, |_, _| found = true);
         found
     }
 
@@ -85,18 +86,26 @@ impl<D: Dim> Terrain<D> {
         (span.count() > least).then(|| self.cells.count(span, self.unloaded_blocks())).filter(|&count| count > least)
     }
 
-    /// Visits, in a fixed order, the cells whose shapes may reach a region.
+    /// Visits, in a fixed order, the cells whose shapes may reach into a span.
     #[inline(always)]
-    pub(crate) fn cells_near(&self, region: &Aabb<D>, mut visit: impl FnMut(Coords, Value)) {
+    pub(crate) fn cells_near(&self, span: Span, mut visit: impl FnMut(Coords, Value)) {
         let blocks = self.unloaded_blocks();
-        self.cells.chunks_in(self.span(region).plus(self.kinds.overhang.reversed()), blocks, |chunk, span| {
-            span.each(|cell| {
-                let value = chunk.get(Cells::<D>::index_of(cell));
-                if value > Value::EMPTY || (blocks && value == Value::UNLOADED) {
-                    visit(cell, value);
-                }
-            });
-        });
+        self.cells.chunks_in(
+            span.plus(self.kinds.overhang.reversed()),
+            blocks,
+            #[inline(always)]
+            |chunk, span| {
+                span.each(
+                    #[inline(always)]
+                    |cell| {
+                        let value = chunk.get(Cells::<D>::index_of(cell));
+                        if value > Value::EMPTY || (blocks && value == Value::UNLOADED) {
+                            visit(cell, value);
+                        }
+                    },
+                );
+            },
+        );
     }
 
     /// Visits the parts of a cell, which is not empty, with their numbers.
@@ -112,7 +121,9 @@ impl<D: Dim> Terrain<D> {
             one_way: None,
         }];
         let profiles = value.kind().map_or(&unloaded[..], |kind| &self.kinds.entries[usize::from(kind.0)].profiles);
-        profiles.iter().enumerate().for_each(|(index, profile)| visit(index, profile));
+        for (index, profile) in profiles.iter().enumerate() {
+            visit(index, profile);
+        }
     }
 
     #[inline(always)]

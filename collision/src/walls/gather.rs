@@ -1,6 +1,7 @@
 //! Finding the colliders and cells in a region.
 
 use super::{Piece, Surroundings};
+use crate::geometry::{Convex, Core};
 use crate::math::Aabb;
 use crate::shape::Figure;
 use crate::store::{ColliderFlags, NONE};
@@ -111,7 +112,7 @@ impl<D: Dim> World<D> {
         }
     }
 
-    /// Visits the colliders whose bounds may overlap a region, in no fixed order.
+    /// Visits the colliders whose bounds overlap a region, in no fixed order.
     #[inline]
     pub(crate) fn colliders_in<'w>(
         &'w self,
@@ -123,6 +124,7 @@ impl<D: Dim> World<D> {
             let body = self.proxies[collider as usize].body;
             if body != seeker.body
                 && body != seeker.ignored
+                && self.bounds_of(collider).overlaps(region)
                 && let Some(thing) = seeker.accept(self, self.thing(collider))
             {
                 visit(thing, self.figure(collider));
@@ -147,21 +149,37 @@ impl<D: Dim> World<D> {
     ) {
         let sees_query_parts = matches!(seeker.scope, Scope::Query(_));
         for (index, terrain) in self.terrains.iter().enumerate() {
-            // A shape past the limit is refused before it gets here, unless it has just travelled to such a place.
-            if !seeker.meets(self, terrain.filter()) || terrain.excess(region, 16 * limits::CELLS_UNDER_SHAPE).is_some()
-            {
+            if !seeker.meets(self, terrain.filter()) {
                 continue;
             }
-            terrain.cells_near(region, |cell, value| {
-                terrain.profiles(value, |part, profile| {
-                    if (sees_query_parts || !profile.query_only)
-                        && terrain.bounds_of(cell, profile).overlaps(region)
-                        && let Some(thing) = seeker.accept(self, Thing::of_cell(index, cell, value, profile))
-                    {
-                        visit(thing, terrain.figure(cell, value, part, profile));
-                    }
-                });
-            });
+            // A shape past the limit is refused before it gets here, unless it has just travelled to such a place.
+            let (span, most) = (terrain.span(region), 16 * limits::CELLS_UNDER_SHAPE);
+            if span.count() > most && terrain.excess(region, most).is_some() {
+                continue;
+            }
+            terrain.cells_near(
+                span,
+                #[inline(always)]
+                |cell, value| {
+                    terrain.profiles(
+                        value,
+                        #[inline(always)]
+                        |part, profile| {
+                            let bounds = terrain.bounds_of(cell, profile);
+                            if (sees_query_parts || !profile.query_only)
+                                && bounds.overlaps(region)
+                                && let Some(thing) = seeker.accept(self, Thing::of_cell(index, cell, value, profile))
+                            {
+                                if profile.is_box {
+                                    visit(thing, Figure::Convex(Convex::sharp(Core::Aligned(bounds))));
+                                } else {
+                                    visit(thing, terrain.figure(cell, value, part, profile));
+                                }
+                            }
+                        },
+                    );
+                },
+            );
         }
     }
 
@@ -193,7 +211,12 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         if pieces.len() > 1 {
             pieces.sort_unstable_by_key(|piece| (piece.thing.source, piece.part));
         }
-        world.cells_in(region, &self.seeker, |thing, figure| add_pieces(pieces, region, thing, &figure));
+        world.cells_in(
+            region,
+            &self.seeker,
+            #[inline(always)]
+            |thing, figure| add_pieces(pieces, region, thing, &figure),
+        );
         self.covered = *region;
     }
 
@@ -211,6 +234,13 @@ pub(super) fn add_pieces<'w, D: Dim>(
     thing: Thing<D>,
     figure: &Figure<'w, D>,
 ) {
+    match *figure {
+        Figure::Convex(convex) => pieces.push(Piece { convex, bounds: convex.bounds(), thing, part: 0 }),
+        Figure::Compound(_) => add_parts(pieces, region, thing, figure),
+    }
+}
+
+fn add_parts<'w, D: Dim>(pieces: &mut Vec<Piece<'w, D>>, region: &Aabb<D>, thing: Thing<D>, figure: &Figure<'w, D>) {
     figure.parts_in(region, |part, convex| {
         let bounds = convex.bounds();
         if bounds.overlaps(region) {

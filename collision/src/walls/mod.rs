@@ -16,7 +16,7 @@ pub(crate) use shove::Move;
 pub(crate) use sweep::Stop;
 pub(crate) use touch::{Findings, Met};
 
-use crate::geometry::{Convex, Plane};
+use crate::geometry::{Convex, Core, Plane};
 use crate::math::{Aabb, VectorOps, min};
 use crate::shape::Figure;
 use crate::store::ColliderFlags;
@@ -70,6 +70,9 @@ pub(crate) struct Surroundings<'w, D: Dim> {
     pub limbs: Vec<Limb<'w, D>>,
     /// Of all the limbs.
     pub bounds: Aabb<D>,
+    /// The largest side of the bounds, and their largest coordinate.
+    pub size: f32,
+    extent: f32,
     /// Half the thickness of the thinnest limb.
     pub girth: f32,
     /// Everything that overlaps `covered`, and perhaps more, in a fixed order.
@@ -96,6 +99,8 @@ impl<'w, D: Dim> Surroundings<'w, D> {
             seeker: Seeker::nobody(),
             limbs: recycle(buffers.limbs),
             bounds: Aabb::empty(),
+            size: 0.0,
+            extent: 0.0,
             girth: f32::MAX,
             pieces: recycle(buffers.pieces),
             covered: Aabb::empty(),
@@ -139,26 +144,46 @@ impl<'w, D: Dim> Surroundings<'w, D> {
             let proxy = &world.proxies[collider as usize];
             if proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC) {
                 self.seeker.filter = (self.seeker.filter.0 | proxy.layer, self.seeker.filter.1 | proxy.mask);
-                let figure = world.figure_at(collider, Pose { position: D::Vector::ZERO, rotation });
-                self.add_limbs(&figure, collider, (proxy.layer, proxy.mask));
+                let filter = (proxy.layer, proxy.mask);
+                if !proxy.is(ColliderFlags::GENERAL) && rotation == world.bodies[proxy.body as usize].rotation {
+                    self.add_limb(
+                        Convex { core: Core::Aligned(proxy.core), radius: proxy.radius },
+                        proxy.bounds(),
+                        collider,
+                        filter,
+                    );
+                } else {
+                    self.add_limbs(
+                        &world.figure_at(collider, Pose { position: D::Vector::ZERO, rotation }),
+                        collider,
+                        filter,
+                    );
+                }
             }
         }
     }
 
-    #[inline]
     pub fn add_limbs(&mut self, figure: &Figure<'w, D>, collider: u32, filter: (u32, u32)) {
-        figure.parts_in(&Aabb::everywhere(), |_, convex| {
-            let bounds = convex.bounds();
-            self.bounds = self.bounds.union(bounds);
-            self.girth = min(self.girth, bounds.size().smallest() * 0.5);
-            self.limbs.push(Limb { convex, bounds, collider, filter });
-        });
+        figure.parts_in(&Aabb::everywhere(), |_, convex| self.add_limb(convex, convex.bounds(), collider, filter));
+    }
+
+    #[inline(always)]
+    fn add_limb(&mut self, convex: Convex<'w, D>, bounds: Aabb<D>, collider: u32, filter: (u32, u32)) {
+        self.set_bounds(self.bounds.union(bounds));
+        self.girth = min(self.girth, bounds.size().smallest() * 0.5);
+        self.limbs.push(Limb { convex, bounds, collider, filter });
+    }
+
+    #[inline(always)]
+    pub fn set_bounds(&mut self, bounds: Aabb<D>) {
+        (self.bounds, self.size, self.extent) =
+            (bounds, bounds.size().largest(), bounds.max.max(-bounds.min).largest());
     }
 
     /// The gap that counts as touching, for the mover at a position.
     #[inline]
     pub fn tolerance(&self, at: D::Vector) -> f32 {
-        self.world.settings.tolerance_at(at.magnitude() + self.bounds.max.max(-self.bounds.min).largest())
+        self.world.settings.tolerance_at(at.magnitude() + self.extent)
     }
 
     /// How deep the mover may sink unnoticed.

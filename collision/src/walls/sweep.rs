@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Piece, Surroundings};
-use crate::geometry::{Impact, Plane, impact, project};
+use super::{Surroundings, Thing};
+use crate::geometry::{Impact, Plane, impact, project, separation};
 use crate::math::{Aabb, VectorOps, max, min};
 use crate::{Dim, Vector};
 
@@ -12,13 +12,16 @@ const TURNS: usize = 8;
 
 /// Where a sweep ended.
 #[derive(Clone, Copy)]
-pub(crate) struct Stop<'w, D: Dim> {
+pub(crate) struct Stop<D: Dim> {
     pub position: D::Vector,
     pub fraction: f32,
     /// From the mover toward the piece.
     pub normal: D::Vector,
+    pub point: D::Vector,
+    pub thing: Thing<D>,
     pub limb: usize,
-    pub piece: Piece<'w, D>,
+    /// Its place among the pieces, until they are next gathered.
+    pub piece: usize,
 }
 
 /// A stretch of a long motion.
@@ -37,7 +40,7 @@ struct Candidate<D: Dim> {
     piece: usize,
 }
 
-impl<'w, D: Dim> Surroundings<'w, D> {
+impl<D: Dim> Surroundings<'_, D> {
     /// All that the mover may touch on its way.
     #[inline(always)]
     pub fn region(&self, from: D::Vector, motion: D::Vector) -> Aabb<D> {
@@ -47,12 +50,37 @@ impl<'w, D: Dim> Surroundings<'w, D> {
     /// Whether a motion is short enough to gather for in one go, whatever is there.
     #[inline(always)]
     pub fn is_short(&self, motion: D::Vector) -> bool {
-        motion.magnitude() <= self.bounds.size().largest()
+        motion.magnitude() <= self.size
+    }
+
+    /// Whether bounds alone show that nothing blocks a motion.
+    #[inline]
+    pub fn is_open(&self, from: D::Vector, motion: D::Vector) -> bool {
+        let (path, skin) = (self.bounds.moved(from).swept(motion), self.skin(from));
+        // Along an axis that it does not move on, it may slide over whatever it only touches.
+        let margin = D::Vector::from_fn(|i| if motion[i] == 0.0 { -0.5 * skin } else { skin });
+        let path = Aabb { min: path.min - margin, max: path.max + margin };
+        self.covered.contains(&path)
+            && !self.pieces.iter().any(|piece| piece.thing.solid && piece.bounds.overlaps(&path))
+    }
+
+    /// Whether a box that has only slid since it stopped on a face of another is still well on that face.
+    #[inline]
+    pub fn is_squarely_on(&self, at: D::Vector, stop: &Stop<D>) -> bool {
+        let piece = self.pieces.get(stop.piece).filter(|piece| piece.thing.source == stop.thing.source);
+        let (Some(own), Some(other)) =
+            (self.limbs[stop.limb].convex.as_box(), piece.and_then(|piece| piece.convex.as_box()))
+        else {
+            return false;
+        };
+        let (own, margin) = (own.moved(at), self.tolerance(at));
+        let gaps = (other.min - own.max).max(own.min - other.max);
+        D::Vector::all(|i| if stop.normal[i] == 0.0 { gaps[i] < -margin } else { at[i] == stop.position[i] })
     }
 
     /// Moves until the first piece that blocks the way.
     #[inline]
-    pub fn sweep(&mut self, from: D::Vector, motion: D::Vector) -> Option<Stop<'w, D>> {
+    pub fn sweep(&mut self, from: D::Vector, motion: D::Vector) -> Option<Stop<D>> {
         if motion.is_zero() {
             return None;
         }
@@ -78,7 +106,7 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         motion: D::Vector,
         visit: &mut dyn FnMut(&mut Self, Leg<D>) -> ControlFlow<()>,
     ) {
-        let (length, size) = (f64::from(motion.magnitude()), self.bounds.size().largest());
+        let (length, size) = (f64::from(motion.magnitude()), self.size);
         let (mut done, mut reach) = (0.0, 16.0 * f64::from(size));
         for _ in 0..1 << 22 {
             let shortest = f64::from(max(size, from.magnitude() * 1e-5 + 1e-18));
@@ -112,7 +140,7 @@ impl<'w, D: Dim> Surroundings<'w, D> {
     }
 
     /// Sweeps among the pieces that are there now.
-    pub fn sweep_gathered(&mut self, from: D::Vector, motion: D::Vector) -> Option<Stop<'w, D>> {
+    pub fn sweep_gathered(&mut self, from: D::Vector, motion: D::Vector) -> Option<Stop<D>> {
         let skin = self.skin(from);
         let mut best: Option<Candidate<D>> = None;
         for (limb_index, limb) in self.limbs.iter().enumerate() {
@@ -130,8 +158,8 @@ impl<'w, D: Dim> Surroundings<'w, D> {
                 }
             }
         }
-        let Candidate { impact: Impact { flush, normal, .. }, limb, piece } = best?;
-        let (mover, piece) = (&self.limbs[limb].convex, self.pieces[piece]);
+        let Candidate { impact: Impact { flush, normal, .. }, limb, piece: index } = best?;
+        let (mover, piece) = (&self.limbs[limb].convex, &self.pieces[index]);
         let mut position = from + motion * flush;
         // Land exactly on a face along an axis, unless the mover is already well inside it.
         if let Some(axis) = normal.sole_axis().filter(|_| piece.convex.as_box().is_some() && mover.is_aligned()) {
@@ -142,7 +170,8 @@ impl<'w, D: Dim> Surroundings<'w, D> {
                 position[axis] = exact;
             }
         }
-        Some(Stop { position, fraction: flush, normal, limb, piece })
+        let point = separation(mover, position, &piece.convex).point;
+        Some(Stop { position, fraction: flush, normal, point, thing: piece.thing, limb, piece: index })
     }
 
     /// The one that the mover sinks into first. At a join, both the true surface and the hidden side of the next piece

@@ -2,7 +2,7 @@
 
 use super::{Scope, Seeker, Source, Stop, Surroundings, Thing};
 use crate::contacts::{CellKey, CellRecord, PairKey, PairRecord, Record, RecordFlags};
-use crate::geometry::{Separation, separation};
+use crate::geometry::Separation;
 use crate::math::max;
 use crate::store::ColliderFlags;
 use crate::{Dim, Pose, Vector, World};
@@ -84,20 +84,20 @@ impl<D: Dim> Met<D> {
 impl<'w, D: Dim> Surroundings<'w, D> {
     /// Notes that a motion was stopped, at a fraction of the whole move.
     pub fn meet(&mut self, stop: &Stop<D>, motion: D::Vector, fraction: f32) {
-        let (limb, thing, normal) = (&self.limbs[stop.limb], stop.piece.thing, stop.normal);
+        let (limb, thing, normal) = (&self.limbs[stop.limb], stop.thing, stop.normal);
         let depth = max(motion.dot(normal) * (1.0 - stop.fraction), 0.0);
         let same = |met: &&mut Met<D>| met.is_with(limb.collider, &thing) && met.normal.dot(normal) > 0.999;
         if let Some(met) = self.notes.mets.iter_mut().rev().take(16).find(same) {
             met.depth += depth;
         } else {
-            let point = separation(&limb.convex, stop.position, &stop.piece.convex).point;
+            let point = stop.point;
             self.notes.mets.push(Met { collider: limb.collider, thing, normal, point, depth, fraction });
         }
     }
 
     /// Reports all that the body met, and what its colliders touch at a pose that its limbs already have.
     pub fn report(&mut self, pose: Pose<D>, findings: &mut Findings<D>) {
-        let (world, body) = (self.world, self.seeker.body);
+        let (world, body, first) = (self.world, self.seeker.body, findings.cells.len());
         if !self.limbs.is_empty() {
             self.find_touches(pose.position);
             self.report_limbs(pose.position, findings);
@@ -106,6 +106,10 @@ impl<'w, D: Dim> Surroundings<'w, D> {
             if !world.proxies[collider as usize].is(ColliderFlags::SOLID | ColliderFlags::DYNAMIC) {
                 self.report_collider(collider, pose, findings);
             }
+        }
+        // Bodies are mostly visited in order, so this usually leaves the whole list sorted.
+        if findings.cells.len() > first + 1 {
+            crate::contacts::sort(&mut findings.cells[first..]);
         }
     }
 

@@ -27,7 +27,8 @@ impl<D: Dim> World<D> {
                 (self.motions.len() as u32 - 1, 1)
             });
         self.assign_body(slot, generation, &body, controller);
-        self.drowsiness.newcomers = self.drowsiness.newcomers.saturating_add(body.mass.is_none().into());
+        self.drowsiness.newcomers =
+            self.drowsiness.newcomers.saturating_add((body.mass.is_none() && body.velocity.is_zero()).into());
         for collider in body.colliders {
             self.attach(slot, collider);
         }
@@ -57,7 +58,7 @@ impl<D: Dim> World<D> {
         controller: Option<Controller<D>>,
     ) {
         let flags = if body.enabled { BodyFlags::ALIVE | BodyFlags::ENABLED } else { BodyFlags::ALIVE };
-        let (position, velocity, mass) = (body.position, body.velocity, body.mass.unwrap_or(0.0));
+        let (position, velocity, mass) = (body.position, crate::math::tidy(body.velocity), body.mass.unwrap_or(0.0));
         self.motions[slot as usize] = Motion { position, velocity, mass, flags, ..Motion::unused(generation) };
         let rest = &mut self.bodies[slot as usize];
         *rest =

@@ -147,6 +147,7 @@ impl<D: Dim> World<D> {
 
     pub(crate) fn refresh_flags(&mut self, body: u32) {
         let (motion, rest) = (&mut self.motions[body as usize], &self.bodies[body as usize]);
+        self.clearings.forget(body);
         let (several, character) = (motion.first != rest.last, rest.controller().is_some());
         let first_is_active =
             self.proxies.get(motion.first as usize).is_some_and(|proxy| proxy.is(ColliderFlags::ACTIVE));

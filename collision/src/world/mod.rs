@@ -14,7 +14,7 @@ pub(crate) use sleep::Drowsiness;
 use crate::contacts::Contacts;
 use crate::math::VectorOps;
 use crate::step::Scratch;
-use crate::store::{Bits, BodyFlags, BodyRest, ColliderRest, Index, Motion, Proxy, Sleepers, Slots};
+use crate::store::{Bits, BodyFlags, BodyRest, Clearings, ColliderRest, Index, Motion, Proxy, Sleepers, Slots};
 use crate::{Call, Dim, Recording, Result, Settings, Terrain, check};
 
 /// The bodies, terrain and contacts of one scene.
@@ -53,6 +53,7 @@ pub struct World<D: Dim> {
     pub(crate) swept: Bits,
     /// No collider has been wider than this.
     pub(crate) widest: f32,
+    pub(crate) clearings: Clearings<D>,
     pub(crate) scratch: Scratch<D>,
     pub(crate) recording: Option<Box<Recording<D>>>,
 }

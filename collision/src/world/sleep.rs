@@ -13,7 +13,7 @@ const CROWD: u32 = 64;
 pub(crate) struct Drowsiness {
     /// Steps since the period began.
     pub phase: u32,
-    /// Fixed bodies inserted since any last fell asleep.
+    /// Still, fixed bodies inserted since any last fell asleep.
     pub newcomers: u32,
 }
 
@@ -26,6 +26,7 @@ impl<D: Dim> World<D> {
         *flags = (*flags - BodyFlags::ASLEEP) | BodyFlags::DISTURBED;
         if asleep {
             self.awake_fixed.set(body, true);
+            self.clearings.forget(body);
             self.each_collider(body, Self::wake_collider);
         }
     }
@@ -38,8 +39,10 @@ impl<D: Dim> World<D> {
         self.list(collider);
     }
 
+    /// Call it before changing what a region holds, other than a body.
     #[inline(never)]
     pub(crate) fn wake_in(&mut self, region: &Aabb<D>) {
+        self.clearings.forget_all();
         let mut bodies = Vec::new();
         let mut found = |collider: u32| bodies.push(self.proxies[collider as usize].body);
         self.sleepers.each(region, &self.proxies, |_, _| true, &mut found);
@@ -75,6 +78,7 @@ impl<D: Dim> World<D> {
         if !colliders.is_empty() || self.sleepers.is_untidy() {
             let bounds_of =
                 |proxy: &crate::store::Proxy<D>| proxy.bounds().moved(self.motions[proxy.body as usize].position);
+            self.clearings.forget_all();
             self.sleepers.add(colliders.clone(), &mut self.proxies, bounds_of);
         }
         for &body in bodies {
@@ -90,6 +94,7 @@ impl<D: Dim> World<D> {
     pub(super) fn reindex(&mut self) {
         self.walls.forget_tree();
         self.movers.forget_tree();
+        self.clearings.forget_all();
         self.sleepers = Sleepers::default();
         let is_asleep = |&body: &u32| self.motions[body as usize].flags.contains(BodyFlags::ASLEEP);
         self.put_to_sleep(&(0..self.motions.len() as u32).filter(is_asleep).collect::<Vec<_>>());

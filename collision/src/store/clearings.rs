@@ -1,0 +1,60 @@
+//! Where plain bodies are known to be clear of terrain and sleepers, so that they need not look in every step.
+//!
+//! This is a cache: a step gives the same bits without it.
+
+use crate::Dim;
+use crate::math::Aabb;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Clearing<D: Dim> {
+    /// The positions at which the body has nothing within reach.
+    pub room: Aabb<D>,
+    /// Its collider's layer and mask.
+    pub filter: (u32, u32),
+    /// How many steps ahead to look next time. Zero while it is touching something.
+    pub foresight: u32,
+}
+
+impl<D: Dim> Default for Clearing<D> {
+    fn default() -> Self {
+        Self { room: Aabb::empty(), filter: (0, 0), foresight: 8 }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Clearings<D: Dim> {
+    /// By body.
+    pub all: Vec<Clearing<D>>,
+    /// Whether any has room.
+    any: bool,
+    scenery_changed: bool,
+}
+
+impl<D: Dim> Clone for Clearings<D> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<D: Dim> Clearings<D> {
+    #[inline]
+    pub fn forget(&mut self, body: u32) {
+        if let Some(clearing) = self.all.get_mut(body as usize) {
+            *clearing = Clearing::default();
+        }
+    }
+
+    pub fn forget_all(&mut self) {
+        self.scenery_changed = true;
+    }
+
+    /// Says whether looking ahead is likely to pay. It is not while the scenery changes in every step.
+    pub fn begin_step(&mut self, bodies: usize, awake: impl Iterator<Item = u32>) -> bool {
+        self.all.resize(bodies, Clearing::default());
+        if self.scenery_changed && self.any {
+            awake.for_each(|body| self.all[body as usize].room = Aabb::empty());
+        }
+        self.any = !std::mem::take(&mut self.scenery_changed);
+        self.any
+    }
+}
