@@ -1,4 +1,14 @@
-//! 2D and 3D collision for games that need no physics engine.
+//! 2D and 3D collision for games that need no physics engine: things stop at walls, push each other apart and say
+//! what they touched.
+//!
+//! Start with [`World`], as [`World2`] or [`World3`]. Insert a [`Body`] with a [`Collider`], call
+//! [`step`](World::step), and read each [`Event`].
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `dim2`, `dim3` | Each dimension. Both are on by default. |
+//! | `deterministic` | The same bits on every platform. It switches glam to scalar maths for the whole program. |
+//! | `parallel` | Large steps on the current rayon pool, with the same bits at any number of threads. |
 
 mod body;
 mod character;

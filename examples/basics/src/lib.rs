@@ -31,3 +31,6 @@ mod voxels {}
 
 #[doc = include_str!("../../../docs/tilemaps.md")]
 mod tilemaps {}
+
+#[doc = include_str!("../../../README.md")]
+mod readme {}

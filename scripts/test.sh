@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# Runs every check, first installing what is missing. Name stages to run only those: scripts/test.sh lint rust
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
+
+# Chromium and Node run the JavaScript tests, and Mesa gives the game a device to draw with.
+setup() {
+    local missing=()
+    command -v node >/dev/null || missing+=(nodejs npm)
+    command -v chromium >/dev/null || missing+=(chromium)
+    command -v cc >/dev/null || missing+=(build-essential)
+    [[ $(uname) != Linux ]] || compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null ||
+        missing+=(mesa-vulkan-drivers libvulkan1)
+    if ((${#missing[@]})); then
+        command -v apt-get >/dev/null || {
+            echo "Install these and run again: ${missing[*]}" >&2
+            return 1
+        }
+        local root=()
+        ((EUID == 0)) || root=(sudo)
+        "${root[@]}" apt-get update -qq
+        "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    fi
+    cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+    cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+}
+
+lint() {
+    cargo fmt --all --check
+    cargo fmt --check --manifest-path fuzz/Cargo.toml
+    cargo clippy --locked --workspace --all-targets --features jostle/parallel -- -D warnings
+    if cargo tree --locked --workspace --edges features --invert glam | grep scalar-math; then
+        echo "A default build must leave glam's vector maths on." >&2
+        return 1
+    fi
+}
+
+rust() {
+    cargo test --locked --workspace --no-fail-fast
+}
+
+# The golden hashes, on several threads. The js stage holds the optimised WebAssembly to the same ones.
+golden() {
+    scripts/golden.sh --features jostle/parallel
+}
+
+js() {
+    (cd bindings/js && npm run build && npm run lint && npm test)
+}
+
+# These three take too long to run by default.
+features() {
+    scripts/features.sh
+}
+
+release() {
+    scripts/golden.sh --release
+}
+
+browser_game() {
+    node --test examples/voxel-game/web/browser.test.mjs
+}
+
+(($#)) || set -- lint rust golden js
+[[ $1 != all ]] || set -- lint rust golden js features release browser_game
+for stage in setup "$@"; do
+    declare -F "$stage" >/dev/null || {
+        echo "usage: scripts/test.sh [all | lint rust golden js features release browser_game]" >&2
+        exit 2
+    }
+    started=$SECONDS
+    "$stage"
+    echo "== $stage passed in $((SECONDS - started)) s"
+done
