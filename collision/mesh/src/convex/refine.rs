@@ -50,7 +50,7 @@ impl Solid {
 
     /// Of the cuts through the middle of the strays, and the one that halves the piece, that which leaves fewest.
     fn best_cut(&self, piece: &Piece, strays: &[IVec3]) -> Option<[(Vec<IVec3>, Piece); 2]> {
-        let through_strays = strays.iter().map(IVec3::as_vec3).reduce(|a, b| a + b)? / strays.len() as f32;
+        let through_strays = strays.iter().map(|cell| cell.as_vec3()).reduce(|a, b| a + b)? / strays.len() as f32;
         let cell_of = |&[a, b, c]: &[Vec3; 3]| self.cell((a + b + c) / 3.0);
         let triangles = piece.as_chunks::<3>().0;
         let span = |(low, high): (IVec3, IVec3), cell| (low.min(cell), high.max(cell));
