@@ -2,11 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use parry3d::transformation::try_convex_hull;
 
 pub(crate) fn hull(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 2]>)> {
-    let (corners, triangles) = try_convex_hull(points).ok()?;
+    let (corners, triangles) = match fatten(points) {
+        None => try_convex_hull(points).ok()?,
+        Some(fat) => {
+            let bits = |point: &Vec3| point.to_array().map(f32::to_bits);
+            let originals: BTreeMap<_, _> = fat.iter().map(bits).zip(points.iter().copied()).collect();
+            let (corners, triangles) = try_convex_hull(&fat).ok()?;
+            (corners.iter().map(|corner| originals.get(&bits(corner)).copied()).collect::<Option<_>>()?, triangles)
+        }
+    };
     // An edge between two triangles of one face is no edge of the shape.
     let mut edges = BTreeMap::new();
     for triangle @ [a, b, c] in triangles {
@@ -19,4 +27,26 @@ pub(crate) fn hull(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 2]>)> {
         }
     }
     (corners.len() >= 4).then(|| (corners, edges.into_keys().collect()))
+}
+
+/// Thin points, stretched to spread equally in every direction, which keeps the same ones as corners. parry takes
+/// anything thinner than about a thousandth of its length for flat. `None` if they need no stretching or allow none.
+fn fatten(points: &[Vec3]) -> Option<Vec<Vec3>> {
+    let count = points.len() as f64;
+    let mean = points.iter().map(|point| point.as_dvec3()).sum::<DVec3>() / count;
+    let mut fat: Vec<DVec3> = points.iter().map(|point| point.as_dvec3() - mean).collect();
+    let reach = fat.iter().map(|point| point.length()).fold(0.0, f64::max);
+    // Gram-Schmidt on the three lists of coordinates.
+    let mut spreads = DVec3::ZERO;
+    for axis in 0..3 {
+        let covariance = |fat: &[DVec3], other| fat.iter().map(|point| point[axis] * point[other]).sum::<f64>() / count;
+        for earlier in 0..axis {
+            let shared = covariance(&fat, earlier);
+            fat.iter_mut().for_each(|point| point[axis] -= shared * point[earlier]);
+        }
+        spreads[axis] = covariance(&fat, axis).sqrt();
+        fat.iter_mut().for_each(|point| point[axis] /= spreads[axis]);
+    }
+    let is_thin = spreads.min_element() < 5e-3 * reach && spreads.cmpgt(DVec3::ZERO).all();
+    is_thin.then(|| fat.iter().map(|point| point.as_vec3()).collect())
 }
