@@ -37,10 +37,10 @@ fn main() -> Result<()> {
     let turning = Input { look: [6.0, 0.0].into(), ..Input::default() };
     measure("cows", Game::new(crowd)?, &turning)?;
 
-    // Out of the phantoms' reach for the whole run, since being caught ends the horde.
+    // Circling out of the phantoms' reach: the horde never stops chasing, and never ends the night.
     let mut night = flying(Options { start: Start::Night, ..crowd }, 40.0)?;
     night.look_at([0.5, GROUND as f32, -20.0]);
-    measure("monsters", night, &turning)?;
+    measure("monsters", night, &Input { movement: [0.0, 1.0].into(), ..turning })?;
 
     let ahead = Input { movement: [0.0, 1.0].into(), ..Input::default() };
     measure("streaming", flying(Options::default(), 30.0)?, &ahead)

@@ -8,6 +8,8 @@ use crate::{DT, Game, Pose, layer};
 const FOV_DEGREES: f32 = 75.0;
 /// How far behind the eyes the third-person camera is when nothing is in the way.
 const BOOM: f32 = 4.5;
+/// The way from the eyes to that camera. Straight behind, the head would cover the crosshair.
+const OVER_THE_SHOULDER: Vec3 = Vec3::new(0.16, 0.14, 1.0);
 /// The room that it keeps from walls: less than half the player's width, and more than the near plane needs.
 const CLEARANCE: f32 = 0.15;
 /// The rate at which the camera catches up after a step, a crouch or a new way up, per second.
@@ -50,7 +52,7 @@ impl Game {
     pub fn camera(&self, blend: f32) -> Camera {
         let Rig { perspective, eyes: [before, after], frame } = self.rig;
         let rotation = frame * self.player.frame.inverse() * self.player.head();
-        let (eyes, back) = (before.lerp(after, blend.clamp(0.0, 1.0)), rotation * Vec3::Z);
+        let (eyes, back) = (before.lerp(after, blend.clamp(0.0, 1.0)), rotation * OVER_THE_SHOULDER.normalize());
         let boom = match perspective {
             Perspective::FirstPerson => 0.0,
             Perspective::ThirdPerson => {

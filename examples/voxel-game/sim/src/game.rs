@@ -108,6 +108,7 @@ impl Game {
         self.diagnostics = self.world.step(DT)?;
         // and the game hears what met.
         self.follow_player()?;
+        self.offer_to_stand();
         self.follow_mobs()?;
         self.follow_moon()?;
         self.land_blows()?;

@@ -68,6 +68,13 @@ impl Game {
         self.stand(self.up_at(self.player.cell().as_vec3()))
     }
 
+    /// Tells a player who has gone over an edge how to get back on their feet.
+    pub(crate) fn offer_to_stand(&mut self) {
+        if self.message().is_none() && self.up_at(self.player.cell().as_vec3()) != self.player.state.up {
+            self.say("Press T to stand on this face");
+        }
+    }
+
     /// The way up for something that stands at a point.
     pub(crate) fn up_at(&self, point: Vec3) -> Vec3 {
         match self.gravity {

@@ -18,7 +18,7 @@ const KNOCKBACK: f32 = 200.0;
 const ARC: [Vec3; 3] = [Vec3::new(1.5, 0.7, -0.5), Vec3::new(0.0, 0.0, -2.6), Vec3::new(-1.5, -0.7, -0.5)];
 const SHOULDER: Vec3 = Vec3::new(0.0, -0.3, -0.15);
 const ARM: f32 = 0.5;
-const REST_GRIP: Vec3 = Vec3::new(0.42, -0.42, -0.62);
+const REST_GRIP: Vec3 = Vec3::new(0.46, -0.38, -0.64);
 
 /// Which way a swing goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +91,7 @@ impl Sword {
 }
 
 fn at_rest() -> Pose {
-    Pose::at(REST_GRIP).rotated(Quat::from_rotation_x(-0.45) * Quat::from_rotation_y(1.1))
+    Pose::at(REST_GRIP).rotated(Quat::from_rotation_x(-0.4) * Quat::from_rotation_y(0.2))
 }
 
 impl Game {

@@ -1,4 +1,6 @@
 //! The ground as the seed makes it: three regions, lakes, trees and plants.
+//!
+//! A save holds only what differs from this, so a change here needs a new version of the save.
 
 use jostle::glam::{FloatExt, IVec2, IVec3, Vec2, Vec3Swizzles};
 use jostle_voxel::Voxel;
@@ -91,7 +93,7 @@ impl Landscape {
 
     fn surface(&self, place: IVec2) -> Surface {
         let point = place.as_vec2();
-        let wander = Vec2::new(self.regions.smooth(place, 13.0), self.regions.smooth(place + 1000, 13.0)) * 5.0;
+        let wander = Vec2::new(self.regions.smooth(place, 23.0), self.regions.smooth(place + 1000, 23.0)) * 14.0;
         let mut weights = [0.0; 3];
         for (square, weight) in corner_weights((point + wander) / REGION_SIZE, 0.15) {
             weights[self.region_of_square(square) as usize] += weight;
@@ -107,7 +109,7 @@ impl Landscape {
         let open = ease(point.length(), MEADOW_RADIUS, MEADOW_RADIUS + 10.0);
         let wildness = open * inland;
         let height = (GROUND as f32 + relief.lerp(-6.0, lake) * wildness).min(HIGHEST).round() as i32;
-        let in_meadow = point.length() < MEADOW_RADIUS + 4.0 + wander.x.abs();
+        let in_meadow = point.length() < MEADOW_RADIUS + 4.0 + wander.x.abs() / 3.0;
         Surface { height, region: if in_meadow { Region::Woods } else { strongest }, wildness }
     }
 

@@ -5,7 +5,7 @@ mod kind;
 mod steer;
 
 use jostle::BodyId;
-use jostle::glam::{Quat, Vec3};
+use jostle::glam::{FloatExt, Quat, Vec3};
 
 pub use kind::MobKind;
 
@@ -41,6 +41,8 @@ pub struct Mob {
     whim: (Vec3, f32),
     /// The seconds until a thrown mob has its wits back.
     reeling: f32,
+    /// Whether it stands still far from the player, as a fixed body.
+    dozing: bool,
     pub(crate) body: BodyId,
 }
 
@@ -95,6 +97,7 @@ impl Game {
             up,
             whim: (Vec3::ZERO, 2.0 + 3.0 * self.rng.f32()),
             reeling: 0.0,
+            dozing: false,
             body,
         });
         Ok(self.mobs.last_id)
@@ -104,7 +107,8 @@ impl Game {
     pub(crate) fn spawn_nearby(&mut self, kind: MobKind, nearest: f32, farthest: f32) -> Result<()> {
         let up = self.player.state.up;
         let outward = Quat::from_axis_angle(up, self.rng.f32() * std::f32::consts::TAU) * up.any_orthonormal_vector();
-        let spot = self.player.state.position + outward * (nearest + (farthest - nearest) * self.rng.f32());
+        let evenly_by_area = (nearest * nearest).lerp(farthest * farthest, self.rng.f32()).sqrt();
+        let spot = self.player.state.position + outward * evenly_by_area;
         let Some(feet) = self.ground_under(spot + up * 30.0, up, 90.0)? else { return Ok(()) };
         let size = kind.size();
         let room = jostle::Shape::cuboid(Vec3::new(size.z, size.y, size.z));
@@ -142,7 +146,7 @@ impl Game {
 
     /// Reads back where the step left each mob, and forgets those with no ground left under them.
     pub(crate) fn follow_mobs(&mut self) -> Result<()> {
-        for mob in &mut self.mobs.all {
+        for mob in self.mobs.all.iter_mut().filter(|mob| !mob.dozing) {
             let position = self.world.position(mob.body)?;
             let pace = if mob.kind.flies() { 6.0 * DT } else { 4.0 * position.distance(mob.position) };
             mob.stride = (mob.stride + pace / mob.kind.size().y.sqrt()) % std::f32::consts::TAU;

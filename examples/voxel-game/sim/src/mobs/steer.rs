@@ -12,6 +12,8 @@ const DRAG: f32 = 1.0;
 const TURNING: f32 = 6.0;
 /// The mean seconds between a mob's cries, when it is one of a few.
 const QUIET: f32 = 14.0;
+/// Past this distance the player can neither shove a mob nor dig under it, so one that stands still can doze.
+const DOZING_DISTANCE: f32 = 10.0;
 /// The giants that close round a caught player stop this far away.
 const RING: f32 = 2.6;
 
@@ -44,6 +46,7 @@ impl Game {
     fn steer(&mut self, mob: &mut Mob) -> Result<()> {
         let up = self.up_at(mob.position + mob.up * 0.5);
         if up != mob.up {
+            self.rouse(mob)?;
             (mob.up, mob.rotation) = (up, facing(mob.rotation * Vec3::NEG_Z, up));
             self.world.set_character(mob.body, mob.kind.character(up))?;
         }
@@ -52,6 +55,15 @@ impl Game {
             MobKind::SmallDragon | MobKind::LargeDragon => self.circle(mob),
             _ => self.chase(mob),
         };
+        let is_still = wish == Vec3::ZERO && mob.velocity == Vec3::ZERO && mob.hurt == 0.0;
+        if is_still && mob.position.distance_squared(self.player.state.position) > DOZING_DISTANCE.powi(2) {
+            self.doze(mob)?;
+        } else {
+            self.rouse(mob)?;
+        }
+        if mob.dozing {
+            return Ok(());
+        }
         mob.reeling = (mob.reeling - DT).max(0.0);
         let blend = DT * if mob.reeling > 0.0 { DRAG } else { GRIP };
         mob.velocity = if mob.kind.flies() { mob.velocity.lerp(wish, blend) } else { self.tread(mob, wish, blend)? };
@@ -60,6 +72,28 @@ impl Game {
         }
         self.world.set_rotation(mob.body, body_rotation(mob.kind, mob.rotation, up))?;
         Ok(self.world.set_velocity(mob.body, mob.velocity)?)
+    }
+
+    /// A fixed body that stands still costs a step nothing, and still stops others and hears waves.
+    fn doze(&mut self, mob: &mut Mob) -> Result<()> {
+        if mob.dozing || mob.kind.flies() || self.land.is_wet(mob.middle()) {
+            return Ok(());
+        }
+        if self.world.character_state(mob.body)?.ground.is_some_and(|ground| ground.target.cell().is_some()) {
+            mob.dozing = true;
+            self.world.set_velocity(mob.body, Vec3::ZERO)?;
+            self.world.set_character(mob.body, None)?;
+            self.world.set_mass(mob.body, None)?;
+        }
+        Ok(())
+    }
+
+    fn rouse(&mut self, mob: &mut Mob) -> Result<()> {
+        if std::mem::take(&mut mob.dozing) {
+            self.world.set_mass(mob.body, Some(mob.kind.stats().mass))?;
+            self.world.set_character(mob.body, mob.kind.character(mob.up))?;
+        }
+        Ok(())
     }
 
     /// A walker's new velocity. It hops as high as the player, so a wall two blocks high or a fence holds it.
@@ -74,7 +108,6 @@ impl Game {
         } else if floats {
             rise + (1.5 - rise) * GRIP * DT
         } else if footing.grounded() && rise <= 0.0 {
-            // No weight on the ground, so that a mob that stands still costs the engine nothing.
             0.0
         } else {
             (rise - walker.gravity * DT).max(-walker.max_fall_speed)

@@ -11,6 +11,22 @@ fn the_player_shoves_a_cow() {
 }
 
 #[test]
+fn a_distant_cow_dozes_and_wakes_to_a_wave_or_to_the_player() {
+    let is_dozing =
+        |game: &Game| game.world().bodies().filter(|&body| game.world().mass(body) != Ok(None)).count() == 1;
+    let mut game = meadow();
+    let cow = game.spawn(MobKind::Cow, point(0.5, 0.0, -10.5)).unwrap();
+    game.wait(40);
+    assert!(is_dozing(&game));
+
+    let mut visited = game.clone();
+    visited.hold(&forward(), 30);
+    assert!(!is_dozing(&visited));
+    game.hold(&left_button(), 50);
+    assert!(game.tally().wave_hits == 1 && game.mob(cow).position.z < -12.0, "{}", game.mob(cow).position);
+}
+
+#[test]
 fn cows_wander_and_a_fence_keeps_them_in() {
     let mut game = meadow();
     game.fill(cell(2, 0, -4), cell(10, 0, 4), "fence");

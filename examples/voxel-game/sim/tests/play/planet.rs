@@ -52,7 +52,8 @@ fn past_the_edge_gravity_holds_the_player_to_the_side_until_it_is_switched() {
     let centre = game.planet().unwrap().centre;
     game.teleport(centre + Vec3::new(0.5, 24.0, -23.0)).unwrap();
     game.hold(&forward(), 40);
-    game.wait(120);
+    game.wait(150);
+    assert_eq!(game.message(), Some("Press T to stand on this face"));
     game.press(&[Command::StandUp]);
     game.wait(60);
     assert!(game.player().state.up == Vec3::NEG_Z && game.player().state.grounded(), "{:?}", game.player().state);

@@ -26,6 +26,9 @@ fn a_version_1_save_loads_and_keeps_a_block_that_the_game_lacks() {
     assert_eq!((game.options().seed, game.time_of_day(), game.selected()), (5, 0.5, 3));
     assert_eq!((game.feet(), game.player().look.yaw), (point(2.5, 0.0, 1.5), 90.0));
     assert_eq!(game.free_blocks()[0].voxel, game.voxel("wood"));
+    let wood_and_water = ["wood", "water"]
+        .map(|name| cells(cell(-32, -8, -16), cell(47, 20, 31)).filter(|&cell| game.name_at(cell) == name).count());
+    assert_eq!(wood_and_water, [77, 1060], "the seed no longer makes the land that was saved");
     assert!(game.save().contains(r#""marble":[[[6,8,6],0]]"#));
 }
 

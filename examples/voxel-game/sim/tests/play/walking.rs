@@ -42,9 +42,9 @@ fn the_player_slides_on_ice() {
 fn the_third_person_camera_stays_out_of_walls() {
     let mut game = meadow();
     game.press(&[Command::Perspective(Perspective::ThirdPerson)]);
-    assert!(game.camera(1.0).eye.abs_diff_eq(point(0.5, 1.62, 5.0), 1e-3));
+    assert!((game.camera(1.0).eye.distance(game.player().eyes()) - 4.5).abs() < 1e-3);
     game.fill(cell(-1, 0, 3), cell(1, 3, 3), "stone");
-    assert!(game.camera(1.0).eye.abs_diff_eq(point(0.5, 1.62, 2.85), 1e-3));
+    assert!((game.camera(1.0).eye.z - 2.85).abs() < 1e-3);
     game.press(&[Command::Perspective(Perspective::FirstPerson)]);
     assert!(game.camera(1.0).eye.abs_diff_eq(game.player().eyes(), 1e-3));
 }
