@@ -26,7 +26,7 @@ fn ramp(from: f32, to: f32, value: f32) -> f32 {
 pub fn set(globals: &mut Globals, game: &Game, eye: Vec3) {
     let (rise, east) = ((game.time_of_day() - 0.25) * TAU).sin_cos();
     let sun = vec3(east, rise, 0.45).normalize();
-    let space = if game.planet().is_some() { 0.96 } else { 0.0 };
+    let space = if game.planet().is_some() { 0.99 } else { 0.0 };
     // On the planet the sun does not set, but only lights another face. A night of monsters is dark even there.
     let height = if space > 0.0 && game.mode() == Mode::Casual { 1.0 } else { sun.y };
     let day = ramp(-0.18, 0.25, height).powi(2);

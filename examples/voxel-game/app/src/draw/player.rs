@@ -80,7 +80,7 @@ fn as_seen(Pose { position, rotation }: Pose) -> Affine3A {
     let (grip, blade) = (position.lerp(RESTING_GRIP, 0.7), rotation * Vec3::Y);
     let toward_tip = (position + blade - grip).normalize_or(blade);
     let rotation = Quat::from_rotation_arc(blade, toward_tip) * rotation * Quat::from_rotation_y(-0.9);
-    Affine3A::from_rotation_translation(rotation, grip)
+    Affine3A::from_rotation_translation(rotation, grip) * scaling(0.85)
 }
 
 /// From where the player is after the last step to where this frame shows them.

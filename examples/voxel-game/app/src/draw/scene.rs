@@ -42,7 +42,9 @@ impl<'a> Scene<'a> {
 
     pub fn globals(&self, pixels: Vec2) -> Globals {
         let (game, Camera { eye, rotation, fov_degrees, .. }) = (self.game, self.camera);
-        let sight = game.planet().map_or((game.options().view_radius * CHUNK) as f32, |_| PLANET_SIGHT);
+        // The player may stand at the edge of a chunk, and so that much nearer to the edge of the land.
+        let land_sight = ((game.options().view_radius as f32 - 0.6) * CHUNK as f32).max(12.0);
+        let sight = game.planet().map_or(land_sight, |_| PLANET_SIGHT);
         let lens = directx::perspective(fov_degrees.to_radians(), pixels.x / pixels.y, NEAR, sight);
         let ray_to_clip = lens * Mat4::from_quat(rotation.inverse());
         let flashlight = if game.player().flashlight { 1.1 } else { 0.0 };

@@ -84,12 +84,12 @@ fn water(pixel: BlockPixel) -> vec4f {
     let ray = normalize(pixel.position - globals.eye.xyz);
     let normal = normalize(pixel.normal.xyz + ripples(pixel.position.xz + pixel.position.y * 2.0));
     let fresnel = (0.04 + 0.96 * pow(max(1.0 - abs(dot(ray, normal)), 0.0), 4.0)) * pixel.light.x;
-    let tint = mix(vec3f(0.07, 0.46, 0.52), vec3f(0.008, 0.1, 0.32), pixel.normal.w);
+    let tint = mix(vec3f(0.06, 0.34, 0.66), vec3f(0.008, 0.1, 0.32), pixel.normal.w);
     let body = tint * light_at(pixel.position, normal, pixel.light.xy);
     let bounced = reflect(ray, normal);
     let glint = pow(max(dot(bounced, globals.light.xyz), 0.0), 220.0) * unshadowed(pixel.position, normal);
     let color = mix(body, sky(bounced), fresnel * 0.85) + globals.light_color.rgb * glint * 3.0 * pixel.light.x;
-    return vec4f(color, min(mix(0.5, 0.88, pixel.normal.w) + fresnel * 0.6 + glint, 1.0));
+    return vec4f(color, min(mix(0.55, 0.88, pixel.normal.w) + fresnel * 0.6 + glint, 1.0));
 }
 
 @fragment

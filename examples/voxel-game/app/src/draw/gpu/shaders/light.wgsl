@@ -31,13 +31,15 @@ fn light_at(position: vec3f, normal: vec3f, levels: vec2f) -> vec3f {
     let daylight = globals.ambient.rgb * side * (0.06 + 0.94 * levels.x * levels.x)
         + globals.light_color.rgb * direct * smoothstep(0.2, 0.8, levels.x);
     // A lamp hardly shows in full daylight.
-    let lamp = levels.y * levels.y * levels.y * 1.5 * (1.0 - min(daylight.g, 0.85));
+    let lamp = levels.y * levels.y * (0.5 + levels.y * 1.3) * (1.0 - min(daylight.g, 0.85));
     return daylight + vec3f(1.0, 0.62, 0.3) * lamp * side + vec3f(1.0, 0.95, 0.8) * flashlight(position, normal) + 0.006;
 }
 
 fn fog_at(position: vec3f) -> f32 {
-    let far = distance(position, globals.eye.xyz) / globals.screen.z;
-    return mix(min(smoothstep(0.55, 1.0, far) + far * far * 0.18, 1.0), 1.0 - exp(-0.3 - far * 4.0), globals.screen.w);
+    let metres = distance(position, globals.eye.xyz);
+    let far = metres / globals.screen.z;
+    let murk = (1.0 - exp(-0.15 - metres * 0.06)) * globals.screen.w;
+    return min(smoothstep(0.65, 1.0, far) + far * far * 0.15 + murk, 1.0);
 }
 
 fn through_fog(color: vec3f, position: vec3f) -> vec3f {
