@@ -10,7 +10,7 @@ PATH=$PWD/node_modules/.bin:$PATH
 
 # Panic messages name source files, and must not name this machine's directories.
 cargo_home=${CARGO_HOME:-$HOME/.cargo}
-flags=$(printf '%s\037' -Ctarget-feature=+simd128 "--remap-path-prefix=$root=" "--remap-path-prefix=$cargo_home/registry/src=")
+flags=$(printf '%s\037' -Ctarget-feature=+simd128 -Cllvm-args=-inline-threshold=45 "--remap-path-prefix=$root=" "--remap-path-prefix=$cargo_home/registry/src=")
 CARGO_ENCODED_RUSTFLAGS=${flags%?} cargo build --profile wasm --target wasm32-unknown-unknown \
     -p jostle-js-2d -p jostle-js-3d -p jostle-js-levels
 

@@ -29,7 +29,7 @@ async function jostle(targets: Point[], count: number): Promise<Frame> {
     world.insert({ position: [x, y], colliders: [{ shape: { ball: TARGET_RADIUS }, layer: 1, mask: 2 }] });
   }
   const bodies = new Array<Body | undefined>(count);
-  const positions = new Float32Array((TARGETS + count) * 2);
+  let positions = new Float32Array();
   return (spawns) => {
     for (const { id, position, velocity } of spawns) {
       bodies[id % count]?.remove();
@@ -40,6 +40,7 @@ async function jostle(targets: Point[], count: number): Promise<Frame> {
       });
     }
     const counts = step(DT);
+    if (positions.length < world.indexCount * 2) positions = new Float32Array(world.indexCount * 3);
     world.readPositions(positions);
     return counts;
   };

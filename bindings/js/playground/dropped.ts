@@ -36,7 +36,10 @@ export class DroppedLevel implements Scene {
   constructor(level: Level | null) {
     if (!level) return;
     this.help = "Arrows or WASD to run, Space to jump. Click to put the hero there.";
-    this.world.insertLevel(level);
+    for (const tilemap of this.world.insertLevel(level).tilemaps) {
+      const passable = new Set(tilemap.terrain.kinds.filter((name) => /ladder|water|lava/i.test(name)));
+      for (const name of passable) tilemap.setRule(name, { response: "trigger" });
+    }
     this.fitView();
     const spawn = level.objects.find(({ name, class: type }) => /player|hero|start|spawn/i.test(name + type));
     const tile = Math.min(...level.tileSize);

@@ -4,8 +4,8 @@ import { fillDisc, lookAt } from "./draw.js";
 import { DT, HEIGHT, type Input, type Scene, WIDTH } from "./scene.js";
 
 const COUNT = 10_000;
-const RADIUS = 1.5;
-const SPEED = 40;
+const RADIUS = 2;
+const SPEED = 24;
 const PILLARS = [-300, -100, 100, 300].flatMap((x) => [-110, 110].map((y) => [x, y]));
 const PILLAR = 24;
 
@@ -57,7 +57,8 @@ export class Horde implements Scene {
     for (const pillar of PILLARS) fillDisc(canvas, pillar, PILLAR, "#3d4b63");
     ["#7fd1ff", "#8be9a8", "#ffd166", "#ff9f6b"].forEach((colour, first, { length }) => {
       canvas.fillStyle = colour;
-      for (let i = first; i < COUNT; i += length) canvas.fillRect(positions[2 * i] - 1, positions[2 * i + 1] - 1, 2, 2);
+      for (let i = first; i < COUNT; i += length)
+        canvas.fillRect(positions[2 * i] - 1.5, positions[2 * i + 1] - 1.5, 3, 3);
     });
   }
 

@@ -16,13 +16,13 @@ const MAP = `
 #                  o o                                         #
 #                 =====                       o                #
 #                                                              #
-#            o                                         o o     #
+#            c                                         o o     #
 #           ====                              |      ######    #
 #                       o o          o                         #
 #      o o             /###L                                   #
 #     =====           /#####L                                  #
 #                    /#######L       -                     o   #
-# H  o o   c    o   /#########L             #            /######
+# H  o o   o    o   /#########L             #            /######
 #################################         ####    c     /#######
 #################################^^^^^^^^^######################
 ################################################################`
@@ -117,7 +117,7 @@ export class Platformer implements Scene {
   private layTiles(): void {
     const tilemap = new Tilemap(this.world, { cell: [TILE, TILE] });
     Object.entries(TILES).forEach(([letter, { outline, colour, rule }], id) => {
-      tilemap.setRule(id, { ...rule, convex: outline });
+      tilemap.setRule(id, letter === "#" ? rule : { ...rule, convex: outline });
       tilemap.setName(id, letter);
       const path = this.scenery.get(colour) ?? new Path2D();
       this.scenery.set(colour, path);

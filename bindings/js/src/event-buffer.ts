@@ -24,7 +24,7 @@ export class EventBuffer {
   self = new Int32Array();
   /** The index of the collider that hears it. */
   collider = new Int32Array();
-  /** The index of the body that it met, or -1 for a cell. If that body was removed, a new one may have its index. */
+  /** The index of the body that it met, or -1 for a cell. In an exit, `world.body` may no longer find it. */
   other = new Int32Array();
   /** The index of the collider that it met, or -1 for a cell. */
   otherCollider = new Int32Array();

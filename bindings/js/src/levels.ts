@@ -54,7 +54,11 @@ export async function loadLevel(address: string | URL, options: LevelOptions = {
     }
     return gather(wire, loading);
   } finally {
-    wire.direct(() => loading.free());
+    try {
+      loading.free();
+    } catch {
+      // After a failure inside the module it is still borrowed, and that failure is the one to report.
+    }
   }
 }
 

@@ -14,7 +14,7 @@ export interface Exports {
 
 /** Carries calls to one module as runs of numbers, with no garbage. `wasm/shared/wire.rs` is the other end. */
 export class Wire<D extends Dim> {
-  /** Taken while in use: a getter in a user's description may make a call of its own. */
+  /** A stack of writers. Several can be in use: a getter in a user's description may make a call of its own. */
   private spare: Writer | null = null;
   private reader: Reader<D>;
   private heap: Float64Array = new Float64Array();
@@ -30,7 +30,8 @@ export class Wire<D extends Dim> {
 
   args(): Writer {
     const writer = this.spare ?? new Writer(this.dim);
-    this.spare = null;
+    this.spare = writer.below;
+    writer.below = null;
     writer.length = 0;
     return writer;
   }
@@ -84,6 +85,7 @@ export class Wire<D extends Dim> {
     }
     const heap = this.view();
     for (let i = 0, to = this.argumentsAt; i < length; i++, to++) heap[to] = numbers[i];
+    args.below = this.spare;
     this.spare = args;
   }
 

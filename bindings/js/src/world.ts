@@ -203,7 +203,7 @@ export abstract class World<D extends Dim> {
     return reply.flag() ? readHit(this.link, reply) : null;
   }
 
-  /** One more than the highest `index` of any body: the number of rows in a bulk array. */
+  /** One more than the highest `index` of any body: the number of rows in a bulk array. It can exceed `bodyCount`. */
   get indexCount(): number {
     return this.tables().bodies.span();
   }

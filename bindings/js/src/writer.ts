@@ -8,6 +8,8 @@ const HALF = 2 ** 32;
 export class Writer {
   numbers = new Float64Array(64);
   length = 0;
+  /** The next in the wire's stack of spares. */
+  below: Writer | null = null;
 
   constructor(readonly dim: Dim) {}
 

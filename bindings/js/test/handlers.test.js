@@ -51,12 +51,12 @@ test("a handler may insert, remove and query", () => {
   assert.deepEqual(step(), ["zone exit a", "zone stay b", "b stay zone"]);
 });
 
-test("an exit names the very body that was removed, though its index is taken", () => {
+test("an exit names the very body that was removed", () => {
   const { world, zone, a, log, step } = scene();
   zone.on("exit", ({ other }) => log.push(other));
   step();
   a.remove();
-  assert.equal(world.insert(ball([50, 0])).index, a.index);
+  world.insert(ball([50, 0]));
   const [other, ...rest] = step();
   assert.ok(other === a && other.removed && rest.length === 0);
   assert.equal(other.userData, 1);
@@ -114,7 +114,7 @@ test("a new body does not inherit the handlers of the one whose index it took", 
   const { world, a, record, step } = scene();
   a.on("enter", record);
   a.remove();
-  world.insert(ball([0, 0], { name: "c" }));
+  assert.equal(world.insert(ball([0, 0], { name: "c" })).index, a.index);
   assert.deepEqual(step(), []);
 });
 

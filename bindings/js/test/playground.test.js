@@ -38,7 +38,7 @@ test("running right in the platformer collects coins and climbs the slope", asyn
   assert.ok((await heroPixels(page)) > 300);
   await page.keyboard.down("ArrowRight");
   // The last two of these are on the hill.
-  await shows(page, "#status", /^[5-9] of \d+ coins/);
+  await shows(page, "#status", /^[6-9] of \d+ coins/);
   assert.ok(!requests.some((url) => url.endsWith("levels.wasm")));
 });
 
