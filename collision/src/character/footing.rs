@@ -137,7 +137,9 @@ impl<D: Dim> Walk<'_, '_, D> {
         let landed = match self.around.sweep(ahead, drop) {
             None => ahead + (at - raised),
             Some(stop) => {
-                self.footing(stop).filter(|_| self.height_over_feet(at, stop.point) <= highest + tolerance)?;
+                // A round foot can mount an edge by degrees, but not if a ceiling keeps it from the top.
+                let fits = self.gait.is_ground(-stop.normal) || self.height_over_feet(raised, stop.point) <= tolerance;
+                self.footing(stop).filter(|_| fits && self.height_over_feet(at, stop.point) <= highest + tolerance)?;
                 stop.position
             }
         };

@@ -65,7 +65,7 @@ impl<D: Dim> World<D> {
             let (record, side) = (&self.contacts.pairs.list(entry.list)[entry.index as usize], entry.first_side.into());
             (record.flags.contains(RecordFlags::SEES.of(side))
                 && !record.any_collider(&self.proxies, ColliderFlags::SILENCED))
-            .then(|| self.contact(record, side, age(record.flags)))
+            .then(|| self.contact(record, side, age(record.flags, side)))
         }))
     }
 
@@ -78,7 +78,7 @@ impl<D: Dim> World<D> {
         });
         Ok(own
             .filter(|record| record.flags.contains(RecordFlags::SEES) && !self.is_cell_silenced(record))
-            .map(|record| self.cell_contact(record, age(record.flags))))
+            .map(|record| self.cell_contact(record, age(record.flags, 0))))
     }
 
     /// Moves on to the next side of a record.
@@ -187,6 +187,8 @@ impl<D: Dim> World<D> {
     }
 }
 
-fn age(flags: RecordFlags) -> Phase {
-    if flags.contains(RecordFlags::NEW) { Phase::Enter } else { Phase::Stay }
+/// The phase that a side hears, or if it hears nothing, the phase of the pair.
+fn age(flags: RecordFlags, side: usize) -> Phase {
+    let is_new = flags.contains(RecordFlags::NEW) || flags.phase(side) == Some(Phase::Enter);
+    if is_new { Phase::Enter } else { Phase::Stay }
 }

@@ -82,7 +82,8 @@ fn general_impact<D: Dim>(
             return None;
         }
         let (flush, deep) = (time + gap / closing, time + (gap + skin) / closing);
-        if flush >= 1.0 {
+        // A motion near the smallest float would take for ever to sink in.
+        if flush >= 1.0 || deep > 1e30 {
             return None;
         }
         if gap <= -0.9 * skin || deep <= time || attempt == 31 {

@@ -60,6 +60,18 @@ impl<'a, D: Dim> Convex<'a, D> {
         }
     }
 
+    /// Whether it is a box or a simplex with a face square to a unit direction.
+    pub fn is_flat_toward(&self, direction: D::Vector) -> bool {
+        let is_level = |edge: D::Vector| edge.dot(direction).abs() <= 1e-5 * edge.magnitude();
+        self.radius == 0.0
+            && match self.core {
+                Core::Aligned(_) => Placement::<D>::is_along_an_axis(direction),
+                Core::Box { frame, .. } => (0..D::N).filter(|&i| is_level(frame.axis(i))).count() == D::N - 1,
+                Core::Simplex([a, b, c]) => is_level(b - a) && is_level(c - a),
+                Core::Cylinder { .. } | Core::Hull { .. } => false,
+            }
+    }
+
     #[inline(always)]
     pub fn bounds(&self) -> Aabb<D> {
         match &self.core {

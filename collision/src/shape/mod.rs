@@ -64,7 +64,7 @@ impl<D: Dim> Shape<D> {
 
     /// The convex hull of some points, which must span an area in 2D and a volume in 3D.
     pub fn convex(points: impl IntoIterator<Item = impl Into<D::Vector>>) -> Self {
-        Self::built(Form::Convex, points.into_iter().map(Into::into).collect(), Vec::new())
+        Self::built(Form::Convex, listed(points), Vec::new())
     }
 
     #[inline(never)]
@@ -140,6 +140,11 @@ impl<D: Dim> Shape<D> {
     }
 }
 
+/// Stops one past the largest limit, so that an endless iterator is refused like any that is too long.
+fn listed<T>(items: impl IntoIterator<Item = impl Into<T>>) -> Vec<T> {
+    items.into_iter().take(crate::limits::MESH_VERTICES + 1).map(Into::into).collect()
+}
+
 impl<D: Dim> std::fmt::Debug for Shape<D> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.view().fmt(f)
@@ -155,12 +160,12 @@ impl Shape<crate::Dim2> {
 
     /// A filled polygon, convex or concave, wound either way. It must not cross itself.
     pub fn polygon(points: impl IntoIterator<Item = impl Into<glam::Vec2>>) -> Self {
-        Self::built(Form::Polygon, points.into_iter().map(Into::into).collect(), Vec::new())
+        Self::built(Form::Polygon, listed(points), Vec::new())
     }
 
     /// A chain of two-sided segments; repeat the first point to close it. It is solid on fixed bodies only.
     pub fn polyline(points: impl IntoIterator<Item = impl Into<glam::Vec2>>) -> Self {
-        Self::built(Form::Polyline, points.into_iter().map(Into::into).collect(), Vec::new())
+        Self::built(Form::Polyline, listed(points), Vec::new())
     }
 }
 
@@ -176,6 +181,6 @@ impl Shape<crate::Dim3> {
         vertices: impl IntoIterator<Item = impl Into<glam::Vec3>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Self {
-        Self::built(Form::Mesh, vertices.into_iter().map(Into::into).collect(), triangles.into_iter().collect())
+        Self::built(Form::Mesh, listed(vertices), listed(triangles))
     }
 }

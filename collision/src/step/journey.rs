@@ -4,7 +4,7 @@ use super::clamped;
 use crate::character::{Gait, Walk};
 use crate::math::{VectorOps, max, min};
 use crate::store::NONE;
-use crate::walls::{Move, Surroundings};
+use crate::walls::{Move, Surroundings, Trapped};
 use crate::{CharacterState, Dim, Pose, Vector, limits};
 
 pub(crate) struct Journey<'a, D: Dim> {
@@ -69,7 +69,7 @@ impl<D: Dim> Journey<'_, D> {
             // A body that a wall is crushing may squeeze out nearby, and never jumps to the wall's far side.
             let squeezed = shortfall > around.tolerance(at);
             let freed = around.free(at, if squeezed { 4.0 * shortfall } else { f32::INFINITY });
-            if freed.is_none() && !squeezed {
+            if freed == Err(Trapped::Buried) && !squeezed {
                 around.turn(self.rotation);
                 character
                     .into_iter()
@@ -85,7 +85,7 @@ impl<D: Dim> Journey<'_, D> {
             at = match &mut character {
                 None => around.slide(at, motion),
                 Some((gait, state)) => {
-                    state.crushed = freed.is_none();
+                    state.crushed = freed.is_err();
                     Walk { around, gait, state, moves: self.moves, dt: self.dt }.run(at, motion)
                 }
             };

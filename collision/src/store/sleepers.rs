@@ -80,7 +80,7 @@ impl<D: Dim> Sleepers<D> {
             shelf.may_meet(region, &meets)
                 && shelf.tree.any(region, |slot| {
                     let proxy = &proxies[slot as usize];
-                    meets(proxy.layer, proxy.mask)
+                    shelf.holds(proxy) && meets(proxy.layer, proxy.mask)
                 })
         })
     }

@@ -126,6 +126,31 @@ impl<D: Dim> Terrain<D> {
         }
     }
 
+    /// A box of full cells that pass a test, grown from one of them by at most `reach` cells each way.
+    pub(crate) fn block_around(&self, cell: Coords, reach: u32, test: &dyn Fn(&Profile<D>) -> bool) -> Option<Aabb<D>> {
+        let is_block = |span: Span| {
+            let (mut all, mut passed) = (true, None);
+            span.each(|cell| {
+                if let Some(value) = all.then(|| self.cells.get(cell)).filter(|&value| passed != Some(value)) {
+                    let unloaded = value == Value::UNLOADED && self.unloaded_blocks();
+                    all = value.kind().map_or(unloaded, |kind| self.kinds.entries[usize::from(kind.0)].is_full);
+                    self.profiles(value, |_, profile| all &= test(profile));
+                    passed = Some(value);
+                }
+            });
+            all
+        };
+        let mut block = Some(Span { low: cell, high: cell }).filter(|&span| is_block(span))?;
+        for (axis, side) in (0..reach).flat_map(|_| 0..D::N).flat_map(|axis| [(axis, -1), (axis, 1)]) {
+            let (mut layer, row) = (block, if side < 0 { block.low[axis] } else { block.high[axis] } + side);
+            (layer.low[axis], layer.high[axis]) = (row, row);
+            if is_block(layer) {
+                block = block.union(layer);
+            }
+        }
+        Some(Aabb { min: self.point_in(block.low, D::Vector::ZERO), max: self.point_in(block.high, D::Vector::ONE) })
+    }
+
     #[inline(always)]
     pub(crate) fn bounds_of(&self, cell: Coords, profile: &Profile<D>) -> Aabb<D> {
         Aabb { min: self.point_in(cell, profile.bounds.min), max: self.point_in(cell, profile.bounds.max) }

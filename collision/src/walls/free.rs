@@ -7,14 +7,24 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Met, Piece, Source, Surroundings};
-use crate::geometry::{Core, Plane, Separation, project, separation};
-use crate::math::{VectorOps, max};
+use crate::geometry::{Convex, Core, Plane, Ray, Separation, project, separation};
+use crate::math::{Aabb, VectorOps, max, min};
+use crate::terrain::Profile;
 use crate::{Dim, Vector};
 
 /// A buried body looks this many cells away for room.
 const CELLS: f32 = 4.0;
 const PLACES: usize = 1024;
 const PLANES: usize = 5;
+
+/// Why a mover could not be freed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Trapped {
+    /// It is between walls that leave it too little room.
+    Squeezed,
+    /// It is inside them.
+    Buried,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Place<D: Dim> {
@@ -32,15 +42,59 @@ pub(super) struct Search<D: Dim> {
 }
 
 impl<'w, D: Dim> Surroundings<'w, D> {
-    /// The shortest move, of at most `reach`, that frees the mover, or `None` if it is buried.
+    /// The shortest move, of at most `reach`, that frees the mover.
     #[inline]
-    pub fn free(&mut self, at: D::Vector, reach: f32) -> Option<D::Vector> {
-        if self.deepest(at).is_none() {
-            return Some(D::Vector::ZERO);
+    pub fn free(&mut self, at: D::Vector, reach: f32) -> Result<D::Vector, Trapped> {
+        match self.deepest(at) {
+            None => Ok(D::Vector::ZERO),
+            Some((.., overlap)) => self.escape(at, reach, -overlap.gap),
         }
-        let place = self.search(at, reach)?;
-        self.note_escape(at, &place);
-        Some(place.shift)
+    }
+
+    /// Only a mover that is buried may leave by any way. One that is caught between walls keeps to its side of them.
+    fn escape(&mut self, at: D::Vector, reach: f32, depth: f32) -> Result<D::Vector, Trapped> {
+        let heart = at + self.limbs[0].bounds.center();
+        let (mut meets_collider, mut is_buried) = (false, false);
+        self.overlaps(at, |this, _, piece, _| {
+            let piece = &this.pieces[piece];
+            meets_collider |= matches!(piece.thing.source, Source::Collider(_));
+            is_buried |= separation(&Convex::point(heart), D::Vector::ZERO, &piece.convex).gap <= 0.0;
+        });
+        let only_touches = depth <= self.tolerance(at);
+        let heart = (only_touches || (meets_collider && !is_buried)).then_some(heart);
+        let reach = match heart {
+            Some(_) if only_touches => min(reach, self.girth),
+            Some(_) => min(reach, self.bounds.size().largest()),
+            None => reach,
+        };
+        match self.search(at, reach, heart) {
+            Some(place) => {
+                self.note_escape(at, &place);
+                Ok(place.shift)
+            }
+            None if only_touches => Ok(D::Vector::ZERO),
+            None => Err(if heart.is_some() { Trapped::Squeezed } else { Trapped::Buried }),
+        }
+    }
+
+    /// Whether a point of the mover's first limb would pass through a wall.
+    fn crosses(&mut self, point: D::Vector, shift: D::Vector) -> bool {
+        let Some(direction) = shift.unit() else { return false };
+        self.cover(&Aabb::point(point).swept(shift));
+        let mut walls = self.pieces.iter().filter(|piece| self.blocks(&self.limbs[0], piece));
+        let ray = Ray { from: point, direction };
+        walls.any(|piece| piece.thing.one_way.is_none() && ray.cast(&piece.convex, shift.length()).is_some())
+    }
+
+    /// A full cell together with the full cells round it, as one box. Leaving that takes one plane, not one a cell.
+    fn bedrock(&self, limb: usize, piece: &Piece<'w, D>) -> Option<(usize, Piece<'w, D>)> {
+        let Source::Cell { terrain, cell, .. } = piece.thing.source else { return None };
+        let (masks, filter) = (self.world.settings.masks, self.limbs[limb].filter);
+        let is_wall = |part: &Profile<D>| {
+            part.solid && !part.query_only && part.one_way.is_none() && masks.moves(filter, (part.layer, part.mask))
+        };
+        let bounds = self.world.terrains[terrain as usize].block_around(cell, CELLS as u32 + 1, &is_wall)?;
+        Some((limb, Piece { convex: Convex::sharp(Core::Aligned(bounds)), bounds, ..*piece }))
     }
 
     /// How a limb stands to a piece, with the older collider on the negative side of a tie.
@@ -87,7 +141,8 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         deepest
     }
 
-    fn search(&mut self, at: D::Vector, reach: f32) -> Option<Place<D>> {
+    /// `heart`, if given, is a point that must pass through no wall on the way.
+    fn search(&mut self, at: D::Vector, reach: f32, heart: Option<D::Vector>) -> Option<Place<D>> {
         let mut search = std::mem::take(&mut self.notes.search);
         search.places.clear();
         search.tried.clear();
@@ -96,7 +151,7 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         search.open.push(Reverse((0, 0)));
         let same = 0.25 * self.skin(at);
         // A large body among small cells has much to test at each place, so it tries fewer.
-        let mut budget = 64 * PLACES as isize;
+        let (mut budget, mut bedrock) = (64 * PLACES as isize, None);
         let found = loop {
             let Some(Reverse((_, index))) = search.open.pop().filter(|_| budget > 0 || search.tried.len() < 16) else {
                 break None;
@@ -106,9 +161,28 @@ impl<'w, D: Dim> Surroundings<'w, D> {
                 continue;
             }
             search.tried.push(place.shift);
-            let Some((limb, piece, overlap)) = self.deepest(at + place.shift) else { break Some(place) };
-            budget -= self.pieces.len().max(64) as isize;
-            let piece = &self.pieces[piece];
+            let here = at + place.shift;
+            let sunk_in = |this: &Self, (limb, piece): (usize, Piece<'w, D>)| {
+                Some((limb, piece, this.separation(limb, here, &piece))).filter(|found| found.2.gap < -this.skin(here))
+            };
+            let (limb, piece, overlap) = match bedrock.and_then(|known| sunk_in(self, known)) {
+                Some(found) => found,
+                None => {
+                    let Some((limb, piece, overlap)) = self.deepest(here) else {
+                        if heart.is_some_and(|heart| self.crosses(heart, place.shift)) {
+                            continue;
+                        }
+                        break Some(place);
+                    };
+                    let piece = self.pieces[piece];
+                    // Most searches end sooner than it would pay.
+                    bedrock = (search.tried.len() > 3).then(|| self.bedrock(limb, &piece)).flatten();
+                    budget -= self.pieces.len() as isize + if bedrock.is_some() { 256 } else { 0 };
+                    bedrock.and_then(|known| sunk_in(self, known)).unwrap_or((limb, piece, overlap))
+                }
+            };
+            budget -= 64;
+            let piece = &piece;
             for normal in ways_out(piece, overlap.normal) {
                 let limit = self.limbs[limb].convex.gap_along(at, &piece.convex, normal);
                 if let Some(next) = place.with(Plane { normal, limit }, same)

@@ -209,7 +209,10 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         let (world, pieces) = (self.world, &mut self.pieces);
         world.colliders_in(region, &self.seeker, &mut |thing, figure| add_pieces(pieces, region, thing, &figure));
         if pieces.len() > 1 {
-            pieces.sort_unstable_by_key(|piece| (piece.thing.source, piece.part));
+            pieces.sort_unstable_by_key(|piece| match piece.thing.source {
+                Source::Collider(collider) => (world.birth(collider), piece.part),
+                Source::Cell { .. } => (u64::MAX, piece.part),
+            });
         }
         world.cells_in(
             region,

@@ -11,6 +11,7 @@ mod sweep;
 mod touch;
 
 use free::Search;
+pub(crate) use free::Trapped;
 pub(crate) use gather::{Scope, Seeker, Source, Thing};
 pub(crate) use shove::Move;
 pub(crate) use sweep::Stop;
@@ -207,7 +208,7 @@ impl<'w, D: Dim> Surroundings<'w, D> {
 
     fn is_clear_of(&self, limb: &Limb<D>, at: D::Vector, piece: &Piece<D>, facing: D::Vector) -> bool {
         // A round limb must be wholly above a flat platform, or it would catch on the platform's ends.
-        let gap = if piece.convex.as_box().is_some() && facing.sole_axis().is_some() {
+        let gap = if piece.convex.is_flat_toward(facing) {
             limb.convex.gap_along(at, &piece.convex, -facing)
         } else {
             crate::geometry::separation(&limb.convex, at, &piece.convex).gap

@@ -127,7 +127,7 @@ impl<'w, D: Dim> Surroundings<'w, D> {
                     let side = piece
                         .thing
                         .one_way
-                        .filter(|_| piece.convex.as_box().is_some())
+                        .filter(|&facing| piece.convex.is_flat_toward(facing))
                         .map_or(found.normal, |facing| -facing);
                     if found.gap <= tolerance && (!piece.thing.solid || self.faces(limb, at, piece, side)) {
                         self.notes.touches.push(Touch { limb: limb_index, piece: index, found });

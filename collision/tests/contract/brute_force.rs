@@ -233,10 +233,13 @@ impl<D: Space> Model<D> {
         let expected = self.expected_events();
         let mut got: Vec<_> = self.world.events().map(|event| self.describe(event)).collect();
         // Where a pair changes its response, both Exits may come before both Enters.
-        for index in 3..got.len() {
-            if got[index - 3].0 == got[index - 1].0 && got[index - 2].0 == got[index].0 {
-                got.swap(index - 2, index - 1);
-            }
+        let pair = |meeting| match meeting {
+            Meeting::Colliders { earlier, later, .. } => Some((earlier, later)),
+            Meeting::Cell { .. } => None,
+        };
+        let of_each_pair = got.chunk_by_mut(|a, b| pair(a.0).is_some() && pair(a.0) == pair(b.0));
+        for events in of_each_pair.filter(|events| events.iter().any(|event| event.2 != events[0].2)) {
+            events.sort_by_key(|event| event.0);
         }
         let alike = got.iter().zip(&expected).take_while(|(got, expected)| got == expected).count();
         assert_eq!(got.get(alike), expected.get(alike), "event {alike}");

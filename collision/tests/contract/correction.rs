@@ -171,6 +171,49 @@ both_dimensions!(
         s.assert_at(body, [2.4, 0.4]);
     }
 
+    fn a_body_with_too_little_room_between_two_walls_stays_between_them<D: Space>() {
+        for (mut s, (round, gap)) in Stage::<D>::each([(true, 0.9), (false, 0.9), (false, 0.4), (false, 0.999_99)]) {
+            let [body, ..] = s.add_all(|s| {
+                let shape = if round { s.ball(0.5) } else { s.rect(1.0, 1.0) };
+                [
+                    s.mover(shape, [gap / 2.0, 0.0]),
+                    s.wall([-0.1, -9.0], [0.0, 9.0]),
+                    s.wall([gap, -9.0], [gap + 0.1, 9.0]),
+                ]
+            });
+            s.drive(body, [0.3, 0.1]);
+            for _ in 0..10 {
+                assert_eq!(s.tick().unresolved > 0, gap < 0.99);
+            }
+            s.assert_at(body, [gap / 2.0, 1.0]);
+        }
+    }
+
+    fn a_buried_body_finds_room_up_to_four_cells_away<D: Space>() {
+        for mut rng in seeds(30) {
+            let mut s = Stage::<D>::plain();
+            let terrain = s.insert_terrain(D::Vector::ONE).unwrap();
+            let mut cells = s.terrain_mut(terrain).unwrap();
+            let rock = cells.add_kind(Kind::solid()).unwrap();
+            cells.fill(D::cell(-9, -9, -9), D::cell(9, 9, 9), rock).unwrap();
+            let start: D::Vector = rng.vector(0.0, 1.0);
+            let mut least = f32::MAX;
+            for _ in 0..3 {
+                let hole: D::Cell = Cell::from_fn(|_| rng.int(-4, 4));
+                cells.set(hole, None).unwrap();
+                let room = D::Vector::from_fn(|i| start[i].clamp(hole[i] as f32 + 0.4, hole[i] as f32 + 0.6));
+                least = least.min((room - start).length());
+            }
+            let shape = rng.pick(&[Shape::ball(0.4), Shape::cuboid(D::Vector::splat(0.8))]);
+            let body = s.add(|_| Body::dynamic().at(start).with(Collider::solid(shape)));
+            let (buried, moved) = (s.tick().buried, (s.position(body).unwrap() - start).length());
+            assert!(
+                if least > 4.0 { moved <= 4.0 } else { buried == 0 && moved < least + CLOSE },
+                "{moved}, not {least}"
+            );
+        }
+    }
+
     fn triggers_are_tested_at_corrected_positions<D: Space>() {
         for mut s in Stage::<D>::all() {
             let [ball, _, before, after] = s.add_all(|s| {

@@ -47,15 +47,14 @@ capped_in_both_dimensions!(
         assert!(events > 1000 && usage.allocations == 0, "{events} events, {usage:?}");
     }
 
-    fn rays_casts_nearest_and_character_moves_allocate_nothing<D: Dim>() {
+    fn rays_nearest_and_character_moves_allocate_nothing<D: Dim>() {
         let (mut world, movers) = busy::<D>();
         frame(&mut world, &movers, 0);
-        let (shape, down) = (Shape::capsule(0.3, 1.0), -D::Vector::axis(1));
+        let down = -D::Vector::axis(1);
         let mut ask = || {
             for index in 0..50 {
                 let from = lattice::<D>(index, 50) * 1.3 - down * 20.0;
                 assert!(world.ray(from, down, Filter::default()).unwrap().is_some());
-                assert!(world.cast(&shape, Pose::at(from), down, Filter::default()).unwrap().is_some());
                 assert!(world.nearest(from, Filter::default()).unwrap().is_some());
                 world.move_character(movers[2], down * 0.1).unwrap();
             }

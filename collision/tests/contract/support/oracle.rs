@@ -32,7 +32,6 @@ macro_rules! oracle {
                     ShapeView::Capsule { radius, height } => {
                         vec![Self::Piece::capsule_y(height / 2.0 - radius, radius)]
                     }
-                    ShapeView::Convex { points } => vec![Self::Piece::convex_hull(points).unwrap()],
                     other => $pieces(other),
                 }
             }
@@ -79,13 +78,16 @@ fn solid_pose(pose: Pose<Dim3>) -> parry3d::math::Pose {
 
 fn flat_pieces(view: ShapeView<Dim2>) -> Vec<parry2d::shape::SharedShape> {
     use parry2d::shape::SharedShape;
+    // `SharedShape::convex_hull` drops corners that are nearly in line.
+    let hull = |points: &[Vec2]| SharedShape::convex_polyline_unmodified(parry2d::transformation::convex_hull(points));
     match view {
+        ShapeView::Convex { points } => vec![hull(points).unwrap()],
         ShapeView::Polyline { points } => {
             points.windows(2).map(|ends| SharedShape::segment(ends[0], ends[1])).collect()
         }
-        ShapeView::Polygon { points } => (0..points.len())
-            .map(|i| SharedShape::convex_hull(&[Vec2::ZERO, points[i], points[(i + 1) % points.len()]]).unwrap())
-            .collect(),
+        ShapeView::Polygon { points } => {
+            (0..points.len()).map(|i| hull(&[Vec2::ZERO, points[i], points[(i + 1) % points.len()]]).unwrap()).collect()
+        }
         other => panic!("no oracle for {other:?}"),
     }
 }
@@ -93,6 +95,7 @@ fn flat_pieces(view: ShapeView<Dim2>) -> Vec<parry2d::shape::SharedShape> {
 fn solid_pieces(view: ShapeView<Dim3>) -> Vec<parry3d::shape::SharedShape> {
     use parry3d::shape::SharedShape;
     match view {
+        ShapeView::Convex { points } => vec![SharedShape::convex_hull(points).unwrap()],
         ShapeView::Cylinder { radius, height } => vec![SharedShape::cylinder(height / 2.0, radius)],
         ShapeView::Mesh { vertices, triangles } => {
             let triangle = |[a, b, c]: [Vec3; 3]| SharedShape::triangle(a, b, c);
