@@ -29,7 +29,11 @@ pub struct Registry {
 
 impl Default for Registry {
     fn default() -> Self {
-        Self { blocks: vec![Block::new(block::AIR).id(0)], by_name: vec![(block::AIR.into(), Voxel::AIR)], free_id: Some(1) }
+        Self {
+            blocks: vec![Block::new(block::AIR).id(0)],
+            by_name: vec![(block::AIR.into(), Voxel::AIR)],
+            free_id: Some(1),
+        }
     }
 }
 

@@ -37,6 +37,8 @@ const GALLERY: [[&str; 7]; 3] = [
         "                 ",
     ],
 ];
+/// How far from the middle of the lake its start is.
+const SHORE: f32 = 11.0;
 const GALLERY_CORNER: IVec3 = IVec3::new(-8, GROUND - 1, -9);
 
 impl Game {
@@ -57,7 +59,8 @@ impl Game {
             }
             Start::Lake => {
                 let lake = Vec3::new(LAKE.x, HOME.y, LAKE.y);
-                self.teleport(lake.move_towards(Vec3::Y * HOME.y, lake.with_y(0.0).length() - 13.0))?;
+                let shore = lake.move_towards(HOME, SHORE);
+                self.teleport(self.ground_under(shore + Vec3::Y * 30.0, Vec3::Y, 60.0)?.unwrap_or(HOME))?;
                 self.look_at(lake - Vec3::Y);
             }
         }
@@ -72,8 +75,12 @@ impl Game {
                 self.set_block(GALLERY_CORNER + place, voxel)?;
             }
         }
-        self.teleport(HOME + Vec3::Z * 2.0)?;
-        self.look_at(HOME + Vec3::new(0.0, 0.5, -6.0));
+        // A lookout, so that the front row does not hide the back.
+        for cell in within(IVec3::new(0, GROUND, 1), IVec3::new(0, GROUND + 1, 1)) {
+            self.set_block(cell, self.registry().voxel("glass")?)?;
+        }
+        self.teleport(HOME + Vec3::new(0.0, 2.0, 0.6))?;
+        self.look_at(HOME + Vec3::new(0.0, 1.0, -6.0));
         self.hotbar.select(2);
         Ok(())
     }
