@@ -36,7 +36,7 @@ pub struct Choices {
     /// Take only the parts of a model with this name
     #[arg(long, value_name = "NAME", help_heading = MODELS)]
     pub part: Option<String>,
-    /// What a model collides as [default: surface]
+    /// What a model collides as: its triangles (the default), one convex hull, or convex pieces
     #[arg(long = "as", value_name = "FORM", help_heading = MODELS)]
     pub form: Option<Form>,
     /// The state of a blockstates file, such as facing=east,half=top [default: all]
@@ -49,11 +49,8 @@ pub struct Choices {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Form {
-    /// Its triangles
     Surface,
-    /// One convex hull
     Hull,
-    /// Convex pieces
     Pieces,
 }
 

@@ -1,7 +1,5 @@
 //! Reads a scene file as far as its syntax, types and keys.
 
-use std::borrow::Cow;
-
 use jostle::Dim;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -66,16 +64,36 @@ impl<D: Dim> SceneFile<D> {
 }
 
 /// The text without its byte-order mark, if it is within the limits.
-fn utf8(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+fn utf8(bytes: &[u8]) -> Result<Vec<u8>> {
     at_most("a scene's size in bytes", bytes.len(), limits::FILE_BYTES)?;
     at_most("a scene's count of objects", bytes.iter().filter(|&&byte| byte == b'{').count(), limits::OBJECTS)?;
     let (units, unit): (_, fn([u8; 2]) -> u16) = match bytes {
         [0xff, 0xfe, units @ ..] => (units, u16::from_le_bytes),
         [0xfe, 0xff, units @ ..] => (units, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => return Ok(text.into()),
+        [0xef, 0xbb, 0xbf, text @ ..] | text => return Ok(without_idle_points(text.into())),
     };
     let units: Vec<u16> = units.as_chunks().0.iter().copied().map(unit).collect();
-    Ok(String::from_utf16(&units)?.into_bytes().into())
+    Ok(without_idle_points(String::from_utf16(&units)?.into_bytes()))
+}
+
+/// Blanks the `.0` of each whole number, which generated files often have where serde wants an integer.
+fn without_idle_points(mut text: Vec<u8>) -> Vec<u8> {
+    let (mut at, mut in_string) = (0, false);
+    while at < text.len() {
+        match text[at] {
+            b'"' => in_string = !in_string,
+            b'\\' => at += 1,
+            b'.' if !in_string && at > 0 && text[at - 1].is_ascii_digit() => {
+                let end = at + 1 + text[at + 1..].iter().take_while(|&&digit| digit == b'0').count();
+                if end > at + 1 && !matches!(text.get(end), Some(b'1'..=b'9' | b'e' | b'E')) {
+                    text[at..end].fill(b' ');
+                }
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    text
 }
 
 fn parse<T: DeserializeOwned>(path: &str, text: &[u8]) -> Result<T, Error> {

@@ -6,3 +6,5 @@ pub const FILE_BYTES: usize = 1 << 28;
 pub const OBJECTS: usize = 1 << 22;
 /// The largest `count` of one command.
 pub const COUNT: usize = 1_000_000;
+/// The most bytes that the slots of `save` hold together.
+pub const SAVED_BYTES: usize = 1 << 29;

@@ -98,6 +98,13 @@ pub(crate) struct Names {
 }
 
 impl Names {
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        let registered =
+            self.bodies.ever.values().chain(self.colliders.ever.values()).chain(self.terrains.ever.values());
+        registered.chain(self.removed_kinds.values().flatten()).map(|name| 2 * (64 + name.len())).sum()
+    }
+
     /// Default names for all that is in a world.
     pub fn of<D: Dim>(world: &World<D>) -> Self {
         let mut names = Self::default();

@@ -94,7 +94,7 @@ fn scene<D: Dim>(path: &str, bytes: &[u8], outcome: &mut Outcome) -> Result<Subj
     let names = world.bodies().map(|body| (body, player.name(body).into_owned()));
     Ok(Subject {
         names: names.filter(|(_, name)| !name.starts_with('#') && world.body_count() <= MOST_NAMED).collect(),
-        trails: player.trails().map(|(_, trail)| trail.to_vec()).collect(),
+        trails: player.trails().map(|(body, trail)| (body, trail.to_vec())).collect(),
         y_is_down: player.y_is_down(),
         world,
         ..Subject::default()

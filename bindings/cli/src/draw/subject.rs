@@ -13,6 +13,7 @@ use super::svg::{Path, Px, Sheet};
 const MOST_SHAPES: usize = 1_000_000;
 /// Past this many, labels would hide what they name.
 const MOST_LABELS: usize = 150;
+const FEW_TRAILS: usize = 16;
 
 #[derive(Default)]
 pub struct Subject<D: Dim> {
@@ -25,7 +26,7 @@ pub struct Subject<D: Dim> {
     /// Colours of kinds that have their own, by name.
     pub kind_colours: BTreeMap<String, Colour>,
     pub markers: Vec<(D::Vector, String)>,
-    pub trails: Vec<Vec<D::Vector>>,
+    pub trails: Vec<(BodyId, Vec<D::Vector>)>,
     pub y_is_down: bool,
 }
 
@@ -61,26 +62,32 @@ impl<D: Dim> Subject<D> {
 
     /// The points that must be on the sheet, besides the shapes.
     pub fn marks(&self) -> impl Iterator<Item = D::Vector> {
-        self.trails.iter().flatten().copied().chain(self.markers.iter().map(|marker| marker.0))
+        self.trails.iter().flat_map(|trail| &trail.1).copied().chain(self.markers.iter().map(|marker| marker.0))
     }
 
+    /// A few trails are bold. Among many, only those of a few named bodies are.
     pub fn draw_trails(&self, sheet: &mut Sheet, project: impl Fn(D::Vector) -> Vec2) {
-        if self.trails.is_empty() {
-            return;
-        }
-        let few = self.trails.len() <= 16;
-        let (width, opacity) =
-            if few { (1.5, 0.8) } else { (0.7, (150.0 / self.trails.len() as f32).clamp(0.08, 0.5)) };
-        sheet.add(format_args!(r#"<g fill="none" stroke="{PATH}" stroke-width="{width}" stroke-opacity="{opacity}">"#));
-        for trail in &self.trails {
+        let named = self.trails.iter().filter(|(body, _)| self.names.contains_key(body)).count();
+        let faint = (150.0 / self.trails.len() as f32).clamp(0.08, 0.5);
+        for (body, trail) in &self.trails {
             let pixels: Vec<_> = trail.iter().map(|&point| sheet.pixel(project(point))).collect();
-            sheet.path(Path::default().line(simplified(&pixels, if few { 1.0 } else { 5.0 })), "");
-            if few {
-                sheet.add(format_args!(r#"<circle cx="{}" cy="{}" r="2.5"/>"#, Px(pixels[0].x), Px(pixels[0].y)));
+            let style = format!(r#"fill="none" stroke="{PATH}""#);
+            if self.trails.len() <= FEW_TRAILS || named <= FEW_TRAILS && self.names.contains_key(body) {
+                sheet.path(
+                    Path::default().line(simplified(&pixels, 1.0)),
+                    format_args!(r#"{style} stroke-width="1.6""#),
+                );
+                sheet.add(format_args!(
+                    r#"<circle cx="{}" cy="{}" r="2.5" {style}/>"#,
+                    Px(pixels[0].x),
+                    Px(pixels[0].y)
+                ));
+            } else {
+                let style = format_args!(r#"{style} stroke-width=".7" stroke-opacity="{faint}""#);
+                sheet.path(Path::default().line(simplified(&pixels, 5.0)), style);
             }
+            sheet.explain(PATH, "path travelled");
         }
-        sheet.add(format_args!("</g>"));
-        sheet.explain(PATH, "path travelled");
     }
 
     /// The last contacts of dynamic bodies. A level's own objects rest on its cells all the time, which is no news.

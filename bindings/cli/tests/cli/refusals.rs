@@ -115,6 +115,13 @@ fn a_scene_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point() {
+    let scene = r#"{"dim": 2.0, "bodies": [{"name": "\"1.0", "position": [1.05, 2.0e1]}], "script": [{"step": {"count": 2.00}}]}"#;
+    let lines = run(scene).ok().lines();
+    assert_eq!((lines.len(), &lines[1]["bodies"]), (2, &json!({"\"1.0": {"position": [1.05, 20]}})));
+}
+
+#[test]
 fn a_reader_that_stops_early_is_no_fault() {
     let folder = Folder::new();
     let scene = folder.write("long.json", r#"{"dim": 2, "script": [{"step": {"count": 1000000}}]}"#);

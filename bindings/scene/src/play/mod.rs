@@ -15,16 +15,15 @@ mod trails;
 pub(crate) mod walkers;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::{io, iter, vec};
 
 use jostle::{BodyId, Dim, World};
 
-use self::stage::{Saved, Stage};
+use self::stage::{Slots, Stage};
 use self::trails::Trails;
 use crate::command::{Command, Print, Set, Step};
 use crate::describe::value::{Object, TextOr};
-use crate::error::{Error, Refusal, Result, Within, at_most};
+use crate::error::{Error, Result, Within, at_most};
 use crate::file::SceneFile;
 use crate::files::Files;
 use crate::json::{self, Fields, field};
@@ -43,7 +42,7 @@ pub struct Line {
 /// A scene's world, and the part of its script that is still to play. As an iterator, it plays up to each [`Line`].
 pub struct Player<'a, D: Dim> {
     stage: Stage<'a, D>,
-    slots: BTreeMap<String, Saved>,
+    slots: Slots,
     script: iter::Enumerate<vec::IntoIter<Object<Command<D>>>>,
     /// A `step` command that is under way, with the count that is left, and its place in the script.
     stepping: Option<(usize, Step)>,
@@ -57,7 +56,7 @@ impl<'a, D: Dim> Player<'a, D> {
         let scene = SceneFile::<D>::read(path, bytes)?;
         let mut stage = Stage::new(Files::new(path, fetch));
         stage.set_up(&scene).map_err(|refusal| refusal.in_file(path))?;
-        Ok(Self { stage, slots: BTreeMap::new(), script: scene.script.into_iter().enumerate(), stepping: None })
+        Ok(Self { stage, slots: Slots::default(), script: scene.script.into_iter().enumerate(), stepping: None })
     }
 
     /// The world as it is now.
@@ -173,12 +172,9 @@ impl<'a, D: Dim> Player<'a, D> {
             Command::Settings(Object(given)) => stage.world.set_settings(given.over(stage.world.settings()))?,
             Command::ShiftOrigin(origin) => stage.shift_origin(origin.0)?,
             Command::Clear(_) => stage.clear(),
-            Command::Save(slot) => drop(self.slots.insert(slot, stage.save())),
+            Command::Save(slot) => self.slots.put(slot, stage.save())?,
             Command::Restore(TextOr::Object(inline)) => stage.restore_unnamed(&inline.snapshot.0)?,
-            Command::Restore(TextOr::Text(slot)) => {
-                let missing = || Refusal::new(format_args!("nothing was saved in the slot {slot:?}"));
-                stage.restore(self.slots.get(&slot).ok_or_else(missing)?)?;
-            }
+            Command::Restore(TextOr::Text(slot)) => stage.restore(self.slots.get(&slot)?)?,
         }
         Ok(None)
     }

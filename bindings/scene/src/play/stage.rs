@@ -1,12 +1,15 @@
 //! A world with the names of its things, and the commands that act on all of it.
 
+use std::collections::BTreeMap;
+
 use jostle::{BodyId, Diagnostics, Dim, World};
 
 use super::trails::Trails;
 use crate::describe::value::Object;
-use crate::error::{Result, Within};
+use crate::error::{Refusal, Result, Within, at_most};
 use crate::file::SceneFile;
 use crate::files::Files;
+use crate::limits;
 use crate::names::Names;
 
 pub(super) struct Stage<'a, D: Dim> {
@@ -33,6 +36,29 @@ pub(super) struct VoxelState {
     pub terrains: std::collections::BTreeSet<jostle::TerrainId>,
     #[cfg(feature = "voxels")]
     pub walkers: super::walkers::Walkers,
+}
+
+/// What `save` has kept, by name.
+#[derive(Default)]
+pub(super) struct Slots {
+    saved: BTreeMap<String, (Saved, usize)>,
+    bytes: usize,
+}
+
+impl Slots {
+    pub fn put(&mut self, slot: String, saved: Saved) -> Result<()> {
+        let size = saved.snapshot.len() + saved.names.bytes();
+        let bytes = self.bytes - self.saved.get(&slot).map_or(0, |old| old.1) + size;
+        at_most("the bytes in all slots", bytes, limits::SAVED_BYTES)?;
+        self.saved.insert(slot, (saved, size));
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    pub fn get(&self, slot: &str) -> Result<&Saved> {
+        let missing = || Refusal::new(format_args!("nothing was saved in the slot {slot:?}"));
+        self.saved.get(slot).map(|(saved, _)| saved).ok_or_else(missing)
+    }
 }
 
 impl<'a, D: Dim> Stage<'a, D> {
