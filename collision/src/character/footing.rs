@@ -37,7 +37,7 @@ impl<D: Dim> Walk<'_, '_, D> {
             (at, left) = (stop.position, left * (1.0 - stop.fraction));
             let footing = self.footing(stop);
             if descent == Descent::Fall {
-                self.around.meet(&stop, motion, 0.0);
+                self.around.meet(&stop, 0.0);
                 self.around.block(if footing.is_some() { -self.gait.up } else { stop.normal });
                 if footing.is_none() {
                     self.state.wall = Some(self.surface(&stop, -stop.normal));

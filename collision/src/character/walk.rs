@@ -153,7 +153,7 @@ impl<D: Dim> Walk<'_, '_, D> {
             self.around.notes.trail.push((0.0, at));
             let (normal, rest) = (-stop.normal, level * (1.0 - stop.fraction));
             if self.gait.is_ground(normal) && ramp != Some(normal) {
-                self.around.meet(&stop, motion, 0.0);
+                self.around.meet(&stop, 0.0);
                 ramp = Some(normal);
             } else if let Some((landed, used)) = stood.then(|| self.step_up(&stop, rest)).flatten() {
                 (at, left, ramp) = (landed, left * (1.0 - used), None);
@@ -165,7 +165,7 @@ impl<D: Dim> Walk<'_, '_, D> {
                 let Some(wall) = level_part(normal).or_else(|| level_part(ramp?)).or_else(|| (-rest).unit()) else {
                     break;
                 };
-                self.around.meet(&stop, motion, 0.0);
+                self.around.meet(&stop, 0.0);
                 self.around.block(-wall);
                 self.state.wall = Some(self.surface(&stop, normal));
                 walls[wall_count].normal = -wall;

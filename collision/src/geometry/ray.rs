@@ -36,6 +36,7 @@ impl<D: Dim> Ray<D> {
         match &shape.core {
             Core::Aligned(bounds) if shape.radius == 0.0 => self.aligned(bounds),
             Core::Aligned(bounds) if bounds.min == bounds.max => self.ball(bounds.min, shape.radius),
+            Core::Aligned(bounds) if bounds.size().sole_axis().is_some() => self.capsule(bounds, shape.radius),
             Core::Simplex(points) if shape.radius == 0.0 => self.simplex(points),
             _ => self.march(shape, reach),
         }
@@ -86,6 +87,31 @@ impl<D: Dim> Ray<D> {
             let normal = (offset + direction * distance).normalize_or(-direction);
             RayHit { distance: distance as f32, normal: Some(D::Vector::narrow(normal)) }
         })
+    }
+
+    /// Where it enters the endless tube round the core says which part of the capsule it can meet.
+    fn capsule(&self, core: &Aabb<D>, radius: f32) -> Option<RayHit<D>> {
+        let along = D::Vector::from_fn(|i| f32::from(core.min[i] < core.max[i])).widen();
+        let (length, offset) = (f64::from(core.size().largest()), self.from.widen() - core.min.widen());
+        let across = |vector: DVec3| vector - along * vector.dot(along);
+        let (from, way, squared) =
+            (across(offset), across(self.direction.widen()), f64::from(radius) * f64::from(radius));
+        let mut distance = 0.0;
+        let is_outside = from.length_squared() >= squared;
+        if is_outside {
+            let nearest = -from.dot(way) / way.length_squared();
+            let half_chord = squared - (from + way * nearest).length_squared();
+            (nearest > 0.0 && half_chord >= 0.0).then_some(())?;
+            distance = (nearest - (half_chord / way.length_squared()).sqrt()).max(0.0);
+        }
+        match (offset + self.direction.widen() * distance).dot(along) {
+            height if height < 0.0 => self.ball(core.min, radius),
+            height if height > length => self.ball(core.max, radius),
+            _ => Some(RayHit {
+                distance: distance as f32,
+                normal: is_outside.then(|| D::Vector::narrow((from + way * distance).normalize_or(-way))),
+            }),
+        }
     }
 
     /// Neighbours compute the same number for the side that they share, so no ray slips between them.

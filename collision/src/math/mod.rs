@@ -28,6 +28,13 @@ pub(crate) fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
+/// Reads some numbers only to bring them into the cache. A loop this short has many reads under way at once, where the
+/// long one that needs them would wait for each in turn.
+#[inline(always)]
+pub(crate) fn prefetch(numbers: impl Iterator<Item = u32>) {
+    std::hint::black_box(numbers.fold(0, |all, number| all ^ number));
+}
+
 /// Turns -0 into 0, for vectors that users will print or compare.
 #[inline(always)]
 pub(crate) fn tidy<V: Vector>(vector: V) -> V {

@@ -55,6 +55,10 @@ pub(crate) trait VectorOps: Vector {
     /// The direction, however long or short it is.
     #[inline]
     fn unit(self) -> Option<Self> {
+        let squared = self.dot(self);
+        if (1e-20..1e20).contains(&squared) {
+            return Some(self / squared.sqrt());
+        }
         let magnitude = self.magnitude();
         (magnitude > 0.0 && self.within(f32::MAX)).then(|| {
             let scaled = self / magnitude;

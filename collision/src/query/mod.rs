@@ -43,7 +43,10 @@ impl<D: Dim> World<D> {
     /// Keeps the nearer of two, and gives its distance.
     #[inline]
     fn keep_nearest(&self, best: &mut Option<Found<D>>, found: Found<D>) -> f32 {
-        best.insert(best.filter(|best| self.compare(best, &found).is_le()).unwrap_or(found)).distance
+        match best {
+            Some(best) if self.compare(best, &found).is_le() => best.distance,
+            _ => best.insert(found).distance,
+        }
     }
 
     #[inline]

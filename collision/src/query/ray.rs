@@ -14,8 +14,18 @@ impl<D: Dim> World<D> {
         direction: impl Into<D::Vector>,
         filter: Filter<D>,
     ) -> Result<Option<Hit<D>>> {
+        self.first_hit(from.into(), direction.into(), &filter)
+    }
+
+    #[inline(never)]
+    pub(crate) fn first_hit(
+        &self,
+        from: D::Vector,
+        direction: D::Vector,
+        filter: &Filter<D>,
+    ) -> Result<Option<Hit<D>>> {
         let mut best = None;
-        self.trace(from.into(), direction.into(), &filter, &mut |found, _| self.keep_nearest(&mut best, found))?;
+        self.trace(from, direction, filter, &mut |found, _| self.keep_nearest(&mut best, found))?;
         Ok(best.map(|found| self.hit(found)))
     }
 
@@ -26,8 +36,13 @@ impl<D: Dim> World<D> {
         direction: impl Into<D::Vector>,
         filter: Filter<D>,
     ) -> Result<Vec<Hit<D>>> {
+        self.all_hits(from.into(), direction.into(), &filter)
+    }
+
+    #[inline(never)]
+    pub(crate) fn all_hits(&self, from: D::Vector, direction: D::Vector, filter: &Filter<D>) -> Result<Vec<Hit<D>>> {
         let (mut all, mut end) = (Vec::new(), f32::INFINITY);
-        self.trace(from.into(), direction.into(), &filter, &mut |found, reach| {
+        self.trace(from, direction, filter, &mut |found, reach| {
             if matches!(self.target(found.source), crate::Target::Unloaded { .. }) {
                 end = end.min(found.distance);
             }
@@ -49,13 +64,13 @@ impl<D: Dim> World<D> {
     }
 
     /// `report` is given each hit within the reach so far, and gives the new reach.
-    #[inline(never)]
-    pub(crate) fn trace(
+    #[inline]
+    fn trace(
         &self,
         from: D::Vector,
         direction: D::Vector,
         filter: &Filter<D>,
-        report: &mut dyn FnMut(Found<D>, f32) -> f32,
+        report: &mut impl FnMut(Found<D>, f32) -> f32,
     ) -> Result<()> {
         let ray = Ray::<D> {
             from: check::point("a ray's start", from)?,

@@ -1,5 +1,6 @@
 //! A tree of boxes that is built once and tests four children at a time.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 use wide::f32x4;
@@ -10,7 +11,7 @@ use crate::math::{Aabb, Vector, VectorOps};
 
 const LEAF: u32 = 1 << 31;
 /// Each level leaves at most three children waiting, and 2^31 leaves make 16 levels.
-const STACK: usize = 52;
+const STACK: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 struct Node<D: Dim> {
@@ -142,17 +143,20 @@ impl<D: Dim> Tree<D> {
         let inverse = D::Vector::from_fn(|i| (1.0 / ray.direction[i]).clamp(-1e30, 1e30));
         let pad = ray.from.magnitude() * 1e-6 + 1e-9;
         let (low, high) = (ray.from + D::Vector::splat(pad), ray.from - D::Vector::splat(pad));
+        let forward: [bool; 3] = std::array::from_fn(|i| i >= D::N || inverse[i] >= 0.0);
+        let near = D::Vector::from_fn(|i| if forward[i] { low[i] } else { high[i] });
+        let far = D::Vector::from_fn(|i| if forward[i] { high[i] } else { low[i] });
         let distances = |node: &Node<D>| {
             let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(f32::MAX));
             for axis in 0..D::N {
-                let (min, max) = node.sides(axis);
-                let first = (min - f32x4::splat(low[axis])) * f32x4::splat(inverse[axis]);
-                let second = (max - f32x4::splat(high[axis])) * f32x4::splat(inverse[axis]);
-                enter = enter.fast_max(first.fast_min(second));
-                leave = leave.fast_min(first.fast_max(second));
+                let sides = [&node.min.as_ref()[axis], &node.max.as_ref()[axis]];
+                let [first, last] =
+                    [!forward[axis], forward[axis]].map(|side| f32x4::from_array(*sides[usize::from(side)]));
+                enter = enter.fast_max((first - f32x4::splat(near[axis])) * f32x4::splat(inverse[axis]));
+                leave = leave.fast_min((last - f32x4::splat(far[axis])) * f32x4::splat(inverse[axis]));
             }
             let enter = enter * f32x4::splat(1.0 - 4e-6);
-            (enter, enter.simd_le(leave).to_bitmask())
+            (enter, enter.simd_le(leave))
         };
         self.nearest_first(distances, reach, visit);
     }
@@ -166,7 +170,8 @@ impl<D: Dim> Tree<D> {
                 let apart = (min - at).fast_max(at - max).fast_max(f32x4::ZERO);
                 sum + apart * apart
             });
-            (squared.sqrt() * f32x4::splat(1.0 - 4e-6) - pad, 0b1111)
+            let (min, max) = node.sides(0);
+            ((squared.sqrt() * f32x4::splat(1.0 - 4e-6) - pad).fast_max(f32x4::ZERO), min.simd_le(max))
         };
         self.nearest_first(distances, reach, visit);
     }
@@ -174,14 +179,15 @@ impl<D: Dim> Tree<D> {
     #[inline]
     fn nearest_first(
         &self,
-        distances: impl Fn(&Node<D>) -> (f32x4, u32),
+        distances: impl Fn(&Node<D>) -> (f32x4, f32x4),
         mut reach: f32,
         mut visit: impl FnMut(u32) -> f32,
     ) {
-        let (mut stack, mut waiting) = ([(0.0f32, 0u32); STACK], usize::from(!self.is_empty()));
+        // An entry is a distance's bits over a child, so entries sort as numbers, with no branches.
+        let (mut stack, mut waiting) = ([0u64; STACK], usize::from(!self.is_empty()));
         while waiting > 0 {
             waiting -= 1;
-            let (distance, child) = stack[waiting];
+            let (distance, child) = (f32::from_bits((stack[waiting] >> 32) as u32), stack[waiting] as u32);
             if distance > reach {
                 continue;
             }
@@ -190,22 +196,19 @@ impl<D: Dim> Tree<D> {
                 continue;
             }
             let node = &self.nodes[child as usize];
-            let (distances, mut lanes) = distances(node);
-            lanes &= distances.simd_le(f32x4::splat(reach)).to_bitmask();
-            let (first, distances) = (waiting, distances.to_array());
-            while lanes != 0 {
-                let lane = lanes.trailing_zeros() as usize & 3;
-                lanes &= lanes - 1;
-                if node.children[lane] == 0 {
-                    continue;
-                }
-                let mut place = waiting;
-                while place > first && stack[place - 1].0 < distances[lane] {
-                    stack[place] = stack[place - 1];
-                    place -= 1;
-                }
-                stack[place] = (distances[lane], node.children[lane]);
-                waiting += 1;
+            let (distances, met) = distances(node);
+            let met = met & distances.simd_le(f32x4::splat(reach));
+            let bits = (distances.abs() | !met).to_array().map(f32::to_bits);
+            let mut entries: [u64; 4] =
+                std::array::from_fn(|lane| u64::from(bits[lane]) << 32 | u64::from(node.children[lane]));
+            for [a, b] in [[0, 1], [2, 3], [0, 2], [1, 3], [1, 2]] {
+                let (first, second) = (entries[a], entries[b]);
+                entries[a] = select_unpredictable(first < second, first, second);
+                entries[b] = first ^ second ^ entries[a];
+            }
+            for entry in entries.into_iter().rev() {
+                stack[waiting % STACK] = entry;
+                waiting += usize::from(entry >> 63 == 0);
             }
         }
     }

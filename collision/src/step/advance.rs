@@ -2,6 +2,7 @@
 
 use super::drift::Group;
 use super::{Journey, Step, velocity_for, within_world};
+use crate::math::prefetch;
 use crate::store::BodyFlags;
 use crate::walls::{Move, Surroundings};
 use crate::{CharacterState, Dim, Pose, World};
@@ -44,7 +45,14 @@ impl<D: Dim> Step<D> {
         if !bodies.is_empty() {
             let walls = self.moves.len();
             self.among_walls(world, |step, around| {
-                for &body in &bodies {
+                let world = around.world;
+                for (index, &body) in bodies.iter().enumerate() {
+                    if index % 32 == 0 {
+                        prefetch(bodies[index..].iter().take(32).map(|&body| {
+                            let (motion, rest) = (&world.motions[body as usize], &world.bodies[body as usize]);
+                            rest.last ^ world.proxies.get(motion.first as usize).map_or(0, |proxy| proxy.layer)
+                        }));
+                    }
                     let tests = around.narrow_tests;
                     step.travel(around, body, walls);
                     step.travellers.tested.push(around.narrow_tests != tests);

@@ -125,7 +125,9 @@ impl<D: Dim> Braces<D> {
         let is_stuck = |(row, note): (&super::rows::Row<D>, &super::rows::Note<D>)| {
             is_lopsided(row.share) && row.gap_at(shifts) < -note.tolerance
         };
-        if !self.braces.iter().any(|brace| brace.total > 0.0) || !rows.rows.iter().zip(&rows.notes).any(is_stuck) {
+        if !self.braces.iter().any(|brace| brace.total > 0.0)
+            || !rows.lists.rows.iter().zip(&rows.lists.notes).any(is_stuck)
+        {
             return;
         }
         self.held.clear();
@@ -136,7 +138,7 @@ impl<D: Dim> Braces<D> {
         }
         for _ in 0..16 {
             let mut changed = false;
-            for row in rows.rows.iter_mut().filter(|row| row.retest_at == f32::NEG_INFINITY) {
+            for row in rows.lists.rows.iter_mut().filter(|row| row.retest_at == f32::NEG_INFINITY) {
                 let [a, b] = row.leads.map(|lead| lead as usize);
                 let (free, toward_wall) =
                     match (self.held[a].dot(row.normal) < -0.9, self.held[b].dot(row.normal) > 0.9) {

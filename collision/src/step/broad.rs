@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Step;
+use super::share::Shared;
 use crate::contacts::RecordFlags;
 use crate::geometry::{Separation, aligned};
 use crate::math::{Aabb, VectorOps};
@@ -61,6 +62,19 @@ pub(super) struct Item<D: Dim> {
     pub tag: Tag,
 }
 
+impl<D: Dim> Item<D> {
+    #[inline(always)]
+    pub fn thickness(&self) -> f32 {
+        self.core.size().smallest() + 2.0 * self.radius
+    }
+
+    /// Something from each cache line that it lies in.
+    #[inline(always)]
+    pub fn ends(&self) -> u32 {
+        self.core.min[0].to_bits() ^ self.tag.body ^ self.lead
+    }
+}
+
 /// Two items in one number, the lower first. Items are in the order of their slots, so pairs sort as contacts do.
 pub(super) type Pair = u64;
 
@@ -88,6 +102,7 @@ pub(super) struct Crowd<D: Dim> {
     /// By body, for those with several colliders.
     leads: Vec<u32>,
     has_followers: bool,
+    shared: Shared<Vec<Pair>>,
     unsorted: Vec<Pair>,
     counts: Vec<[u32; 2]>,
     strays: Strays<D>,
@@ -129,13 +144,15 @@ impl<D: Dim> Step<D> {
         crowd.grid.rebuild(&crowd.boxes, |index| aloof.is_some_and(|aloof| crowd.items[index].tag.filter == aloof));
         for (longest_run, budget) in [(usize::MAX, pair_budget(crowd.items.len())), (CROWDED_RUN, usize::MAX)] {
             crowd.pairs.clear();
-            let flow = crowd.grid.pairs(0..crowd.items.len(), longest_run, |a, b| {
-                if all_pair || crowd.items[a as usize].tag.pairs_with(&crowd.items[b as usize].tag, masks) {
-                    crowd.pairs.push(pair_of(a, b));
-                }
-                if crowd.pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            crowd.shared.run(crowd.items.len(), &mut crowd.pairs, |places, pairs| {
+                let _ = crowd.grid.pairs(places, longest_run, |a, b| {
+                    if all_pair || crowd.items[a as usize].tag.pairs_with(&crowd.items[b as usize].tag, masks) {
+                        pairs.push(pair_of(a, b));
+                    }
+                    if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                });
             });
-            if flow.is_continue() {
+            if crowd.pairs.len() <= budget {
                 break;
             }
             self.diagnostics.overcrowded = true;

@@ -6,7 +6,7 @@ use super::rows::Rows;
 use super::{Step, clamped, within_world};
 use crate::character::Walk;
 use crate::contacts::{Key, Record, RecordFlags};
-use crate::math::{VectorOps, max, min};
+use crate::math::{VectorOps, max, min, prefetch};
 use crate::store::Bits;
 use crate::walls::Surroundings;
 use crate::{Dim, Pose, Vector, World, limits};
@@ -40,7 +40,7 @@ impl<D: Dim> Step<D> {
         solver.shifts.resize(crowd.items.len(), D::Vector::ZERO);
         solver.braced.clear();
         solver.rows.begin(world, crowd);
-        if solver.rows.rows.is_empty() {
+        if solver.rows.lists.rows.is_empty() {
             return;
         }
         solver.braces.clear(crowd.items.len());
@@ -78,6 +78,12 @@ impl<D: Dim> Step<D> {
 
     fn hold_at_walls(&mut self, around: &mut Surroundings<D>) -> f32 {
         let Solver { unbraced, braces, braced, shifts, .. } = &mut self.solver;
+        let pushed = unbraced.iter().filter(|&&lead| !shifts[lead as usize].is_zero());
+        prefetch(pushed.map(|&lead| {
+            let (world, item) = (around.world, &self.crowd.items[lead as usize]);
+            let body = item.tag.body as usize;
+            world.motions[body].first ^ world.bodies[body].last ^ world.proxies[item.collider as usize].layer
+        }));
         unbraced.retain(|&lead| {
             let is_pushed = !shifts[lead as usize].is_zero();
             if is_pushed {
@@ -146,7 +152,7 @@ impl<D: Dim> Step<D> {
 
     /// Moves every body by its net push.
     pub(super) fn apply_pushes(&mut self, world: &mut World<D>) {
-        if self.solver.rows.rows.is_empty() {
+        if self.solver.rows.lists.rows.is_empty() {
             return;
         }
         for (lead, (item, &shift)) in self.crowd.items.iter().zip(&self.solver.shifts).enumerate() {

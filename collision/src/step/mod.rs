@@ -9,6 +9,7 @@ mod journey;
 mod passage;
 mod report;
 mod rows;
+mod share;
 mod swept;
 
 pub(crate) use journey::Journey;
@@ -41,6 +42,7 @@ struct Step<D: Dim> {
     solver: correct::Solver<D>,
     /// Contacts between the crowd's colliders, sorted, and all other contacts.
     pairs: Vec<PairRecord<D>>,
+    shared_pairs: share::Shared<Vec<PairRecord<D>>>,
     findings: Findings<D>,
     sorted_cells: Vec<crate::contacts::CellRecord<D>>,
 }
@@ -69,7 +71,7 @@ impl<D: Dim> World<D> {
     /// Moves every body by `dt` seconds, pushes solids apart, and replaces the last step's events with its own.
     #[inline(never)]
     pub fn step(&mut self, dt: f32) -> Result<Diagnostics> {
-        check::distance("dt", dt)?;
+        let dt = check::distance("dt", dt)?.abs();
         self.check_footprints()?;
         self.record(|| Call::Step { dt });
         let mut step = self.scratch.0.take().unwrap_or_default();

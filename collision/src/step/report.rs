@@ -1,5 +1,7 @@
 //! Turning the step's pairs into contacts, and comparing them with the last step's.
 
+use std::hint::select_unpredictable;
+
 use super::Step;
 use super::broad::items_of;
 use super::rows::push_if;
@@ -27,29 +29,34 @@ impl<D: Dim> Step<D> {
     }
 
     fn report_crowd(&mut self, world: &World<D>) {
-        let (crowd, shifts, rows) = (&self.crowd, &self.solver.shifts[..], &mut self.solver.rows);
-        for (index, (row, note)) in rows.rows.iter_mut().zip(&mut rows.notes).enumerate() {
-            let mut gap = row.gap_at(shifts);
-            if gap <= row.retest_at {
-                gap = row.retest(note, world, crowd, shifts);
+        let (crowd, shifts, rows) = (&self.crowd, &self.solver.shifts[..], &self.solver.rows);
+        let report_rows = |stretch: std::ops::Range<usize>, list: &mut Vec<PairRecord<D>>| {
+            for (&(mut row), &(mut note)) in rows.lists.rows[stretch.clone()].iter().zip(&rows.lists.notes[stretch]) {
+                let mut gap = row.gap_at(shifts);
+                if gap <= row.retest_at {
+                    gap = row.retest(&mut note, world, crowd, shifts);
+                }
+                let ([a, b], closest) = (row.leads.map(|lead| shifts[lead as usize]), min(row.closest, gap));
+                // The row's plane can only make a gap seem smaller than it is.
+                let unresolved =
+                    gap < -note.tolerance && crowd.separation(world, note.pair, a - b).gap < -note.tolerance;
+                let outcome = RecordFlags::RESOLVED.when(row.total > 0.0) | RecordFlags::UNRESOLVED.when(unresolved);
+                let record = Record {
+                    key: note.key,
+                    normal: row.normal,
+                    point: note.point + (a + b) * 0.5,
+                    // While a carried push is being shared out, overlaps come and go that mean nothing.
+                    depth: max(-select_unpredictable(note.carried > 0.0, min(row.gap, gap), closest), 0.0),
+                    fraction: f32::INFINITY,
+                    push: row.total,
+                    flags: RecordFlags::SOLID | note.sides | outcome,
+                };
+                push_if(list, record, (closest <= note.tolerance) | (row.total > 0.0));
             }
-            let ([a, b], closest) = (row.leads.map(|lead| shifts[lead as usize]), min(row.closest, gap));
-            // The row's plane can only make a gap seem smaller than it is.
-            let unresolved = gap < -note.tolerance && crowd.separation(world, note.pair, a - b).gap < -note.tolerance;
-            let outcome = RecordFlags::RESOLVED.when(row.total > 0.0) | RecordFlags::UNRESOLVED.when(unresolved);
-            let record = Record {
-                key: note.key,
-                normal: row.normal,
-                point: note.point + (a + b) * 0.5,
-                depth: max(-closest, 0.0),
-                fraction: f32::INFINITY,
-                push: row.total,
-                flags: RecordFlags::SOLID | note.sides | outcome,
-            };
-            let list = if index < rows.sorted { &mut self.pairs } else { &mut self.findings.pairs };
-            push_if(list, record, (closest <= note.tolerance) | (row.total > 0.0));
-        }
-        for &pair in &rows.others {
+        };
+        self.shared_pairs.run(rows.in_order, &mut self.pairs, report_rows);
+        report_rows(rows.in_order..rows.lists.rows.len(), &mut self.findings.pairs);
+        for &pair in &rows.lists.others {
             let [a, b] = items_of(pair).map(|index| &crowd.items[index]);
             let [shift_a, shift_b] = [a, b].map(|item| shifts[item.lead as usize]);
             let Separation { gap, normal, point } = crowd.separation(world, pair, shift_a - shift_b);

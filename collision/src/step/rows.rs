@@ -5,13 +5,17 @@
 use std::hint::select_unpredictable;
 
 use super::broad::{Crowd, Item, Pair, items_of};
+use super::share::{Lists, Shared};
 use crate::contacts::{Key, PairKey, RecordFlags};
-use crate::math::{VectorOps, max, min};
+use crate::math::{VectorOps, max, min, prefetch};
 use crate::store::ColliderFlags;
 use crate::{Dim, Vector, World};
 
 /// How much of its last push a pair starts a step with. Without it a packed crowd boils; at 1, errors never fade.
 const CARRY: f32 = 0.97;
+/// The most push that a pair carries over, in thicknesses of its thinner collider. A push turns with its normal, so a
+/// larger one throws bodies sideways and the crowd boils. A crowd that needs more is squeezed instead.
+const MOST_CARRIED: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Row<D: Dim> {
@@ -40,7 +44,8 @@ pub(super) struct Note<D: Dim> {
     pub tolerance: f32,
     /// Who sees whom.
     pub sides: RecordFlags,
-    may_carry: bool,
+    /// The most push that it may carry over, and once the step has started, what it did.
+    pub carried: f32,
     both_driven: bool,
 }
 
@@ -60,6 +65,12 @@ pub(super) fn share(a: f32, b: f32) -> Option<f32> {
         (false, false) => None,
         (a_moves, _) => Some(f32::from(a_moves)),
     }
+}
+
+/// Whether one mass is over 20 times the other.
+#[inline(always)]
+pub(super) fn is_lopsided(share: f32) -> bool {
+    (share - 0.5).abs() > 0.45
 }
 
 /// Adds an item to a list if it is wanted, with no branch on that.
@@ -112,15 +123,31 @@ impl<D: Dim> Row<D> {
     }
 }
 
+/// What the crowd's pairs are sorted into.
 #[derive(Default)]
-pub(super) struct Rows<D: Dim> {
+pub(super) struct Sorted<D: Dim> {
     pub rows: Vec<Row<D>>,
     pub notes: Vec<Note<D>>,
-    /// How many rows are in order. The rest were found during correction.
-    pub sorted: usize,
     /// The pairs that correction cannot move: triggers, for the most part.
     pub others: Vec<Pair>,
     distant: Vec<Distant>,
+}
+
+impl<D: Dim> Lists for Sorted<D> {
+    fn join(&mut self, later: &mut Self) {
+        self.rows.append(&mut later.rows);
+        self.notes.append(&mut later.notes);
+        self.others.append(&mut later.others);
+        self.distant.append(&mut later.distant);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Rows<D: Dim> {
+    pub lists: Sorted<D>,
+    shared: Shared<Sorted<D>>,
+    /// How many rows are in order. The rest were found during correction.
+    pub in_order: usize,
     /// By lead, while looking for groups that nothing drives.
     groups: Vec<u32>,
 }
@@ -128,17 +155,17 @@ pub(super) struct Rows<D: Dim> {
 impl<D: Dim> Rows<D> {
     /// Starts a step with the crowd's pairs.
     pub fn begin(&mut self, world: &World<D>, crowd: &Crowd<D>) {
-        self.rows.clear();
-        self.notes.clear();
-        self.others.clear();
-        self.distant.clear();
+        self.lists.rows.clear();
+        self.lists.notes.clear();
+        self.lists.others.clear();
+        self.lists.distant.clear();
         self.add(world, crowd);
-        self.sorted = self.rows.len();
+        self.in_order = self.lists.rows.len();
     }
 
     /// Moves to the crowd's new pairs those that more slack has brought within reach, and adds them all.
     pub fn extend(&mut self, world: &World<D>, crowd: &mut Crowd<D>) {
-        self.distant.retain(|&Distant { pair, leads: [a, b], gap }| {
+        self.lists.distant.retain(|&Distant { pair, leads: [a, b], gap }| {
             let is_distant = gap > crowd.slacks[a as usize] + crowd.slacks[b as usize];
             if !is_distant {
                 crowd.pairs.push(pair);
@@ -149,59 +176,33 @@ impl<D: Dim> Rows<D> {
     }
 
     fn add(&mut self, world: &World<D>, crowd: &Crowd<D>) {
-        for &pair in &crowd.pairs {
-            let [a, b] = items_of(pair).map(|index| &crowd.items[index]);
-            let mass = |own: &Item<D>, other: &Item<D>| {
-                if own.tag.filter.1 & other.tag.filter.0 != 0 { own.mass } else { 0.0 }
-            };
-            let both = a.tag.flags & b.tag.flags;
-            let Some(share) = share(mass(a, b), mass(b, a)).filter(|_| both.contains(ColliderFlags::SOLID)) else {
-                self.others.push(pair);
-                continue;
-            };
-            let (found, leads) = (crowd.separation(world, pair, D::Vector::ZERO), [a.lead, b.lead]);
-            let tolerance = world.settings.tolerance_at(a.core.min.magnitude() + max(a.radius, b.radius));
-            let [slack_a, slack_b] = leads.map(|lead| crowd.slacks[lead as usize]);
-            // An overlap that is only rounding pushes nothing, so resting pairs stay still.
-            let gap = select_unpredictable(found.gap > -0.25 * tolerance, max(found.gap, 0.0), found.gap);
-            let retest_at = select_unpredictable(gap <= tolerance, f32::NEG_INFINITY, tolerance);
-            let is_near = gap - tolerance <= slack_a + slack_b;
-            let row = Row { leads, normal: found.normal, gap, share, total: 0.0, closest: gap, retest_at };
-            let note = Note {
-                pair,
-                key: PairKey([a.collider, b.collider]),
-                point: found.point,
-                tolerance,
-                sides: a.tag.sides(&b.tag, world.settings.masks),
-                // A pair that has drawn well apart is no longer being pressed.
-                may_carry: both.contains(ColliderFlags::UNDISTURBED) & (gap <= 0.25 * min(slack_a, slack_b)),
-                both_driven: both.contains(ColliderFlags::DRIVEN),
-            };
-            push_if(&mut self.rows, row, is_near);
-            push_if(&mut self.notes, note, is_near);
-            push_if(&mut self.distant, Distant { pair, leads, gap: gap - tolerance }, !is_near);
-        }
+        self.shared.run(crowd.pairs.len(), &mut self.lists, |stretch, lists| {
+            crowd.pairs[stretch].chunks(64).for_each(|pairs| lists.add(world, crowd, pairs));
+        });
     }
 
     /// Starts each pair with most of its last push.
     pub fn carry(&mut self, world: &World<D>, crowd: &Crowd<D>, shifts: &mut [D::Vector]) {
-        let (rows, last) = (&mut self.rows[..self.notes.len()], &world.contacts.pairs.live);
+        let (rows, last) = (&mut self.lists.rows[..self.lists.notes.len()], &world.contacts.pairs.live);
+
         let (mut row, mut record, mut any_idle) = (0, 0, false);
-        while let (Some(note), Some(before)) = (self.notes.get(row), last.get(record)) {
+        while let (Some(note), Some(before)) = (self.lists.notes.get(row), last.get(record)) {
             let (ours, theirs) = (note.key.rank(), before.key.rank());
-            let carries = (ours == theirs) & note.may_carry;
-            rows[row].total = f32::from_bits((CARRY * before.push).to_bits() * u32::from(carries));
-            any_idle |= carries & !note.both_driven;
+
+            rows[row].total =
+                f32::from_bits(min(CARRY * before.push, note.carried).to_bits() * u32::from(ours == theirs));
+            any_idle |= (rows[row].total > 0.0) & !note.both_driven;
             (row, record) = (row + usize::from(ours <= theirs), record + usize::from(theirs <= ours));
         }
         if any_idle {
             self.release_idle_groups(crowd);
         }
-        let rows = &mut self.rows[..];
+        let rows = &mut self.lists.rows[..];
         interleaved(rows.len(), |index| {
             let row = &mut rows[index];
             row.retest_at = select_unpredictable(row.total > 0.0, f32::NEG_INFINITY, row.retest_at);
             row.push(shifts, row.total);
+            self.lists.notes[index].carried = row.total;
         });
     }
 
@@ -219,12 +220,12 @@ impl<D: Dim> Rows<D> {
         let is_driven = |lead: u32| crowd.items[lead as usize].tag.flags.contains(ColliderFlags::DRIVEN);
         self.groups.clear();
         self.groups.extend(0..=crowd.items.len() as u32);
-        for row in self.rows.iter().filter(|row| row.total > 0.0 || row.gap < 0.0) {
+        for row in self.lists.rows.iter().filter(|row| row.total > 0.0 || row.gap < 0.0) {
             let [a, b] = row.leads.map(|lead| root(&mut self.groups, lead as usize + 1));
             let joined = if row.leads.into_iter().any(is_driven) { 0 } else { a.min(b) as u32 };
             (self.groups[a], self.groups[b]) = (joined, joined);
         }
-        for row in self.rows.iter_mut().filter(|row| row.total > 0.0) {
+        for row in self.lists.rows.iter_mut().filter(|row| row.total > 0.0) {
             if root(&mut self.groups, row.leads[0] as usize + 1) != 0 {
                 row.total = 0.0;
             }
@@ -233,12 +234,12 @@ impl<D: Dim> Rows<D> {
 
     /// One round. Gives the largest change.
     pub fn relax(&mut self, world: &World<D>, crowd: &Crowd<D>, shifts: &mut [D::Vector], tests: &mut u32) -> f32 {
-        let (rows, mut largest) = (&mut self.rows[..], 0.0);
+        let (rows, mut largest) = (&mut self.lists.rows[..], 0.0);
         interleaved(rows.len(), |index| {
             let row = &mut rows[index];
             let mut gap = row.gap_at(shifts);
             if gap <= row.retest_at {
-                gap = row.retest(&mut self.notes[index], world, crowd, shifts);
+                gap = row.retest(&mut self.lists.notes[index], world, crowd, shifts);
                 *tests = tests.saturating_add(1);
             }
             let change = max(-gap, -row.total);
@@ -246,5 +247,45 @@ impl<D: Dim> Rows<D> {
             (row.total, row.closest, largest) = (row.total + change, min(row.closest, gap), max(largest, change.abs()));
         });
         largest
+    }
+}
+
+impl<D: Dim> Sorted<D> {
+    fn add(&mut self, world: &World<D>, crowd: &Crowd<D>, pairs: &[Pair]) {
+        prefetch(pairs.iter().map(|&pair| crowd.items[items_of(pair)[1]].ends()));
+
+        for &pair in pairs {
+            let [a, b] = items_of(pair).map(|index| &crowd.items[index]);
+            let mass = |own: &Item<D>, other: &Item<D>| {
+                if own.tag.filter.1 & other.tag.filter.0 != 0 { own.mass } else { 0.0 }
+            };
+            let both = a.tag.flags & b.tag.flags;
+            let Some(share) = share(mass(a, b), mass(b, a)).filter(|_| both.contains(ColliderFlags::SOLID)) else {
+                self.others.push(pair);
+                continue;
+            };
+            let (found, leads) = (crowd.separation(world, pair, D::Vector::ZERO), [a.lead, b.lead]);
+            let tolerance = world.settings.tolerance_at(a.core.min.magnitude() + max(a.radius, b.radius));
+            let [slack_a, slack_b] = leads.map(|lead| crowd.slacks[lead as usize]);
+            // An overlap that is only rounding pushes nothing, so resting pairs stay still.
+            let gap = select_unpredictable(found.gap > -0.25 * tolerance, max(found.gap, 0.0), found.gap);
+            let retest_at = select_unpredictable(gap <= tolerance, f32::NEG_INFINITY, tolerance);
+            let is_near = gap - tolerance <= slack_a + slack_b;
+            let row = Row { leads, normal: found.normal, gap, share, total: 0.0, closest: gap, retest_at };
+            // Rounds are slow to take back a push between very unequal masses, so such a pair drops it once apart.
+            let may_carry = both.contains(ColliderFlags::UNDISTURBED) & !(is_lopsided(share) & (gap > tolerance));
+            let note = Note {
+                pair,
+                key: PairKey([a.collider, b.collider]),
+                point: found.point,
+                tolerance,
+                sides: a.tag.sides(&b.tag, world.settings.masks),
+                carried: select_unpredictable(may_carry, MOST_CARRIED * min(a.thickness(), b.thickness()), 0.0),
+                both_driven: both.contains(ColliderFlags::DRIVEN),
+            };
+            push_if(&mut self.rows, row, is_near);
+            push_if(&mut self.notes, note, is_near);
+            push_if(&mut self.distant, Distant { pair, leads, gap: gap - tolerance }, !is_near);
+        }
     }
 }

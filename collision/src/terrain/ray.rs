@@ -39,8 +39,12 @@ impl<D: Dim> Terrain<D> {
         }
     }
 
-    /// The loaded cells, and a shell of unloaded ones.
+    /// The loaded cells, and a shell of unloaded ones if those block.
+    #[inline]
     fn ray_bounds(&self) -> Span {
+        if !self.unloaded_blocks() {
+            return self.cells.bounds;
+        }
         let depth = i32::from(D::N == 3);
         self.cells.bounds.plus(Span { low: [-2, -2, -2 * depth], high: [2, 2, 2 * depth] })
     }
@@ -96,6 +100,9 @@ impl<D: Dim> Terrain<D> {
                     (max(leaves(axis, cell[axis] - step[axis]), 0.0), face)
                 });
                 reach = visit(Visit { cell, value, entry });
+                if entry.is_some_and(|(distance, _)| distance >= reach) {
+                    return reach;
+                }
             }
             let Some(axis) = stepper.exit() else { return reach };
             entered = Some((leaves(axis, last[axis]), axis));

@@ -18,6 +18,8 @@ pub(crate) struct Stop<D: Dim> {
     /// From the mover toward the piece.
     pub normal: D::Vector,
     pub point: D::Vector,
+    /// How much of the motion, along the normal, was left.
+    pub blocked: f32,
     pub thing: Thing<D>,
     pub limb: usize,
     /// Its place among the pieces, until they are next gathered.
@@ -90,9 +92,11 @@ impl<D: Dim> Surroundings<'_, D> {
         }
         let mut found = None;
         self.legs(from, motion, &mut |this, leg| {
-            found = this
-                .sweep_gathered(leg.from, leg.motion)
-                .map(|stop| Stop { fraction: leg.start + leg.share * stop.fraction, ..stop });
+            found = this.sweep_gathered(leg.from, leg.motion).map(|stop| Stop {
+                fraction: leg.start + leg.share * stop.fraction,
+                blocked: max(motion.dot(stop.normal) - (stop.position - from).dot(stop.normal), 0.0),
+                ..stop
+            });
             if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         found
@@ -171,7 +175,8 @@ impl<D: Dim> Surroundings<'_, D> {
             }
         }
         let point = separation(mover, position, &piece.convex).point;
-        Some(Stop { position, fraction: flush, normal, point, thing: piece.thing, limb, piece: index })
+        let blocked = max(motion.dot(normal) - (position - from).dot(normal), 0.0);
+        Some(Stop { position, fraction: flush, normal, point, blocked, thing: piece.thing, limb, piece: index })
     }
 
     /// The one that the mover sinks into first. At a join, both the true surface and the hidden side of the next piece
@@ -204,7 +209,7 @@ impl<D: Dim> Surroundings<'_, D> {
             let Some(stop) = self.sweep(at, motion) else { return at + motion };
             (at, left) = (stop.position, left * (1.0 - stop.fraction));
             planes[turn].normal = stop.normal;
-            self.meet(&stop, motion, 1.0 - left);
+            self.meet(&stop, 1.0 - left);
             self.block(stop.normal);
             self.notes.trail.push((1.0 - left, at));
         }

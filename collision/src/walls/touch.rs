@@ -83,9 +83,9 @@ impl<D: Dim> Met<D> {
 
 impl<'w, D: Dim> Surroundings<'w, D> {
     /// Notes that a motion was stopped, at a fraction of the whole move.
-    pub fn meet(&mut self, stop: &Stop<D>, motion: D::Vector, fraction: f32) {
+    pub fn meet(&mut self, stop: &Stop<D>, fraction: f32) {
         let (limb, thing, normal) = (&self.limbs[stop.limb], stop.thing, stop.normal);
-        let depth = max(motion.dot(normal) * (1.0 - stop.fraction), 0.0);
+        let depth = stop.blocked;
         let same = |met: &&mut Met<D>| met.is_with(limb.collider, &thing) && met.normal.dot(normal) > 0.999;
         if let Some(met) = self.notes.mets.iter_mut().rev().take(16).find(same) {
             met.depth += depth;

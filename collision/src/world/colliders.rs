@@ -1,7 +1,7 @@
 //! Adding, removing, reading and changing colliders.
 
 use crate::math::{Placement, VectorOps};
-use crate::store::{ColliderFlags, ColliderRest, NONE, Proxy};
+use crate::store::{BodyFlags, ColliderFlags, ColliderRest, NONE, Proxy};
 use crate::{BodyId, Call, Collider, ColliderId, Dim, Error, Pose, Response, Result, Vector, World, check, limits};
 
 pub(crate) fn check_collider<D: Dim>(collider: &Collider<D>, scale: D::Vector, mass: f32) -> Result<()> {
@@ -137,7 +137,10 @@ impl<D: Dim> World<D> {
         let owner = self.proxies[slot as usize].body;
         match std::mem::replace(&mut self.bodies[owner as usize].last, slot) {
             NONE => self.motions[owner as usize].first = slot,
-            last => self.colliders[last as usize].next = slot,
+            last => {
+                self.colliders[last as usize].next = slot;
+                self.motions[owner as usize].flags.insert(BodyFlags::SEVERAL_COLLIDERS);
+            }
         }
     }
 

@@ -42,7 +42,8 @@ impl<D: Dim> World<D> {
     #[inline]
     pub(crate) fn chain(&self, body: u32) -> impl Iterator<Item = u32> {
         let motion = &self.motions[body as usize];
-        let next = |&slot: &u32| Some(self.colliders[slot as usize].next).filter(|&next| next != NONE);
+        let several = motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
+        let next = move |&slot: &u32| several.then(|| self.colliders[slot as usize].next).filter(|&next| next != NONE);
         std::iter::successors(Some(motion.first).filter(|&first| first != NONE), next)
     }
 

@@ -1,0 +1,67 @@
+//! Sharing a loop among threads, with the `parallel` feature.
+//!
+//! Each thread takes a stretch of the indices and fills lists of its own, which are then joined in order. So the
+//! result is the same at any number of threads.
+
+use std::ops::Range;
+
+/// Lists that a stretch of a loop fills.
+pub(super) trait Lists: Default + Send {
+    /// Moves the items of a later stretch to the end.
+    fn join(&mut self, later: &mut Self);
+}
+
+impl<T: Send> Lists for Vec<T> {
+    fn join(&mut self, later: &mut Self) {
+        self.append(later);
+    }
+}
+
+/// The lists of every stretch but the first, kept for their memory.
+#[derive(Default)]
+pub(super) struct Shared<L>(Vec<L>);
+
+impl<L: Lists> Shared<L> {
+    /// Runs a loop over `count` indices, which adds to `lists`.
+    #[inline]
+    pub fn run(&mut self, count: usize, lists: &mut L, work: impl Fn(Range<usize>, &mut L) + Sync) {
+        let stretches = stretches(count);
+        self.0.resize_with(self.0.len().max(stretches - 1), L::default);
+        let later = &mut self.0[..stretches - 1];
+        let stretch = |index: usize| {
+            count / stretches * index..if index + 1 < stretches { count / stretches * (index + 1) } else { count }
+        };
+        each(lists, later, &|index, lists| work(stretch(index), lists));
+        later.iter_mut().for_each(|later| lists.join(later));
+    }
+}
+
+#[cfg(not(feature = "parallel"))]
+fn stretches(_count: usize) -> usize {
+    1
+}
+
+#[cfg(not(feature = "parallel"))]
+fn each<L>(first: &mut L, _later: &mut [L], work: &impl Fn(usize, &mut L)) {
+    work(0, first);
+}
+
+#[cfg(feature = "parallel")]
+fn stretches(count: usize) -> usize {
+    /// A shorter stretch is over before another thread has woken.
+    const SHORTEST: usize = 4096;
+    if count < 2 * SHORTEST { 1 } else { rayon::current_num_threads().min(count / SHORTEST) }
+}
+
+#[cfg(feature = "parallel")]
+fn each<L: Send>(first: &mut L, later: &mut [L], work: &(impl Fn(usize, &mut L) + Sync)) {
+    use rayon::prelude::*;
+
+    if later.is_empty() {
+        return work(0, first);
+    }
+    rayon::join(
+        || work(0, first),
+        || later.par_iter_mut().enumerate().for_each(|(index, lists)| work(index + 1, lists)),
+    );
+}
