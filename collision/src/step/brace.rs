@@ -1,7 +1,8 @@
 //! Walls as the solver sees them: planes that a pushed body cannot cross.
 
 use super::broad::Crowd;
-use super::rows::Rows;
+use super::rows::{Note, Row, Rows, is_lopsided};
+use crate::geometry::{Separation, impact, separation};
 use crate::math::{VectorOps, max, min};
 use crate::store::NONE;
 use crate::walls::{Met, Surroundings};
@@ -9,8 +10,6 @@ use crate::{Dim, Vector};
 
 /// The most planes that one look round finds for a body.
 const PLANES: usize = 8;
-/// Past this ratio of masses, rounds alone take too long to stop a heavy body that presses a light one to a wall.
-const LOPSIDED: f32 = 20.0;
 
 #[derive(Clone, Copy)]
 struct Brace<D: Dim> {
@@ -28,7 +27,7 @@ pub(super) struct Braces<D: Dim> {
     /// By lead.
     latest: Vec<u32>,
     /// The limbs and pieces in reach of the body being braced, with their gaps.
-    nearby: Vec<(usize, usize, crate::geometry::Separation<D>)>,
+    nearby: Vec<(usize, usize, Separation<D>)>,
     /// By lead: the way in which a wall, or a chain of bodies that ends at one, holds the body.
     held: Vec<D::Vector>,
 }
@@ -65,7 +64,15 @@ impl<D: Dim> Braces<D> {
         self.nearby.clear();
         for (limb_index, limb) in around.limbs.iter().enumerate() {
             for (index, piece) in around.pieces.iter().enumerate().filter(|(_, piece)| around.blocks(limb, piece)) {
-                let found = crate::geometry::separation(&limb.convex, at, &piece.convex);
+                let mut found = separation(&limb.convex, at, &piece.convex);
+                // Corner to corner, many planes part two shapes. The one that counts is the one that would stop a
+                // move: a ramp's face, and not its tip.
+                let are_boxes = limb.convex.is_aligned() && piece.convex.is_aligned();
+                if found.gap <= range + tolerance && limb.convex.radius == 0.0 && !are_boxes {
+                    let toward = found.normal * (max(found.gap, 0.0) + 2.0 * tolerance);
+                    let Some(stop) = impact(&limb.convex, at, toward, &piece.convex, 0.5 * tolerance) else { continue };
+                    (found.normal, found.gap) = (stop.normal, limb.convex.gap_along(at, &piece.convex, stop.normal));
+                }
                 if found.gap <= range + tolerance && around.faces(limb, at, piece, found.normal) {
                     self.nearby.push((limb_index, index, found));
                 }
@@ -121,10 +128,8 @@ impl<D: Dim> Braces<D> {
 
     /// Where a heavy body still presses light ones into a wall, treats them as part of it and moves the rest back.
     pub fn back_off(&mut self, rows: &mut Rows<D>, shifts: &mut [D::Vector]) {
-        let is_lopsided = |share: f32| (share - 0.5).abs() > 0.5 - 1.0 / LOPSIDED;
-        let is_stuck = |(row, note): (&super::rows::Row<D>, &super::rows::Note<D>)| {
-            is_lopsided(row.share) && row.gap_at(shifts) < -note.tolerance
-        };
+        let is_stuck =
+            |(row, note): (&Row<D>, &Note<D>)| is_lopsided(row.share) && row.gap_at(shifts) < -note.tolerance;
         if !self.braces.iter().any(|brace| brace.total > 0.0)
             || !rows.lists.rows.iter().zip(&rows.lists.notes).any(is_stuck)
         {

@@ -67,7 +67,7 @@ pub(super) fn share(a: f32, b: f32) -> Option<f32> {
     }
 }
 
-/// Whether one mass is over 20 times the other.
+/// Whether one mass is over 19 times the other, past which rounds alone take too long to settle a chain.
 #[inline(always)]
 pub(super) fn is_lopsided(share: f32) -> bool {
     (share - 0.5).abs() > 0.45
