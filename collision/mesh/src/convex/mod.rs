@@ -20,7 +20,7 @@ const SHEET: f64 = 2e-3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decomposition {
-    /// Voxels along the longest side, 4 to 256; default 64. A piece may reach about two voxels beyond the
+    /// Voxels along the longest side, 4 to 256; default 32. A piece may reach about two voxels beyond the
     /// mesh. Time grows with its cube.
     pub resolution: u32,
     /// The hollow that one piece may cover, as a share of the volume of the whole hull, 0.0001 to 1; default 0.01.
@@ -30,7 +30,7 @@ pub struct Decomposition {
 
 impl Default for Decomposition {
     fn default() -> Self {
-        Self { resolution: 64, concavity: 0.01 }
+        Self { resolution: 32, concavity: 0.01 }
     }
 }
 

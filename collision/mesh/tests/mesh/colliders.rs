@@ -101,7 +101,7 @@ fn a_mirrored_mesh_still_faces_outward() {
 #[test]
 fn bad_input_is_refused_with_the_value_and_the_rule() {
     let line = Mesh::new([[0.0; 3], [1.0; 3], [2.0; 3]], [[0, 1, 2]]).unwrap();
-    let slivers = Mesh::new([[0.0; 3], [1.0; 3], [1.0, 1.0, 0.9]], [[0, 1, 2]; 300]).unwrap();
+    let slivers = Mesh::new([[0.0; 3], [1.0; 3], [1.0, 1.0, 0.9]], [[0, 1, 2]; 600]).unwrap();
     for (error, expected) in [
         (Mesh::new([[0.0; 3]], [[0, 0, 1]]).unwrap_err(), "below the number of vertices, got 1"),
         (Mesh::new([[0.0; 3]], []).unwrap_err(), "at least 1"),
