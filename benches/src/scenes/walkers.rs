@@ -130,7 +130,9 @@ impl<E: WalkerEngine> WalkerJob<E> {
     fn judge(&mut self, index: usize, from: Vec3) {
         let (to, wish) = (self.walkers.positions[index], self.walkers.walks[index] * DT);
         let moved = (to - from).with_y(0.0).length();
-        let way_is_clear = self.is_grounded(from) && self.clearance(from + wish, 0.02) > -STEP_HEIGHT;
+        // One that is falling into a hole rubs on its far side, and cannot step up until it has landed.
+        let has_landed = self.clearance(from, -0.02) < 0.05;
+        let way_is_clear = has_landed && self.clearance(from + wish, 0.02) > -STEP_HEIGHT;
         let sunk = self.is_sunk(to);
         let record = &mut self.records[index];
         record.still_for = if way_is_clear && moved < wish.length() / 10.0 { record.still_for + 1 } else { 0 };
