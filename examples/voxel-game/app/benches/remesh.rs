@@ -35,7 +35,12 @@ fn main() -> voxel_sim::Result<()> {
             times.push(began.elapsed().as_secs_f64() * 1000.0);
         }
         times.sort_by(f64::total_cmp);
-        println!("{name:<30} {:>2} chunks, median {:.2} ms", chunks / ROUNDS, times[ROUNDS / 2]);
+        println!(
+            "{name:<30} {:>2} chunks, median {:.2} ms, best {:.2} ms",
+            chunks / ROUNDS,
+            times[ROUNDS / 2],
+            times[0]
+        );
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ use super::models::{Look, Models};
 const NEAR: f32 = 0.06;
 
 /// The whole planet is loaded, so fog need not hide its edge.
-const PLANET_SIGHT: f32 = 400.0;
+const PLANET_SIGHT: f32 = 300.0;
 
 pub struct Scene<'a> {
     pub game: &'a Game,
@@ -45,7 +45,7 @@ impl<'a> Scene<'a> {
         // The player may stand at the edge of a chunk, and so that much nearer to the edge of the land.
         let land_sight = ((game.options().view_radius as f32 - 0.6) * CHUNK as f32).max(12.0);
         let sight = game.planet().map_or(land_sight, |_| PLANET_SIGHT);
-        let lens = directx::perspective(fov_degrees.to_radians(), pixels.x / pixels.y, NEAR, sight);
+        let lens = directx::perspective(fov_degrees.to_radians(), pixels.x / pixels.y, NEAR, sight * 2.5);
         let ray_to_clip = lens * Mat4::from_quat(rotation.inverse());
         let flashlight = if game.player().flashlight { 1.1 } else { 0.0 };
         let mut globals = Globals {

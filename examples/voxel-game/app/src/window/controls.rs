@@ -47,15 +47,15 @@ impl Controls {
         self.switches.entry(control).or_default().unseen.push_back(false);
     }
 
+    /// A step takes one notch at most, since some wheels report each twice and some systems multiply them.
     pub fn scroll(&mut self, notches: f32) {
-        self.wheel += notches;
-        if self.wheel.abs() >= 1.0 {
-            self.commands.push(Command::Scroll(self.wheel as i32));
-            self.wheel = self.wheel.fract();
-        }
+        self.wheel = (self.wheel + notches).clamp(-1.0, 1.0);
     }
 
     pub fn next_input(&mut self) -> Input {
+        if self.wheel.abs() == 1.0 {
+            self.commands.push(Command::Scroll(std::mem::take(&mut self.wheel) as i32));
+        }
         for switch in self.switches.values_mut() {
             switch.is_down = switch.unseen.pop_front().unwrap_or(switch.is_down);
         }
@@ -143,7 +143,10 @@ mod tests {
     #[test]
     fn a_touchpad_scrolls_one_slot_for_each_whole_notch() {
         let mut controls = Controls::default();
-        (0..9).for_each(|_| controls.scroll(-0.25));
-        assert_eq!(controls.next_input().commands, [Command::Scroll(-1); 2]);
+        let commands = (0..9).flat_map(|_| {
+            controls.scroll(-0.25);
+            controls.next_input().commands
+        });
+        assert_eq!(commands.collect::<Vec<_>>(), [Command::Scroll(-1); 2]);
     }
 }

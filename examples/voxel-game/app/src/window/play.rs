@@ -61,6 +61,8 @@ impl Play {
     }
 
     pub fn handle(&mut self, event: WindowEvent) -> Result<()> {
+        // A paused game draws only when something may have changed, so that it costs nothing in the background.
+        let draws_again = !self.hud.is_paused || event != WindowEvent::RedrawRequested;
         match event {
             WindowEvent::RedrawRequested => self.frame()?,
             WindowEvent::Focused(false) => self.pause(),
@@ -72,10 +74,13 @@ impl Play {
             WindowEvent::MouseInput { state: ElementState::Pressed, .. } if self.hud.is_paused => self.resume(),
             WindowEvent::MouseInput { button, state, .. } => self.switch(Control::Button(button), state),
             WindowEvent::MouseWheel { delta, .. } if !self.hud.is_paused => self.controls.scroll(match delta {
-                MouseScrollDelta::LineDelta(_, lines) => -lines.clamp(-1.0, 1.0),
-                MouseScrollDelta::PixelDelta(pixels) => (-pixels.y as f32 / PIXELS_PER_NOTCH).clamp(-1.0, 1.0),
+                MouseScrollDelta::LineDelta(_, lines) => -lines,
+                MouseScrollDelta::PixelDelta(pixels) => -pixels.y as f32 / PIXELS_PER_NOTCH,
             }),
             _ => {}
+        }
+        if draws_again {
+            self.screen.window.request_redraw();
         }
         Ok(())
     }
@@ -117,7 +122,7 @@ impl Play {
 
     fn resume(&mut self) {
         if std::mem::take(&mut self.hud.is_paused) {
-            self.hud.shows_help = false;
+            (self.hud.shows_help, self.last_frame) = (false, Instant::now());
             self.controls = Controls::default();
         }
         if !self.arguments.demo {
@@ -142,7 +147,6 @@ impl Play {
         hud.frame_ms = Some(hud.frame_ms.map_or(seconds * 1000.0, |ms| ms * 0.9 + seconds * 100.0));
         (hud.demo, hud.step_ms) = (self.session.demo(), self.session.recent_step_ms);
         self.screen.show(|picture| self.view.draw(&mut self.session.game, self.unstepped / DT, hud, picture));
-        self.screen.window.request_redraw();
         Ok(())
     }
 

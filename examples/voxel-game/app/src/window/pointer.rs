@@ -44,15 +44,13 @@ impl Pointer {
         std::mem::replace(&mut self.was_locked, is_locked) && !is_locked
     }
 
-    /// The pixels to turn by, while the pointer is held.
+    /// The pixels to turn by, while the pointer is held. winit gives the screen's own pixels in every browser.
     pub fn look(&mut self, motion: (f64, f64)) -> Option<Vec2> {
         // An X server reports each motion twice to a program that has grabbed the pointer.
         if cfg!(target_os = "linux") && self.unrepeated.replace(motion) == Some(motion) {
             self.unrepeated = None;
             return None;
         }
-        // A browser's motion arrives multiplied by the screen's density, and a desktop's does not.
-        let density = if cfg!(target_arch = "wasm32") { self.window.scale_factor() } else { 1.0 };
-        (self.is_captured && platform::allows_pointer_lock()).then(|| (DVec2::from(motion) / density).as_vec2())
+        (self.is_captured && platform::allows_pointer_lock()).then(|| DVec2::from(motion).as_vec2())
     }
 }

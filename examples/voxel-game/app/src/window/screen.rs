@@ -57,8 +57,11 @@ impl Screen {
                 self.window.pre_present_notify();
                 self.gpu.queue.present(picture);
             }
-            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
-            _ => self.is_configured = false,
+            CurrentSurfaceTexture::Occluded => {}
+            _ => {
+                self.is_configured = false;
+                self.window.request_redraw();
+            }
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The visible faces of a chunk, with smooth light and shaded corners.
 
-use jostle::glam::{IVec3, Vec3, ivec3};
-use voxel_sim::CHUNK;
+use jostle::glam::{IVec3, Vec3};
 
 use super::fluid;
 use super::models::{Lies, Quad};
@@ -28,8 +27,7 @@ impl Mesh {
     }
 
     pub(super) fn add_chunk(&mut self, around: &Surroundings) {
-        for index in 0..CHUNK.pow(3) {
-            let cell = ivec3(index % CHUNK, index / (CHUNK * CHUNK), index / CHUNK % CHUNK);
+        for cell in around.exposed() {
             let model = around.at(cell).model;
             let vertices = if model.is_clear { &mut self.clear } else { &mut self.opaque };
             if model.fluid_level.is_some() {

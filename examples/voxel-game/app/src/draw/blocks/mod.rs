@@ -9,8 +9,7 @@ mod surroundings;
 mod tests;
 
 use jostle::glam::IVec3;
-use jostle_voxel::Voxel;
-use voxel_sim::{Chunk, Land, Light};
+use voxel_sim::{Land, Light};
 
 pub use mesher::Mesh;
 pub use models::{BlockModels, Quad};
@@ -29,15 +28,7 @@ impl Mesh {
         if land.chunk(chunk).is_none_or(|chunk| chunk.voxels().iter().all(|voxel| voxel.is_air())) {
             return;
         }
-        // Cells come in rows, so most are in the same chunk as the one before.
-        let mut last = (chunk, land.chunk(chunk));
-        self.add_chunk(&Surroundings::gather(chunk, models, |cell| {
-            let holder = Chunk::containing(cell);
-            if holder != last.0 {
-                last = (holder, land.chunk(holder));
-            }
-            let index = Chunk::index(cell);
-            last.1.map_or((Voxel::AIR, [255, 0]), |chunk| (chunk.voxels()[index], levels(chunk.lights()[index])))
-        }));
+        let read = |chunk| land.chunk(chunk).map(|chunk| (chunk.voxels(), chunk.lights()));
+        self.add_chunk(&Surroundings::gather(chunk, models, read));
     }
 }

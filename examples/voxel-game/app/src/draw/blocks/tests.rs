@@ -1,8 +1,9 @@
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use jostle::glam::{IVec3, Vec3};
 use jostle_voxel::{Block, Facing, Registry, RenderType, Voxel};
-use voxel_sim::{Game, Options};
+use voxel_sim::{Game, Light, Options};
 
 use super::{BlockModels, Mesh, Surroundings};
 use crate::draw::art;
@@ -17,13 +18,25 @@ fn block(name: &str) -> Voxel {
     REGISTRY.voxel(name).unwrap()
 }
 
+fn cells() -> impl Iterator<Item = IVec3> {
+    (0..4096).map(|index| IVec3::new(index, index / 16, index / 256) % 16)
+}
+
+/// The chunk at the origin.
+fn mesh_where(voxel_in: impl Fn(IVec3) -> Voxel) -> Mesh {
+    let near = cells().filter(|cell| cell.max_element() < 3).map(|cell| cell - 1);
+    let voxels_of = |chunk: IVec3| (chunk, cells().map(|cell| voxel_in(chunk * 16 + cell)).collect());
+    let (chunks, dark): (HashMap<_, Vec<_>>, _) = (near.map(voxels_of).collect(), [Light::default(); 4096]);
+    let mut mesh = Mesh::default();
+    mesh.add_chunk(&Surroundings::gather(IVec3::ZERO, &MODELS, |chunk| Some((&chunks[&chunk], &dark))));
+    mesh
+}
+
 /// The chunk at the origin, empty but for these blocks.
 fn mesh(blocks: &[([i32; 3], Voxel)]) -> Mesh {
     let voxel_in =
         |cell: IVec3| blocks.iter().find(|(at, _)| *at == cell.to_array()).map_or(Voxel::AIR, |found| found.1);
-    let mut mesh = Mesh::default();
-    mesh.add_chunk(&Surroundings::gather(IVec3::ZERO, &MODELS, |cell| (voxel_in(cell), [255, 0])));
-    mesh
+    mesh_where(voxel_in)
 }
 
 fn quads_facing(vertices: &[BlockVertex], face: Face) -> impl Iterator<Item = &[BlockVertex]> {
@@ -120,5 +133,20 @@ fn a_floor_is_shaded_where_it_meets_a_wall() {
     let floor = mesh(&[([0, 0, 0], block("stone")), ([-1, 1, 0], block("stone"))]).opaque;
     for vertex in quads_facing(&floor, Face::TOP).flatten() {
         assert_eq!(vertex.openness < 255, vertex.position[0] == 0.0);
+    }
+}
+
+#[test]
+fn a_random_chunk_has_exactly_the_faces_that_are_not_against_stone() {
+    let palette = [Voxel::AIR, block("leaves"), block("stone")];
+    let voxel_in = |cell: IVec3| {
+        let seed = (cell + 16).dot(IVec3::new(1, 64, 4096)) as u64;
+        palette[fastrand::Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)).usize(..8).min(2)]
+    };
+    let mesh = mesh_where(voxel_in);
+    let filled: Vec<_> = cells().filter(|&cell| !voxel_in(cell).is_air()).collect();
+    for face in Face::ALL {
+        let open = filled.iter().filter(|&&cell| voxel_in(cell + face.outward()) != palette[2]).count();
+        assert_eq!(quads_facing(&mesh.opaque, face).count(), open, "{face:?}");
     }
 }

@@ -37,7 +37,8 @@ fn light_at(position: vec3f, normal: vec3f, levels: vec2f) -> vec3f {
 
 fn fog_at(position: vec3f) -> f32 {
     let metres = distance(position, globals.eye.xyz);
-    let far = metres / globals.screen.z;
+    // Height counts for less, or the ground would vanish under a player who flies up.
+    let far = length((position - globals.eye.xyz) * vec3f(1.0, 0.4, 1.0)) / globals.screen.z;
     let murk = (1.0 - exp(-0.15 - metres * 0.06)) * globals.screen.w;
     return min(smoothstep(0.65, 1.0, far) + far * far * 0.15 + murk, 1.0);
 }
