@@ -21,13 +21,8 @@ impl Oriented {
                 let (min, max) = (bounds.min.widen(), bounds.max.widen());
                 Some(Self { center: (min + max) * 0.5 + shift, axes: DVec3::AXES, half: (max - min) * 0.5 })
             }
-            Core::Box { frame, square: true } => {
-                let (mut axes, mut half) = (frame.wide_axes(), DVec3::ZERO);
-                for i in 0..D::N {
-                    half[i] = axes[i].length();
-                    axes[i] *= half[i].recip();
-                }
-                Some(Self { center: frame.center.widen() + shift, axes, half })
+            Core::Box { frame, half, square: true } => {
+                Some(Self { center: frame.center.widen() + shift, axes: frame.wide_axes(), half: half.widen() })
             }
             _ => None,
         }
@@ -41,11 +36,6 @@ impl Oriented {
     #[inline]
     fn world(&self, local: DVec3) -> DVec3 {
         self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
-    }
-
-    #[inline]
-    fn reach(&self, direction: DVec3) -> f64 {
-        self.local(direction).abs().dot(self.half)
     }
 
     /// The corner, edge or face that lies farthest in a direction, as a box of its own.
@@ -95,31 +85,48 @@ fn box_and_point<D: Dim>(a: &Oriented, point: DVec3, tie: f64) -> Between {
     Between { gap: gaps[axis], normal, on_a: point - normal * gaps[axis] }
 }
 
-/// The separating axis test. Boxes that are apart corner to corner get a gap that is a little short.
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// The separating axis test. Boxes that are apart get a gap that may be short, and well apart, a rough point.
 fn two_boxes<D: Dim>(a: &Oriented, b: &Oriented) -> Between {
     let offset = b.center - a.center;
-    let gap_on = |axis: DVec3| offset.dot(axis).abs() - a.reach(axis) - b.reach(axis);
-    let mut best = (f64::NEG_INFINITY, DVec3::X);
-    for &axis in a.axes[..D::N].iter().chain(&b.axes[..D::N]) {
-        let gap = gap_on(axis);
-        // Ties go by the world's axes, so that swapping the boxes only turns the normal round.
-        if gap > best.0 || (gap == best.0 && axis.abs().to_array() > best.1.abs().to_array()) {
-            best = (gap, axis);
-        }
-    }
+    // In the first box's frame: the offset, and each of the second's axes.
+    let (local, turned) = (a.local(offset), b.axes.map(|axis| a.local(axis)));
+    let spread = turned.map(DVec3::abs);
+    let of_a = local.abs() - a.half - (spread[0] * b.half.x + spread[1] * b.half.y + spread[2] * b.half.z);
+    let of_b = b.local(offset).abs() - b.half - DVec3::from_array(spread.map(|axis| axis.dot(a.half)));
+    let most = (0..D::N).fold(f64::NEG_INFINITY, |most, i| larger(most, larger(of_a[i], of_b[i])));
+    // Ties go by the world's axes, so that swapping the boxes only turns the normal round.
+    let faces = (0..D::N).flat_map(|i| [(of_a[i], a.axes[i]), (of_b[i], b.axes[i])]).filter(|face| face.0 == most);
+    let first = |a: (f64, DVec3), b: (f64, DVec3)| if b.1.abs().to_array() > a.1.abs().to_array() { b } else { a };
+    let mut best = faces.reduce(first).unwrap_or((most, DVec3::X));
+    let thinnest = (0..D::N).fold(f64::INFINITY, |least, i| -larger(-least, larger(-a.half[i], -b.half[i])));
     let mut edges = None;
-    if D::N == 3 {
-        for (of_a, of_b) in a.axes.into_iter().flat_map(|of_a| b.axes.map(|of_b| (of_a, of_b))) {
-            let across = of_a.cross(of_b);
-            let length = across.length();
-            // The margin keeps a face's normal where two edges only repeat it.
-            if length > 1e-5 && gap_on(across) > (best.0 + 1e-7) * length {
-                best = (gap_on(across) / length, across / length);
-                edges = Some((of_a, of_b));
+    if D::N == 3 && most <= 0.25 * thinnest {
+        for j in 0..3 {
+            let (axis, [next, last]) = (turned[j], [(j + 1) % 3, (j + 2) % 3]);
+            // For the cross product of this axis with each of the first box's: the gap times its length, and the length.
+            let own = DVec3::new(a.half.y, a.half.z, a.half.x) * DVec3::new(spread[j].z, spread[j].x, spread[j].y)
+                + DVec3::new(a.half.z, a.half.x, a.half.y) * DVec3::new(spread[j].y, spread[j].z, spread[j].x);
+            let gaps = axis.cross(local).abs() - own - spread[last] * b.half[next] - spread[next] * b.half[last];
+            let squares = axis * axis;
+            let lengths = [squares.y + squares.z, squares.z + squares.x, squares.x + squares.y].map(f64::sqrt);
+            for (i, length) in lengths.into_iter().enumerate() {
+                // The margin keeps a face's normal where two edges only repeat it.
+                if (length > 1e-3) & (gaps[i] > best.0 * length + 1e-6 * thinnest) {
+                    (best.0, edges) = (gaps[i] / length, Some((a.axes[i], b.axes[j])));
+                }
             }
         }
     }
-    let (gap, normal) = (best.0, oriented(best.1, offset.dot(best.1), 1.0));
+    let axis = edges.map_or(best.1, |(of_a, of_b)| of_a.cross(of_b).normalize());
+    let (gap, normal) = (best.0, oriented(axis, offset.dot(axis), 1.0));
+    if gap > 0.25 * thinnest && thinnest > 0.0 {
+        return Between { gap, normal, on_a: a.nearest(b.nearest(a.center)) };
+    }
     let (on_a, on_b) = (a.feature(normal), b.feature(-normal));
     let start = match edges {
         Some((of_a, of_b)) => {
@@ -129,5 +136,6 @@ fn two_boxes<D: Dim>(a: &Oriented, b: &Oriented) -> Between {
         None if on_a.half.length_squared() < on_b.half.length_squared() => on_a.center,
         None => on_b.center,
     };
-    Between { gap, normal, on_a: (0..3).fold(start, |point, _| on_a.nearest(on_b.nearest(point))) }
+    let rounds = if edges.is_some() || start == on_a.center && on_a.half == DVec3::ZERO { 1 } else { 2 };
+    Between { gap, normal, on_a: (0..rounds).fold(start, |point, _| on_a.nearest(on_b.nearest(point))) }
 }

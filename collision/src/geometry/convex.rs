@@ -16,9 +16,10 @@ pub(crate) struct Convex<'a, D: Dim> {
 pub(crate) enum Core<'a, D: Dim> {
     /// A box along the axes, which may be flat on any of them.
     Aligned(Aabb<D>),
-    /// The axes reach from the centre to the faces. Unless `square`, they are sheared.
+    /// The axes are of unit length. Unless `square`, they are sheared.
     Box {
         frame: Placement<D>,
+        half: D::Vector,
         square: bool,
     },
     /// A triangle, or a segment with its last point repeated.
@@ -49,6 +50,19 @@ impl<'a, D: Dim> Convex<'a, D> {
     #[inline(always)]
     pub fn is_aligned(&self) -> bool {
         matches!(self.core, Core::Aligned(_))
+    }
+
+    /// A copy that is moved and borrows nothing, unless it is a hull.
+    #[inline]
+    pub fn detached(&self, by: D::Vector) -> Option<Convex<'static, D>> {
+        let core = match self.core {
+            Core::Aligned(bounds) => Core::Aligned(bounds.moved(by)),
+            Core::Box { frame, half, square } => Core::Box { frame: frame.moved(by), half, square },
+            Core::Simplex(points) => Core::Simplex(points.map(|point| point + by)),
+            Core::Cylinder { center, axis, radius } => Core::Cylinder { center: center + by, axis, radius },
+            Core::Hull { .. } => return None,
+        };
+        Some(Convex { core, radius: self.radius })
     }
 
     /// The box, if it is one with sharp corners along the axes.
@@ -84,7 +98,7 @@ impl<'a, D: Dim> Convex<'a, D> {
     fn general_bounds(&self) -> Aabb<D> {
         match self.core {
             Core::Aligned(bounds) => bounds,
-            Core::Box { frame, .. } => Aabb::around(frame.center, frame.extent(D::Vector::ONE)),
+            Core::Box { frame, half, .. } => Aabb::around(frame.center, frame.extent(half)),
             Core::Simplex(points) => Aabb::of(points),
             Core::Cylinder { center, axis, radius } => {
                 let along = axis.widen().normalize();
@@ -102,8 +116,8 @@ impl<'a, D: Dim> Convex<'a, D> {
             Core::Aligned(bounds) => {
                 DVec3::select(direction.cmplt(DVec3::ZERO), bounds.min.widen(), bounds.max.widen())
             }
-            Core::Box { frame, .. } => {
-                (0..D::N).fold(frame.center.widen(), |sum, i| sum + toward(frame.axis(i).widen()))
+            Core::Box { frame, half, .. } => {
+                (0..D::N).fold(frame.center.widen(), |sum, i| sum + toward(frame.axis(i).widen()) * f64::from(half[i]))
             }
             Core::Simplex(points) => farthest(points, direction),
             Core::Cylinder { center, axis, radius } => {

@@ -3,6 +3,8 @@
 use crate::walls::{Source, Thing};
 use crate::{BodyId, Dim, Result, Target, World, check};
 
+type Predicate<'a, D> = &'a dyn Fn(&Target<D>) -> bool;
+
 /// Narrows a query. The default finds solids on every layer, at any distance.
 #[derive(Clone, Copy)]
 pub struct Filter<'a, D: Dim> {
@@ -11,7 +13,7 @@ pub struct Filter<'a, D: Dim> {
     pub(crate) triggers: bool,
     pub(crate) skip_inside: bool,
     pub(crate) excluded: &'a [BodyId],
-    pub(crate) predicate: Option<&'a dyn Fn(&Target<D>) -> bool>,
+    pub(crate) predicate: Option<Predicate<'a, D>>,
 }
 
 impl<D: Dim> Default for Filter<'_, D> {

@@ -46,7 +46,12 @@ impl<D: Dim> Shape<D> {
                         frame.axes.as_ref().iter().fold(D::Vector::ZERO, |half, &axis| half + straightened(axis));
                     Core::Aligned(Aabb::around(center, half))
                 } else {
-                    Core::Box { frame, square: frame.is_square() }
+                    let half = D::Vector::from_fn(|axis| frame.axis(axis).widen().length() as f32);
+                    Core::Box {
+                        frame: frame.map_axes(|index, axis| axis / half[index]),
+                        half,
+                        square: frame.is_square(),
+                    }
                 })
             }
             Repr::Capsule { radius, height } => {

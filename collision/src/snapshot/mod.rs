@@ -42,7 +42,9 @@ impl<D: Dim> World<D> {
 
     /// Becomes the world of a snapshot. A recording goes on.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
-        let restored = Self::from_snapshot(snapshot)?;
+        let mut restored = Self::from_snapshot(snapshot)?;
+        // The memory for stepping is kept, and what it remembers of the old scenery must not count.
+        restored.clearings.edition = self.clearings.edition + 1;
         self.record(|| Call::Restore { snapshot: snapshot.to_vec() });
         *self = Self { recording: self.recording.take(), scratch: std::mem::take(&mut self.scratch), ..restored };
         Ok(())

@@ -63,7 +63,7 @@ impl<D: Dim> Level<D> {
         let (row, layer) = if span(0) * span(1) * span(2) <= f64::from(size) {
             (span(0) as u32, span(0) as u32 * span(1) as u32)
         } else if D::N == 2 {
-            (size.isqrt() * 7 / 8 | 1, 0)
+            ((size.isqrt() * 7 / 8) | 1, 0)
         } else {
             let side = (1u32 << (size.ilog2() / 3)) - 1;
             (side, side * (side + 2 * u32::from(side > 3)))

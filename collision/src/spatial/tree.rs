@@ -98,26 +98,34 @@ impl<D: Dim> Tree<D> {
     pub fn try_each(&self, region: &Aabb<D>, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
         let Some(mut node) = self.nodes.first() else { return ControlFlow::Continue(()) };
         let mut lanes = node.overlapping(region);
+        // Most of the way down, just one child overlaps.
+        while lanes.is_power_of_two() {
+            let child = node.children[lanes.trailing_zeros() as usize & 3];
+            if child & LEAF != 0 {
+                return visit(child & !LEAF);
+            }
+            node = &self.nodes[child as usize];
+            lanes = node.overlapping(region);
+        }
         if lanes == 0 {
             return ControlFlow::Continue(());
         }
         let (mut stack, mut waiting) = ([0u32; STACK], 0);
         loop {
-            while lanes != 0 {
-                let child = node.children[lanes.trailing_zeros() as usize & 3];
-                lanes &= lanes - 1;
-                if child & LEAF != 0 {
-                    visit(child & !LEAF)?;
-                } else if child != 0 {
-                    stack[waiting] = child;
-                    waiting += 1;
+            for (lane, &child) in node.children.iter().enumerate() {
+                stack[waiting % STACK] = child;
+                waiting += (lanes >> lane & 1) as usize;
+            }
+            loop {
+                let Some(top) = waiting.checked_sub(1) else { return ControlFlow::Continue(()) };
+                waiting = top;
+                let child = stack[top % STACK];
+                if child & LEAF == 0 {
+                    node = &self.nodes[child as usize];
+                    break;
                 }
+                visit(child & !LEAF)?;
             }
-            if waiting == 0 {
-                return ControlFlow::Continue(());
-            }
-            waiting -= 1;
-            node = &self.nodes[stack[waiting] as usize];
             lanes = node.overlapping(region);
         }
     }

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use super::Step;
 use super::share::Shared;
 use crate::contacts::RecordFlags;
-use crate::geometry::{Separation, aligned};
+use crate::geometry::{Convex, Separation, aligned, separation};
 use crate::math::{Aabb, VectorOps};
+use crate::shape::Figure;
 use crate::spatial::Grid;
 use crate::store::{Bits, BodyFlags, ColliderFlags, NONE, Proxy};
 use crate::{Dim, Masks, Vector, World};
@@ -91,6 +92,8 @@ fn pair_of(a: u32, b: u32) -> Pair {
 #[derive(Default)]
 pub(super) struct Crowd<D: Dim> {
     pub items: Vec<Item<D>>,
+    /// By item, up to the last general one: its shape, unless that is made of points.
+    shapes: Vec<Option<Convex<'static, D>>>,
     /// By item: all that it can reach while its body keeps within its slack.
     boxes: Vec<Aabb<D>>,
     /// By lead: how far the body may be pushed before its neighbours are looked for again.
@@ -163,10 +166,11 @@ impl<D: Dim> Step<D> {
     /// Gives the layer and mask that most items have, if those cannot pair with each other: a cloud of bullets.
     /// Also says whether any two items are a pair.
     fn list_items(&mut self, world: &World<D>) -> (Option<(u32, u32)>, bool) {
-        let Crowd { items, boxes, slacks, leads, has_followers, .. } = &mut self.crowd;
+        let Crowd { items, shapes, boxes, slacks, leads, has_followers, .. } = &mut self.crowd;
         items.clear();
         boxes.clear();
         slacks.clear();
+        shapes.clear();
         *has_followers = false;
         let (mut commonest, mut votes) = ((0, 0), 0);
         let (mut some, mut all) = (ColliderFlags::empty(), ColliderFlags::all());
@@ -196,6 +200,14 @@ impl<D: Dim> Step<D> {
                     proxy.is(ColliderFlags::SOLID) && (self.buried.is_empty() || !self.buried.contains(proxy.body));
                 boxes.push(core.grown(proxy.radius + slack + world.settings.tolerance_in(&core.grown(proxy.radius))));
                 slacks.push(slack);
+                if proxy.is(ColliderFlags::GENERAL) {
+                    shapes.resize(items.len(), None);
+                    shapes.push(if let Figure::Convex(convex) = world.figure(collider) {
+                        convex.detached(D::Vector::ZERO)
+                    } else {
+                        None
+                    });
+                }
                 items.push(Item {
                     core,
                     radius: proxy.radius,
@@ -258,17 +270,25 @@ impl<D: Dim> Crowd<D> {
                 || if a_is_older() { 1.0 } else { -1.0 },
             );
         }
-        self.general_separation(world, pair, shift, a_is_older())
+        self.general_separation(world, pair, shift)
     }
 
     #[inline(never)]
-    fn general_separation(&self, world: &World<D>, pair: Pair, shift: D::Vector, a_is_older: bool) -> Separation<D> {
+    fn general_separation(&self, world: &World<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
         let [a, b] = items_of(pair).map(|index| &self.items[index]);
+        let a_is_older = || world.birth(a.collider) < world.birth(b.collider);
+        let [of_a, of_b] = items_of(pair).map(|index| self.shapes.get(index).and_then(Option::as_ref));
+        // Age only settles ties, which need the two to be level on some axis.
+        if let (Some(of_a), Some(of_b)) = (of_a, of_b)
+            && D::Vector::all(|i| a.core.center()[i] + shift[i] != b.core.center()[i])
+        {
+            return separation(of_a, shift, of_b);
+        }
         let range = self.slacks[a.lead as usize]
             + self.slacks[b.lead as usize]
             + 2.0 * world.settings.tolerance_in(&a.core.union(b.core));
         let (of_a, of_b) = (world.figure(a.collider), world.figure(b.collider));
-        let found = if a_is_older {
+        let found = if a_is_older() {
             of_a.separation(shift, &of_b, range)
         } else {
             of_b.separation(-shift, &of_a, range)

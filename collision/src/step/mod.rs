@@ -139,6 +139,7 @@ impl<D: Dim> Step<D> {
             set.reserve(world.motions.len());
         }
         self.moves.clear();
+        self.buffers.keep();
         self.looks_ahead =
             world.clearings.begin_step(world.motions.len(), world.dynamic.iter().chain(world.awake_fixed.iter()));
         (self.dt, self.diagnostics, self.filters) = (dt, Diagnostics::default(), (0, 0));

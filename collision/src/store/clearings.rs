@@ -28,6 +28,8 @@ pub(crate) struct Clearings<D: Dim> {
     /// Whether any has room.
     any: bool,
     scenery_changed: bool,
+    /// How many times the scenery has changed.
+    pub edition: u64,
 }
 
 impl<D: Dim> Clone for Clearings<D> {
@@ -45,7 +47,7 @@ impl<D: Dim> Clearings<D> {
     }
 
     pub fn forget_all(&mut self) {
-        self.scenery_changed = true;
+        (self.scenery_changed, self.edition) = (true, self.edition + 1);
     }
 
     /// Says whether looking ahead is likely to pay. It is not while the scenery changes in every step.

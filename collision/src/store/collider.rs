@@ -74,6 +74,13 @@ impl<D: Dim> Proxy<D> {
     }
 }
 
+/// A general shape from its body's position: worked out in full, or for one made of points, its place.
+#[derive(Clone, Copy, Debug)]
+enum Placed<D: Dim> {
+    Convex(Convex<'static, D>),
+    Points(Placement<D>),
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct ColliderRest<D: Dim> {
     pub shape: Shape<D>,
@@ -87,8 +94,7 @@ pub(crate) struct ColliderRest<D: Dim> {
     pub generation: u32,
     /// The body's next collider.
     pub next: u32,
-    /// A general shape's place from the body's position.
-    frame: Option<Box<Placement<D>>>,
+    placed: Option<Box<Placed<D>>>,
 }
 
 impl<D: Dim> ColliderRest<D> {
@@ -102,7 +108,7 @@ impl<D: Dim> ColliderRest<D> {
             birth: 0,
             generation,
             next: NONE,
-            frame: None,
+            placed: None,
         }
     }
 
@@ -155,7 +161,9 @@ impl<D: Dim> ColliderRest<D> {
         } else {
             (proxy.core, proxy.radius) = (figure.bounds(), 0.0);
             proxy.flags.insert(ColliderFlags::GENERAL);
-            **self.frame.get_or_insert_with(|| Box::new(frame)) = frame;
+            let whole = if let Figure::Convex(convex) = figure { convex.detached(D::Vector::ZERO) } else { None };
+            let placed = whole.map_or(Placed::Points(frame), Placed::Convex);
+            **self.placed.get_or_insert_with(|| Box::new(placed)) = placed;
         }
     }
 
@@ -163,9 +171,12 @@ impl<D: Dim> ColliderRest<D> {
     #[inline(always)]
     pub fn figure(&self, proxy: &Proxy<D>, position: D::Vector) -> Figure<'_, D> {
         if proxy.is(ColliderFlags::GENERAL)
-            && let Some(frame) = &self.frame
+            && let Some(placed) = &self.placed
         {
-            return self.shape.place(frame.moved(position));
+            return match &**placed {
+                Placed::Convex(convex) => Figure::Convex(convex.detached(position).unwrap_or(*convex)),
+                Placed::Points(frame) => self.shape.place(frame.moved(position)),
+            };
         }
         Figure::Convex(Convex { core: Core::Aligned(proxy.core.moved(position)), radius: proxy.radius })
     }

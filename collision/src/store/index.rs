@@ -8,10 +8,13 @@ use crate::spatial::Tree;
 /// About as many passes over the members as building their tree would cost.
 const SCANS: u32 = 16;
 
+/// Kept beside the tree for their memory.
+type Leaves<D> = Vec<(Aabb<D>, u32)>;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Index<D: Dim> {
     members: Bits,
-    tree: Lazy<(Tree<D>, Vec<(Aabb<D>, u32)>)>,
+    tree: Lazy<(Tree<D>, Leaves<D>)>,
     scans: Counter,
     /// Those that have changed since the tree was built, as a list and as a set.
     changed: Vec<u32>,

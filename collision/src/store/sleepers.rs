@@ -47,7 +47,13 @@ impl<D: Dim> Sleepers<D> {
     }
 
     pub fn is_untidy(&self) -> bool {
-        2 * self.stale > self.shelves.iter().map(|shelf| shelf.leaves).sum()
+        2 * self.stale > self.len()
+    }
+
+    /// The number of leaves, stale ones included.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.shelves.iter().map(|shelf| shelf.leaves).sum()
     }
 
     pub fn add(&mut self, mut slots: Vec<u32>, proxies: &mut [Proxy<D>], bounds_of: impl Fn(&Proxy<D>) -> Aabb<D>) {

@@ -120,6 +120,18 @@ impl<D: Dim> World<D> {
         seeker: &Seeker<D>,
         visit: &mut dyn FnMut(Thing<D>, Figure<'w, D>),
     ) {
+        self.colliders_among(None, region, seeker, visit);
+    }
+
+    /// The same, given colliders that are known to include every sleeper in the region.
+    #[inline(always)]
+    fn colliders_among<'w>(
+        &'w self,
+        known: Option<&[u32]>,
+        region: &Aabb<D>,
+        seeker: &Seeker<D>,
+        mut visit: impl FnMut(Thing<D>, Figure<'w, D>),
+    ) {
         let mut found = |collider: u32| {
             let body = self.proxies[collider as usize].body;
             if body != seeker.body
@@ -130,7 +142,14 @@ impl<D: Dim> World<D> {
                 visit(thing, self.figure(collider));
             }
         };
-        self.sleepers.each(region, &self.proxies, |layer, mask| seeker.meets(self, (layer, mask)), &mut found);
+        match known {
+            Some(known) => {
+                known.iter().copied().filter(|&slot| self.proxies[slot as usize].shelf != 0).for_each(&mut found)
+            }
+            None => {
+                self.sleepers.each(region, &self.proxies, |layer, mask| seeker.meets(self, (layer, mask)), &mut found)
+            }
+        }
         if !matches!(seeker.scope, Scope::Scenery) {
             self.walls.each(region, &|collider| self.bounds_of(collider), &mut found);
         }
@@ -207,7 +226,14 @@ impl<'w, D: Dim> Surroundings<'w, D> {
     pub(super) fn gather(&mut self, region: &Aabb<D>) {
         self.forget_pieces();
         let (world, pieces) = (self.world, &mut self.pieces);
-        world.colliders_in(region, &self.seeker, &mut |thing, figure| add_pieces(pieces, region, thing, &figure));
+        let known = self.notes.nearby.sleepers(world, self.seeker.body, region, 0.5 * self.size);
+        world.colliders_among(
+            known,
+            region,
+            &self.seeker,
+            #[inline(always)]
+            |thing, figure| add_pieces(pieces, region, thing, &figure),
+        );
         if pieces.len() > 1 {
             pieces.sort_unstable_by_key(|piece| match piece.thing.source {
                 Source::Collider(collider) => (world.birth(collider), piece.part),

@@ -6,6 +6,7 @@
 
 mod free;
 mod gather;
+mod nearby;
 mod shove;
 mod sweep;
 mod touch;
@@ -50,6 +51,13 @@ pub(crate) struct Buffers<D: Dim> {
     notes: Notes<D>,
 }
 
+impl<D: Dim> Buffers<D> {
+    /// For buffers that will be used with one world, again and again.
+    pub fn keep(&mut self) {
+        self.notes.nearby.enable();
+    }
+}
+
 /// What has happened to the mover so far.
 #[derive(Default)]
 pub(crate) struct Notes<D: Dim> {
@@ -63,6 +71,7 @@ pub(crate) struct Notes<D: Dim> {
     touches: Vec<touch::Touch<D>>,
     search: Search<D>,
     walls: Vec<u32>,
+    nearby: nearby::Nearby<D>,
 }
 
 pub(crate) struct Surroundings<'w, D: Dim> {
