@@ -106,7 +106,7 @@ fn options_say_what_is_solid_in_a_level() {
 fn a_level_names_its_objects_and_stands_as_walls_in_3d() {
     let cave = repository("examples/scenes/cave.tmx");
     let terrain = json!({"name": "cave", "file": cave, "origin": [1000, 0]});
-    let script = json!([{"point": {"at": [1368, 108], "triggers": true}}]);
+    let script = json!([{"point": {"at": [1328, 78], "triggers": true}}]);
     assert_holds(
         run(json!({"dim": 2, "terrains": [terrain], "script": script})).ok().lines(),
         json!([{"colliders": ["cave/coin#2"]}]),
