@@ -12,7 +12,8 @@ use crate::math::{Aabb, VectorOps, max};
 use crate::shape::Figure;
 use crate::spatial::Grid;
 use crate::store::{Bits, ColliderFlags};
-use crate::walls::{Met, Seeker, Surroundings};
+use crate::terrain::Value;
+use crate::walls::{Met, Seeker, Source, Surroundings};
 use crate::{Dim, Pose, Vector, World, limits};
 
 /// A solid that has been turned aside may meet another, this many times over.
@@ -192,7 +193,7 @@ impl<D: Dim> Step<D> {
         }
         around.take_nobody(Seeker { filter, body: proxy.body, ..Seeker::nobody() });
         around.set_bounds(passage.turned_bounds());
-        let most = self.findings.cells.len() + limits::CELLS_UNDER_SHAPE as usize;
+        let (most, mut is_lost) = (self.findings.cells.len() + limits::CELLS_UNDER_SHAPE as usize, false);
         for [(start, from), (end, to)] in
             points.windows(2).map(|two| [two[0], two[1]]).filter(|two| two[0].0 < two[1].0)
         {
@@ -210,9 +211,15 @@ impl<D: Dim> Step<D> {
                         let met = Met { fraction: time, ..Met::touching(collider, piece.thing, found) };
                         // A later leg that starts inside the piece is no new touch.
                         self.findings.add(world, &met, RecordFlags::ONLY_AT_START.when(time == times.start));
+                        is_lost |= matches!(piece.thing.source, Source::Cell { value: Value::UNLOADED, .. });
                     }
                 }
-                if self.findings.cells.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                // Unloaded cells that block go on for ever, so the report ends at the first of them.
+                if is_lost || self.findings.cells.len() > most {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             });
         }
     }

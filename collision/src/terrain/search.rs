@@ -59,7 +59,10 @@ impl<D: Dim> Terrain<D> {
             let rounding = |i: usize| (point[i].abs() + self.origin[i].abs()) * (6e-7 * outward);
             std::array::from_fn(|i| if i < D::N { self.estimate(i, point[i] + rounding(i)) } else { 0 })
         };
-        Span { low: side(region.min, -1.0), high: side(region.max, 1.0) }
+        let span = Span { low: side(region.min, -1.0), high: side(region.max, 1.0) };
+        // Far out, the tolerance alone covers more cells than could be looked at.
+        let is_beyond = (0..D::N).any(|i| (span.low[i] >= FARTHEST as i32) | (span.high[i] <= -FARTHEST as i32));
+        if is_beyond { Span::EMPTY } else { span }
     }
 
     /// The region that the shapes of some cells may cover.

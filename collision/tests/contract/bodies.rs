@@ -282,3 +282,24 @@ fn a_concave_polygon_holds_a_ball_in_its_hollow() {
         assert_eq!(heard(&s, ball), [(Stay, cup)]);
     }
 }
+
+#[test]
+fn a_polygon_traced_from_pixels_covers_just_those_pixels() {
+    for mut rng in seeds(100) {
+        // Columns that reach both ways from a common row, with the repeated and collinear corners that tracing leaves.
+        let columns: Vec<_> = (0..rng.int(2, 14)).map(|_| [rng.int(-3, 0), rng.int(1, 4)]).collect();
+        let side = |end: usize| (0..).zip(&columns).flat_map(move |(x, ys)| [[x, ys[end]], [x + 1, ys[end]]]);
+        let mut corners: Vec<_> = side(0).chain(side(1).collect::<Vec<_>>().into_iter().rev()).collect();
+        let start = rng.below(corners.len());
+        corners.rotate_left(start);
+        let (size, angle) = (rng.pick(&[1.0, 16.0, 0.01]), rng.pick(&[0.0, 0.0, 0.7]));
+        let place = |x: f32, y: f32| Dim2::rotate(angle, glam::vec2(x, y) * size);
+        let shape = Shape::polygon(corners.iter().map(|&[x, y]| place(x as f32, y as f32)));
+        let mut world = World2::default();
+        world.insert(Body::fixed().with(Collider::solid(shape))).unwrap();
+        for ((x, [low, high]), y) in (0..).zip(columns).flat_map(|column| (-4..5).map(move |y| (column, y))) {
+            let found = world.point(place(x as f32 + 0.4, y as f32 + 0.3), Filter::default()).unwrap();
+            assert_eq!(found.len(), usize::from((low..high).contains(&y)), "at {x}, {y}");
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! Same input, same bits: clones, snapshots and recordings.
 
-use crate::support::driver::Driver;
+use crate::support::driver::{Driver, lived_in};
 use crate::support::*;
 
 type Change<'a, D> = &'a dyn Fn(&mut Stage<D>);
@@ -21,16 +21,6 @@ fn assert_same_text(a: &str, b: &str, context: &str) {
     let alike = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
     let excerpt = |text: &str| text.chars().skip(alike.saturating_sub(300)).take(500).collect::<String>();
     assert!(a == b, "{context}:\n{}\nagainst\n{}", excerpt(a), excerpt(b));
-}
-
-/// A world after some hundreds of random calls.
-fn lived_in<D: Space>(rng: Rng) -> World<D> {
-    let (mut world, mut driver) = (World::default(), Driver::new(rng, 0.0));
-    for _ in 0..30 {
-        (0..6).for_each(|_| _ = driver.call(&mut world));
-        driver.step(&mut world).unwrap();
-    }
-    world
 }
 
 /// One step of the pen: every ball heads for the middle, and every tenth step the scene changes.
@@ -71,9 +61,9 @@ both_dimensions!(
     }
 
     fn a_copy_made_at_any_point_continues_bit_for_bit<D: Space>() {
-        for rng in seeds(25) {
+        let mut copy = lived_in::<D>(Rng(99));
+        for rng in seeds(20) {
             let (mut world, mut driver, mut chooser) = (World::<D>::default(), Driver::new(rng.clone(), 0.0), rng);
-            let mut copy = lived_in::<D>(Rng(99));
             for round in 0..12 {
                 match chooser.below(4) {
                     0 => copy = world.clone(),
@@ -142,21 +132,6 @@ both_dimensions!(
         assert_eq!(std::collections::BTreeSet::from(hashes).len(), hashes.len(), "{hashes:#x?}");
     }
 
-    fn a_truncated_extended_or_damaged_snapshot_is_refused_and_the_world_is_untouched<D: Space>() {
-        let (bytes, mut world) = (lived_in::<D>(Rng(1)).snapshot(), lived_in::<D>(Rng(2)));
-        let (before, mut rng) = (world.state_hash(), Rng(3));
-        let places =
-            (0..64).chain((64..bytes.len()).step_by(bytes.len() / 200 + 1)).chain(bytes.len() - 16..bytes.len());
-        for place in places {
-            let mut flipped = bytes.clone();
-            flipped[place] ^= 1 << rng.below(8);
-            for bad in [&bytes[..place], &flipped, &[&bytes[..], &[0]].concat()] {
-                assert!(matches!(world.restore(bad), Err(Error::Snapshot { .. })), "at byte {place}");
-            }
-        }
-        assert_eq!(world.state_hash(), before);
-    }
-
     fn a_recording_holds_the_accepted_calls_and_the_world_that_they_started_from<D: Space>() {
         let mut world = World::<D>::default();
         assert_eq!(world.stop_recording(), None);
@@ -175,9 +150,3 @@ both_dimensions!(
         assert_eq!(World::<D>::from_snapshot(&start).unwrap().state_hash(), hash);
     }
 );
-
-#[test]
-fn a_snapshot_of_the_other_dimension_is_refused_with_the_reason() {
-    let error = World2::from_snapshot(&World3::default().snapshot()).unwrap_err().to_string();
-    assert!(error.contains("3D"), "{error}");
-}

@@ -170,6 +170,16 @@ both_dimensions!(
         assert_eq!(work[0], work[1]);
     }
 
+    fn a_bullet_that_flies_out_of_the_loaded_cells_reports_few_of_the_rest<D: Space>() {
+        let mut s = Stage::<D>::plain();
+        let terrain = s.tiles([-5, -5], [4, 4], Kind::default());
+        s.terrain_mut(terrain).unwrap().set_unloaded(Unloaded::Blocks);
+        let bullet = s.add(|s| Body::fixed().at(s.at([0.0, 0.5])).with(Collider::trigger(s.ball(0.1)).swept()));
+        s.walk(bullet, [1e8, 0.0], 1);
+        let cells = cell_contacts(&s, bullet);
+        assert!(cells.len() < 100 && cells[0].cell == s.cell([5, 0]), "{} cells", cells.len());
+    }
+
     fn unloaded_cells_are_empty_unless_the_terrain_makes_them_block<D: Space>() {
         for (mut s, speed) in Stage::<D>::each([0.2, 50.0]) {
             let terrain = s.tiles([-5, -5], [4, 4], Kind::default());

@@ -103,10 +103,11 @@ impl<D: Space> Walk<D> {
         Filter::default().mask(1)
     }
 
-    /// A way within 60 degrees of the wanted one, and not upward, that is clear for the whole move.
+    /// A way within 60 degrees of the wanted one that is clear for the whole move: never upward, and level if that is.
     fn way_out(&self, from: D::Vector, wanted: D::Vector, rng: &mut Rng) -> Option<D::Vector> {
         let ways = (0..12).map(|_| unit(wanted) + rng.direction::<D::Vector>() * 0.8);
-        let ways = [wanted].into_iter().chain(ways).map(|way| way.min(D::xyz(9.0, 0.0, 9.0)));
+        let lowest = D::xyz(-9.0, if wanted[1] == 0.0 { 0.0 } else { -9.0 }, -9.0);
+        let ways = [wanted].into_iter().chain(ways).map(|way| way.min(D::xyz(9.0, 0.0, 9.0)).max(lowest));
         let (shape, filter) = (shape(self.sort, 0.0), Self::level().max_distance(wanted.length()));
         ways.filter(|&way| way.dot(wanted) > 0.5 * way.length() * wanted.length())
             .find(|&way| self.world.cast(&shape, Pose::at(from), way, filter).unwrap().is_none())

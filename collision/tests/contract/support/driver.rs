@@ -266,3 +266,13 @@ impl Driver {
         }
     }
 }
+
+/// A world after some hundreds of random calls.
+pub fn lived_in<D: Space>(rng: Rng) -> World<D> {
+    let (mut world, mut driver) = (World::default(), Driver::new(rng, 0.0));
+    for _ in 0..30 {
+        (0..6).for_each(|_| _ = driver.call(&mut world));
+        driver.step(&mut world).unwrap();
+    }
+    world
+}
