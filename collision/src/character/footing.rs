@@ -83,10 +83,15 @@ impl<D: Dim> Walk<'_, '_, D> {
         nearest.normal.filter(|&normal| self.gait.is_ground(normal))
     }
 
+    /// A round foot touches a slope well above its lowest point, so on one the height is also taken from the slope.
     fn height_over_feet(&self, at: D::Vector, point: D::Vector) -> f32 {
-        let below =
-            self.around.limbs.iter().map(|limb| limb.convex.gap_along(at, &Convex::point(point), -self.gait.up));
-        -below.fold(f32::INFINITY, min)
+        let up = self.gait.up;
+        let over = |ground: D::Vector| {
+            let below = self.around.limbs.iter().map(|limb| limb.convex.gap_along(at, &Convex::point(point), -ground));
+            -below.fold(f32::INFINITY, min) / ground.dot(up)
+        };
+        let slope = self.state.ground.map(|ground| ground.normal);
+        slope.filter(|&normal| normal != up && self.gait.is_ground(normal)).map(over).into_iter().fold(over(up), min)
     }
 
     /// How far the character must rise from `at` to be above what stopped its latest sweep.

@@ -304,3 +304,20 @@ fn an_upright_box_among_boxes_moves_along_x_before_z() {
     let walker = world.insert(body.with(Collider::solid(Shape::cuboid([0.5; 3])))).unwrap();
     assert_eq!(world.move_character(walker, [1.0, 0.0, 1.0]).unwrap().pose.position.to_array(), [1.5, 0.5, 0.75]);
 }
+
+#[test]
+fn a_capsule_steps_over_a_lip_on_a_slope_up_to_its_step_height() {
+    for (lip, speed) in [0.8, 3.0, 12.0].into_iter().flat_map(|lip| [(lip, 5.0), (lip, 0.3)]) {
+        let mut world = World2::default();
+        let ramps = [[[0.0, 0.0], [128.0, 128.0], [128.0, 0.0]], [[128.0, 128.0 + lip], [512.0, 512.0], [512.0, 0.0]]];
+        for ramp in ramps {
+            world.insert(Body::fixed().with(Collider::solid(Shape::convex(ramp)))).unwrap();
+        }
+        let character = Character::default().max_slope(50.0).step_height(4.0);
+        let body = Body::dynamic().at([50.0, 108.0]).velocity([speed, -3.0]).character(character);
+        let walker = world.insert(body.with(Collider::solid(Shape::capsule(30.0, 90.0)))).unwrap();
+        (0..(150.0 / speed) as usize).for_each(|_| _ = world.step(1.0).unwrap());
+        let x = world.position(walker).unwrap().x;
+        assert!(if lip < 4.0 { x > 190.0 } else { x < 110.0 }, "a lip of {lip} at {speed} a step: at {x}");
+    }
+}
