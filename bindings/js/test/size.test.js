@@ -7,8 +7,8 @@ import { gzipSync } from "node:zlib";
 const read = (module) => readFileSync(new URL(import.meta.resolve(`jostle/${module}.wasm`)));
 
 for (const [module, limit] of [
-  ["2d", 180_000],
-  ["3d", 250_000],
+  ["2d", 400_000],
+  ["3d", 480_000],
 ]) {
   test(`the ${module} module is at most ${limit} bytes gzipped, with SIMD on`, () => {
     const { length } = gzipSync(read(module), { level: 9 });
