@@ -11,11 +11,14 @@ import { fields } from "./check.js";
 import type { Collider } from "./collider.js";
 import { type CharacterDescription, readCharacter, writeCharacter } from "./descriptions/body.js";
 import { type ColliderDescription, writeCollider } from "./descriptions/collider.js";
+import { JostleError } from "./error.js";
 import { Handle } from "./handle.js";
 import type { Events, Unsubscribe } from "./handlers.js";
-import type { Link } from "./link.js";
+import type { Link, Method } from "./link.js";
 import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "./math.js";
+import type { Reader } from "./reader.js";
 import type { CellContact, Contact } from "./reports.js";
+import type { Writer } from "./writer.js";
 
 const startFields = fields("a dry run's start", ["position", "rotation", "state", "character", "slid"]);
 
@@ -152,7 +155,7 @@ export class Body<D extends Dim> extends Handle<D> {
   }
 
   /** Its controller's settings, or null if it is not a character. */
-  get character(): Required<CharacterDescription> | null {
+  get character(): Readonly<Required<CharacterDescription>> | null {
     const reply = this.link.ask("character", this.args());
     return reply.flag() ? readCharacter(reply) : null;
   }
@@ -164,21 +167,21 @@ export class Body<D extends Dim> extends Handle<D> {
 
   /** Whether the character stands on something. */
   get grounded(): boolean {
-    return this.link.ask("grounded", this.args()).flag();
+    return this.asCharacter("ask", "grounded", this.args()).flag();
   }
 
   /** What the character stands on and ran into. Assign a state from earlier to go back to it, or null for a fresh one. */
   get characterState(): CharacterState<D> {
-    return readState(this.link, this.link.ask("character_state", this.args()));
+    return readState(this.link, this.asCharacter("ask", "character_state", this.args()));
   }
 
   set characterState(state: EncodedState | null) {
-    this.link.change("set_character_state", writeState(this.args(), state));
+    this.asCharacter("change", "set_character_state", writeState(this.args(), state));
   }
 
   /** Moves the character at once, sliding along what it meets. Events follow at the next step. */
   moveCharacter(delta: VectorLike): CharacterMove<D> {
-    return readMove(this.link, this.link.change("move_character", this.args().vector(delta, "delta")));
+    return readMove(this.link, this.asCharacter("change", "move_character", this.args().vector(delta, "delta")));
   }
 
   /** Where a move would end. Nothing changes, so a client can replay its inputs by chaining the results. */
@@ -187,11 +190,21 @@ export class Body<D extends Dim> extends Handle<D> {
     const args = writeCharacter(this.args(), character ?? this.character ?? {});
     args.pose(position ?? this.position, "position", rotation ?? this.rotation);
     writeState(args, state ?? this.characterState).vector(delta, "delta");
-    return readMove(this.link, this.link.ask("dry_run", args));
+    return readMove(this.link, this.asCharacter("ask", "dry_run", args));
   }
 
   /** Lets the character fall through the one-way platform that it stands on. */
   dropThrough(): void {
-    this.link.change("drop_through", this.args());
+    this.asCharacter("change", "drop_through", this.args());
+  }
+
+  /** The engine's own refusal of a body that is no character speaks of Rust's API. */
+  private asCharacter(use: "ask" | "change", method: Method, args: Writer): Reader<D> {
+    try {
+      return this.link[use](method, args);
+    } catch (error) {
+      if (!(error instanceof JostleError && error.code === "invalid" && this.character === null)) throw error;
+      throw new JostleError("invalid", `${this.toString()} is not a character: give it a mass and \`character: {}\``);
+    }
   }
 }

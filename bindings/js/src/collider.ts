@@ -2,12 +2,15 @@ import type { Body } from "./body.js";
 import {
   type ColliderChanges,
   type ColliderFacts,
+  type Hears,
+  type Response,
   readCollider,
   writeColliderChanges,
 } from "./descriptions/collider.js";
+import type { Shape } from "./descriptions/shape.js";
 import { Handle } from "./handle.js";
 import type { Events, Unsubscribe } from "./handlers.js";
-import type { Dim } from "./math.js";
+import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "./math.js";
 import { type CellContact, type Contact, readEvent } from "./reports.js";
 
 /** A collider on a body. */
@@ -32,9 +35,67 @@ export class Collider<D extends Dim> extends Handle<D> {
     return this.owner;
   }
 
-  /** Its `user_data`. It can be read after removal. */
+  /** A whole number of yours, which snapshots hold. It can be read after removal. */
   get userData(): number {
     return this.tag;
+  }
+
+  set userData(user_data: number) {
+    this.set({ user_data });
+  }
+
+  /** A copy of its shape. */
+  get shape(): Shape<D> {
+    return this.describe().shape;
+  }
+
+  set shape(shape: Shape<D>) {
+    this.set({ shape });
+  }
+
+  /** Its place in the body's frame. */
+  get offset(): Vector<D> {
+    return this.describe().offset;
+  }
+
+  set offset(offset: VectorLike) {
+    this.set({ offset });
+  }
+
+  /** Its rotation in the body's frame. */
+  get rotation(): Rotation<D> {
+    return this.describe().rotation;
+  }
+
+  set rotation(rotation: RotationLike<D>) {
+    this.set({ rotation });
+  }
+
+  /** Trigger or solid. */
+  get response(): Response {
+    return this.describe().response;
+  }
+
+  set response(response: Response) {
+    this.set({ response });
+  }
+
+  /** What it is, as 32 bits. */
+  get layer(): number {
+    return this.describe().layer;
+  }
+
+  set layer(layer: number) {
+    this.set({ layer });
+  }
+
+  /** The layers that it sees. */
+  get mask(): number {
+    return this.describe().mask;
+  }
+
+  set mask(mask: number) {
+    this.set({ mask });
   }
 
   /** A disabled collider meets nothing, and queries miss it. */
@@ -44,6 +105,33 @@ export class Collider<D extends Dim> extends Handle<D> {
 
   set enabled(enabled: boolean) {
     this.set({ enabled });
+  }
+
+  /** Whether it is also tested along its path against triggers and other movers. */
+  get swept(): boolean {
+    return this.describe().swept;
+  }
+
+  set swept(swept: boolean) {
+    this.set({ swept });
+  }
+
+  /** The direction that its one solid side faces. */
+  get oneWay(): Vector<D> | null {
+    return this.describe().one_way;
+  }
+
+  set oneWay(one_way: VectorLike | null) {
+    this.set({ one_way });
+  }
+
+  /** Which events it hears. */
+  get hears(): Hears {
+    return this.describe().hears;
+  }
+
+  set hears(hears: Hears) {
+    this.set({ hears });
   }
 
   /** Its shape, filter and all the rest, as they are now. */

@@ -59,7 +59,7 @@ export abstract class World<D extends Dim> {
   }
 
   /** Assigning replaces them all: a key that is left out takes its default. */
-  get settings(): Required<Settings> {
+  get settings(): Readonly<Required<Settings>> {
     return readSettings(this.link.ask("settings"));
   }
 
@@ -282,6 +282,11 @@ export abstract class World<D extends Dim> {
   /** Frees the world's memory and stops its handlers, with no exits. Calling it again does nothing. */
   dispose(): void {
     this.link.dispose();
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.disposed ? "[disposed world]" : `[${this.link.wire.dim}D world, bodies: ${this.bodyCount}]`;
   }
 
   private tables(): Tables<D> {

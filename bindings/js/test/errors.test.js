@@ -35,7 +35,7 @@ for (const { World, dim, v } of DIMENSIONS) {
       [() => body.colliders[0].set({ mask: 1, layer: 0 }), /layer/],
       [() => body.colliders[0].set({ response: "Solid" }), /one of "trigger", "solid", got "Solid"/],
       [() => (body.position = v(NaN)), /position.*NaN/],
-      [() => body.moveCharacter(v(1)), /character/],
+      [() => body.moveCharacter(v(1)), /body 0v1 is not a character: give it a mass/],
       [() => body.on("collide", () => {}), /one of "enter", "stay", "exit", "cellenter"/],
       [() => world.step(), /dt must be a number, got undefined/],
       [() => world.step(-1), /dt.*-1/],

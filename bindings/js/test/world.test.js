@@ -63,6 +63,13 @@ for (const { World, dim, v } of DIMENSIONS) {
       collider.set({ one_way: null, mask: ~1, user_data: 10 });
       assert.deepEqual(collider.describe(), { ...keys, one_way: null, mask: 2 ** 32 - 2, user_data: 10 });
       assert.equal(collider.userData, 10);
+      const assigned = collider.body.addCollider({ shape: { ball: 1 } });
+      for (const [key, value] of Object.entries(keys)) {
+        const member = key.replace(/_./, (joint) => joint[1].toUpperCase());
+        assigned[member] = value;
+        assert.deepEqual(assigned[member], value);
+      }
+      assert.deepEqual(assigned.describe(), keys);
     });
 
     test("every shape is read back as it was given, from nested or flat points", () => {
@@ -128,6 +135,7 @@ for (const { World, dim, v } of DIMENSIONS) {
     test("settings choose directional masks, and the origin can be shifted", () => {
       const world = new World({ masks: "directional", iterations: 3, tolerance: 0.25 });
       assert.deepEqual(world.settings, { iterations: 3, tolerance: 0.25, masks: "directional" });
+      assert.throws(() => (world.settings.iterations = 2), TypeError);
       const [seer] = [world.insert(ball(v(10))), world.insert(ball(v(11), {}, { mask: 0 }))];
       world.shiftOrigin(v(10));
       world.step(0);

@@ -98,12 +98,12 @@ export function writeCharacter(writer: Writer, description: unknown): Writer {
 }
 
 /** @internal */
-export function readCharacter(reply: Reader<Dim>): Required<CharacterDescription> {
-  return {
+export function readCharacter(reply: Reader<Dim>): Readonly<Required<CharacterDescription>> {
+  return Object.freeze({
     up: reply.vector(),
     step_height: reply.number(),
     max_slope: reply.number(),
     snap: reply.number(),
     edge_guard: reply.flag(),
-  };
+  });
 }

@@ -30,6 +30,6 @@ export function writeSettings(writer: Writer, settings: unknown): Writer {
 }
 
 /** @internal */
-export function readSettings(reply: Reader<Dim>): Required<Settings> {
-  return { iterations: reply.integer(), tolerance: reply.number(), masks: reply.choice(MASKS) };
+export function readSettings(reply: Reader<Dim>): Readonly<Required<Settings>> {
+  return Object.freeze({ iterations: reply.integer(), tolerance: reply.number(), masks: reply.choice(MASKS) });
 }

@@ -19,7 +19,9 @@ impl Engine {
                 Some(bodies) => bodies.into_iter().enumerate().try_for_each(copy),
                 None => {
                     // These cannot be stale, and a loop with no way out is much the faster.
-                    world.bodies().for_each(|body| rows[slot(body)] = vector_of(world, body).unwrap_or_default().into());
+                    world
+                        .bodies()
+                        .for_each(|body| rows[slot(body)] = vector_of(world, body).unwrap_or_default().into());
                     Ok(())
                 }
             }
