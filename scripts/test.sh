@@ -4,6 +4,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
 
+# Features that are off by default and have tests.
+extras=jostle/parallel,jostle-voxel/vox,jostle-voxel/block-table
+extras+=,jostle-mesh/obj,jostle-mesh/gltf,jostle-mesh/fbx,jostle-mesh/block-model
+
 # Chromium and Node run the JavaScript tests, and Mesa gives the game a device to draw with.
 setup() {
     local missing=()
@@ -29,7 +33,7 @@ setup() {
 lint() {
     cargo fmt --all --check
     cargo fmt --check --manifest-path fuzz/Cargo.toml
-    cargo clippy --locked --workspace --all-targets --features jostle/parallel -- -D warnings
+    cargo clippy --locked --workspace --all-targets --features "$extras" -- -D warnings
     if cargo tree --locked --workspace --edges features --invert glam | grep scalar-math; then
         echo "A default build must leave glam's vector maths on." >&2
         return 1
@@ -37,12 +41,12 @@ lint() {
 }
 
 rust() {
-    cargo test --locked --workspace --no-fail-fast
+    cargo test --locked --workspace --features "$extras" --no-fail-fast
 }
 
-# The golden hashes, on several threads. The js stage holds the optimised WebAssembly to the same ones.
+# The golden hashes. The js stage holds the optimised WebAssembly to the same ones.
 golden() {
-    scripts/golden.sh --features jostle/parallel
+    scripts/golden.sh
 }
 
 js() {

@@ -52,8 +52,8 @@ impl<D: Dim> Braces<D> {
     /// Adds a plane for each wall within a body's slack, nearest first. A piece that lies behind a plane already
     /// taken adds none, which is what hides seams.
     pub fn add(&mut self, around: &mut Surroundings<D>, crowd: &Crowd<D>, lead: u32) {
-        let body = crowd.items[lead as usize].tag.body;
-        let (pose, slack) = (around.world.pose_of(body), crowd.slacks[lead as usize]);
+        let body = crowd.listed.items[lead as usize].tag.body;
+        let (pose, slack) = (around.world.pose_of(body), crowd.listed.slacks[lead as usize]);
         around.take_body(body, pose.rotation);
         if around.limbs.is_empty() {
             return;

@@ -37,16 +37,17 @@ impl<D: Dim> Step<D> {
     pub(super) fn correct(&mut self, world: &World<D>) {
         let (solver, crowd) = (&mut self.solver, &self.crowd);
         solver.shifts.clear();
-        solver.shifts.resize(crowd.items.len(), D::Vector::ZERO);
+        solver.shifts.resize(crowd.listed.items.len(), D::Vector::ZERO);
         solver.braced.clear();
         solver.rows.begin(world, crowd);
         if solver.rows.lists.rows.is_empty() {
             return;
         }
-        solver.braces.clear(crowd.items.len());
+        solver.braces.clear(crowd.listed.items.len());
         solver.unbraced.clear();
         if !self.near_walls.is_empty() {
             let near = crowd
+                .listed
                 .items
                 .iter()
                 .zip(0..)
@@ -70,9 +71,9 @@ impl<D: Dim> Step<D> {
     fn round(&mut self, around: &mut Surroundings<D>) -> f32 {
         self.diagnostics.rounds += 1;
         let solver = &mut self.solver;
-        let largest =
-            solver.rows.relax(around.world, &self.crowd, &mut solver.shifts, &mut self.diagnostics.narrow_tests);
-        let largest = max(largest, self.hold_at_walls(around));
+        let tally = solver.rows.relax(around.world, &self.crowd, &mut solver.shifts);
+        self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(tally.tests);
+        let largest = max(tally.largest_change, self.hold_at_walls(around));
         if self.follow_escapes(around) { f32::INFINITY } else { largest }
     }
 
@@ -80,7 +81,7 @@ impl<D: Dim> Step<D> {
         let Solver { unbraced, braces, braced, shifts, .. } = &mut self.solver;
         let pushed = unbraced.iter().filter(|&&lead| !shifts[lead as usize].is_zero());
         prefetch(pushed.map(|&lead| {
-            let (world, item) = (around.world, &self.crowd.items[lead as usize]);
+            let (world, item) = (around.world, &self.crowd.listed.items[lead as usize]);
             let body = item.tag.body as usize;
             world.motions[body].first ^ world.bodies[body].last ^ world.proxies[item.collider as usize].layer
         }));
@@ -117,7 +118,7 @@ impl<D: Dim> Step<D> {
             return;
         }
         redone.clear();
-        braced.iter().for_each(|lead| redone.set(self.crowd.items[lead as usize].tag.body, true));
+        braced.iter().for_each(|lead| redone.set(self.crowd.listed.items[lead as usize].tag.body, true));
         // Solids that were met stay met, but triggers count only where a body ends.
         let stands = |colliders: [u32; 2], flags: &mut RecordFlags, fraction: f32| {
             let is_redone = colliders.iter().any(|&collider| redone.contains(world.proxies[collider as usize].body));
@@ -127,7 +128,7 @@ impl<D: Dim> Step<D> {
         self.findings.pairs.retain_mut(|Record { key, flags, fraction, .. }| stands(key.colliders(), flags, *fraction));
         self.findings.cells.retain_mut(|Record { key, flags, fraction, .. }| stands(key.colliders(), flags, *fraction));
         for lead in braced.iter() {
-            let (body, shift) = (self.crowd.items[lead as usize].tag.body, &mut shifts[lead as usize]);
+            let (body, shift) = (self.crowd.listed.items[lead as usize].tag.body, &mut shifts[lead as usize]);
             let (from, slid) = (world.pose_of(body), world.motions[body as usize].slid);
             let controller = world.bodies[body as usize].controller();
             around.take_body(body, from.rotation);
@@ -155,7 +156,7 @@ impl<D: Dim> Step<D> {
         if self.solver.rows.lists.rows.is_empty() {
             return;
         }
-        for (lead, (item, &shift)) in self.crowd.items.iter().zip(&self.solver.shifts).enumerate() {
+        for (lead, (item, &shift)) in self.crowd.listed.items.iter().zip(&self.solver.shifts).enumerate() {
             if item.lead == lead as u32 && !self.solver.braced.contains(lead as u32) {
                 let motion = &mut world.motions[item.tag.body as usize];
                 let position = clamped(motion.position + shift, limits::COORDINATE);

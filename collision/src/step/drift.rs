@@ -1,6 +1,7 @@
 //! Moving the plain bodies that have nothing in their way, which is most of them.
 
 use super::Step;
+use super::share::over_parts;
 use crate::math::{Aabb, VectorOps};
 use crate::spatial::Tree;
 use crate::store::{Bits, BodyFlags, Clearing, Motion, Proxy, Sleepers};
@@ -8,6 +9,16 @@ use crate::{Dim, Settings, Terrain, Vector, World, limits};
 
 /// The most steps that a body looks ahead. Farther, and most looks find something.
 const FORESIGHT: u32 = 16;
+
+/// A thread takes this many groups of 64 bodies at a time.
+const PART: usize = 256;
+
+/// Of 64 bodies, those that moved and those that need more than this.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Drifted {
+    moved: u64,
+    left: u64,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Group {
@@ -73,30 +84,47 @@ impl<D: Dim> Step<D> {
         let members = if group == Group::Dynamic { &world.dynamic } else { &world.awake_fixed };
         let walls = walls.tree().filter(|tree| group == Group::Dynamic && !tree.is_empty());
         let scenery = Scenery { proxies, sleepers, terrains, settings: *settings, looks_ahead: self.looks_ahead };
-        let (dt, (mut layers, mut masks)) = (self.dt, self.filters);
-        let (clearings, motions) = (&mut clearings.all[..motions.len()], &mut motions[..]);
-        for index in members.words() {
-            let mut moved_here = 0;
-            for body in Bits::slots_of(index, members.word(index)) {
-                let (motion, clearing) = (&mut motions[body as usize], &mut clearings[body as usize]);
-                let (from, delta) = (motion.position, motion.velocity * dt);
-                let to = from + delta;
-                if motion.flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN
-                    && (clearing.room.contains(&Aabb { min: from.min(to), max: from.max(to) })
-                        || scenery.look(motion, delta, clearing))
-                    && walls.is_none_or(|walls| !scenery.meets_wall(walls, motion, delta))
-                {
-                    (layers, masks) = (layers | clearing.filter.0, masks | clearing.filter.1);
-                    moved_here |= u64::from(to != from) << (body % 64);
-                    (motion.position, motion.slid) = (to, motion.velocity);
-                } else {
-                    travellers.push(body);
+        let (dt, words) = (self.dt, members.words());
+        let slots = words.start * 64..(words.end * 64).min(motions.len());
+        self.drifted.resize(words.len(), Drifted::default());
+        let bodies = motions[slots.clone()].chunks_mut(64 * PART).zip(clearings.all[slots].chunks_mut(64 * PART));
+        let parts = bodies.zip(self.drifted.chunks_mut(PART)).enumerate();
+        let drift_part = |(part, ((motions, clearings), drifted)): (usize, ((&mut [_], &mut [_]), &mut [Drifted]))| {
+            let mut filters = (0, 0);
+            for (index, drifted) in drifted.iter_mut().enumerate() {
+                let mut done = Drifted::default();
+                for body in Bits::slots_of(index, members.word(words.start + part * PART + index)) {
+                    let (motion, clearing): (&mut Motion<D>, &mut Clearing<D>) =
+                        (&mut motions[body as usize], &mut clearings[body as usize]);
+                    let (from, delta) = (motion.position, motion.velocity * dt);
+                    let to = from + delta;
+                    if motion.flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN
+                        && (clearing.room.contains(&Aabb { min: from.min(to), max: from.max(to) })
+                            || scenery.look(motion, delta, clearing))
+                        && walls.is_none_or(|walls| !scenery.meets_wall(walls, motion, delta))
+                    {
+                        filters = either(filters, clearing.filter);
+                        done.moved |= u64::from(to != from) << (body % 64);
+                        (motion.position, motion.slid) = (to, motion.velocity);
+                    } else {
+                        done.left |= 1 << (body % 64);
+                    }
                 }
+                *drifted = done;
             }
-            if moved_here != 0 {
-                moved.set_word(index, moved.word(index) | moved_here);
+            filters
+        };
+        self.filters = either(self.filters, over_parts(parts, drift_part, either));
+        for (index, drifted) in words.zip(&self.drifted) {
+            travellers.extend(Bits::slots_of(index, drifted.left));
+            if drifted.moved != 0 {
+                moved.set_word(index, moved.word(index) | drifted.moved);
             }
         }
-        self.filters = (layers, masks);
     }
+}
+
+#[inline(always)]
+fn either(a: (u32, u32), b: (u32, u32)) -> (u32, u32) {
+    (a.0 | b.0, a.1 | b.1)
 }

@@ -5,11 +5,14 @@ mod brace;
 mod broad;
 mod correct;
 mod drift;
+mod items;
 mod journey;
 mod passage;
 mod report;
+mod rounds;
 mod rows;
 mod share;
+mod strays;
 mod swept;
 
 pub(crate) use journey::Journey;
@@ -35,6 +38,7 @@ struct Step<D: Dim> {
     looks_ahead: bool,
     /// The bits of all awake colliders' layers and masks.
     filters: (u32, u32),
+    drifted: Vec<drift::Drifted>,
     travellers: advance::Travellers<D>,
     paths: passage::Paths<D>,
     sweeps: swept::Sweeps<D>,

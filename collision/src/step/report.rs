@@ -34,7 +34,7 @@ impl<D: Dim> Step<D> {
             for (&(mut row), &(mut note)) in rows.lists.rows[stretch.clone()].iter().zip(&rows.lists.notes[stretch]) {
                 let mut gap = row.gap_at(shifts);
                 if gap <= row.retest_at {
-                    gap = row.retest(&mut note, world, crowd, shifts);
+                    gap = row.retest(&mut note, world, crowd, row.leads.map(|lead| shifts[lead as usize]));
                 }
                 let ([a, b], closest) = (row.leads.map(|lead| shifts[lead as usize]), min(row.closest, gap));
                 // The row's plane can only make a gap seem smaller than it is.
@@ -57,7 +57,7 @@ impl<D: Dim> Step<D> {
         self.shared_pairs.run(rows.in_order, &mut self.pairs, report_rows);
         report_rows(rows.in_order..rows.lists.rows.len(), &mut self.findings.pairs);
         for &pair in &rows.lists.others {
-            let [a, b] = items_of(pair).map(|index| &crowd.items[index]);
+            let [a, b] = items_of(pair).map(|index| &crowd.listed.items[index]);
             let [shift_a, shift_b] = [a, b].map(|item| shifts[item.lead as usize]);
             let Separation { gap, normal, point } = crowd.separation(world, pair, shift_a - shift_b);
             let tolerance = world.settings.tolerance_at(point.magnitude() + max(a.radius, b.radius));

@@ -4,7 +4,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::broad::{Crowd, Item, Pair, items_of};
+use super::broad::{Crowd, Pair, items_of};
+use super::items::Item;
+use super::rounds::{Blocks, Tally};
 use super::share::{Lists, Shared};
 use crate::contacts::{Key, PairKey, RecordFlags};
 use crate::math::{VectorOps, max, min, prefetch};
@@ -81,36 +83,26 @@ pub(super) fn push_if<T: Copy>(list: &mut Vec<T>, item: T, wanted: bool) {
     list.truncate(length);
 }
 
-/// Visits each index once. Neighbouring rows often share a body, so rows from eight bands take turns, and none waits
-/// for the one before.
-#[inline(always)]
-fn interleaved(count: usize, mut visit: impl FnMut(usize)) {
-    let band = count.div_ceil(8) | 1;
-    for first in 0..band {
-        let mut index = first;
-        while index < count {
-            visit(index);
-            index += band;
-        }
-    }
-}
-
 impl<D: Dim> Row<D> {
     #[inline(always)]
     pub fn gap_at(&self, shifts: &[D::Vector]) -> f32 {
-        self.gap + self.normal.dot(shifts[self.leads[1] as usize] - shifts[self.leads[0] as usize])
+        self.gap_between(shifts[self.leads[0] as usize], shifts[self.leads[1] as usize])
     }
 
     #[inline(always)]
-    fn push(&self, shifts: &mut [D::Vector], amount: f32) {
-        let ([a, b], of_first) = (self.leads.map(|lead| lead as usize), amount * self.share);
-        (shifts[a], shifts[b]) = (shifts[a] - self.normal * of_first, shifts[b] + self.normal * (amount - of_first));
+    fn gap_between(&self, a: D::Vector, b: D::Vector) -> f32 {
+        self.gap + self.normal.dot(b - a)
     }
 
-    /// Takes a new plane from where the bodies are now, and gives the true gap.
+    #[inline(always)]
+    fn push(&self, a: &mut D::Vector, b: &mut D::Vector, amount: f32) {
+        let of_first = amount * self.share;
+        (*a, *b) = (*a - self.normal * of_first, *b + self.normal * (amount - of_first));
+    }
+
+    /// Takes a new plane from where the two shifts put the bodies, and gives the true gap.
     #[inline(never)]
-    pub fn retest(&mut self, note: &mut Note<D>, world: &World<D>, crowd: &Crowd<D>, shifts: &[D::Vector]) -> f32 {
-        let [a, b] = self.leads.map(|lead| shifts[lead as usize]);
+    pub fn retest(&mut self, note: &mut Note<D>, world: &World<D>, crowd: &Crowd<D>, [a, b]: [D::Vector; 2]) -> f32 {
         let found = crowd.separation(world, note.pair, a - b);
         (self.normal, self.gap) = (found.normal, found.gap - found.normal.dot(b - a));
         note.point = found.point + (b - a) * 0.5;
@@ -148,6 +140,7 @@ pub(super) struct Rows<D: Dim> {
     shared: Shared<Sorted<D>>,
     /// How many rows are in order. The rest were found during correction.
     pub in_order: usize,
+    blocks: Blocks,
     /// By lead, while looking for groups that nothing drives.
     groups: Vec<u32>,
 }
@@ -161,12 +154,13 @@ impl<D: Dim> Rows<D> {
         self.lists.distant.clear();
         self.add(world, crowd);
         self.in_order = self.lists.rows.len();
+        self.blocks.cut(crowd.listed.items.len(), &self.lists.rows, &self.lists.notes);
     }
 
     /// Moves to the crowd's new pairs those that more slack has brought within reach, and adds them all.
     pub fn extend(&mut self, world: &World<D>, crowd: &mut Crowd<D>) {
         self.lists.distant.retain(|&Distant { pair, leads: [a, b], gap }| {
-            let is_distant = gap > crowd.slacks[a as usize] + crowd.slacks[b as usize];
+            let is_distant = gap > crowd.listed.slacks[a as usize] + crowd.listed.slacks[b as usize];
             if !is_distant {
                 crowd.pairs.push(pair);
             }
@@ -197,13 +191,16 @@ impl<D: Dim> Rows<D> {
         if any_idle {
             self.release_idle_groups(crowd);
         }
-        let rows = &mut self.lists.rows[..];
-        interleaved(rows.len(), |index| {
-            let row = &mut rows[index];
-            row.retest_at = select_unpredictable(row.total > 0.0, f32::NEG_INFINITY, row.retest_at);
-            row.push(shifts, row.total);
-            self.lists.notes[index].carried = row.total;
-        });
+        self.blocks.round(
+            (&mut self.lists.rows, &mut self.lists.notes),
+            shifts,
+            #[inline(always)]
+            |row, note, [a, b], _| {
+                row.retest_at = select_unpredictable(row.total > 0.0, f32::NEG_INFINITY, row.retest_at);
+                row.push(a, b, row.total);
+                note.carried = row.total;
+            },
+        );
     }
 
     /// A carried push would make a group spring apart once nothing presses it together.
@@ -217,9 +214,9 @@ impl<D: Dim> Rows<D> {
             index
         }
 
-        let is_driven = |lead: u32| crowd.items[lead as usize].tag.flags.contains(ColliderFlags::DRIVEN);
+        let is_driven = |lead: u32| crowd.listed.items[lead as usize].tag.flags.contains(ColliderFlags::DRIVEN);
         self.groups.clear();
-        self.groups.extend(0..=crowd.items.len() as u32);
+        self.groups.extend(0..=crowd.listed.items.len() as u32);
         for row in self.lists.rows.iter().filter(|row| row.total > 0.0 || row.gap < 0.0) {
             let [a, b] = row.leads.map(|lead| root(&mut self.groups, lead as usize + 1));
             let joined = if row.leads.into_iter().any(is_driven) { 0 } else { a.min(b) as u32 };
@@ -232,30 +229,33 @@ impl<D: Dim> Rows<D> {
         }
     }
 
-    /// One round. Gives the largest change.
-    pub fn relax(&mut self, world: &World<D>, crowd: &Crowd<D>, shifts: &mut [D::Vector], tests: &mut u32) -> f32 {
-        let (rows, mut largest) = (&mut self.lists.rows[..], 0.0);
-        interleaved(rows.len(), |index| {
-            let row = &mut rows[index];
-            let mut gap = row.gap_at(shifts);
-            if gap <= row.retest_at {
-                gap = row.retest(&mut self.lists.notes[index], world, crowd, shifts);
-                *tests = tests.saturating_add(1);
-            }
-            let change = max(-gap, -row.total);
-            row.push(shifts, change);
-            (row.total, row.closest, largest) = (row.total + change, min(row.closest, gap), max(largest, change.abs()));
-        });
-        largest
+    /// One round.
+    pub fn relax(&mut self, world: &World<D>, crowd: &Crowd<D>, shifts: &mut [D::Vector]) -> Tally {
+        self.blocks.round(
+            (&mut self.lists.rows, &mut self.lists.notes),
+            shifts,
+            #[inline(always)]
+            |row, note, [a, b], tally| {
+                let mut gap = row.gap_between(*a, *b);
+                if gap <= row.retest_at {
+                    gap = row.retest(note, world, crowd, [*a, *b]);
+                    tally.tests += 1;
+                }
+                let change = max(-gap, -row.total);
+                row.push(a, b, change);
+                (row.total, row.closest) = (row.total + change, min(row.closest, gap));
+                tally.largest_change = max(tally.largest_change, change.abs());
+            },
+        )
     }
 }
 
 impl<D: Dim> Sorted<D> {
     fn add(&mut self, world: &World<D>, crowd: &Crowd<D>, pairs: &[Pair]) {
-        prefetch(pairs.iter().map(|&pair| crowd.items[items_of(pair)[1]].ends()));
+        prefetch(pairs.iter().map(|&pair| crowd.listed.items[items_of(pair)[1]].ends()));
 
         for &pair in pairs {
-            let [a, b] = items_of(pair).map(|index| &crowd.items[index]);
+            let [a, b] = items_of(pair).map(|index| &crowd.listed.items[index]);
             let mass = |own: &Item<D>, other: &Item<D>| {
                 if own.tag.filter.1 & other.tag.filter.0 != 0 { own.mass } else { 0.0 }
             };
@@ -266,7 +266,7 @@ impl<D: Dim> Sorted<D> {
             };
             let (found, leads) = (crowd.separation(world, pair, D::Vector::ZERO), [a.lead, b.lead]);
             let tolerance = world.settings.tolerance_at(a.core.min.magnitude() + max(a.radius, b.radius));
-            let [slack_a, slack_b] = leads.map(|lead| crowd.slacks[lead as usize]);
+            let [slack_a, slack_b] = leads.map(|lead| crowd.listed.slacks[lead as usize]);
             // An overlap that is only rounding pushes nothing, so resting pairs stay still.
             let gap = select_unpredictable(found.gap > -0.25 * tolerance, max(found.gap, 0.0), found.gap);
             let retest_at = select_unpredictable(gap <= tolerance, f32::NEG_INFINITY, tolerance);

@@ -65,3 +65,19 @@ fn each<L: Send>(first: &mut L, later: &mut [L], work: &(impl Fn(usize, &mut L) 
         || later.par_iter_mut().enumerate().for_each(|(index, lists)| work(index + 1, lists)),
     );
 }
+
+/// Works on parts that share nothing, in any order. `both` must not depend on the order either.
+#[inline]
+pub(super) fn over_parts<P: Send, T: Default + Send>(
+    parts: impl ExactSizeIterator<Item = P> + Send,
+    work: impl Fn(P) -> T + Sync,
+    both: impl Fn(T, T) -> T + Sync,
+) -> T {
+    #[cfg(feature = "parallel")]
+    if parts.len() > 1 && rayon::current_num_threads() > 1 {
+        use rayon::prelude::*;
+
+        return parts.par_bridge().map(&work).reduce(T::default, &both);
+    }
+    parts.map(work).fold(T::default(), both)
+}

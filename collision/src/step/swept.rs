@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::Step;
 use super::advance::Outcome;
-use super::broad::{Tag, pair_budget};
+use super::broad::pair_budget;
+use super::items::Tag;
 use super::passage::Passage;
 use crate::contacts::{Key, Record, RecordFlags};
 use crate::geometry::Separation;
@@ -69,7 +70,8 @@ impl<D: Dim> Step<D> {
     fn pair_paths(&mut self, world: &World<D>) {
         let Sweeps { colliders, boxes, grid, pairs, .. } = &mut self.sweeps;
         colliders.clear();
-        world.each_awake_collider(self.filters, |collider, _| colliders.push(collider));
+        world
+            .each_awake_collider(world.awake_slots(self.filters), self.filters, |collider, _| colliders.push(collider));
         boxes.clear();
         boxes.extend(colliders.iter().map(|&collider| {
             let bounds = self.paths.passage(world, &self.moves, collider).whole_bounds();

@@ -25,4 +25,5 @@ mod seams;
 mod snapshots;
 mod sweeps;
 mod terrain;
+mod threads;
 mod walker;
