@@ -94,7 +94,7 @@ impl<D: Dim> World<D> {
     }
 
     fn check_footprints(&self) -> Result<()> {
-        let widest = Aabb::point(D::Vector::ZERO).swept(D::Vector::splat(self.widest));
+        let widest = Aabb::point(D::Vector::ZERO).swept(D::Vector::splat(self.widest + 2.0 * self.settings.tolerance));
         // The margin allows for a box that straddles one more cell on each axis.
         if self
             .terrains

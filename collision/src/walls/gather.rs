@@ -209,7 +209,8 @@ impl<D: Dim> World<D> {
     }
 
     pub(crate) fn check_footprint(&self, region: &Aabb<D>, seeker: &Seeker<D>) -> crate::Result<()> {
-        let count = self.excess_cells(region, seeker, limits::CELLS_UNDER_SHAPE).unwrap_or(0);
+        let region = region.grown(self.settings.tolerance);
+        let count = self.excess_cells(&region, seeker, limits::CELLS_UNDER_SHAPE).unwrap_or(0);
         crate::check::count("the number of terrain cells under one shape", count, limits::CELLS_UNDER_SHAPE)
     }
 }

@@ -113,7 +113,7 @@ impl<D: Dim> Surroundings<'_, D> {
         let (length, size) = (f64::from(motion.magnitude()), self.size);
         let (mut done, mut reach) = (0.0, 16.0 * f64::from(size));
         for _ in 0..1 << 22 {
-            let shortest = f64::from(max(size, from.magnitude() * 1e-5 + 1e-18));
+            let shortest = f64::from(max(max(size, self.tolerance(from)), from.magnitude() * 1e-5 + 1e-18));
             reach = reach.max(shortest).min(length - done);
             let share = if length > 0.0 { (reach / length) as f32 } else { 1.0 };
             let leg = Leg { from, motion: motion * share, start: (done / length.max(1e-300)) as f32, share };

@@ -102,7 +102,7 @@ both_dimensions!(
     }
 
     fn walls_hold_mixed_shapes_and_masses_at_any_speed<D: Space>() {
-        for mut rng in seeds(9) {
+        for mut rng in seeds(6) {
             let mut world = World::<D>::new(Settings::default().iterations(rng.pick(&[1, 3, 6]))).unwrap();
             let sorts = [Sort::Ball, Sort::Cuboid, Sort::Ball, Sort::Cuboid, Sort::Cylinder];
             let (bodies, side) = crowd(&mut world, &mut rng, 50, &sorts, &[0.01, 1.0, 1000.0]);

@@ -20,6 +20,62 @@ fn reseal(bytes: &mut [u8]) {
     bytes[CHECKSUM].copy_from_slice(&sum.to_le_bytes());
 }
 
+/// The world that the samples hold, before its one step: every shape, and things at rest that touch.
+fn sample_world<D: Space>(special: Shape<D>) -> World<D> {
+    let mut s = Stage::<D>::plain();
+    s.configure(Settings::default().iterations(4).masks(Masks::Directional));
+    let terrain = s.tiles([-20, -1], [20, -1], Kind::solid().named("rock").user_data(1).data([1, 2]));
+    let plank = s.slab([0.0, 0.75], [1.0, 1.0]).one_way(D::v(0.0, 1.0));
+    let ramp = s.wedge(&[[0.0; 2], [1.0, 0.0], [1.0, 0.5]]);
+    s.fill(terrain, [70, 3], [71, 3], Kind::trigger().with(plank).with(ramp).with(Part::query_only().layer(2)));
+    s.terrain_mut(terrain).unwrap().set_data([3]);
+    s.add(|s| s.character(Sort::Capsule, [-9.5, 0.0]).user_data(7).velocity(D::v(0.0, -1.0)));
+    s.add_all(|s| [s.swept_mover(s.ball(0.5), [0.5, 0.5]).mass(2.0), s.mover(s.rect(1.0, 1.0), [1.5, 0.5])]);
+    let hull = s.prism(&[[0.0; 2], [1.0, 0.0], [0.0, 1.0]], 0.5);
+    let sheet = D::sheet(&[D::v(0.0, 0.0), D::v(1.0, 1.0)], s.across());
+    for shape in [hull.clone(), hull, sheet, special] {
+        let body = s.trigger(shape, [0.0, 9.0]).rotated(D::raw_rotation([0.5; 4]));
+        s.insert(body.scaled(D::Vector::splat(-2.0))).unwrap();
+    }
+    let gone = s.add(|s| s.wall([0.0, 20.0], [1.0, 21.0]).disabled());
+    s.remove(gone).unwrap();
+    s.world
+}
+
+/// The samples were written by the first release, and must never be written again.
+fn check_sample<D: Space>(special: Shape<D>) {
+    let (mut expected, path) = (sample_world(special), format!("tests/samples/version-1-{}d.snapshot", D::N));
+    expected.step(0.0).unwrap();
+    let mut world = World::<D>::from_snapshot(&std::fs::read(path).unwrap()).unwrap();
+    let describe = |world: &mut World<D>| {
+        let terrain = world.terrain(world.terrains().next().unwrap()).unwrap();
+        let cells = (
+            terrain.origin(),
+            terrain.data(),
+            terrain.kinds().collect::<Vec<_>>(),
+            terrain.cells().collect::<Vec<_>>(),
+        );
+        let bodies: Vec<_> = world.bodies().map(|id| (id, world.body(id), world.character_state(id).ok())).collect();
+        let text = format!("{:?}", (world.settings(), cells, bodies));
+        let events: Vec<_> = world.events().map(|event| (event.phase(), event.this())).collect();
+        (text, events, world.insert(Body::fixed()).unwrap())
+    };
+    assert_eq!(describe(&mut world), describe(&mut expected));
+    let entered = world.events_in(Enter).count();
+    world.step(0.1).unwrap();
+    assert!(entered > 10 && world.events().map(|event| event.phase()).eq(vec![Stay; entered]));
+}
+
+#[test]
+fn a_version_1_snapshot_in_2d_is_still_read() {
+    check_sample(Shape::polygon([[0.0, 0.0], [2.0, 0.0], [0.5, 0.5], [0.0, 2.0]]));
+}
+
+#[test]
+fn a_version_1_snapshot_in_3d_is_still_read() {
+    check_sample(Shape::cylinder(0.5, 2.0));
+}
+
 both_dimensions!(
     fn a_truncated_extended_or_damaged_snapshot_is_refused_and_the_world_is_untouched<D: Space>() {
         let (bytes, mut world) = (lived_in::<D>(Rng(1)).snapshot(), lived_in::<D>(Rng(2)));

@@ -43,6 +43,14 @@ capped_in_both_dimensions!(
         assert_refused_cheaply(&mut world, |world| world.step(1.0));
     }
 
+    fn a_tolerance_that_covers_too_many_cells_is_refused<D: Dim>() {
+        let mut world = World::<D>::new(Settings::default().tolerance(1e6)).unwrap();
+        let (terrain, _) = floor(&mut world, 4);
+        world.terrain_mut(terrain).unwrap().set_unloaded(Unloaded::Blocks);
+        world.insert(crate::ball(1.0, D::Vector::ZERO)).unwrap();
+        assert_refused_cheaply(&mut world, |world| world.step(1.0));
+    }
+
     fn a_part_that_sticks_out_too_far_is_refused<D: Dim>() {
         let mut world = World::<D>::default();
         let (terrain, _) = floor(&mut world, 4);

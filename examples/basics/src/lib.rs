@@ -17,6 +17,9 @@ mod from_rapier {}
 #[doc = include_str!("../../../docs/limits.md")]
 mod limits {}
 
+#[doc = include_str!("../../../docs/models.md")]
+mod models {}
+
 #[doc = include_str!("../../../docs/queries.md")]
 mod queries {}
 
