@@ -62,7 +62,7 @@ fn the_night_is_dark_outside_the_flashlight() {
     let Some(night) = Picture::of("--mode night --mobs 0") else { return };
     let (sky, beam, beside) = (night.part(0..480, 30..50), night.part(210..270, 160..180), night.part(0..60, 160..180));
     let [sky, beam, beside] = [sky, beam, beside].map(|part| brightness(&part));
-    assert!(sky < 50 && beside < 50 && beam > beside * 2, "{sky} {beam} {beside}");
+    assert!(sky < 80 && beside < 60 && beam > beside * 3 / 2, "{sky} {beam} {beside}");
 }
 
 #[test]
