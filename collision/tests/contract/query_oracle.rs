@@ -6,6 +6,11 @@ use crate::support::*;
 /// How far parry's own iterations can be out.
 const DOUBT: f32 = 5e-3;
 
+/// parry's stopping rules are relative, so its error grows with the distance.
+fn doubt_at(distance: f32) -> f32 {
+    DOUBT * (1.0 + distance / 10.0)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Name<D: Dim> {
     Body(BodyId),
@@ -115,7 +120,7 @@ both_dimensions!(
                     continue;
                 }
                 let hit = only(hits.iter().filter(|hit| name(hit.target) == *thing).collect());
-                assert!((hit.distance - distance).abs() < 2.0 * DOUBT, "parry says {distance}: {hit:?}");
+                assert!((hit.distance - distance).abs() < 2.0 * doubt_at(distance), "parry says {distance}: {hit:?}");
                 let outside = figure.distance(hit.point + hit.normal * 0.01);
                 assert!(hit.inside || outside > 0.0 || hit.normal.dot(normal) > 0.99, "parry says {normal:?}: {hit:?}");
             }
@@ -173,7 +178,7 @@ both_dimensions!(
             }
             let least = scene.things.iter().map(|(_, figure)| figure.distance(point)).fold(f32::MAX, f32::min);
             let hit = scene.world.nearest(point, everything()).unwrap().unwrap();
-            assert!((hit.distance - least).abs() < DOUBT, "parry says {least}: {hit:?}");
+            assert!((hit.distance - least).abs() < doubt_at(least), "parry says {least}: {hit:?}");
             assert!(scene.figure(hit.target).distance(hit.point) < DOUBT, "{hit:?}");
             assert!((hit.point + hit.normal * hit.distance - point).length() < DOUBT, "{hit:?}");
         });
