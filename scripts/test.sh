@@ -8,14 +8,17 @@ export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
 extras=jostle/parallel,jostle-voxel/vox,jostle-voxel/block-table
 extras+=,jostle-mesh/obj,jostle-mesh/gltf,jostle-mesh/fbx,jostle-mesh/block-model
 
-# Chromium and Node run the JavaScript tests, and Mesa gives the game a device to draw with.
+# Chromium and Node run the JavaScript tests, and Mesa and Xvfb give the game a device and a window.
 setup() {
     local missing=()
     command -v node >/dev/null || missing+=(nodejs npm)
     command -v chromium >/dev/null || missing+=(chromium)
     command -v cc >/dev/null || missing+=(build-essential)
-    [[ $(uname) != Linux ]] || compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null ||
-        missing+=(mesa-vulkan-drivers libvulkan1)
+    if [[ $(uname) == Linux ]]; then
+        compgen -G '/usr/share/vulkan/icd.d/lvp*.json' >/dev/null || missing+=(mesa-vulkan-drivers libvulkan1)
+        command -v Xvfb >/dev/null && command -v xdotool >/dev/null && compgen -G '/usr/lib/*/libxkbcommon-x11.so.0' >/dev/null ||
+            missing+=(xvfb xauth xdotool libxkbcommon-x11-0 libxcursor1 libxi6)
+    fi
     if ((${#missing[@]})); then
         command -v apt-get >/dev/null || {
             echo "Install these and run again: ${missing[*]}" >&2
@@ -41,7 +44,8 @@ lint() {
 }
 
 rust() {
-    cargo test --locked --workspace --features "$extras" --no-fail-fast
+    # With CI set, a test that finds no device or display fails where it would skip.
+    CI=1 cargo test --locked --workspace --features "$extras" --no-fail-fast
 }
 
 # The golden hashes. The js stage holds the optimised WebAssembly to the same ones.
@@ -63,7 +67,8 @@ release() {
 }
 
 browser_game() {
-    node --test examples/voxel-game/web/browser.test.mjs
+    [[ -d bindings/js/node_modules ]] || npm ci --prefix bindings/js
+    PROFILE=dev node --test examples/voxel-game/web/browser.test.mjs
 }
 
 (($#)) || set -- lint rust golden js
