@@ -37,7 +37,7 @@ lint() {
     cargo fmt --all --check
     cargo fmt --check --manifest-path fuzz/Cargo.toml
     cargo clippy --locked --workspace --all-targets --features "$extras" -- -D warnings
-    if cargo tree --locked --workspace --edges features --invert glam | grep scalar-math; then
+    if cargo tree --locked --workspace --edges features --invert glam@0.33 | grep scalar-math; then
         echo "A default build must leave glam's vector maths on." >&2
         return 1
     fi
