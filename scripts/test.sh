@@ -37,7 +37,9 @@ lint() {
     cargo fmt --all --check
     cargo fmt --check --manifest-path fuzz/Cargo.toml
     cargo clippy --locked --workspace --all-targets --features "$extras" -- -D warnings
-    if cargo tree --locked --workspace --edges features --invert glam@0.33 | grep scalar-math; then
+    local glam_features
+    glam_features=$(cargo tree --locked --workspace --edges features --invert glam@0.33)
+    if grep scalar-math <<<"$glam_features"; then
         echo "A default build must leave glam's vector maths on." >&2
         return 1
     fi

@@ -29,8 +29,8 @@ fn play() -> Result<(Vec3, u32)> {
 
     for _ in 0..360 {
         // A game would read these from its keys and mouse.
-        let jump = state.character.wall.is_some() && state.position.z > -8.0;
-        let input = WalkerInput { movement: [0.0, 1.0].into(), facing: look.direction(), jump, ..Default::default() };
+        let mut input = WalkerInput::new([0.0, 1.0], look.direction());
+        input.jump = state.character.wall.is_some() && state.position.z > -8.0;
         walker.step(&mut world, player, &mut state, input, DT)?;
         world.step(DT)?;
 

@@ -159,12 +159,12 @@ impl<D: Dim> Walk<'_, '_, D> {
                 (at, left, ramp) = (landed, left * (1.0 - used), None);
             } else {
                 // Only a face's level part turns the character, so a steep one gives no height. Under a ceiling,
-                // it is the ramp that has become a wall.
+                // it is the ramp that has become a wall. In the air, there is room to slide down under an overhang.
+                let overhang = (!stood && ramp.is_none() && normal.dot(up) < -1e-3).then_some(normal);
                 let level_part =
                     |normal: D::Vector| Some(normal.across(up)).filter(|part| part.dot(rest) < 0.0)?.unit();
-                let Some(wall) = level_part(normal).or_else(|| level_part(ramp?)).or_else(|| (-rest).unit()) else {
-                    break;
-                };
+                let wall = overhang.or_else(|| level_part(normal)).or_else(|| level_part(ramp?));
+                let Some(wall) = wall.or_else(|| (-rest).unit()) else { break };
                 self.around.meet(&stop, 0.0);
                 self.around.block(-wall);
                 self.state.wall = Some(self.surface(&stop, normal));

@@ -1,12 +1,14 @@
 //! The maths that both dimensions share.
 
 mod aabb;
+mod choose;
 mod dim;
 mod ops;
 mod placement;
 mod vector;
 
 pub(crate) use aabb::Aabb;
+pub(crate) use choose::{max, min};
 pub use dim::*;
 pub(crate) use ops::VectorOps;
 pub(crate) use placement::Placement;
@@ -14,18 +16,6 @@ pub use vector::{Cell, Vector};
 
 mod sealed {
     pub trait Sealed {}
-}
-
-/// One instruction, and unlike `f32::min` it treats the two zeros alike on every platform.
-#[inline(always)]
-pub(crate) fn min(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-/// See [`min`].
-#[inline(always)]
-pub(crate) fn max(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 /// Reads some numbers only to bring them into the cache. A loop this short has many reads under way at once, where the

@@ -63,6 +63,21 @@ both_dimensions!(
         }
     }
 
+    fn in_mid_air_it_slides_down_under_an_overhang_as_far_as_the_ground<D: Space>() {
+        for (mut s, (sort, made)) in walkers_on_grounds::<D>() {
+            s.ground(made, -2..9, |_| [-3.0; 2]);
+            let overhang = [[-1.0, 3.0], [9.0, -7.0], [9.0, 3.0]];
+            let [walker, _] = s.add_all(|s| [s.character(sort, [-1.0, 0.0]), s.convex_wall(&overhang)]);
+            s.walk(walker, [0.1, 0.0], 20);
+            let [x, y] = s.xy(walker);
+            s.walk(walker, [0.1, 0.0], 20);
+            s.assert_at(walker, [x + 1.0, y - 1.0]);
+            s.walk(walker, [0.1, 0.0], 60);
+            assert_close(s.xy(walker)[1], -3.0);
+            assert!(s.state(walker).grounded() && !s.state(walker).crushed);
+        }
+    }
+
     fn it_walks_up_and_down_stairs_grounded<D: Space>() {
         for (mut s, (sort, made)) in walkers_on_grounds::<D>() {
             s.ground(made, -2..9, |x| [x.clamp(0, 5) as f32 * 0.25; 2]);

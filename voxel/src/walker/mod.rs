@@ -80,6 +80,7 @@ impl Default for Walker {
 /// What the player holds down during one step. The default stands still, facing -z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct WalkerInput {
     /// To the right and forward, each -1 to 1. Diagonals are no faster.
     pub movement: Vec2,
@@ -91,6 +92,13 @@ pub struct WalkerInput {
     pub sprint: bool,
     /// Creeps and holds edges, dives or flies down.
     pub sneak: bool,
+}
+
+impl WalkerInput {
+    /// With no other key held. Set the fields for those that are.
+    pub fn new(movement: impl Into<Vec2>, facing: impl Into<Vec3>) -> Self {
+        Self { movement: movement.into(), facing: facing.into(), ..Self::default() }
+    }
 }
 
 /// All that a walker remembers between steps: a plain value to keep, send and set.

@@ -89,7 +89,7 @@ impl Stage {
 
 /// Walking toward -z.
 pub fn forward() -> WalkerInput {
-    WalkerInput { movement: [0.0, 1.0].into(), ..WalkerInput::default() }
+    WalkerInput::new([0.0, 1.0], [0.0, 0.0, -1.0])
 }
 
 #[track_caller]

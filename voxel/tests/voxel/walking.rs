@@ -4,8 +4,17 @@ use jostle_voxel::{Facing, Look, OUTLINE_LAYER, Voxel, WalkerInput};
 
 use crate::stage::{DT, Stage, assert_near, forward};
 
+/// An input with some fields changed.
+macro_rules! with {
+    ($input:expr, $($field:ident: $value:expr),+) => {{
+        let mut input = $input;
+        $(input.$field = $value;)+
+        input
+    }};
+}
+
 fn jump() -> WalkerInput {
-    WalkerInput { jump: true, ..WalkerInput::default() }
+    with!(WalkerInput::default(), jump: true)
 }
 
 fn double_tap(stage: &mut Stage) {
@@ -24,7 +33,7 @@ fn speed_after(stage: &mut Stage, input: WalkerInput, steps: u32) -> f32 {
 #[test]
 fn each_gait_has_its_speed_whatever_the_pitch_and_on_the_diagonal() {
     for (sprint, sneak, speed) in [(false, false, 4.3), (true, false, 5.6), (false, true, 1.3), (true, true, 1.3)] {
-        let input = WalkerInput { movement: Vec2::ONE, facing: Vec3::new(1.0, -50.0, 0.0), sprint, sneak, jump: false };
+        let input = with!(WalkerInput::new(Vec2::ONE, [1.0, -50.0, 0.0]), sprint: sprint, sneak: sneak);
         let mut stage = Stage::new();
         assert_near(speed_after(&mut stage, input, 60), speed);
         assert!(stage.state.velocity.x > 0.0 && stage.state.velocity.z > 0.0);
@@ -47,7 +56,7 @@ fn a_jump_clears_one_block_and_not_a_fence() {
     for (name, passes) in [("stone", true), ("fence", false), ("gate", false)] {
         let mut stage = Stage::new();
         stage.fill([-3, 0, -3], [3, 0, -3], name);
-        stage.run(WalkerInput { jump: true, sprint: true, ..forward() }, 180);
+        stage.run(with!(forward(), jump: true, sprint: true), 180);
         assert_eq!(stage.state.position.z < -3.0, passes, "{name}");
     }
 }
@@ -86,8 +95,8 @@ fn sneaking_lowers_the_eyes_and_holds_every_edge() {
         stage.teleport([0.5, 4.0, 0.5]);
         stage.run(WalkerInput::default(), 1);
         let facing = Vec2::from_angle(turn as f32 * std::f32::consts::TAU / 16.0);
-        let input = WalkerInput { facing: Vec3::new(facing.x, 0.0, facing.y), ..forward() };
-        stage.run(WalkerInput { sneak: true, ..input }, 120);
+        let input = with!(forward(), facing: Vec3::new(facing.x, 0.0, facing.y));
+        stage.run(with!(input, sneak: true), 120);
         assert!(stage.state.position.distance(Vec3::new(0.5, 4.0, 0.5)) > 0.5);
         assert_near(stage.walker.eyes(&stage.state).y, 5.35);
         stage.run(input, 60);
@@ -103,10 +112,10 @@ fn a_double_tap_flies_level_with_no_gravity_and_still_collides() {
     assert_near(speed_after(&mut stage, jump(), 60), 12.0);
     stage.run(WalkerInput::default(), 90);
     let height = stage.state.position.y;
-    assert_near(speed_after(&mut stage, WalkerInput { facing: Vec3::new(0.0, -9.0, -1.0), ..forward() }, 60), 12.0);
+    assert_near(speed_after(&mut stage, with!(forward(), facing: Vec3::new(0.0, -9.0, -1.0)), 60), 12.0);
     stage.run(forward(), 60);
     assert!(stage.state.position.abs_diff_eq(Vec3::new(0.5, height, -18.7), 1e-3));
-    stage.run(WalkerInput { sneak: true, ..WalkerInput::default() }, 20);
+    stage.run(with!(WalkerInput::default(), sneak: true), 20);
     assert!(stage.state.position.y < height - 2.0);
     double_tap(&mut stage);
     stage.run(WalkerInput::default(), 90);
@@ -134,7 +143,7 @@ fn a_swimmer_sinks_slowly_rises_on_jump_and_climbs_out() {
     assert!((0.5..1.0).contains(&speed_after(&mut stage, WalkerInput::default(), 60)) && stage.state.swimming);
     stage.run(jump(), 180);
     assert!((5.0..5.7).contains(&stage.state.position.y), "{}", stage.state.position);
-    stage.run(WalkerInput { jump: true, ..forward() }, 120);
+    stage.run(with!(forward(), jump: true), 120);
     stage.run(WalkerInput::default(), 60);
     assert!(stage.state.grounded() && stage.state.position.y == 6.0, "{}", stage.state.position);
 }
@@ -148,7 +157,7 @@ fn walking_and_jumping_are_the_same_on_every_face_of_a_cube() {
         stage.walker.stand(&mut stage.world, stage.body, &mut stage.state, up * 3.0).unwrap();
         let facing = Vec3::new(up.y, up.z, up.x);
         stage.run(WalkerInput::default(), 60);
-        assert_near(speed_after(&mut stage, WalkerInput { facing, ..forward() }, 60), 4.3);
+        assert_near(speed_after(&mut stage, with!(forward(), facing: facing), 60), 4.3);
         assert_near((stage.state.position - centre).dot(up), 8.0);
         stage.run(jump(), 16);
         assert!(((stage.state.position - centre).dot(up) - 9.1).abs() < 0.01, "{up}");
@@ -165,7 +174,7 @@ fn replaying_ten_inputs_after_a_correction_ends_where_the_host_does() {
     host.run(forward(), 5);
     let (correction, before) = (host.state, client.world.state_hash());
 
-    let inputs = (0..10).map(|i| WalkerInput { movement: Vec2::ONE, jump: i == 6, sprint: i > 2, ..forward() });
+    let inputs = (0..10).map(|i| with!(forward(), movement: Vec2::ONE, jump: i == 6, sprint: i > 2));
     let mut replayed = correction;
     for input in inputs {
         host.run(input, 1);
@@ -194,7 +203,7 @@ fn a_random_walker_among_shaped_blocks_is_never_inside_one() {
     let (core, mut travelled) = (Shape::cuboid([0.596, 1.796, 0.596]), 0.0);
     for _ in 0..1000 {
         let facing = Vec3::new(rng.f32() - 0.5, 0.0, rng.f32() - 0.5);
-        let input = WalkerInput { facing, jump: rng.bool(), sprint: rng.bool(), sneak: rng.u8(..4) == 0, ..forward() };
+        let input = with!(forward(), facing: facing, jump: rng.bool(), sprint: rng.bool(), sneak: rng.u8(..4) == 0);
         for _ in 0..rng.u8(1..30) {
             let before = stage.state.position;
             stage.run(input, 1);
@@ -221,7 +230,7 @@ fn bad_numbers_are_refused_and_change_nothing() {
         |stage, _, _| stage.walker.gravity = -1.0,
     ];
     for spoil in spoilers {
-        let (mut stage, mut input, mut dt) = (Stage::new(), WalkerInput { sneak: true, ..forward() }, DT);
+        let (mut stage, mut input, mut dt) = (Stage::new(), with!(forward(), sneak: true), DT);
         spoil(&mut stage, &mut input, &mut dt);
         let before = (stage.world.state_hash(), stage.state);
         assert!(stage.walker.step(&mut stage.world, stage.body, &mut stage.state, input, dt).is_err());

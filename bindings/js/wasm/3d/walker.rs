@@ -38,8 +38,9 @@ impl Read for Walker {
 
 impl Read for WalkerInput {
     fn read(arguments: &mut Arguments) -> Self {
-        let (movement, facing, jump, sprint, sneak): ((f32, f32), _, _, _, _) = arguments.read();
-        Self { movement: movement.into(), facing, jump, sprint, sneak }
+        let mut input = Self::new(arguments.read::<(f32, f32)>(), arguments.read::<Vector>());
+        (input.jump, input.sprint, input.sneak) = arguments.read();
+        input
     }
 }
 

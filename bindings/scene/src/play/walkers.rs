@@ -56,8 +56,8 @@ impl<D: Dim> Stage<'_, D> {
         let Some((walker, state, held)) = self.voxels.walkers.get_mut(&body) else {
             return Err(Refusal::new(format_args!("{:?} was not made by `insert_walker`", command.body)));
         };
-        let Walk { jump, sprint, sneak, .. } = *command;
-        let mut input = WalkerInput { jump, sprint, sneak, facing: held.facing, ..WalkerInput::default() };
+        let mut input = WalkerInput::new([0.0, 0.0], held.facing);
+        (input.jump, input.sprint, input.sneak) = (command.jump, command.sprint, command.sneak);
         assign(&mut input.movement, command.movement.map(|movement| movement.0));
         assign(&mut input.facing, command.facing.map(|facing| xyz(facing.0)));
         walker.dry_run(world3(&mut self.world)?, body, *state, input, 0.0)?;

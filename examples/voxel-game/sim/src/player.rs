@@ -116,8 +116,8 @@ impl Game {
     }
 
     pub(crate) fn walk(&mut self, input: &Input) -> Result<()> {
-        let Input { movement, jump, sprint, sneak, .. } = *input;
-        let keys = WalkerInput { movement, facing: self.player.direction(), jump, sprint, sneak };
+        let mut keys = WalkerInput::new(input.movement, self.player.direction());
+        (keys.jump, keys.sprint, keys.sneak) = (input.jump, input.sprint, input.sneak);
         let before = self.player.state;
         self.player.state.pull = self.pull_at(before.position + before.up);
         let Player { state, walker, body, .. } = &mut self.player;
