@@ -108,7 +108,7 @@ impl<D: Dim> Walk<'_, '_, D> {
         if highest == 0.0
             || (height > highest + tolerance
                 && self.around.pieces[blocked.piece].convex.as_box().is_some()
-                && up.sole_axis().is_some())
+                && self.gait.axis.is_some())
         {
             return None;
         }

@@ -7,6 +7,8 @@ use crate::{Character, CharacterState, Dim, Error, Result, Surface, Vector, chec
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gait<D: Dim> {
     pub up: D::Vector,
+    /// The axis that `up` lies along, if there is one.
+    pub axis: Option<usize>,
     /// Ground has a normal with at least this much along `up`.
     least_rise: f32,
     pub step_height: f32,
@@ -18,8 +20,10 @@ impl<D: Dim> Gait<D> {
     pub fn new(character: Character<D>) -> Result<Self> {
         let slope = character.max_slope;
         check::require((0.0..=90.0).contains(&slope), "max_slope", "from 0 to 90 degrees", slope)?;
+        let up = check::direction("up", character.up)?;
         Ok(Self {
-            up: check::direction("up", character.up)?,
+            up,
+            axis: up.sole_axis(),
             // A slope of exactly the limit is ground however it rounds, and a wall never is.
             least_rise: max(libm::cosf(slope.to_radians()) - 1e-4, 1e-3),
             step_height: check::distance("step_height", character.step_height)?,
@@ -32,6 +36,12 @@ impl<D: Dim> Gait<D> {
     #[inline]
     pub fn is_ground(&self, normal: D::Vector) -> bool {
         normal.dot(self.up) >= self.least_rise
+    }
+
+    /// A motion less its rise or fall, unless that leaves only rounding.
+    #[inline]
+    pub fn level_part(&self, motion: D::Vector) -> Option<D::Vector> {
+        Some(motion.across(self.up)).filter(|level| level.magnitude() > 1e-6 * motion.dot(self.up).abs())
     }
 
     /// Whether a motion goes up by more than rounding.

@@ -25,7 +25,7 @@ impl<D: Dim> Walk<'_, '_, D> {
         let (was_grounded, was_dropping, up) = (self.state.grounded(), self.state.dropping, self.gait.up);
         (self.state.wall, self.state.ceiling, self.around.dropping) = (None, None, was_dropping);
         let (rise, rises) = (delta.dot(up), self.gait.rises(delta));
-        let level = Some(delta.across(up)).filter(|level| level.magnitude() > 1e-6 * rise.abs());
+        let level = self.gait.level_part(delta);
         let (mut at, mut footing) = match rise {
             _ if rises => (self.ascend(from, up * rise), None),
             ..0.0 => self.descend(from, -rise, Descent::Fall),
@@ -115,7 +115,7 @@ impl<D: Dim> Walk<'_, '_, D> {
     }
 
     fn is_box_among_boxes(&mut self, at: D::Vector, level: D::Vector) -> bool {
-        if self.gait.up.sole_axis().is_none() || self.around.limbs.iter().any(|limb| limb.convex.as_box().is_none()) {
+        if self.gait.axis.is_none() || self.around.limbs.iter().any(|limb| limb.convex.as_box().is_none()) {
             return false;
         }
         let mut boxes = true;

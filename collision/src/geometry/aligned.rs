@@ -1,8 +1,30 @@
 //! One closed form for balls, upright capsules and unrotated boxes, which are all rounded boxes along the axes.
 
 use super::Separation;
-use crate::math::{Aabb, VectorOps};
+use crate::math::{Aabb, VectorOps, max};
 use crate::{Dim, Vector};
+
+/// All the points within `radius` of a box along the axes. Its methods are those of any convex shape, made inline.
+#[derive(Clone, Copy)]
+pub(crate) struct Rounded<D: Dim> {
+    pub core: Aabb<D>,
+    pub radius: f32,
+}
+
+impl<D: Dim> Rounded<D> {
+    #[inline(always)]
+    pub fn separation(&self, shift: D::Vector, other: &Self) -> Separation<D> {
+        let found = aligned(&self.core, self.radius, &other.core.moved(-shift), other.radius, || 1.0);
+        Separation { point: found.point + shift, ..found }
+    }
+
+    #[inline(always)]
+    pub fn gap_along(&self, shift: D::Vector, other: &Self, direction: D::Vector) -> f32 {
+        let (ahead, behind) = (other.core.min - shift - self.core.max, self.core.min - (other.core.max - shift));
+        let along = |i: usize| ahead[i] * max(direction[i], 0.0) + behind[i] * max(-direction[i], 0.0);
+        (0..D::N).map(along).sum::<f32>() - self.radius - other.radius
+    }
+}
 
 /// The separation of two rounded boxes. `tie` gives the normal's sign where both ways out are equally short.
 #[inline(always)]

@@ -2,7 +2,7 @@
 //!
 //! The gap is a convex function of time, so Newton's steps from the start never pass the first meeting.
 
-use super::{Convex, Separation, separation};
+use super::{Convex, Rounded, Separation, separation};
 use crate::math::{Aabb, VectorOps, max, min};
 use crate::{Dim, Vector};
 
@@ -35,6 +35,32 @@ pub(crate) fn impact<D: Dim>(
     }
 }
 
+fn general_impact<D: Dim>(
+    mover: &Convex<D>,
+    from: D::Vector,
+    motion: D::Vector,
+    obstacle: &Convex<D>,
+    skin: f32,
+) -> Option<Impact<D>> {
+    close_in(|shift| separation(mover, shift, obstacle), from, motion, skin)
+}
+
+impl<D: Dim> Rounded<D> {
+    #[inline(always)]
+    pub fn impact(&self, from: D::Vector, motion: D::Vector, obstacle: &Self, skin: f32) -> Option<Impact<D>> {
+        if self.radius + obstacle.radius == 0.0 {
+            return box_impact(&self.core, motion, &obstacle.core.moved(-from), skin);
+        }
+        close_in(
+            #[inline(always)]
+            |shift| self.separation(shift, obstacle),
+            from,
+            motion,
+            skin,
+        )
+    }
+}
+
 #[inline(always)]
 fn box_impact<D: Dim>(a: &Aabb<D>, motion: D::Vector, b: &Aabb<D>, skin: f32) -> Option<Impact<D>> {
     let (ahead, behind) = (b.min - a.max, a.min - b.max);
@@ -59,24 +85,30 @@ fn box_impact<D: Dim>(a: &Aabb<D>, motion: D::Vector, b: &Aabb<D>, skin: f32) ->
 }
 
 /// A separation at a moment of a motion. The motion is kept apart from `from`, which would round it.
-fn separation_at<D: Dim>(a: &Convex<D>, from: D::Vector, travelled: D::Vector, b: &Convex<D>) -> Separation<D> {
+#[inline(always)]
+fn separation_at<D: Dim>(
+    separation: impl Fn(D::Vector) -> Separation<D>,
+    from: D::Vector,
+    travelled: D::Vector,
+) -> Separation<D> {
     let shift = from + travelled;
     let lost = travelled - (shift - from);
-    let found = separation(a, shift, b);
+    let found = separation(shift);
     Separation { gap: found.gap - lost.dot(found.normal), ..found }
 }
 
-fn general_impact<D: Dim>(
-    mover: &Convex<D>,
+/// Finds an impact, given the separation at any position of the mover.
+#[inline(always)]
+fn close_in<D: Dim>(
+    separation: impl Fn(D::Vector) -> Separation<D>,
     from: D::Vector,
     motion: D::Vector,
-    obstacle: &Convex<D>,
     skin: f32,
 ) -> Option<Impact<D>> {
     let least_closing = motion.magnitude() * 1e-6;
     let mut time = 0.0;
     for attempt in 0..32 {
-        let Separation { gap, normal, .. } = separation_at(mover, from, motion * time, obstacle);
+        let Separation { gap, normal, .. } = separation_at(&separation, from, motion * time);
         let closing = normal.dot(motion);
         if closing <= 0.0 || (closing <= least_closing && gap - closing > -skin) {
             return None;
@@ -104,7 +136,7 @@ pub(crate) fn first_touch<D: Dim>(
 ) -> Option<(f32, Separation<D>)> {
     let mut time = 0.0;
     for _ in 0..48 {
-        let found = separation_at(mover, from, motion * time, other);
+        let found = separation_at(|shift| separation(mover, shift, other), from, motion * time);
         if found.gap <= tolerance {
             return Some((time, found));
         }

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use crate::math::{Aabb, Placement, VectorOps, max};
+use super::Rounded;
+use crate::math::{Aabb, Placement, VectorOps};
 use crate::{Dim, Vector};
 
 /// All the points within `radius` of a core. A ball is a point with a radius, and a capsule a segment with one.
@@ -63,6 +64,11 @@ impl<'a, D: Dim> Convex<'a, D> {
             Core::Hull { .. } => return None,
         };
         Some(Convex { core, radius: self.radius })
+    }
+
+    #[inline(always)]
+    pub fn as_rounded(&self) -> Option<Rounded<D>> {
+        if let Core::Aligned(core) = self.core { Some(Rounded { core, radius: self.radius }) } else { None }
     }
 
     /// The box, if it is one with sharp corners along the axes.
@@ -147,13 +153,11 @@ impl<'a, D: Dim> Convex<'a, D> {
     /// on that line overlap.
     #[inline]
     pub fn gap_along(&self, shift: D::Vector, other: &Convex<D>, direction: D::Vector) -> f32 {
-        let cores = if let (Core::Aligned(a), Core::Aligned(b)) = (&self.core, &other.core) {
-            let (ahead, behind) = (b.min - shift - a.max, a.min - (b.max - shift));
-            (0..D::N).map(|i| ahead[i] * max(direction[i], 0.0) + behind[i] * max(-direction[i], 0.0)).sum()
-        } else {
-            let direction = direction.widen();
-            (other.support(-direction) - self.support(direction) - shift.widen()).dot(direction) as f32
-        };
+        if let (Some(own), Some(other)) = (self.as_rounded(), other.as_rounded()) {
+            return own.gap_along(shift, &other, direction);
+        }
+        let direction = direction.widen();
+        let cores = (other.support(-direction) - self.support(direction) - shift.widen()).dot(direction) as f32;
         cores - self.radius - other.radius
     }
 }

@@ -9,7 +9,7 @@ mod gjk;
 mod planes;
 mod ray;
 
-pub(crate) use aligned::aligned;
+pub(crate) use aligned::{Rounded, aligned};
 pub(crate) use cast::{Impact, first_touch, impact};
 pub(crate) use convex::{Convex, Core};
 pub(crate) use planes::{Plane, project};
@@ -38,11 +38,10 @@ impl<D: Dim> Separation<D> {
 /// The separation of `a`, moved by `shift`, from `b`. On a tie, `a` is the one on the negative side.
 #[inline]
 pub(crate) fn separation<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Separation<D> {
-    if let (Core::Aligned(of_a), Core::Aligned(of_b)) = (&a.core, &b.core) {
-        let found = aligned(of_a, a.radius, &of_b.moved(-shift), b.radius, || 1.0);
-        return Separation { point: found.point + shift, ..found };
+    match (a.as_rounded(), b.as_rounded()) {
+        (Some(a), Some(b)) => a.separation(shift, &b),
+        _ => general(a, shift, b),
     }
-    general(a, shift, b)
 }
 
 fn general<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Separation<D> {

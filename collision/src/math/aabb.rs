@@ -1,5 +1,7 @@
 //! Boxes along the axes.
 
+use wide::f32x4;
+
 use super::{Dim, Vector, VectorOps};
 
 /// A closed box. Its faces are stored, not a centre and a size, so that a huge box keeps them exact.
@@ -64,6 +66,15 @@ impl<D: Dim> Aabb<D> {
     #[inline(always)]
     pub fn contains(&self, other: &Self) -> bool {
         D::Vector::all(|i| (self.min[i] <= other.min[i]) & (other.max[i] <= self.max[i]))
+    }
+
+    /// Whether it holds both ends of a line.
+    #[inline(always)]
+    pub fn holds(&self, from: D::Vector, to: D::Vector) -> bool {
+        let lanes =
+            |vector: D::Vector| f32x4::from_array(std::array::from_fn(|i| if i < D::N { vector[i] } else { 0.0 }));
+        let [min, max, from, to] = [self.min, self.max, from, to].map(lanes);
+        (min.simd_le(from.fast_min(to)) & from.fast_max(to).simd_le(max)).all()
     }
 
     #[inline(always)]

@@ -25,6 +25,12 @@ pub(crate) fn prefetch(numbers: impl Iterator<Item = u32>) {
     std::hint::black_box(numbers.fold(0, |all, number| all ^ number));
 }
 
+/// For `#[inline(always)]` on a closure, which is allowed only where it is an argument.
+#[inline(always)]
+pub(crate) fn inlined<F>(closure: F) -> F {
+    closure
+}
+
 /// Turns -0 into 0, for vectors that users will print or compare.
 #[inline(always)]
 pub(crate) fn tidy<V: Vector>(vector: V) -> V {

@@ -9,7 +9,7 @@ use std::ops::{ControlFlow, Range};
 use wide::f32x4;
 
 use crate::Dim;
-use crate::math::{Aabb, Vector, VectorOps};
+use crate::math::{Aabb, Vector, VectorOps, inlined};
 
 /// Up to this many boxes, testing every pair is quicker than sorting.
 const FEW: usize = 32;
@@ -70,12 +70,6 @@ impl<D: Dim> Level<D> {
         };
         (self.wrap, self.strides) = (size - 1, [1, row, layer]);
     }
-}
-
-/// An attribute is allowed on a closure only where it is an argument.
-#[inline(always)]
-fn inlined<F>(closure: F) -> F {
-    closure
 }
 
 /// Up to four pairs: a box with those of `lanes` from `first` on.
@@ -353,6 +347,7 @@ impl<D: Dim> Grid<D> {
         }
     }
 
+    #[inline(never)]
     fn search(
         &self,
         level: &Level<D>,
@@ -360,25 +355,36 @@ impl<D: Dim> Grid<D> {
         longest_run: usize,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut scan = |run: Range<usize>, row: Option<[i64; 2]>| {
-            let mut allowance = longest_run;
-            for first in run.clone().step_by(4) {
-                let mut lanes = self.sorted().overlapping(region, first, run.end);
-                while lanes != 0 {
-                    let place = first + lanes.trailing_zeros() as usize;
-                    lanes &= lanes - 1;
-                    // Rows share the table, so a box counts only in its own.
-                    if row.is_none_or(|row| level.cell(self.sorted().get(place).min)[1..] == row) {
-                        visit(self.given[place])?;
-                        allowance -= 1;
-                        if allowance == 0 {
-                            return ControlFlow::Continue(());
-                        }
-                    }
+        let sorted = self.sorted();
+        let mut take = |first: usize, mut lanes: u32, row: Option<[i64; 2]>, allowance: &mut usize| {
+            while lanes != 0 && *allowance > 0 {
+                let place = first + lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                // Rows share the table, so a box counts only in its own.
+                if row.is_none_or(|row| level.cell(sorted.get(place).min)[1..] == row) {
+                    visit(self.given[place])?;
+                    *allowance -= 1;
                 }
             }
             ControlFlow::Continue(())
         };
+        // An empty run is tested like any other, which costs less than a branch on it.
+        let mut scan = inlined(
+            #[inline(always)]
+            |run: Range<usize>, row: Option<[i64; 2]>| {
+                let (mut first, mut allowance) = (run.start, longest_run);
+                loop {
+                    let lanes = sorted.overlapping(region, first, run.end);
+                    if lanes != 0 {
+                        take(first, lanes, row, &mut allowance)?;
+                    }
+                    first += 4;
+                    if first >= run.end || allowance == 0 {
+                        return ControlFlow::Continue(());
+                    }
+                }
+            },
+        );
         let rows = (1..D::N).fold(1.0, |rows, i| rows * (region.size()[i] / level.size[i] + 2.0));
         if level.wrap == 0
             || rows * 8.0 > level.boxes.len() as f32
@@ -387,12 +393,14 @@ impl<D: Dim> Grid<D> {
             return scan(level.boxes.clone(), None);
         }
         let (low, high) = (level.cell(region.min).map(|i| i - 1), level.cell(region.max));
-        for z in if D::N == 3 { low[2] } else { 0 }..=high[2] {
-            for y in low[1]..=high[1] {
-                let length = (high[0] - low[0] + 1).clamp(0, i64::from(level.wrap)) as u32;
+        let length = (high[0] - low[0] + 1).clamp(0, i64::from(level.wrap)) as u32;
+        for z in if D::N == 3 { low[2] } else { 0 }..high[2] + 1 {
+            for y in low[1]..high[1] + 1 {
                 let (run, wrapped) = self.runs(level, level.number([low[0], y, z]), length);
                 scan(run, Some([y, z]))?;
-                scan(wrapped, Some([y, z]))?;
+                if !wrapped.is_empty() {
+                    scan(wrapped, Some([y, z]))?;
+                }
             }
         }
         ControlFlow::Continue(())

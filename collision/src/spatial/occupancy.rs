@@ -69,22 +69,34 @@ impl<D: Dim> Occupancy<D> {
         let most_cells = (boxes.len() as u64 * 512).min(1 << 23);
         let finest = bounds.reach() * 1e-4;
         let widths = std::iter::successors(Some(bounds.size().largest() / 8.0), |width| Some(width / 2.0));
-        let mut levels: Vec<_> = widths
+        let levels = widths
             .take_while(|&width| width > finest)
             .take_while(|&width| cell_counts(&bounds, width).map(|n| n as u64).iter().product::<u64>() <= most_cells)
-            .filter_map(|width| Level::new(boxes, &bounds, width))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .map(|width| Level::new(boxes, &bounds, width))
+            .skip_while(Option::is_none)
+            .map_while(|level| level)
             .collect();
-        levels.reverse();
         Self { levels }
     }
 
     /// False only if the region overlaps none of the boxes.
     #[inline(always)]
     pub fn may_overlap(&self, region: &Aabb<D>) -> bool {
-        let width = region.size().largest();
-        self.levels.iter().find(|level| width <= level.widest).is_none_or(|level| {
-            let index = level.index(level.cell(region.min));
-            level.cells[index / 64] >> (index % 64) & 1 != 0
+        // The widths double, so the level follows from the exponents: the first whose cells are half as wide.
+        let Some(finest) = self.levels.first() else { return true };
+        let (width, bits) = (region.size().largest(), (2.0 * finest.widest).to_bits());
+        let Some(level) = self.levels.get(width.to_bits().saturating_sub(bits).div_ceil(1 << 23) as usize) else {
+            return true;
+        };
+        // It is covered by regions of that width in its corners.
+        let far = region.min.max(region.max - D::Vector::splat(level.widest));
+        let ends = [level.cell(region.min), level.cell(far)];
+        (0..1 << D::N).fold(false, |any, corner| {
+            let index = level.index(std::array::from_fn(|i| ends[corner >> i & 1][i]));
+            any | (level.cells[index / 64] >> (index % 64) & 1 != 0)
         })
     }
 }

@@ -192,18 +192,9 @@ impl<D: Dim> Tree<D> {
         mut visit: impl FnMut(u32) -> f32,
     ) {
         // An entry is a distance's bits over a child, so entries sort as numbers, with no branches.
-        let (mut stack, mut waiting) = ([0u64; STACK], usize::from(!self.is_empty()));
-        while waiting > 0 {
-            waiting -= 1;
-            let (distance, child) = (f32::from_bits((stack[waiting] >> 32) as u32), stack[waiting] as u32);
-            if distance > reach {
-                continue;
-            }
-            if child & LEAF != 0 {
-                reach = visit(child & !LEAF);
-                continue;
-            }
-            let node = &self.nodes[child as usize];
+        let (mut stack, mut waiting) = ([0u64; STACK], 0);
+        let Some(mut node) = self.nodes.first() else { return };
+        loop {
             let (distances, met) = distances(node);
             let met = met & distances.simd_le(f32x4::splat(reach));
             let bits = (distances.abs() | !met).to_array().map(f32::to_bits);
@@ -212,12 +203,24 @@ impl<D: Dim> Tree<D> {
             for [a, b] in [[0, 1], [2, 3], [0, 2], [1, 3], [1, 2]] {
                 let (first, second) = (entries[a], entries[b]);
                 entries[a] = select_unpredictable(first < second, first, second);
-                entries[b] = first ^ second ^ entries[a];
+                entries[b] = select_unpredictable(first < second, second, first);
             }
-            for entry in entries.into_iter().rev() {
-                stack[waiting % STACK] = entry;
+            for entry in entries[1..].iter().rev() {
+                stack[waiting % STACK] = *entry;
                 waiting += usize::from(entry >> 63 == 0);
             }
+            let mut next = entries[0];
+            node = loop {
+                // A child that was missed has NaN for its distance.
+                let (is_in_reach, child) = (f32::from_bits((next >> 32) as u32) <= reach, next as u32);
+                if is_in_reach & (child & LEAF == 0) {
+                    break &self.nodes[child as usize];
+                } else if is_in_reach {
+                    reach = visit(child & !LEAF);
+                }
+                let Some(top) = waiting.checked_sub(1) else { return };
+                (next, waiting) = (stack[top % STACK], top);
+            };
         }
     }
 }

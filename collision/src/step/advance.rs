@@ -1,11 +1,13 @@
 //! Moving every body: fixed ones first, and then dynamic ones among them.
 
 use super::drift::Group;
+use super::journey::time_by_length;
 use super::{Journey, Step, velocity_for, within_world};
-use crate::math::prefetch;
-use crate::store::BodyFlags;
-use crate::walls::{Move, Surroundings};
-use crate::{CharacterState, Dim, Pose, World};
+use crate::geometry::{Plane, project};
+use crate::math::{prefetch, tidy};
+use crate::store::{BodyFlags, Motion};
+use crate::walls::{Move, Shortcut, Surroundings, Taken};
+use crate::{CharacterState, Dim, Pose, Surface, World};
 
 /// Where a body ends, to be written once the world is no longer being read.
 #[derive(Clone, Copy)]
@@ -19,8 +21,10 @@ pub(super) struct Outcome<D: Dim> {
 pub(super) struct Travellers<D: Dim> {
     /// Bodies that need more than adding their velocity.
     bodies: Vec<u32>,
-    /// Whether each came near enough to anything to be tested against it.
-    tested: Vec<bool>,
+    /// Whether each came near anything.
+    is_near: Vec<bool>,
+    /// The characters that took a shortcut, whose state is only their ground.
+    grounds: Vec<(u32, Option<Surface<D>>)>,
     pub outcomes: Vec<Outcome<D>>,
     pub states: Vec<(u32, CharacterState<D>)>,
 }
@@ -53,23 +57,54 @@ impl<D: Dim> Step<D> {
                             rest.last ^ world.proxies.get(motion.first as usize).map_or(0, |proxy| proxy.layer)
                         }));
                     }
-                    let tests = around.narrow_tests;
-                    step.travel(around, body, walls);
-                    step.travellers.tested.push(around.narrow_tests != tests);
+                    let is_near = step.take_shortcut(around, body).unwrap_or_else(|| {
+                        let tests = around.narrow_tests;
+                        step.travel(around, body, walls);
+                        around.narrow_tests != tests
+                    });
+                    step.travellers.is_near.push(is_near);
                 }
             });
             if walls > 0 && walls < self.moves.len() {
                 self.moves.sort_unstable_by_key(|each| each.body);
             }
-            for (body, tested) in bodies.drain(..).zip(self.travellers.tested.drain(..)) {
-                world.clearings.all[body as usize].foresight = (!tested).into();
+            for (body, is_near) in bodies.drain(..).zip(self.travellers.is_near.drain(..)) {
+                world.clearings.all[body as usize].foresight = (!is_near).into();
             }
             self.arrive(world);
         }
         self.travellers.bodies = bodies;
     }
 
+    /// If there is one, says whether the body came near anything.
+    #[inline(always)]
+    fn take_shortcut(&mut self, around: &mut Surroundings<D>, body: u32) -> Option<bool> {
+        let world = around.world;
+        let (shortcut, rest) = (Shortcut::of(world, body, self.dt)?, &world.bodies[body as usize]);
+        let Motion { position: from, velocity, .. } = world.motions[body as usize];
+        let Taken { position, mut bend, blocked, ground, is_near, narrow_tests } = match rest.controller() {
+            None => shortcut.glide(around, &mut self.findings)?,
+            Some(controller) => shortcut.stroll(&controller.gait, &controller.state, &mut self.findings)?,
+        };
+        if rest.controller().is_some() {
+            self.has_characters = true;
+            self.travellers.grounds.push((body, ground));
+            if !world.swept.is_empty() {
+                time_by_length(from, bend.as_mut_slice(), position);
+            }
+        }
+        self.paths.bend(body, bend.as_slice());
+        let blocked = blocked.map(|normal| Plane::<D> { normal, limit: 0.0 });
+        let slid = tidy(project(velocity, blocked.as_slice()).unwrap_or_default());
+        around.narrow_tests = around.narrow_tests.wrapping_add(narrow_tests);
+        self.filters = (self.filters.0 | shortcut.filter().0, self.filters.1 | shortcut.filter().1);
+        self.near_walls.set(body, true);
+        self.travellers.outcomes.push(Outcome { body, pose: Pose { position, rotation: rest.rotation }, slid });
+        Some(is_near)
+    }
+
     /// `walls` is the number of moves that fixed bodies have made, if this one is dynamic.
+    #[inline(never)]
     fn travel(&mut self, around: &mut Surroundings<D>, body: u32, walls: usize) {
         let world = around.world;
         let (motion, rest, from) = (&world.motions[body as usize], &world.bodies[body as usize], world.pose_of(body));
@@ -127,5 +162,8 @@ impl<D: Dim> Step<D> {
         }
         self.travellers.states.iter().for_each(|(body, state)| world.store_state(*body, state));
         self.travellers.states.clear();
+        for (body, ground) in self.travellers.grounds.drain(..) {
+            world.store_state(body, &CharacterState { ground, ..CharacterState::default() });
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Step;
 use super::share::over_parts;
-use crate::math::{Aabb, VectorOps};
+use crate::math::{Aabb, VectorOps, prefetch};
 use crate::spatial::Tree;
 use crate::store::{Bits, BodyFlags, Clearing, Motion, Proxy, Sleepers};
 use crate::{Dim, Settings, Terrain, Vector, World, limits};
@@ -30,11 +30,49 @@ struct Scenery<'w, D: Dim> {
     proxies: &'w [Proxy<D>],
     sleepers: &'w Sleepers<D>,
     terrains: &'w [Terrain<D>],
+    /// Those that are awake, if they are in these bodies' way.
+    walls: Option<&'w Tree<D>>,
     settings: Settings,
+    dt: f32,
     looks_ahead: bool,
 }
 
 impl<D: Dim> Scenery<'_, D> {
+    /// Moves the members among 64 bodies, and adds to the bits of their layers and masks. Which of them must look
+    /// round is unpredictable, so each loop takes only those that it concerns.
+    #[inline(always)]
+    fn drift(
+        &self,
+        members: u64,
+        motions: &mut [Motion<D>],
+        clearings: &mut [Clearing<D>],
+        filters: &mut (u32, u32),
+    ) -> Drifted {
+        let each = |bodies: u64| Bits::slots_of(0, bodies).map(|body| body as usize);
+        let (mut plain, mut sure, mut moved) = (0, 0, 0);
+        for body in each(members) {
+            let Motion { position, velocity, flags, .. } = motions[body];
+            let (room, to) = (&clearings[body].room, position + velocity * self.dt);
+            plain |= u64::from(flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN) << body;
+            sure |= u64::from(room.holds(position, to)) << body;
+        }
+        let mut clear = plain & sure;
+        prefetch(each(plain & !sure).map(|body| self.proxies[motions[body].first as usize].layer));
+        for body in each(plain & !sure) {
+            clear |= u64::from(self.look(&motions[body], &mut clearings[body])) << body;
+        }
+        if let Some(walls) = self.walls {
+            each(clear).for_each(|body| clear ^= u64::from(self.meets_wall(walls, &motions[body])) << body);
+        }
+        for body in each(clear) {
+            let motion = &mut motions[body];
+            let to = motion.position + motion.velocity * self.dt;
+            moved |= u64::from(!D::Vector::all(|i| to[i] == motion.position[i])) << body;
+            (motion.position, motion.slid, *filters) = (to, motion.velocity, either(*filters, clearings[body].filter));
+        }
+        Drifted { moved, left: members & !clear }
+    }
+
     /// All that a body may touch, or be pushed into, from any of some positions.
     #[inline(always)]
     fn reach(&self, motion: &Motion<D>, positions: Aabb<D>) -> Aabb<D> {
@@ -52,7 +90,8 @@ impl<D: Dim> Scenery<'_, D> {
 
     /// Says whether a move is clear, and if it can, finds room for the next few.
     #[inline(never)]
-    fn look(&self, motion: &Motion<D>, delta: D::Vector, clearing: &mut Clearing<D>) -> bool {
+    fn look(&self, motion: &Motion<D>, clearing: &mut Clearing<D>) -> bool {
+        let delta = motion.velocity * self.dt;
         let (proxy, here) = (&self.proxies[motion.first as usize], Aabb::point(motion.position));
         clearing.filter = (proxy.layer, proxy.mask);
         // A wall that moves must be listed, so it never gets room.
@@ -72,8 +111,9 @@ impl<D: Dim> Scenery<'_, D> {
     }
 
     #[inline(never)]
-    fn meets_wall(&self, walls: &Tree<D>, motion: &Motion<D>, delta: D::Vector) -> bool {
-        motion.yields() && walls.any(&self.reach(motion, Aabb::point(motion.position).swept(delta)), |_| true)
+    fn meets_wall(&self, walls: &Tree<D>, motion: &Motion<D>) -> bool {
+        let positions = Aabb::point(motion.position).swept(motion.velocity * self.dt);
+        motion.yields() && walls.any(&self.reach(motion, positions), |_| true)
     }
 }
 
@@ -83,34 +123,18 @@ impl<D: Dim> Step<D> {
         let World { motions, proxies, sleepers, terrains, walls, settings, moved, clearings, .. } = world;
         let members = if group == Group::Dynamic { &world.dynamic } else { &world.awake_fixed };
         let walls = walls.tree().filter(|tree| group == Group::Dynamic && !tree.is_empty());
-        let scenery = Scenery { proxies, sleepers, terrains, settings: *settings, looks_ahead: self.looks_ahead };
-        let (dt, words) = (self.dt, members.words());
+        let (dt, looks_ahead, words) = (self.dt, self.looks_ahead, members.words());
+        let scenery = Scenery { proxies, sleepers, terrains, walls, settings: *settings, dt, looks_ahead };
         let slots = words.start * 64..(words.end * 64).min(motions.len());
         self.drifted.resize(words.len(), Drifted::default());
         let bodies = motions[slots.clone()].chunks_mut(64 * PART).zip(clearings.all[slots].chunks_mut(64 * PART));
         let parts = bodies.zip(self.drifted.chunks_mut(PART)).enumerate();
-        let drift_part = |(part, ((motions, clearings), drifted)): (usize, ((&mut [_], &mut [_]), &mut [Drifted]))| {
+        let drift_part = |(part, ((motions, clearings), drifted)): (usize, ((&mut [_], &mut [_]), &mut [_]))| {
             let mut filters = (0, 0);
-            for (index, drifted) in drifted.iter_mut().enumerate() {
-                let mut done = Drifted::default();
-                for body in Bits::slots_of(index, members.word(words.start + part * PART + index)) {
-                    let (motion, clearing): (&mut Motion<D>, &mut Clearing<D>) =
-                        (&mut motions[body as usize], &mut clearings[body as usize]);
-                    let (from, delta) = (motion.position, motion.velocity * dt);
-                    let to = from + delta;
-                    if motion.flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN
-                        && (clearing.room.contains(&Aabb { min: from.min(to), max: from.max(to) })
-                            || scenery.look(motion, delta, clearing))
-                        && walls.is_none_or(|walls| !scenery.meets_wall(walls, motion, delta))
-                    {
-                        filters = either(filters, clearing.filter);
-                        done.moved |= u64::from(to != from) << (body % 64);
-                        (motion.position, motion.slid) = (to, motion.velocity);
-                    } else {
-                        done.left |= 1 << (body % 64);
-                    }
-                }
-                *drifted = done;
+            let groups = motions.chunks_mut(64).zip(clearings.chunks_mut(64));
+            for (index, ((motions, clearings), drifted)) in groups.zip(drifted).enumerate() {
+                let members = members.word(words.start + part * PART + index);
+                *drifted = scenery.drift(members, motions, clearings, &mut filters);
             }
             filters
         };

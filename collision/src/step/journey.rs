@@ -12,7 +12,6 @@ pub(crate) struct Journey<'a, D: Dim> {
     pub delta: D::Vector,
     /// The rotation at the end.
     pub rotation: D::Rotation,
-
     /// The walls that moved in this step.
     pub moves: &'a [Move<D>],
     pub dt: f32,
@@ -20,7 +19,6 @@ pub(crate) struct Journey<'a, D: Dim> {
 
 pub(crate) struct Arrival<D: Dim> {
     pub pose: Pose<D>,
-
     pub buried: bool,
 }
 
@@ -131,7 +129,7 @@ impl<D: Dim> Journey<'_, D> {
 }
 
 /// Gives each bend of a path the fraction of the path's length at which it lies.
-fn time_by_length<V: Vector>(from: V, bends: &mut [(f32, V)], to: V) {
+pub(super) fn time_by_length<V: Vector>(from: V, bends: &mut [(f32, V)], to: V) {
     let (mut last, mut length) = (from, 0.0);
     for (along, point) in bends.iter_mut() {
         length += (*point - last).length();

@@ -28,14 +28,15 @@ impl Bits {
 
     #[inline]
     pub fn set(&mut self, slot: u32, member: bool) {
-        if self.contains(slot) != member {
-            self.flip(slot);
+        if self.contains(slot) == member {
+            return;
         }
-    }
-
-    fn flip(&mut self, slot: u32) {
-        let index = slot as usize / 64;
-        self.set_word(index, self.word(index) ^ 1 << (slot % 64));
+        let (index, bit) = (slot as usize / 64, 1 << (slot % 64));
+        match self.words.get_mut(index) {
+            // A word with members is among those used already.
+            Some(word) if *word != 0 => (*word, self.len) = (*word ^ bit, self.len + 2 * usize::from(member) - 1),
+            _ => self.set_word(index, bit),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -65,7 +66,7 @@ impl Bits {
         self.words.get(index).copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn set_word(&mut self, index: usize, word: u64) {
         if index >= self.words.len() {
             self.words.resize(index + 1, 0);

@@ -142,19 +142,30 @@ impl<D: Dim> World<D> {
                 visit(thing, self.figure(collider));
             }
         };
-        match known {
-            Some(known) => {
-                known.iter().copied().filter(|&slot| self.proxies[slot as usize].shelf != 0).for_each(&mut found)
-            }
-            None => {
-                self.sleepers.each(region, &self.proxies, |layer, mask| seeker.meets(self, (layer, mask)), &mut found)
-            }
-        }
+        self.sleepers_among(known, region, seeker, &mut found);
         if !matches!(seeker.scope, Scope::Scenery) {
             self.walls.each(region, &|collider| self.bounds_of(collider), &mut found);
         }
         if matches!(seeker.scope, Scope::Query(_)) {
             self.movers.each(region, &|collider| self.bounds_of(collider), &mut found);
+        }
+    }
+
+    /// Visits the sleepers in a region that a seeker meets, and perhaps others.
+    #[inline(always)]
+    pub(super) fn sleepers_among(
+        &self,
+        known: Option<&[u32]>,
+        region: &Aabb<D>,
+        seeker: &Seeker<D>,
+        mut visit: impl FnMut(u32),
+    ) {
+        let Some(known) = known else {
+            let meets = |layer, mask| seeker.meets(self, (layer, mask));
+            return self.sleepers.each(region, &self.proxies, meets, &mut visit);
+        };
+        for &slot in known.iter().filter(|&&slot| self.proxies[slot as usize].shelf != 0) {
+            visit(slot);
         }
     }
 

@@ -7,6 +7,7 @@
 mod free;
 mod gather;
 mod nearby;
+mod shortcut;
 mod shove;
 mod sweep;
 mod touch;
@@ -14,6 +15,7 @@ mod touch;
 use free::Search;
 pub(crate) use free::Trapped;
 pub(crate) use gather::{Scope, Seeker, Source, Thing};
+pub(crate) use shortcut::{Shortcut, Taken};
 pub(crate) use shove::Move;
 pub(crate) use sweep::Stop;
 pub(crate) use touch::{Findings, Met};
@@ -100,6 +102,14 @@ pub(crate) struct Surroundings<'w, D: Dim> {
 fn recycle<From, To>(mut list: Vec<From>) -> Vec<To> {
     list.clear();
     list.into_iter().filter_map(|_| None).collect()
+}
+
+/// How deep a mover may sink unnoticed.
+#[inline(always)]
+fn skin<V: Vector>(at: V, tolerance: f32, girth: f32) -> f32 {
+    // A flat query shape has no girth, and still needs a skin.
+    let rounding = 2.0 * f32::EPSILON * at.magnitude();
+    crate::math::max(0.5 * min(tolerance, girth), rounding)
 }
 
 impl<'w, D: Dim> Surroundings<'w, D> {
@@ -196,12 +206,9 @@ impl<'w, D: Dim> Surroundings<'w, D> {
         self.world.settings.tolerance_at(at.magnitude() + self.extent)
     }
 
-    /// How deep the mover may sink unnoticed.
     #[inline]
     fn skin(&self, at: D::Vector) -> f32 {
-        // A flat query shape has no girth, and still needs a skin.
-        let rounding = 2.0 * f32::EPSILON * at.magnitude();
-        crate::math::max(0.5 * min(self.tolerance(at), self.girth), rounding)
+        skin(at, self.tolerance(at), self.girth)
     }
 
     #[inline(always)]

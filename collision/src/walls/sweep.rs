@@ -42,6 +42,22 @@ struct Candidate<D: Dim> {
     piece: usize,
 }
 
+/// Lands a mover exactly on a box's face along an axis, unless it is already well inside.
+#[inline(always)]
+pub(super) fn flush_with_face<D: Dim>(
+    position: D::Vector,
+    normal: D::Vector,
+    own: &Aabb<D>,
+    face: &Aabb<D>,
+    skin: f32,
+) -> D::Vector {
+    let is_square = normal.sole_axis().is_some();
+    D::Vector::from_fn(|i| {
+        let exact = if normal[i] > 0.0 { face.min[i] - own.max[i] } else { face.max[i] - own.min[i] };
+        if is_square & (normal[i] != 0.0) & ((exact - position[i]).abs() <= 2.0 * skin) { exact } else { position[i] }
+    })
+}
+
 impl<D: Dim> Surroundings<'_, D> {
     /// All that the mover may touch on its way.
     #[inline(always)]
@@ -165,14 +181,8 @@ impl<D: Dim> Surroundings<'_, D> {
         let Candidate { impact: Impact { flush, normal, .. }, limb, piece: index } = best?;
         let (mover, piece) = (&self.limbs[limb].convex, &self.pieces[index]);
         let mut position = from + motion * flush;
-        // Land exactly on a face along an axis, unless the mover is already well inside it.
-        if let Some(axis) = normal.sole_axis().filter(|_| piece.convex.as_box().is_some() && mover.is_aligned()) {
-            let (face, own) = (&piece.bounds, &self.limbs[limb].bounds);
-            let exact =
-                if normal[axis] > 0.0 { face.min[axis] - own.max[axis] } else { face.max[axis] - own.min[axis] };
-            if (exact - position[axis]).abs() <= 2.0 * skin {
-                position[axis] = exact;
-            }
+        if piece.convex.as_box().is_some() && mover.is_aligned() {
+            position = flush_with_face(position, normal, &self.limbs[limb].bounds, &piece.bounds, skin);
         }
         let point = separation(mover, position, &piece.convex).point;
         let blocked = max(motion.dot(normal) - (position - from).dot(normal), 0.0);

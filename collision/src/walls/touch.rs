@@ -1,7 +1,7 @@
 //! Turning what a mover met and touches into contacts.
 
 use super::{Scope, Seeker, Source, Stop, Surroundings, Thing};
-use crate::contacts::{CellKey, CellRecord, PairKey, PairRecord, Record, RecordFlags};
+use crate::contacts::{CellKey, CellRecord, Key, PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::Separation;
 use crate::math::max;
 use crate::store::ColliderFlags;
@@ -34,6 +34,14 @@ pub(crate) struct Findings<D: Dim> {
 }
 
 impl<D: Dim> Findings<D> {
+    /// Sorts one body's cell contacts. Bodies are mostly visited in order, so the whole list usually ends sorted.
+    #[inline(always)]
+    pub(super) fn sort_cells_from(&mut self, first: usize) {
+        if !self.cells[first..].is_sorted_by_key(|record| record.key.rank()) {
+            crate::contacts::sort(&mut self.cells[first..]);
+        }
+    }
+
     /// Adds a contact of a collider. `flags` need not say who sees whom, nor the response.
     #[inline]
     pub fn add(&mut self, world: &World<D>, met: &Met<D>, flags: RecordFlags) {
@@ -107,10 +115,7 @@ impl<'w, D: Dim> Surroundings<'w, D> {
                 self.report_collider(collider, pose, findings);
             }
         }
-        // Bodies are mostly visited in order, so this usually leaves the whole list sorted.
-        if findings.cells.len() > first + 1 {
-            crate::contacts::sort(&mut findings.cells[first..]);
-        }
+        findings.sort_cells_from(first);
     }
 
     fn find_touches(&mut self, at: D::Vector) {

@@ -22,6 +22,7 @@ mod queries;
 mod query_oracle;
 mod rollback;
 mod seams;
+mod shortcuts;
 mod snapshots;
 mod sweeps;
 mod terrain;

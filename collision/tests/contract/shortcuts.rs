@@ -1,0 +1,93 @@
+//! The quick ways of moving a simple body give just what the general way does.
+
+use crate::support::*;
+
+/// Steps of whole cells, with a few slabs, triggers, one-way cells and fixed bodies.
+fn level<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> World<D> {
+    let mut world = World::new(Settings::default().masks(rng.pick(&[Masks::Mutual, Masks::Directional]))).unwrap();
+    let terrain = world.insert_terrain(D::Vector::splat(unit)).unwrap();
+    let mut cells = world.terrain_mut(terrain).unwrap();
+    cells.set_origin(origin).unwrap();
+    let rock = cells.add_kind(Kind::solid()).unwrap();
+    let oddities = [
+        Part::solid().cuboid(D::Vector::ZERO, D::xyz(1.0, 0.5, 1.0)),
+        Part::solid().cuboid(D::Vector::splat(0.3), D::xyz(0.7, 1.0, 0.7)),
+        Part::solid().one_way(D::v(0.0, up)),
+        Part::solid().layer(4),
+        Part::solid().mask(4),
+        Part::trigger(),
+    ];
+    let oddities = oddities.map(|part| cells.add_kind(Kind::default().with(part)).unwrap());
+    let kind_at = |cell: D::Cell| {
+        let height = (cell[0].rem_euclid(16) - 8).abs() / 3;
+        let is_ground = if up > 0.0 { cell[1] < height } else { cell[1] >= -height };
+        if rng.chance(0.02) { Some(rng.pick(&oddities)) } else { is_ground.then_some(rock) }
+    };
+    cells.load(D::cell(-30, -5, -30), D::cell(30, 5, 30), kind_at).unwrap();
+    (0..150 * (D::N - 1)).for_each(|_| add_post(&mut world, rng, unit, origin + D::v(0.0, 12.0 * up * unit)));
+    world
+}
+
+fn add_post<D: Space>(world: &mut World<D>, rng: &mut Rng, unit: f32, centre: D::Vector) {
+    let shape = rng.pick(&[Sort::Cuboid, Sort::Cuboid, Sort::Ball, Sort::Capsule, Sort::Hull]).random(rng);
+    let collider = if rng.chance(0.9) { Collider::solid(shape) } else { Collider::trigger(shape) };
+    let at = centre + rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(40.0, 6.0, 6.0) * unit;
+    world.insert(Body::fixed().at(at).scaled(D::Vector::splat(unit)).with(collider.layer(8).mask(2))).unwrap();
+}
+
+fn mover<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Body<D> {
+    let shapes = [Shape::ball(0.4), Shape::capsule(0.3, 1.8), Shape::cuboid(D::xyz(0.6, 1.8, 0.6))];
+    let is_character = rng.chance(0.5);
+    let shape = if is_character && rng.chance(0.7) { shapes[2].clone() } else { rng.pick(&shapes) };
+    let at = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(20.0, 2.0, 5.0)
+        + D::v(0.0, up * if is_character { 6.0 } else { 9.0 });
+    let collider = Collider::solid(shape).layer(2).mask(rng.pick(&[9, 9, 11]));
+    let body = Body::dynamic().at(origin + at * unit).scaled(D::Vector::splat(unit)).with(collider);
+    let character = Character::default().up(D::v(0.0, up)).step_height(1.05 * unit).snap(rng.pick(&[0.0, 0.3 * unit]));
+    if is_character { body.character(character) } else { body }
+}
+
+both_dimensions!(
+    fn a_body_moves_and_reports_alike_with_a_spare_collider_that_rules_out_shortcuts<D: Space>() {
+        for mut rng in seeds(8) {
+            let (unit, up) = (rng.pick(&[1.0, 1.0, 16.0, 0.3]), rng.pick(&[1.0, -1.0]));
+            let origin = rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 3.0, 500.0]);
+            let mut quick = level::<D>(&mut rng, unit, origin, up);
+            let bodies: Vec<_> = (0..40).map(|_| quick.insert(mover(&mut rng, unit, origin, up)).unwrap()).collect();
+            (0..20).for_each(|_| add_post(&mut quick, &mut rng, unit, origin + D::v(0.0, 12.0 * up * unit)));
+            if rng.chance(0.5) {
+                let sword = Collider::trigger(Shape::cuboid(D::xyz(0.1, 60.0, 60.0) * unit)).mask(2).swept();
+                quick.insert(Body::fixed().at(origin).velocity(D::v(0.05 * unit, 0.0)).with(sword)).unwrap();
+            }
+            let mut general = quick.clone();
+            for &body in &bodies {
+                general.add_collider(body, Collider::trigger(Shape::ball(1.0)).disabled()).unwrap();
+            }
+
+            let (mut headings, mut tests) = (vec![D::Vector::ZERO; bodies.len()], [0; 2]);
+            for step in 0..300 {
+                for (&body, heading) in bodies.iter().zip(&mut headings) {
+                    if rng.chance(0.05) {
+                        *heading = rng.direction::<D::Vector>() * rng.pick(&[0.0, 0.01, 0.07, 0.07, 0.3]);
+                        if quick.character_state(body).is_ok() {
+                            heading[1] = up * rng.pick(&[0.0, 0.1, -1e-6, -0.01, -0.01, -0.2, -0.2]);
+                        }
+                    }
+                    quick.set_velocity(body, *heading * unit).unwrap();
+                    general.set_velocity(body, *heading * unit).unwrap();
+                }
+                tests[0] += quick.step(1.0).unwrap().narrow_tests;
+                tests[1] += general.step(1.0).unwrap().narrow_tests;
+                for &body in &bodies {
+                    let outcome = |world: &World<D>| {
+                        (world.position(body), world.slid_velocity(body), world.character_state(body).ok())
+                    };
+                    assert_eq!(outcome(&quick), outcome(&general), "step {step}");
+                }
+                assert_eq!(quick.events().count(), general.events().count(), "step {step}");
+                quick.events().zip(general.events()).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "step {step}"));
+            }
+            assert_ne!(tests[0], tests[1], "no shortcut was taken");
+        }
+    }
+);
