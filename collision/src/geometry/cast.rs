@@ -100,7 +100,7 @@ fn separation_at<D: Dim>(
 /// Finds an impact, given the separation at any position of the mover.
 #[inline(always)]
 fn close_in<D: Dim>(
-    separation: impl Fn(D::Vector) -> Separation<D>,
+    separation: impl Fn(D::Vector) -> Separation<D> + Copy,
     from: D::Vector,
     motion: D::Vector,
     skin: f32,
@@ -108,7 +108,7 @@ fn close_in<D: Dim>(
     let least_closing = motion.magnitude() * 1e-6;
     let mut time = 0.0;
     for attempt in 0..32 {
-        let Separation { gap, normal, .. } = separation_at(&separation, from, motion * time);
+        let Separation { gap, normal, .. } = separation_at(separation, from, motion * time);
         let closing = normal.dot(motion);
         if closing <= 0.0 || (closing <= least_closing && gap - closing > -skin) {
             return None;

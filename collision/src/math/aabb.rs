@@ -68,6 +68,22 @@ impl<D: Dim> Aabb<D> {
         D::Vector::all(|i| (self.min[i] <= other.min[i]) & (other.max[i] <= self.max[i]))
     }
 
+    /// Cut back to the edge of an obstacle, on the axis where that loses the least share of the way out from `kept`,
+    /// which the obstacle must not overlap.
+    #[inline]
+    pub fn short_of(mut self, obstacle: &Self, kept: &Self) -> Self {
+        let (ahead, behind) = (obstacle.min - kept.max, kept.min - obstacle.max);
+        let tiny = D::Vector::splat(1e-20);
+        let shares = (ahead / (self.max - kept.max).max(tiny)).max(behind / (kept.min - self.min).max(tiny));
+        let axis = shares.largest_axis();
+        if ahead[axis] > 0.0 {
+            self.max[axis] = super::min(self.max[axis], obstacle.min[axis]);
+        } else {
+            self.min[axis] = super::max(self.min[axis], obstacle.max[axis]);
+        }
+        self
+    }
+
     /// Whether it holds both ends of a line.
     #[inline(always)]
     pub fn holds(&self, from: D::Vector, to: D::Vector) -> bool {

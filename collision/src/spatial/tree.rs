@@ -144,6 +144,35 @@ impl<D: Dim> Tree<D> {
             .is_break()
     }
 
+    /// The same as `try_each`, with each leaf's box.
+    #[inline]
+    pub fn try_each_box(
+        &self,
+        region: &Aabb<D>,
+        mut visit: impl FnMut(u32, Aabb<D>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        // An entry is a node's index and one of its lanes.
+        let (mut stack, mut waiting, mut index) = ([0u32; STACK], 0, 0);
+        while let Some(node) = self.nodes.get(index) {
+            let lanes = node.overlapping(region);
+            for lane in 0..4 {
+                stack[waiting % STACK] = (index * 4 + lane) as u32;
+                waiting += (lanes >> lane & 1) as usize;
+            }
+            index = loop {
+                let Some(top) = waiting.checked_sub(1) else { return ControlFlow::Continue(()) };
+                waiting = top;
+                let (node, lane) = (&self.nodes[stack[top % STACK] as usize / 4], stack[top % STACK] as usize % 4);
+                if node.children[lane] & LEAF == 0 {
+                    break node.children[lane] as usize;
+                }
+                let side = |lanes: &D::Lanes| D::Vector::from_fn(|axis| lanes.as_ref()[axis][lane]);
+                visit(node.children[lane] & !LEAF, Aabb { min: side(&node.min), max: side(&node.max) })?;
+            };
+        }
+        ControlFlow::Continue(())
+    }
+
     /// Visits the leaves that a ray may meet within `reach`, roughly nearest first. `visit` gives the new reach.
     #[inline]
     pub fn along(&self, ray: &Ray<D>, reach: f32, visit: impl FnMut(u32) -> f32) {

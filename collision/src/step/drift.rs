@@ -1,5 +1,7 @@
 //! Moving the plain bodies that have nothing in their way, which is most of them.
 
+use std::ops::ControlFlow;
+
 use super::Step;
 use super::share::over_parts;
 use crate::math::{Aabb, VectorOps, prefetch};
@@ -7,8 +9,8 @@ use crate::spatial::Tree;
 use crate::store::{Bits, BodyFlags, Clearing, Motion, Proxy, Sleepers};
 use crate::{Dim, Settings, Terrain, Vector, World, limits};
 
-/// The most steps that a body looks ahead. Farther, and most looks find something.
-const FORESIGHT: u32 = 16;
+/// The most steps that a body looks ahead. Farther, and a look costs more than it saves.
+const FORESIGHT: u32 = 32;
 
 /// A thread takes this many groups of 64 bodies at a time.
 const PART: usize = 256;
@@ -49,10 +51,10 @@ impl<D: Dim> Scenery<'_, D> {
         filters: &mut (u32, u32),
     ) -> Drifted {
         let each = |bodies: u64| Bits::slots_of(0, bodies).map(|body| body as usize);
-        let (mut plain, mut sure, mut moved) = (0, 0, 0);
+        let (mut plain, mut sure, dt) = (0, 0, self.dt);
         for body in each(members) {
             let Motion { position, velocity, flags, .. } = motions[body];
-            let (room, to) = (&clearings[body].room, position + velocity * self.dt);
+            let (room, to) = (&clearings[body].room, position + velocity * dt);
             plain |= u64::from(flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN) << body;
             sure |= u64::from(room.holds(position, to)) << body;
         }
@@ -64,12 +66,16 @@ impl<D: Dim> Scenery<'_, D> {
         if let Some(walls) = self.walls {
             each(clear).for_each(|body| clear ^= u64::from(self.meets_wall(walls, &motions[body])) << body);
         }
+        let (mut moved, mut bits) = (clear, 0);
         for body in each(clear) {
-            let motion = &mut motions[body];
-            let to = motion.position + motion.velocity * self.dt;
-            moved |= u64::from(!D::Vector::all(|i| to[i] == motion.position[i])) << body;
-            (motion.position, motion.slid, *filters) = (to, motion.velocity, either(*filters, clearings[body].filter));
+            let (motion, (layer, mask)) = (&mut motions[body], clearings[body].filter);
+            let to = motion.position + motion.velocity * dt;
+            if to == motion.position {
+                moved ^= 1 << body;
+            }
+            (motion.position, motion.slid, bits) = (to, motion.velocity, bits | u64::from(mask) << 32 | u64::from(layer));
         }
+        *filters = either(*filters, (bits as u32, (bits >> 32) as u32));
         Drifted { moved, left: members & !clear }
     }
 
@@ -81,11 +87,32 @@ impl<D: Dim> Scenery<'_, D> {
         region.grown(motion.most_slack() + 2.0 * self.settings.tolerance_in(&region))
     }
 
-    fn is_clear(&self, motion: &Motion<D>, positions: Aabb<D>, filter: (u32, u32)) -> bool {
+    /// The positions less those near a sleeper, unless that leaves out some that are `needed`, or terrain is near.
+    fn room_among(
+        &self,
+        motion: &Motion<D>,
+        positions: Aabb<D>,
+        needed: &Aabb<D>,
+        filter: (u32, u32),
+    ) -> Option<Aabb<D>> {
         let (region, masks) = (self.reach(motion, positions), self.settings.masks);
-        positions.max.max(-positions.min).largest() <= limits::COORDINATE
-            && !self.sleepers.any(&region, self.proxies, |layer, mask| masks.pair(filter, (layer, mask)))
-            && !self.terrains.iter().any(|terrain| masks.pair(filter, terrain.filter()) && terrain.may_reach(&region))
+        if positions.max.max(-positions.min).largest() > limits::COORDINATE
+            || self.terrains.iter().any(|terrain| masks.pair(filter, terrain.filter()) && terrain.may_reach(&region))
+        {
+            return None;
+        }
+        let own = self.proxies[motion.first as usize].bounds();
+        let (margin, mut room) = (motion.most_slack() + 3.0 * self.settings.tolerance_in(&region), positions);
+        let meets = |layer, mask| masks.pair(filter, (layer, mask));
+        let flow = self.sleepers.try_each_box(&region, self.proxies, meets, |sleeper| {
+            let barred = Aabb::<D> { min: sleeper.min - own.max, max: sleeper.max - own.min }.grown(margin);
+            if barred.overlaps(needed) {
+                return ControlFlow::Break(());
+            }
+            room = room.short_of(&barred, needed);
+            ControlFlow::Continue(())
+        });
+        flow.is_continue().then_some(room)
     }
 
     /// Says whether a move is clear, and if it can, finds room for the next few.
@@ -98,16 +125,17 @@ impl<D: Dim> Scenery<'_, D> {
         if clearing.foresight == 0 || (proxy.is_wall() && !delta.is_zero()) {
             return false;
         }
+        let needed = here.swept(delta);
         if self.looks_ahead && clearing.foresight > 1 && !proxy.is_wall() {
             let ahead = delta * clearing.foresight as f32;
-            let room = here.swept(ahead).grown(if motion.yields() { 0.25 * ahead.magnitude() } else { 0.0 });
-            if self.is_clear(motion, room, clearing.filter) {
+            let wanted = here.swept(ahead).grown(if motion.yields() { 0.25 * ahead.magnitude() } else { 0.0 });
+            if let Some(room) = self.room_among(motion, wanted, &needed, clearing.filter) {
                 (clearing.room, clearing.foresight) = (room, (2 * clearing.foresight).min(FORESIGHT));
                 return true;
             }
         }
         clearing.foresight = if clearing.foresight == 1 { 2 } else { clearing.foresight.div_ceil(4) };
-        self.is_clear(motion, here.swept(delta), clearing.filter)
+        self.room_among(motion, needed, &needed, clearing.filter).is_some()
     }
 
     #[inline(never)]

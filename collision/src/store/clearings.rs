@@ -17,7 +17,7 @@ pub(crate) struct Clearing<D: Dim> {
 
 impl<D: Dim> Default for Clearing<D> {
     fn default() -> Self {
-        Self { room: Aabb::empty(), filter: (0, 0), foresight: 8 }
+        Self { room: Aabb::empty(), filter: (0, 0), foresight: 32 }
     }
 }
 

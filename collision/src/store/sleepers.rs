@@ -3,6 +3,7 @@
 //! Newcomers get a tree of their own, which swallows any that is not much larger. A collider that wakes leaves its
 //! leaf behind: a leaf counts only while the collider's proxy names that tree.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Proxy;
@@ -88,6 +89,24 @@ impl<D: Dim> Sleepers<D> {
                     let proxy = &proxies[slot as usize];
                     shelf.holds(proxy) && meets(proxy.layer, proxy.mask)
                 })
+        })
+    }
+
+    /// Visits the bounds of those colliders, until told to stop.
+    #[inline(always)]
+    pub fn try_each_box(
+        &self,
+        region: &Aabb<D>,
+        proxies: &[Proxy<D>],
+        meets: impl Fn(u32, u32) -> bool,
+        mut visit: impl FnMut(Aabb<D>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.shelves.iter().filter(|shelf| shelf.may_meet(region, &meets)).try_for_each(|shelf| {
+            shelf.tree.try_each_box(region, |slot, bounds| {
+                let proxy = &proxies[slot as usize];
+                let counts = shelf.holds(proxy) && meets(proxy.layer, proxy.mask);
+                if counts { visit(bounds) } else { ControlFlow::Continue(()) }
+            })
         })
     }
 

@@ -83,7 +83,7 @@ impl<D: Dim> Shortcut<'_, D> {
             },
         );
 
-        let mut taken = Taken { is_near: true, narrow_tests: 3, ..Taken::freely(from + delta) };
+        let mut taken = Taken { is_near: true, ..Taken::freely(from + delta) };
         let mut stop = None;
         if let Some(impact) = sweep(from, delta) {
             let (mut at, normal, left) = (from + delta * impact.flush, impact.normal, 1.0 - impact.flush);
@@ -100,6 +100,7 @@ impl<D: Dim> Shortcut<'_, D> {
 
         let (end, tolerance) = (taken.position, self.tolerance(taken.position));
         let is_close = bounds.overlaps(&self.bounds.moved(end).grown(tolerance));
+        taken.narrow_tests = u32::from(is_close) + 2 * u32::from(stop.is_some());
         if is_close
             && let found = separation(end)
             && found.gap <= tolerance
