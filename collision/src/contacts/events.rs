@@ -2,9 +2,12 @@
 
 use super::order::{Entry, List};
 use super::{CellRecord, PairRecord, RecordFlags};
-use crate::math::tidy;
+use crate::math::{prefetch, tidy};
 use crate::store::ColliderFlags;
-use crate::{CellContact, ColliderId, Contact, Dim, Event, Phase, Phases, Result, World, terrain};
+use crate::{CellContact, ColliderId, Contact, Dim, Event, Phase, Phases, Result, Side, World, terrain};
+
+/// The records whose colliders are brought into the cache together.
+const BATCH: usize = 32;
 
 /// What one side of a record has to say to a reader.
 enum Reading {
@@ -49,7 +52,8 @@ impl<D: Dim> World<D> {
     pub fn events_in(&self, phases: impl Into<Phases>) -> impl Iterator<Item = Event<D>> {
         let phases = phases.into();
         self.contacts.iterated.count_up_to(phases.contains(Phase::Enter).into());
-        self.order(phases).iter().flat_map(move |entry| {
+        let batches = self.order(phases).chunks(BATCH).inspect(|batch| self.prefetch_sides(batch));
+        batches.flatten().flat_map(move |entry| {
             let sides = (0..2 - u8::from(entry.is_cell)).map(|turn| usize::from(turn ^ entry.first_side));
             sides.filter_map(move |side| match self.reading(entry, side, phases) {
                 Reading::Heard(phase) => Some(self.event(entry, side, phase)),
@@ -81,6 +85,15 @@ impl<D: Dim> World<D> {
             .map(|record| self.cell_contact(record, age(record.flags, 0))))
     }
 
+    #[inline(never)]
+    fn prefetch_sides(&self, entries: &[Entry]) {
+        let pairs = entries.iter().filter(|entry| !entry.is_cell);
+        let keys = pairs.map(|entry| self.contacts.pairs.list(entry.list)[entry.index as usize].key.0);
+        let touch =
+            |side: Side| side.body.0.generation ^ side.collider.0.generation ^ (side.body_data ^ side.user_data) as u32;
+        prefetch(keys.map(|[a, b]| touch(self.side(a)) ^ touch(self.side(b))));
+    }
+
     /// Moves on to the next side of a record.
     #[inline]
     fn advance_cursor(&mut self, phases: Phases) -> Option<(Entry, usize)> {
@@ -94,6 +107,9 @@ impl<D: Dim> World<D> {
                 break None;
             };
             if entry.rank != cursor.rank {
+                if cursor.hint.is_multiple_of(BATCH) {
+                    self.prefetch_sides(&order[cursor.hint..order.len().min(cursor.hint + BATCH)]);
+                }
                 (cursor.rank, cursor.sides_read) = (entry.rank, 0);
             }
             if cursor.sides_read < 2 - u8::from(entry.is_cell) {

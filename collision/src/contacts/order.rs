@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CellKey, Key, Ledger, PairKey, Record};
-use crate::math::prefetch;
 use crate::{Dim, Phase, Phases, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,11 +78,6 @@ impl<D: Dim> World<D> {
             entries.push(Entry { rank, index, list, is_cell: false, first_side: u8::from(b < a) });
         });
         let pairs = entries.len();
-        let colliders = entries
-            .iter()
-            .take(1024)
-            .flat_map(|entry| self.contacts.pairs.list(entry.list)[entry.index as usize].key.0);
-        prefetch(colliders.map(|slot| self.side(slot)).map(|side| side.body.0.generation ^ side.body_data as u32));
         self.contacts.cells.each(only_changes, |key: &CellKey, list, index| {
             let [z, y, x] = key.cell_rank();
             let last = y << 32 | x << 2 | u64::from(list != List::Ended) << 1 | u64::from(key.solid);

@@ -98,7 +98,7 @@ impl<D: Dim> Step<D> {
         let slid = tidy(project(velocity, blocked.as_slice()).unwrap_or_default());
         around.narrow_tests = around.narrow_tests.wrapping_add(narrow_tests);
         self.filters = (self.filters.0 | shortcut.filter().0, self.filters.1 | shortcut.filter().1);
-        self.near_walls.set(body, true);
+        self.plights.near_walls.set(body, true);
         self.travellers.outcomes.push(Outcome { body, pose: Pose { position, rotation: rest.rotation }, slid });
         Some(is_near)
     }
@@ -137,8 +137,8 @@ impl<D: Dim> Step<D> {
             let proxy = &world.proxies[collider as usize];
             self.filters = (self.filters.0 | proxy.layer, self.filters.1 | proxy.mask);
         }
-        self.near_walls.set(body, true);
-        self.buried.set(body, arrival.buried);
+        self.plights.near_walls.set(body, true);
+        self.plights.buried.set(body, arrival.buried);
         self.diagnostics.buried += u32::from(arrival.buried);
         self.travellers.outcomes.push(Outcome { body, pose: arrival.pose, slid });
     }

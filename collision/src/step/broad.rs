@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::Step;
 use super::items::Items;
+use super::pair::{Pair, SortedPairs, items_of, pair_of};
 use super::share::Shared;
 use super::strays::Strays;
 use crate::geometry::{Separation, aligned, separation};
@@ -20,19 +21,6 @@ pub(super) fn pair_budget(colliders: usize) -> usize {
     colliders.saturating_mul(64).max(1 << 20)
 }
 
-/// Two items in one number, the lower first. Items are in the order of their slots, so pairs sort as contacts do.
-pub(super) type Pair = u64;
-
-#[inline(always)]
-pub(super) fn items_of(pair: Pair) -> [usize; 2] {
-    [(pair >> 32) as usize, pair as u32 as usize]
-}
-
-#[inline(always)]
-pub(super) fn pair_of(a: u32, b: u32) -> Pair {
-    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
-}
-
 #[derive(Default)]
 pub(super) struct Crowd<D: Dim> {
     pub listed: Items<D>,
@@ -42,15 +30,15 @@ pub(super) struct Crowd<D: Dim> {
     pub pair_count: usize,
     pub grid: Grid<D>,
     shared: Shared<Vec<Pair>>,
-    unsorted: Vec<Pair>,
-    counts: Vec<[u32; 2]>,
+    sorted: SortedPairs,
+    sorting: Shared<SortedPairs>,
     pub strays: Strays<D>,
 }
 
 impl<D: Dim> Step<D> {
     pub(super) fn find_pairs(&mut self, world: &World<D>) {
         let (crowd, masks) = (&mut self.crowd, world.settings.masks);
-        crowd.listed.fill(&mut crowd.listing, world, self.filters, &self.buried, self.dt);
+        crowd.listed.fill(&mut crowd.listing, world, self.filters, &self.plights, self.dt);
         let (aloof, all_pair) = crowd.listed.sociability(masks);
         crowd.strays.clear();
         crowd.grid.rebuild(&crowd.listed.boxes, |index| {
@@ -84,25 +72,12 @@ impl<D: Dim> Crowd<D> {
         if self.pairs.len() < 32 + self.listed.items.len() / 16 {
             return self.pairs.sort_unstable();
         }
-        self.counts.clear();
-        self.counts.resize(self.listed.items.len(), [0; 2]);
-        for [a, b] in self.pairs.iter().map(|&pair| items_of(pair)) {
-            self.counts[a][0] += 1;
-            self.counts[b][1] += 1;
-        }
-        let mut sums = [0; 2];
-        for counts in &mut self.counts {
-            (*counts, sums) = (sums, [sums[0] + counts[0], sums[1] + counts[1]]);
-        }
-        for side in [1, 0] {
-            std::mem::swap(&mut self.pairs, &mut self.unsorted);
-            self.pairs.resize(self.unsorted.len(), 0);
-            for &pair in &self.unsorted {
-                let next = &mut self.counts[items_of(pair)[side]][side];
-                self.pairs[*next as usize] = pair;
-                *next += 1;
-            }
-        }
+        let (pairs, items) = (&self.pairs, self.listed.items.len());
+        self.sorting.run(items, &mut self.sorted, |firsts, sorted| sorted.fill(pairs, firsts, items));
+        std::mem::swap(&mut self.pairs, &mut self.sorted.pairs);
+        // The two lists trade places, so each needs the room that either has needed.
+        self.sorted.pairs.clear();
+        self.sorted.pairs.reserve_exact(self.pairs.capacity());
     }
 
     /// How a pair stands, with the first item moved by `shift`.

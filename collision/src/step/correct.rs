@@ -45,16 +45,10 @@ impl<D: Dim> Step<D> {
         }
         solver.braces.clear(crowd.listed.items.len());
         solver.unbraced.clear();
-        if !self.near_walls.is_empty() {
-            let near = crowd
-                .listed
-                .items
-                .iter()
-                .zip(0..)
-                .filter(|&(item, index)| item.lead == index && self.near_walls.contains(item.tag.body));
-            solver.unbraced.extend(near.map(|(_, index)| index));
-        }
-        solver.rows.carry(world, crowd, &mut solver.shifts);
+        solver
+            .unbraced
+            .extend(crowd.listed.near_walls.iter().filter(|&&item| crowd.listed.items[item as usize].lead == item));
+        solver.rows.carry(crowd, &mut solver.shifts);
         self.among_walls(world, |step, around| {
             step.hold_at_walls(around);
             step.solver.braces.relax(&mut step.solver.shifts);

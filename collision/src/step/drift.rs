@@ -73,7 +73,8 @@ impl<D: Dim> Scenery<'_, D> {
             if to == motion.position {
                 moved ^= 1 << body;
             }
-            (motion.position, motion.slid, bits) = (to, motion.velocity, bits | u64::from(mask) << 32 | u64::from(layer));
+            (motion.position, motion.slid, bits) =
+                (to, motion.velocity, bits | u64::from(mask) << 32 | u64::from(layer));
         }
         *filters = either(*filters, (bits as u32, (bits >> 32) as u32));
         Drifted { moved, left: members & !clear }

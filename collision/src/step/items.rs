@@ -45,6 +45,15 @@ impl Tag {
     }
 }
 
+/// How the move left bodies among the walls.
+#[derive(Default)]
+pub(super) struct Plights {
+    /// Those that may be within reach of terrain, sleepers or walls.
+    pub near_walls: Bits,
+    /// Those of them that are inside one.
+    pub buried: Bits,
+}
+
 /// An awake collider, where the move left it.
 #[derive(Clone, Copy)]
 pub(super) struct Item<D: Dim> {
@@ -80,6 +89,8 @@ pub(super) struct Items<D: Dim> {
     pub boxes: Vec<Aabb<D>>,
     /// By lead: how far the body may be pushed before its neighbours are looked for again.
     pub slacks: Vec<f32>,
+    /// The items whose bodies may be within reach of walls.
+    pub near_walls: Vec<u32>,
     /// Whether any body has several colliders.
     pub has_followers: bool,
     /// Whether two items differ in what they can pair with.
@@ -100,6 +111,7 @@ impl<D: Dim> Lists for Items<D> {
             self.shapes.append(&mut later.shapes);
         }
         self.items.extend(later.items.drain(..).map(|item| Item { lead: item.lead + first as u32, ..item }));
+        self.near_walls.extend(later.near_walls.drain(..).map(|item| item + first as u32));
         self.boxes.append(&mut later.boxes);
         self.slacks.append(&mut later.slacks);
     }
@@ -133,8 +145,16 @@ impl<D: Dim> World<D> {
 }
 
 impl<D: Dim> Items<D> {
-    pub fn fill(&mut self, shared: &mut Shared<Self>, world: &World<D>, filters: (u32, u32), buried: &Bits, dt: f32) {
+    pub fn fill(
+        &mut self,
+        shared: &mut Shared<Self>,
+        world: &World<D>,
+        filters: (u32, u32),
+        plights: &Plights,
+        dt: f32,
+    ) {
         self.items.clear();
+        self.near_walls.clear();
         self.shapes.clear();
         self.boxes.clear();
         self.slacks.clear();
@@ -146,7 +166,7 @@ impl<D: Dim> Items<D> {
                 stretch,
                 filters,
                 #[inline(always)]
-                |collider, proxy| lists.add(world, collider, proxy, buried, dt),
+                |collider, proxy| lists.add(world, collider, proxy, plights, dt),
             );
         });
         if self.has_followers {
@@ -155,7 +175,8 @@ impl<D: Dim> Items<D> {
     }
 
     #[inline(always)]
-    fn add(&mut self, world: &World<D>, collider: u32, proxy: &Proxy<D>, buried: &Bits, dt: f32) {
+    fn add(&mut self, world: &World<D>, collider: u32, proxy: &Proxy<D>, plights: &Plights, dt: f32) {
+        let Plights { near_walls, buried } = plights;
         let (motion, mut tag) = (&world.motions[proxy.body as usize], Tag::of(proxy));
         tag.flags.set(ColliderFlags::DRIVEN, !motion.velocity.is_zero() || world.moved.contains(proxy.body));
         tag.flags
@@ -168,7 +189,11 @@ impl<D: Dim> Items<D> {
         if proxy.is(ColliderFlags::GENERAL) {
             self.add_shape(world, collider);
         }
-        let yields = proxy.is(ColliderFlags::SOLID) && (buried.is_empty() || !buried.contains(proxy.body));
+        let mut yields = proxy.is(ColliderFlags::SOLID);
+        if near_walls.contains(proxy.body) {
+            self.near_walls.push(self.items.len() as u32);
+            yields &= !buried.contains(proxy.body);
+        }
         let mass = if yields { motion.mass } else { 0.0 };
         self.items.push(Item { core, radius, mass, collider, lead: self.items.len() as u32, tag });
     }

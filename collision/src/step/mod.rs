@@ -7,6 +7,7 @@ mod correct;
 mod drift;
 mod items;
 mod journey;
+mod pair;
 mod passage;
 mod report;
 mod rounds;
@@ -19,7 +20,6 @@ pub(crate) use journey::Journey;
 
 use crate::contacts::PairRecord;
 use crate::math::{Aabb, VectorOps};
-use crate::store::Bits;
 use crate::walls::{Buffers, Findings, Move, Seeker, Surroundings};
 use crate::{Call, Diagnostics, Dim, Result, Vector, World, check, limits};
 
@@ -31,9 +31,7 @@ struct Step<D: Dim> {
     buffers: Buffers<D>,
     /// Sorted by body.
     moves: Vec<Move<D>>,
-    /// Bodies that may be within reach of terrain, sleepers or walls.
-    near_walls: Bits,
-    buried: Bits,
+    plights: items::Plights,
     has_characters: bool,
     looks_ahead: bool,
     /// The bits of all awake colliders' layers and masks.
@@ -138,7 +136,7 @@ impl<D: Dim> Step<D> {
         world.collider_slots.begin_step();
         world.stepped_births = world.births;
         world.moved.clear();
-        for set in [&mut world.moved, &mut self.near_walls, &mut self.buried] {
+        for set in [&mut world.moved, &mut self.plights.near_walls, &mut self.plights.buried] {
             set.clear();
             set.reserve(world.motions.len());
         }

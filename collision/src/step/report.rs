@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::Step;
-use super::broad::items_of;
+use super::pair::items_of;
 use super::rows::push_if;
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::Separation;

@@ -3,7 +3,7 @@
 //! A large crowd is cut into blocks of bodies. The rows within one block touch no other, so threads can take the
 //! blocks in any order, and the rows between blocks follow. The cut depends on the crowd alone.
 
-use super::broad::items_of;
+use super::pair::items_of;
 use super::rows::{Note, Row};
 use super::share::over_parts;
 use crate::Dim;

@@ -4,11 +4,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::broad::{Crowd, Pair, items_of};
+use super::broad::Crowd;
 use super::items::Item;
+use super::pair::{Pair, items_of};
 use super::rounds::{Blocks, Tally};
 use super::share::{Lists, Shared};
-use crate::contacts::{Key, PairKey, RecordFlags};
+use crate::contacts::{Key, PairKey, PairRecord, RecordFlags};
 use crate::math::{VectorOps, max, min, prefetch};
 use crate::store::ColliderFlags;
 use crate::{Dim, Vector, World};
@@ -123,6 +124,8 @@ pub(super) struct Sorted<D: Dim> {
     /// The pairs that correction cannot move: triggers, for the most part.
     pub others: Vec<Pair>,
     distant: Vec<Distant>,
+    /// Whether a row starts with a push though one of its bodies is not driven.
+    any_idle: bool,
 }
 
 impl<D: Dim> Lists for Sorted<D> {
@@ -131,6 +134,7 @@ impl<D: Dim> Lists for Sorted<D> {
         self.notes.append(&mut later.notes);
         self.others.append(&mut later.others);
         self.distant.append(&mut later.distant);
+        self.any_idle |= std::mem::take(&mut later.any_idle);
     }
 }
 
@@ -152,7 +156,10 @@ impl<D: Dim> Rows<D> {
         self.lists.notes.clear();
         self.lists.others.clear();
         self.lists.distant.clear();
-        self.add(world, crowd);
+        self.shared.run(crowd.pairs.len(), &mut self.lists, |stretch, lists| {
+            lists.add(world, crowd, &crowd.pairs[stretch]);
+            lists.recall(&world.contacts.pairs.live);
+        });
         self.in_order = self.lists.rows.len();
         self.blocks.cut(crowd.listed.items.len(), &self.lists.rows, &self.lists.notes);
     }
@@ -166,29 +173,12 @@ impl<D: Dim> Rows<D> {
             }
             is_distant
         });
-        self.add(world, crowd);
+        self.lists.add(world, crowd, &crowd.pairs);
     }
 
-    fn add(&mut self, world: &World<D>, crowd: &Crowd<D>) {
-        self.shared.run(crowd.pairs.len(), &mut self.lists, |stretch, lists| {
-            crowd.pairs[stretch].chunks(64).for_each(|pairs| lists.add(world, crowd, pairs));
-        });
-    }
-
-    /// Starts each pair with most of its last push.
-    pub fn carry(&mut self, world: &World<D>, crowd: &Crowd<D>, shifts: &mut [D::Vector]) {
-        let (rows, last) = (&mut self.lists.rows[..self.lists.notes.len()], &world.contacts.pairs.live);
-
-        let (mut row, mut record, mut any_idle) = (0, 0, false);
-        while let (Some(note), Some(before)) = (self.lists.notes.get(row), last.get(record)) {
-            let (ours, theirs) = (note.key.rank(), before.key.rank());
-
-            rows[row].total =
-                f32::from_bits(min(CARRY * before.push, note.carried).to_bits() * u32::from(ours == theirs));
-            any_idle |= (rows[row].total > 0.0) & !note.both_driven;
-            (row, record) = (row + usize::from(ours <= theirs), record + usize::from(theirs <= ours));
-        }
-        if any_idle {
+    /// Applies the pushes that pairs start with.
+    pub fn carry(&mut self, crowd: &Crowd<D>, shifts: &mut [D::Vector]) {
+        if std::mem::take(&mut self.lists.any_idle) {
             self.release_idle_groups(crowd);
         }
         self.blocks.round(
@@ -251,9 +241,28 @@ impl<D: Dim> Rows<D> {
 }
 
 impl<D: Dim> Sorted<D> {
-    fn add(&mut self, world: &World<D>, crowd: &Crowd<D>, pairs: &[Pair]) {
-        prefetch(pairs.iter().map(|&pair| crowd.listed.items[items_of(pair)[1]].ends()));
+    /// Starts each row with most of its last push. Both lists are in order.
+    fn recall(&mut self, last: &[PairRecord<D>]) {
+        let (rows, first) = (&mut self.rows[..self.notes.len()], self.notes.first().map_or(0, |note| note.key.rank()));
+        let (mut row, mut record, mut any_idle) = (0, last.partition_point(|record| record.key.rank() < first), false);
+        while let (Some(note), Some(before)) = (self.notes.get(row), last.get(record)) {
+            let (ours, theirs) = (note.key.rank(), before.key.rank());
+            let total = min(CARRY * before.push, note.carried).to_bits() * u32::from(ours == theirs);
+            rows[row].total = f32::from_bits(total);
+            any_idle |= (rows[row].total > 0.0) & !note.both_driven;
+            (row, record) = (row + usize::from(ours <= theirs), record + usize::from(theirs <= ours));
+        }
+        self.any_idle = any_idle;
+    }
 
+    #[inline(never)]
+    fn add(&mut self, world: &World<D>, crowd: &Crowd<D>, pairs: &[Pair]) {
+        pairs.chunks(64).for_each(|pairs| self.add_few(world, crowd, pairs));
+    }
+
+    #[inline(always)]
+    fn add_few(&mut self, world: &World<D>, crowd: &Crowd<D>, pairs: &[Pair]) {
+        prefetch(pairs.iter().map(|&pair| crowd.listed.items[items_of(pair)[1]].ends()));
         for &pair in pairs {
             let [a, b] = items_of(pair).map(|index| &crowd.listed.items[index]);
             let mass = |own: &Item<D>, other: &Item<D>| {

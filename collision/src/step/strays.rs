@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::broad::{CROWDED_RUN, Crowd, pair_budget, pair_of};
+use super::broad::{CROWDED_RUN, Crowd, pair_budget};
 use super::items::Items;
+use super::pair::pair_of;
 use crate::math::Aabb;
 use crate::spatial::Grid;
 use crate::store::Bits;

@@ -137,7 +137,7 @@ impl<D: Dim> Step<D> {
         for (collider, rest, push) in
             [(a, rest_a, found.normal * (-blocked * share)), (b, rest_b, found.normal * (blocked * (1.0 - share)))]
         {
-            if !push.is_zero() && !self.buried.contains(world.proxies[collider as usize].body) {
+            if !push.is_zero() && !self.plights.buried.contains(world.proxies[collider as usize].body) {
                 self.among_walls(world, |step, around| step.turn_aside(around, collider, time, rest + push, push));
                 self.arrive(world);
             }
@@ -160,7 +160,7 @@ impl<D: Dim> Step<D> {
             turned_at[body as usize] = time;
         }
         turned.set(body, true);
-        self.near_walls.set(body, true);
+        self.plights.near_walls.set(body, true);
         let slid = super::correct::slowed(world.motions[body as usize].slid, push / max(1.0 - time, 1e-6), self.dt);
         self.travellers.outcomes.push(Outcome { body, pose: Pose { position, rotation }, slid });
     }
