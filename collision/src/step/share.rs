@@ -54,12 +54,20 @@ fn stretches(count: usize) -> usize {
 }
 
 #[cfg(feature = "parallel")]
-fn each<L: Send>(first: &mut L, later: &mut [L], work: &(impl Fn(usize, &mut L) + Sync)) {
+fn each<L: Lists>(first: &mut L, later: &mut [L], work: &(impl Fn(usize, &mut L) + Sync)) {
     use rayon::prelude::*;
 
     if later.is_empty() {
         return work(0, first);
     }
+    // A list's length is written all the time, so it is kept clear of the cache lines that other threads read.
+    #[repr(align(128))]
+    struct Apart<L>(L);
+    let work = |index: usize, lists: &mut L| {
+        let mut apart = Apart(std::mem::take(lists));
+        work(index, &mut apart.0);
+        *lists = apart.0;
+    };
     rayon::join(
         || work(0, first),
         || later.par_iter_mut().enumerate().for_each(|(index, lists)| work(index + 1, lists)),
@@ -77,7 +85,9 @@ pub(super) fn over_parts<P: Send, T: Default + Send>(
     if parts.len() > 1 && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
 
-        return parts.par_bridge().map(&work).reduce(T::default, &both);
+        // Split from a list, neighbouring parts go to one thread, whose cache tends to hold them from the last loop.
+        let mut parts: smallvec::SmallVec<[_; 32]> = parts.map(Some).collect();
+        return parts.par_iter_mut().filter_map(Option::take).map(&work).reduce(T::default, &both);
     }
     parts.map(work).fold(T::default(), both)
 }
