@@ -26,6 +26,7 @@ mod query;
 mod recording;
 mod settings;
 mod shape;
+mod share;
 mod snapshot;
 mod spatial;
 mod step;

@@ -10,6 +10,7 @@ use wide::f32x4;
 
 use crate::Dim;
 use crate::math::{Aabb, Vector, VectorOps, inlined};
+use crate::share::together;
 
 /// Up to this many boxes, testing every pair is quicker than sorting.
 const FEW: usize = 32;
@@ -202,15 +203,17 @@ impl<D: Dim> Grid<D> {
             (self.given[*next as usize], self.sorted_cells[*next as usize]) = (index as u32, cell);
             *next += 1;
         }
-        for axis in 0..D::N {
-            self.min[axis].resize(boxes.len() + 4, 0.0);
-            self.max[axis].resize(boxes.len() + 4, 0.0);
-        }
-        for axis in 0..D::N {
-            for ((min, max), &index) in self.min[axis].iter_mut().zip(&mut self.max[axis]).zip(&self.given) {
-                (*min, *max) = (boxes[index as usize].min[axis], boxes[index as usize].max[axis]);
+        let gather = |first: usize, mins: &mut [Vec<f32>], maxes: &mut [Vec<f32>]| {
+            for ((min, max), axis) in mins.iter_mut().zip(maxes).zip(first..D::N) {
+                min.resize(boxes.len() + 4, 0.0);
+                max.resize(boxes.len() + 4, 0.0);
+                for ((min, max), &index) in min.iter_mut().zip(max).zip(&self.given) {
+                    (*min, *max) = (boxes[index as usize].min[axis], boxes[index as usize].max[axis]);
+                }
             }
-        }
+        };
+        let (min, max) = (self.min.split_at_mut(1), self.max.split_at_mut(1));
+        together(boxes.len(), || gather(1, min.1, max.1), || gather(0, min.0, max.0));
     }
 
     #[inline(always)]

@@ -2,12 +2,13 @@
 
 use super::advance::Outcome;
 use super::brace::Braces;
+use super::items::Item;
 use super::rows::Rows;
 use super::{Step, clamped, within_world};
 use crate::character::Walk;
 use crate::contacts::{Key, Record, RecordFlags};
 use crate::math::{VectorOps, max, min, prefetch};
-use crate::store::Bits;
+use crate::store::{Bits, Motion};
 use crate::walls::Surroundings;
 use crate::{Dim, Pose, Vector, World, limits};
 
@@ -144,22 +145,23 @@ impl<D: Dim> Step<D> {
             self.travellers.outcomes.push(Outcome { body, pose, slid: slowed(slid, *shift, self.dt) });
         }
     }
+}
 
-    /// Moves every body by its net push.
-    pub(super) fn apply_pushes(&mut self, world: &mut World<D>) {
-        if self.solver.rows.lists.rows.is_empty() {
+impl<D: Dim> Solver<D> {
+    /// Moves by its net push every body that has not slid there.
+    pub fn apply(&self, items: &[Item<D>], motions: &mut [Motion<D>], moved: &mut Bits, dt: f32) {
+        if self.rows.lists.rows.is_empty() {
             return;
         }
-        for (lead, (item, &shift)) in self.crowd.listed.items.iter().zip(&self.solver.shifts).enumerate() {
-            if item.lead == lead as u32 && !self.solver.braced.contains(lead as u32) {
-                let motion = &mut world.motions[item.tag.body as usize];
+        for (lead, (item, &shift)) in items.iter().zip(&self.shifts).enumerate() {
+            if item.lead == lead as u32 && !self.braced.contains(lead as u32) {
+                let motion = &mut motions[item.tag.body as usize];
                 let position = clamped(motion.position + shift, limits::COORDINATE);
-                if !world.moved.contains(item.tag.body) && position != motion.position {
-                    world.moved.set(item.tag.body, true);
+                if !moved.contains(item.tag.body) && position != motion.position {
+                    moved.set(item.tag.body, true);
                 }
-                (motion.position, motion.slid) = (position, slowed(motion.slid, shift, self.dt));
+                (motion.position, motion.slid) = (position, slowed(motion.slid, shift, dt));
             }
         }
-        self.arrive(world);
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::Step;
-use super::share::over_parts;
 use crate::math::{Aabb, VectorOps, prefetch};
+use crate::share::over_parts;
 use crate::spatial::Tree;
 use crate::store::{Bits, BodyFlags, Clearing, Motion, Proxy, Sleepers};
 use crate::{Dim, Settings, Terrain, Vector, World, limits};

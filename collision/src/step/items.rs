@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::share::{Lists, Shared};
 use crate::contacts::RecordFlags;
 use crate::geometry::Convex;
 use crate::math::{Aabb, VectorOps};
 use crate::shape::Figure;
+use crate::share::{Lists, Shared, together};
 use crate::store::{Bits, BodyFlags, ColliderFlags, NONE, Proxy};
 use crate::{Dim, Masks, Vector, World};
 
@@ -110,10 +110,12 @@ impl<D: Dim> Lists for Items<D> {
             self.shapes.resize(first, None);
             self.shapes.append(&mut later.shapes);
         }
-        self.items.extend(later.items.drain(..).map(|item| Item { lead: item.lead + first as u32, ..item }));
         self.near_walls.extend(later.near_walls.drain(..).map(|item| item + first as u32));
-        self.boxes.append(&mut later.boxes);
-        self.slacks.append(&mut later.slacks);
+        together(
+            later.items.len(),
+            || (self.boxes.append(&mut later.boxes), self.slacks.append(&mut later.slacks)),
+            || self.items.extend(later.items.drain(..).map(|item| Item { lead: item.lead + first as u32, ..item })),
+        );
     }
 }
 

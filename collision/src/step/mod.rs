@@ -12,7 +12,6 @@ mod passage;
 mod report;
 mod rounds;
 mod rows;
-mod share;
 mod strays;
 mod swept;
 
@@ -44,7 +43,7 @@ struct Step<D: Dim> {
     solver: correct::Solver<D>,
     /// Contacts between the crowd's colliders, sorted, and all other contacts.
     pairs: Vec<PairRecord<D>>,
-    shared_pairs: share::Shared<Vec<PairRecord<D>>>,
+    shared_pairs: crate::share::Shared<Vec<PairRecord<D>>>,
     findings: Findings<D>,
     sorted_cells: Vec<crate::contacts::CellRecord<D>>,
 }

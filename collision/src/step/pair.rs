@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::share::Lists;
+use crate::share::Lists;
 
 /// Two items in one number, the lower first. Items are in the order of their slots, so pairs sort as contacts do.
 pub(super) type Pair = u64;

@@ -8,19 +8,23 @@ use super::rows::push_if;
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::Separation;
 use crate::math::{VectorOps, max, min, tidy};
+use crate::share::together;
 use crate::store::{BodyFlags, ColliderFlags};
 use crate::{Dim, Surface, Target, Vector, World};
 
 impl<D: Dim> Step<D> {
     pub(super) fn report(&mut self, world: &mut World<D>) {
         self.report_crowd(world);
-        self.apply_pushes(world);
-        let contacts = &mut world.contacts;
-        self.diagnostics.unresolved = contacts.pairs.commit(&mut self.pairs, &mut self.findings.pairs)
-            + contacts.cells.commit(&mut self.sorted_cells, &mut self.findings.cells);
-        let resolved = |flags: RecordFlags| u32::from(flags.contains(RecordFlags::RESOLVED));
-        self.diagnostics.corrections = contacts.pairs.live.iter().map(|record| resolved(record.flags)).sum::<u32>()
-            + contacts.cells.live.iter().map(|record| resolved(record.flags)).sum::<u32>();
+        let (World { contacts, motions, moved, .. }, items) = (&mut *world, &self.crowd.listed.items);
+        let commit = || {
+            self.diagnostics.unresolved = contacts.pairs.commit(&mut self.pairs, &mut self.findings.pairs)
+                + contacts.cells.commit(&mut self.sorted_cells, &mut self.findings.cells);
+            let resolved = |flags: RecordFlags| u32::from(flags.contains(RecordFlags::RESOLVED));
+            self.diagnostics.corrections = contacts.pairs.live.iter().map(|record| resolved(record.flags)).sum::<u32>()
+                + contacts.cells.live.iter().map(|record| resolved(record.flags)).sum::<u32>();
+        };
+        together(items.len(), || self.solver.apply(items, motions, moved, self.dt), commit);
+        self.arrive(world);
         self.diagnostics.candidates = self.crowd.pair_count as u32;
         self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(self.diagnostics.candidates);
         if std::mem::take(&mut self.has_characters) {

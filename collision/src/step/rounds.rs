@@ -5,9 +5,9 @@
 
 use super::pair::items_of;
 use super::rows::{Note, Row};
-use super::share::over_parts;
 use crate::Dim;
 use crate::math::max;
+use crate::share::over_parts;
 
 /// Up to twice this many items are one block.
 const BLOCK: usize = 16_384;

@@ -8,9 +8,9 @@ use super::broad::Crowd;
 use super::items::Item;
 use super::pair::{Pair, items_of};
 use super::rounds::{Blocks, Tally};
-use super::share::{Lists, Shared};
 use crate::contacts::{Key, PairKey, PairRecord, RecordFlags};
 use crate::math::{VectorOps, max, min, prefetch};
+use crate::share::{Lists, Shared, together};
 use crate::store::ColliderFlags;
 use crate::{Dim, Vector, World};
 
@@ -130,10 +130,11 @@ pub(super) struct Sorted<D: Dim> {
 
 impl<D: Dim> Lists for Sorted<D> {
     fn join(&mut self, later: &mut Self) {
-        self.rows.append(&mut later.rows);
-        self.notes.append(&mut later.notes);
-        self.others.append(&mut later.others);
-        self.distant.append(&mut later.distant);
+        together(
+            later.rows.len(),
+            || (self.rows.append(&mut later.rows), self.distant.append(&mut later.distant)),
+            || (self.notes.append(&mut later.notes), self.others.append(&mut later.others)),
+        );
         self.any_idle |= std::mem::take(&mut later.any_idle);
     }
 }

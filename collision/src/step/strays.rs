@@ -6,6 +6,7 @@ use super::broad::{CROWDED_RUN, Crowd, pair_budget};
 use super::items::Items;
 use super::pair::pair_of;
 use crate::math::Aabb;
+use crate::share::Shared;
 use crate::spatial::Grid;
 use crate::store::Bits;
 use crate::{Dim, Vector, World};
@@ -19,6 +20,7 @@ pub(super) struct Strays<D: Dim> {
     before: Vec<Aabb<D>>,
     members: Bits,
     grid: Grid<D>,
+    escaping: Shared<Vec<u32>>,
 }
 
 impl<D: Dim> Strays<D> {
@@ -34,18 +36,15 @@ impl<D: Dim> Crowd<D> {
     pub fn regather(&mut self, world: &World<D>, shifts: &[D::Vector], escaped: &mut Vec<u32>) {
         escaped.clear();
         let is_past = |(shift, slack): (&D::Vector, &f32)| shift.dot(*shift) > slack * slack;
-        for (chunk, (shifts, slacks)) in shifts.chunks(16).zip(self.listed.slacks.chunks(16)).enumerate() {
-            if shifts.iter().zip(slacks).fold(false, |any, each| any | is_past(each)) {
-                escaped.extend(
-                    shifts
-                        .iter()
-                        .zip(slacks)
-                        .zip(chunk as u32 * 16..)
-                        .filter(|&(each, _)| is_past(each))
-                        .map(|(_, lead)| lead),
-                );
+        self.strays.escaping.run(shifts.len(), escaped, |leads, escaped| {
+            let chunks = shifts[leads.clone()].chunks(16).zip(self.listed.slacks[leads.clone()].chunks(16));
+            for ((shifts, slacks), first) in chunks.zip((leads.start as u32..).step_by(16)) {
+                if shifts.iter().zip(slacks).fold(false, |any, each| any | is_past(each)) {
+                    let past = shifts.iter().zip(slacks).zip(first..).filter(|&(each, _)| is_past(each));
+                    escaped.extend(past.map(|(_, lead)| lead));
+                }
             }
-        }
+        });
         if escaped.is_empty() {
             return;
         }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 /// Lists that a stretch of a loop fills.
-pub(super) trait Lists: Default + Send {
+pub(crate) trait Lists: Default + Send {
     /// Moves the items of a later stretch to the end.
     fn join(&mut self, later: &mut Self);
 }
@@ -19,7 +19,7 @@ impl<T: Send> Lists for Vec<T> {
 
 /// The lists of every stretch but the first, kept for their memory.
 #[derive(Default)]
-pub(super) struct Shared<L>(Vec<L>);
+pub(crate) struct Shared<L>(Vec<L>);
 
 impl<L: Lists> Shared<L> {
     /// Runs a loop over `count` indices, which adds to `lists`.
@@ -76,7 +76,7 @@ fn each<L: Lists>(first: &mut L, later: &mut [L], work: &(impl Fn(usize, &mut L)
 
 /// Works on parts that share nothing, in any order. `both` must not depend on the order either.
 #[inline]
-pub(super) fn over_parts<P: Send, T: Default + Send>(
+pub(crate) fn over_parts<P: Send, T: Default + Send>(
     parts: impl ExactSizeIterator<Item = P> + Send,
     work: impl Fn(P) -> T + Sync,
     both: impl Fn(T, T) -> T + Sync,
@@ -90,4 +90,18 @@ pub(super) fn over_parts<P: Send, T: Default + Send>(
         return parts.par_iter_mut().filter_map(Option::take).map(&work).reduce(T::default, &both);
     }
     parts.map(work).fold(T::default(), both)
+}
+
+/// Does two jobs of about `size` items each, at once if that is worth a thread.
+#[inline]
+pub(crate) fn together<A: Send, B: Send>(
+    size: usize,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    match stretches(size) {
+        #[cfg(feature = "parallel")]
+        2.. => rayon::join(first, second),
+        _ => (first(), second()),
+    }
 }
