@@ -5,25 +5,30 @@ import type { Link } from "./link.js";
 import type { Dim } from "./math.js";
 import type { Writer } from "./writer.js";
 
+/** How many sizes of call a frame can make with no garbage. */
+const VIEWS = 16;
+
 /** Copies one vector for each of many bodies between the engine and a user's own array. */
 export class Bulk<D extends Dim> {
-  private view: Float32Array = new Float32Array();
+  private readonly views: Float32Array[] = [];
 
   constructor(private readonly link: Link<D>) {}
 
   read(method: "read_positions" | "read_slid_velocities", out: Float32Array, bodies: unknown): void {
     const count = this.count(out, bodies);
     const args = this.args(bodies);
-    const start = this.reserve(count);
+    const address = this.reserve(count);
     this.link.change(method, args);
-    copy(this.floats(), start, out, 0, count);
+    out.set(this.floats(address, count));
   }
 
   write(velocities: Float32Array, bodies: unknown): void {
     const count = this.count(velocities, bodies);
     const args = this.args(bodies);
-    const start = this.reserve(count);
-    copy(velocities, 0, this.floats(), start, count);
+    const floats = this.floats(this.reserve(count), count);
+    // Copying a part with `set` would need a `subarray`, which is garbage.
+    if (velocities.length === count) floats.set(velocities);
+    else for (let i = 0; i < count; i++) floats[i] = velocities[i];
     this.link.change("write_velocities", args);
   }
 
@@ -45,19 +50,17 @@ export class Bulk<D extends Dim> {
     return args;
   }
 
-  /** Returns the buffer's place in `floats`. */
+  /** Returns the address of the engine's buffer. */
   private reserve(count: number): number {
-    return this.link.change("reserve_floats", this.link.args().push(count)).integer();
+    return this.link.change("reserve_floats", this.link.args().push(count)).integer() * 4;
   }
 
-  /** Growing the memory empties every view of it. */
-  private floats(): Float32Array {
-    if (this.view.length === 0) this.view = new Float32Array(this.link.wire.exports.memory.buffer);
-    return this.view;
+  /** A view of that buffer. Growing the memory empties every view, so one that fits is still good. */
+  private floats(address: number, count: number): Float32Array {
+    for (const view of this.views) if (view.length === count && view.byteOffset === address) return view;
+    if (this.views.length === VIEWS) this.views.shift();
+    const view = new Float32Array(this.link.wire.exports.memory.buffer, address, count);
+    this.views.push(view);
+    return view;
   }
-}
-
-/** A loop, because `set` would need a `subarray`, which is garbage. */
-function copy(from: Float32Array, fromAt: number, to: Float32Array, toAt: number, count: number): void {
-  for (let i = 0; i < count; i++) to[toAt + i] = from[fromAt + i];
 }

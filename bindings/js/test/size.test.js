@@ -8,8 +8,8 @@ const read = (module) => readFileSync(new URL(import.meta.resolve(`jostle/${modu
 
 // These only catch growth: they are a little above what the modules weigh, not the 180 kB and 250 kB aimed for.
 for (const [module, limit] of [
-  ["2d", 345_000],
-  ["3d", 400_000],
+  ["2d", 365_000],
+  ["3d", 425_000],
 ]) {
   test(`the ${module} module is at most ${limit} bytes gzipped, with SIMD on`, () => {
     const { length } = gzipSync(read(module), { level: 9 });

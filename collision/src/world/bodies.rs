@@ -1,6 +1,7 @@
 //! Inserting, removing, reading and changing bodies.
 
 use super::colliders::{check_collider, check_fit};
+use crate::id::Key;
 use crate::math::VectorOps;
 use crate::store::{BodyFlags, BodyRest, ColliderFlags, Controller, Motion, NONE};
 use crate::{Body, BodyId, Call, Dim, Error, Pose, Result, Vector, World, check};
@@ -101,8 +102,12 @@ impl<D: Dim> World<D> {
 
     /// Every body, in the order of the ids' indices.
     pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
-        let alive = |&slot: &u32| self.motions[slot as usize].flags.contains(BodyFlags::ALIVE);
-        (0..self.motions.len() as u32).filter(alive).map(|slot| self.body_id(slot))
+        self.motions.iter().zip(0..).filter_map(
+            #[inline(always)]
+            |(motion, slot)| {
+                motion.flags.contains(BodyFlags::ALIVE).then_some(BodyId(Key { slot, generation: motion.generation }))
+            },
+        )
     }
 
     /// The number of bodies.
