@@ -44,7 +44,9 @@ pub fn workloads() -> Vec<Workload> {
 fn crowd<D: Space>(name: &str, layout: Layout) -> Workload {
     let jostle = Entry::new("jostle", move |n| CrowdJob::new(layout, D::N, n, ours::Crowd::<D>::new));
     // Rapier and Box2D report a contact a little before the shapes touch, so their counts are only near ours.
-    let same_job = [BothAtMost("escaped", 0.0), Within("mean_speed", 1.25), Within("begin_per_step", 2.0)];
+    // Jostle also parts a body from those that it spawns on in one step, where the peers leave them overlapping.
+    let speeds = if layout == Layout::Churn { 1.75 } else { 1.25 };
+    let same_job = [BothAtMost("escaped", 0.0), Within("mean_speed", speeds), Within("begin_per_step", 2.0)];
     Workload::new(name, 10_000, jostle, peers::crowd(layout, D::N)).checks(same_job)
 }
 

@@ -4,7 +4,7 @@ use super::order::{Entry, List};
 use super::{CellRecord, PairRecord, RecordFlags};
 use crate::math::{prefetch, tidy};
 use crate::store::ColliderFlags;
-use crate::{CellContact, ColliderId, Contact, Dim, Event, Phase, Phases, Result, Side, World, terrain};
+use crate::{CellContact, ColliderId, Contact, Dim, Event, Phase, Phases, Result, World, terrain};
 
 /// The records whose colliders are brought into the cache together.
 const BATCH: usize = 32;
@@ -89,9 +89,7 @@ impl<D: Dim> World<D> {
     fn prefetch_sides(&self, entries: &[Entry]) {
         let pairs = entries.iter().filter(|entry| !entry.is_cell);
         let keys = pairs.map(|entry| self.contacts.pairs.list(entry.list)[entry.index as usize].key.0);
-        let touch =
-            |side: Side| side.body.0.generation ^ side.collider.0.generation ^ (side.body_data ^ side.user_data) as u32;
-        prefetch(keys.map(|[a, b]| touch(self.side(a)) ^ touch(self.side(b))));
+        prefetch(keys.map(|[a, b]| self.side(a).digest() ^ self.side(b).digest()));
     }
 
     /// Moves on to the next side of a record.

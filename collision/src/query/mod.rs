@@ -65,25 +65,25 @@ impl<D: Dim> World<D> {
         search: impl Fn(&Tree<D>, f32, &mut dyn FnMut(u32) -> f32),
         mut visit: impl FnMut(u32, f32) -> f32,
     ) -> f32 {
-        for shelf in &self.sleepers.shelves {
-            search(&shelf.tree, reach, &mut |collider| {
-                if shelf.holds(&self.proxies[collider as usize]) {
+        // The largest set goes first, since its hit is the likeliest to spare the others a search.
+        let awake = self.walls.members().len() + self.movers.members().len();
+        let (shelves, indices) = (self.sleepers.shelves.len(), [&self.movers, &self.walls]);
+        let first = if awake > self.sleepers.len() { shelves } else { 0 };
+        for set in (first..shelves + 2).chain(0..first) {
+            let (shelf, index) = (self.sleepers.shelves.get(set), indices[set.saturating_sub(shelves)]);
+            let tree = match shelf {
+                Some(shelf) => Some(&shelf.tree),
+                None => {
+                    Index::split(index, &|collider| self.bounds_of(collider), |collider| reach = visit(collider, reach))
+                }
+            };
+            let Some(tree) = tree else { continue };
+            search(tree, reach, &mut |collider| {
+                if shelf.map_or_else(|| index.holds(collider), |shelf| shelf.holds(&self.proxies[collider as usize])) {
                     reach = visit(collider, reach);
                 }
                 reach
             });
-        }
-        for index in [&self.walls, &self.movers] {
-            if let Some(tree) =
-                Index::split(index, &|collider| self.bounds_of(collider), |collider| reach = visit(collider, reach))
-            {
-                search(tree, reach, &mut |collider| {
-                    if index.holds(collider) {
-                        reach = visit(collider, reach);
-                    }
-                    reach
-                });
-            }
         }
         reach
     }

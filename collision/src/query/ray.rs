@@ -2,6 +2,7 @@
 
 use super::Found;
 use crate::geometry::Ray;
+use crate::math::prefetch;
 use crate::walls::Thing;
 use crate::{Dim, Filter, Hit, Result, World, check, limits};
 
@@ -106,12 +107,14 @@ impl<D: Dim> World<D> {
         self.search_colliders(
             reach,
             |tree, reach, visit| tree.along(&ray, reach, visit),
-            |collider, reach| match self.proxies[collider as usize].layer & filter.mask {
-                0 => reach,
-                _ => self
-                    .figure(collider)
-                    .ray(&ray, reach)
-                    .map_or(reach, |hit| offer(&self.thing(collider), Some(hit), reach)),
+            |collider, reach| {
+                if self.proxies[collider as usize].layer & filter.mask == 0 {
+                    return reach;
+                }
+                // A hit will need these, and they arrive while the shape does.
+                prefetch([self.side(collider).digest()].into_iter());
+                let hit = self.figure(collider).ray(&ray, reach);
+                hit.map_or(reach, |hit| offer(&self.thing(collider), Some(hit), reach))
             },
         );
         Ok(())
