@@ -17,6 +17,7 @@ pub fn prebuilt() {
     name_all::<crate::Dim3>();
 }
 
+#[cfg_attr(not(any(feature = "dim2", feature = "dim3")), expect(dead_code))]
 fn name_all<D: Dim>() {
     black_box([
         World::<D>::step as *const (),

@@ -116,8 +116,9 @@ impl Game {
     }
 
     pub(crate) fn walk(&mut self, input: &Input) -> Result<()> {
-        let mut keys = WalkerInput::new(input.movement, self.player.direction());
-        (keys.jump, keys.sprint, keys.sneak) = (input.jump, input.sprint, input.sneak);
+        let Input { movement, jump, sprint, sneak, .. } = *input;
+        let mut keys = WalkerInput::new(movement, self.player.direction());
+        (keys.jump, keys.sprint, keys.sneak) = (jump, sprint, sneak);
         let before = self.player.state;
         self.player.state.pull = self.pull_at(before.position + before.up);
         let Player { state, walker, body, .. } = &mut self.player;
