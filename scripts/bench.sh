@@ -3,9 +3,10 @@
 #
 #   scripts/bench.sh default|v3 [WORKLOADS [N] [OPTIONS]]
 #
-# `default` uses the compiler's default flags, and `v3` uses x86-64-v3 with the peers' 8-lane SIMD. With no workloads
-# it runs them all. Results go to $BENCH_OUT/FLAGS (default target/bench/results/FLAGS), and a later run replaces only
-# the rows that it repeats. Builds go to $BENCH_TARGET/FLAGS (default target/bench/FLAGS).
+# `default` uses the compiler's default flags, and `v3` uses x86-64-v3 with the peers' 8-lane SIMD. With no workloads it
+# runs all that have a target, in about a quarter of an hour. Results go to $BENCH_OUT/FLAGS (default
+# target/bench/results/FLAGS), and a later run replaces only the rows that it repeats. Builds go to $BENCH_TARGET/FLAGS
+# (default target/bench/FLAGS).
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -35,7 +36,13 @@ bench() {
     cargo run --release -p jostle-benches --features "$features" -- --out "$out" "$@" || status=$?
 }
 
-[ $# -gt 0 ] || { bench all; set -- threads; }
+if (($# == 0)); then
+    bench swarm2d,bullets2d,tiles2d,voxel3d,mixed3d,idle2d,rays3d,snapshot --runs 3
+    # The other set-ups are slower here than Box2D's default, and take minutes to settle.
+    bench horde2d --only jostle,box2d --runs 3
+    bench variants --frames 60 --runs 3
+    set -- threads --frames 60 --runs 3
+fi
 # Only the thread runs get the `parallel` feature, so that the rest time the default build.
 [[ $1 != threads* ]] || features+=,jostle/parallel
 bench "$@"

@@ -59,7 +59,6 @@ js() {
     (cd bindings/js && npm run build && npm run lint && npm test)
 }
 
-# These three take too long to run by default.
 features() {
     scripts/features.sh
 }
@@ -73,11 +72,10 @@ browser_game() {
     PROFILE=dev node --test examples/voxel-game/web/browser.test.mjs
 }
 
-(($#)) || set -- lint rust golden js
-[[ $1 != all ]] || set -- lint rust golden js features release browser_game
+(($#)) || set -- lint rust golden js features release browser_game
 for stage in setup "$@"; do
     declare -F "$stage" >/dev/null || {
-        echo "usage: scripts/test.sh [all | lint rust golden js features release browser_game]" >&2
+        echo "usage: scripts/test.sh [lint rust golden js features release browser_game]" >&2
         exit 2
     }
     started=$SECONDS
