@@ -1,77 +1,12 @@
-//! Finds the overlapping pairs among boxes that all moved: a counting sort into cells, redone every step.
-//!
-//! Boxes of like size share a level, whose cells are as wide as its widest box, so that overlapping boxes are in
-//! neighbouring cells. Cells are numbered row by row, and the numbers wrap round a table that follows the number of
-//! boxes, so empty space costs nothing. Three cells in a row are then one run of boxes, tested four at a time.
+//! Looking boxes up in the grid, four at a time.
 
 use std::ops::{ControlFlow, Range};
 
 use wide::f32x4;
 
+use super::{Grid, Level};
 use crate::Dim;
-use crate::math::{Aabb, Vector, VectorOps, inlined};
-use crate::share::together;
-
-/// Up to this many boxes, testing every pair is quicker than sorting.
-const FEW: usize = 32;
-/// One class of size for each exponent of an f32, and as many again for aloof boxes.
-const CLASSES: usize = 512;
-
-#[derive(Clone, Debug, Default)]
-struct Level<D: Dim> {
-    /// Its boxes never pair with each other, nor with those of another such level.
-    aloof: bool,
-    /// Of a cell, and of its widest box.
-    size: D::Vector,
-    per_unit: [f64; 3],
-    strides: [u32; 3],
-    /// The table's size less one, which is all ones.
-    wrap: u32,
-    /// Where its table begins in `starts`.
-    table: usize,
-    boxes: Range<usize>,
-}
-
-impl<D: Dim> Level<D> {
-    #[inline(always)]
-    fn coordinate(&self, axis: usize, value: f32) -> i64 {
-        // Adding this rounds to a whole number and leaves it in the low bits.
-        const ROUNDER: f64 = (3u64 << 51) as f64;
-        ((f64::from(value) * self.per_unit[axis] + ROUNDER).to_bits() as i64).wrapping_sub(ROUNDER.to_bits() as i64)
-    }
-
-    #[inline(always)]
-    fn number(&self, cell: [i64; 3]) -> u32 {
-        (0..3).fold(0u32, |sum, i| sum.wrapping_add((cell[i] as u32).wrapping_mul(self.strides[i]))) & self.wrap
-    }
-
-    #[inline(always)]
-    fn cell(&self, point: D::Vector) -> [i64; 3] {
-        std::array::from_fn(|i| if i < D::N { self.coordinate(i, point[i]) } else { 0 })
-    }
-
-    /// Chooses the table, given the bounds of all the boxes.
-    fn lay_out(&mut self, bounds: &Aabb<D>) {
-        let count = self.boxes.len();
-        self.size = (self.size * 1.001).max(D::Vector::splat(bounds.reach() * 1e-9 + 1e-30));
-        self.per_unit = self.size.widen().recip().to_array();
-        if count <= FEW {
-            (self.wrap, self.strides) = (0, [0; 3]);
-            return;
-        }
-        let span = |i: usize| if i < D::N { f64::from(bounds.size()[i]) * self.per_unit[i] + 3.0 } else { 1.0 };
-        let size = ((span(0) * span(1) * span(2)).min(3.0 * count as f64) as u32).max(64).next_power_of_two();
-        let (row, layer) = if span(0) * span(1) * span(2) <= f64::from(size) {
-            (span(0) as u32, span(0) as u32 * span(1) as u32)
-        } else if D::N == 2 {
-            ((size.isqrt() * 7 / 8) | 1, 0)
-        } else {
-            let side = (1u32 << (size.ilog2() / 3)) - 1;
-            (side, side * (side + 2 * u32::from(side > 3)))
-        };
-        (self.wrap, self.strides) = (size - 1, [1, row, layer]);
-    }
-}
+use crate::math::{Aabb, Vector, inlined};
 
 /// Up to four pairs: a box with those of `lanes` from `first` on.
 #[derive(Clone, Copy, Default)]
@@ -108,114 +43,7 @@ impl<D: Dim> Sorted<'_, D> {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Grid<D: Dim> {
-    levels: Vec<Level<D>>,
-    /// For each cell of each level, where its boxes begin in the sorted order.
-    starts: Vec<u32>,
-    /// Each box's cell, in the order given.
-    cells: Vec<u32>,
-    /// In sorted order: the boxes by axis, with a spare lane-full at the end, and their places in the order given.
-    min: [Vec<f32>; 3],
-    max: [Vec<f32>; 3],
-    given: Vec<u32>,
-    sorted_cells: Vec<u32>,
-}
-
 impl<D: Dim> Grid<D> {
-    /// Sorts the boxes. No pair of two `aloof` ones will be looked for.
-    pub fn rebuild(&mut self, boxes: &[Aabb<D>], aloof: impl Fn(usize) -> bool) {
-        let class = |index: usize, width: f32| (width.to_bits() >> 23 & 255) as usize + 256 * usize::from(aloof(index));
-        let mut level_of = [0u8; CLASSES];
-        self.levels.clear();
-        let mut bounds = Aabb::empty();
-        let (mut narrowest, mut widest, mut aloof_count) = (f32::MAX, D::Vector::ZERO, 0);
-        for (index, each) in boxes.iter().enumerate() {
-            bounds = bounds.union(*each);
-            (narrowest, widest) = (crate::math::min(narrowest, each.size().largest()), widest.max(each.size()));
-            aloof_count += usize::from(aloof(index));
-        }
-        if boxes.len() <= FEW || (widest.largest() <= 2.0 * narrowest && aloof_count == 0) {
-            self.levels.push(Level { size: widest, boxes: 0..boxes.len(), ..Level::default() });
-        } else {
-            let mut classes = [(0u32, D::Vector::ZERO); CLASSES];
-            for (index, size) in boxes.iter().map(Aabb::size).enumerate() {
-                let (count, widest) = &mut classes[class(index, size.largest())];
-                (*count, *widest) = (*count + 1, widest.max(size));
-            }
-            self.choose_levels(&classes, &mut level_of);
-        }
-        let mut table = 0;
-        for level in &mut self.levels {
-            level.lay_out(&bounds);
-            level.table = table;
-            table += level.wrap as usize + 1;
-        }
-        self.cells.clear();
-        if let [level] = &self.levels[..] {
-            self.cells.extend(boxes.iter().map(|each| level.number(level.cell(each.min))));
-        } else {
-            self.cells.extend(boxes.iter().enumerate().map(|(index, each)| {
-                let level = &self.levels[usize::from(level_of[class(index, each.size().largest())])];
-                level.table as u32 + level.number(level.cell(each.min))
-            }));
-        }
-        self.sort(boxes, table);
-    }
-
-    /// From the widest class down, a class joins the last level unless it would crowd that level's cells.
-    fn choose_levels(&mut self, classes: &[(u32, D::Vector); CLASSES], level_of: &mut [u8; CLASSES]) {
-        let mut placed = 0;
-        for (class, &(count, size)) in classes.iter().enumerate().rev().filter(|(_, class)| class.0 > 0) {
-            let (aloof, count) = (class >= 256, count as usize);
-            let joins = |level: &Level<D>| {
-                let crowding = (0..D::N).fold(1.0, |product, _| product * (level.size.largest() / size.largest()));
-                level.aloof == aloof
-                    && (count <= 8 || count as f32 * (crowding - 2.5) <= 8.0 * level.boxes.len() as f32)
-            };
-            match self.levels.last_mut() {
-                Some(level) if joins(level) => {
-                    (level.boxes.end, level.size) = (level.boxes.end + count, level.size.max(size))
-                }
-                _ => self.levels.push(Level { aloof, size, boxes: placed..placed + count, ..Level::default() }),
-            }
-            placed += count;
-            level_of[class] = (self.levels.len() - 1) as u8;
-        }
-    }
-
-    fn sort(&mut self, boxes: &[Aabb<D>], cell_count: usize) {
-        // Counts go two places up, so that placing the boxes leaves each cell's start in its own place.
-        self.starts.clear();
-        self.starts.resize(cell_count + 2, 0);
-        for &cell in &self.cells {
-            self.starts[cell as usize + 2] += 1;
-        }
-        let mut sum = 0;
-        for start in &mut self.starts {
-            sum += *start;
-            *start = sum;
-        }
-        self.given.resize(boxes.len(), 0);
-        self.sorted_cells.resize(boxes.len(), 0);
-        for (index, &cell) in self.cells.iter().enumerate() {
-            let next = &mut self.starts[cell as usize + 1];
-            (self.given[*next as usize], self.sorted_cells[*next as usize]) = (index as u32, cell);
-            *next += 1;
-        }
-        let gather = |first: usize, mins: &mut [Vec<f32>], maxes: &mut [Vec<f32>]| {
-            for ((min, max), axis) in mins.iter_mut().zip(maxes).zip(first..D::N) {
-                min.resize(boxes.len() + 4, 0.0);
-                max.resize(boxes.len() + 4, 0.0);
-                for ((min, max), &index) in min.iter_mut().zip(max).zip(&self.given) {
-                    (*min, *max) = (boxes[index as usize].min[axis], boxes[index as usize].max[axis]);
-                }
-            }
-        };
-        let (min, max) = (self.min.split_at_mut(1), self.max.split_at_mut(1));
-        together(boxes.len(), || gather(1, min.1, max.1), || gather(0, min.0, max.0));
-    }
-
     #[inline(always)]
     fn sorted(&self) -> Sorted<'_, D> {
         let length = self.given.len() + 4;
