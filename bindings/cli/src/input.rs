@@ -83,9 +83,9 @@ impl Input {
             let table = BlockTable::read(path, &bytes)?;
             return Ok(Self::Blocks(chosen_blocks(path, table.blocks(), choices)?, Some(table)));
         }
-        if let Ok(registry) = Registry::from_json(&String::from_utf8_lossy(&bytes))
-            && registry.blocks().len() > 1
-        {
+        let text = String::from_utf8_lossy(&bytes);
+        if looks_like_registry(&text) {
+            let registry = Registry::from_json(&text).context(path.to_owned())?;
             return Ok(Self::Blocks(chosen_blocks(path, registry.blocks(), choices)?, None));
         }
         if extension == "json" || bytes.iter().take(64).any(|&byte| byte == b'{') {
@@ -105,6 +105,15 @@ impl Input {
         let parts = model.parts().iter().filter(|part| wanted.is_none_or(|wanted| part.names().any(|n| n == wanted)));
         Ok(Self::Model { format, parts: parts.cloned().collect(), whole })
     }
+}
+
+/// Whether it maps names to objects, as no scene does unless it holds only settings.
+fn looks_like_registry(text: &str) -> bool {
+    let Ok(serde_json::Value::Object(mut blocks)) = serde_json::from_str(text.trim_start_matches('\u{feff}')) else {
+        return false;
+    };
+    blocks.remove("$version");
+    blocks.values().all(serde_json::Value::is_object) && blocks.keys().any(|name| name != "settings")
 }
 
 fn chosen_blocks(path: &str, blocks: &[Block], choices: &Choices) -> Result<Vec<Block>> {

@@ -133,3 +133,11 @@ fn the_layers_of_one_file_share_its_name() {
     let lines = folder.run(json!({"dim": 2, "terrains": [terrain], "script": script})).ok().lines();
     assert_holds(lines, json!([{"hits": [floor, doors]}, {"hits": [floor]}]));
 }
+
+#[test]
+fn a_fault_in_a_registry_is_not_taken_for_one_in_a_scene() {
+    let folder = Folder::new();
+    let registry = folder.write("blocks.json", r#"{"$version": 1, "stone": {"opacty": 3}}"#);
+    jostle("inspect", &registry, &[]).refused(&["blocks.json", "stone", "opacty"]);
+    jostle("inspect", &folder.write("scene.json", r#"{"settings": {}}"#), &[]).refused(&["dim"]);
+}
