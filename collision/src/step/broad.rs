@@ -28,6 +28,7 @@ pub(super) struct Crowd<D: Dim> {
     /// The pairs last found, and how many have been in the whole step.
     pub pairs: Vec<Pair>,
     pub pair_count: usize,
+    pub is_overcrowded: bool,
     pub grid: Grid<D>,
     shared: Shared<Vec<Pair>>,
     sorted: SortedPairs,
@@ -61,6 +62,7 @@ impl<D: Dim> Step<D> {
             }
             self.diagnostics.overcrowded = true;
         }
+        crowd.is_overcrowded = self.diagnostics.overcrowded;
         crowd.sort_pairs();
     }
 }

@@ -83,7 +83,8 @@ impl<D: Dim> Crowd<D> {
         }
 
         let (known, budget) = (self.pair_count, pair_budget(items.len()));
-        let longest_run = if known + 64 * escaped.len() > budget { CROWDED_RUN } else { usize::MAX };
+        let is_crowded = self.is_overcrowded || known + 64 * escaped.len() > budget;
+        let longest_run = if is_crowded { CROWDED_RUN } else { usize::MAX };
         let mut add = |a: u32, b: u32| {
             if items[a as usize].tag.pairs_with(&items[b as usize].tag, world.settings.masks) {
                 pairs.push(pair_of(a, b));

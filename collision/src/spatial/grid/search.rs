@@ -194,8 +194,8 @@ impl<D: Dim> Grid<D> {
                 // Rows share the table, so a box counts only in its own.
                 if row.is_none_or(|row| level.cell(sorted.get(place).min)[1..] == row) {
                     visit(self.given[place])?;
-                    *allowance -= 1;
                 }
+                *allowance -= 1;
             }
             ControlFlow::Continue(())
         };
@@ -204,13 +204,15 @@ impl<D: Dim> Grid<D> {
             #[inline(always)]
             |run: Range<usize>, row: Option<[i64; 2]>| {
                 let (mut first, mut allowance) = (run.start, longest_run);
+                // Boxes that are missed cost time too, so a row that is cut short is not read to its end.
+                let most = if row.is_some() { longest_run.saturating_mul(8) } else { usize::MAX };
                 loop {
                     let lanes = sorted.overlapping(region, first, run.end);
                     if lanes != 0 {
                         take(first, lanes, row, &mut allowance)?;
                     }
                     first += 4;
-                    if first >= run.end || allowance == 0 {
+                    if first >= run.end || first - run.start >= most || allowance == 0 {
                         return ControlFlow::Continue(());
                     }
                 }
