@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Times Jostle beside Rapier and Box2D, prints the tables, and writes results.jsonl, tables.md and chart.svg.
+# Times Jostle beside Rapier, Box2D and Box3D, prints the tables, and writes results.jsonl, tables.md and chart.svg.
 #
 #   scripts/bench.sh default|v3 [WORKLOADS [N] [OPTIONS]]
 #
 # `default` uses the compiler's default flags, and `v3` uses x86-64-v3 with the peers' 8-lane SIMD. With no workloads it
-# runs all that have a target, in about a quarter of an hour. Results go to $BENCH_OUT/FLAGS (default
+# runs all that have a target, in about half an hour; `games` takes four minutes. Results go to $BENCH_OUT/FLAGS (default
 # target/bench/results/FLAGS), and a later run replaces only the rows that it repeats. Builds go to $BENCH_TARGET/FLAGS
 # (default target/bench/FLAGS).
 set -euo pipefail
@@ -37,6 +37,7 @@ bench() {
 }
 
 if (($# == 0)); then
+    bench games --runs 3
     bench swarm2d,bullets2d,tiles2d,voxel3d,mixed3d,idle2d,rays3d,snapshot --runs 3
     # The other set-ups are slower here than Box2D's default, and take minutes to settle.
     bench horde2d --only jostle,box2d --runs 3

@@ -10,12 +10,12 @@ use clap::Parser;
 use jostle_benches::report::Report;
 use jostle_benches::{Effort, Group, Row, Workload, workloads};
 
-/// Times Jostle, and with `--features peers` also Rapier and Box2D, on the same scenes.
+/// Times Jostle, and with `--features peers` also Rapier, Box2D and Box3D, on the same scenes.
 ///
 /// Exits with 1 if the engines did not do the same job.
 #[derive(Parser)]
 struct Arguments {
-    /// Workloads, separated by commas. Or a group: main, variants, stress, threads; growth, for Jostle at ten times
+    /// Workloads, separated by commas. Or a group: games, main, variants, stress, threads; growth, for Jostle at ten times
     /// the usual sizes; all, for everything but threads
     #[arg(value_delimiter = ',', num_args = 1, required = true, action = clap::ArgAction::Set)]
     workload: Vec<String>,
@@ -53,7 +53,7 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn Error>> {
     let plan = plan?.concat();
     let is_known = |peer: &&String| plan.iter().flat_map(|(workload, _)| &workload.entries).any(|it| it.peer == *peer);
     if let Some(peer) = arguments.only.iter().find(|peer| !is_known(peer)) {
-        return Err(format!("{peer} plays none of these workloads; Rapier and Box2D need --features peers").into());
+        return Err(format!("{peer} plays none of these workloads; the peers need --features peers").into());
     }
     if cfg!(debug_assertions) {
         eprintln!("warning: built without --release, so the times mean nothing");
@@ -62,7 +62,7 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn Error>> {
     }
 
     let mut rows = Vec::new();
-    for (workload, scale) in plan {
+    for (workload, scale) in plan.into_iter().filter(|(workload, _)| workload.is_playable()) {
         let n = arguments.n.map_or(workload.n, NonZeroUsize::get) * scale;
         let effort = Effort {
             warm_up: arguments.warm_up.unwrap_or(workload.effort.warm_up),
@@ -92,7 +92,7 @@ fn select<'a>(workloads: &'a [Workload], name: &str) -> Result<Vec<(&'a Workload
     let scales = |workload: &Workload| match (name, workload.group) {
         ("all" | "growth", _) if workload.grows => &[1, 10][..],
         ("all" | "variants", Group::Variants) | ("main", Group::Main) | ("stress", Group::Stress) => &[1],
-        ("threads", Group::Threads) => &[1],
+        ("all" | "games", Group::Games) | ("threads", Group::Threads) => &[1],
         _ if workload.name == name => &[1],
         _ => &[],
     };

@@ -50,6 +50,11 @@ impl Frame {
     }
 }
 
+/// Zero if there are no values.
+pub(crate) fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
 pub(crate) fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
@@ -97,7 +102,7 @@ impl Row {
     /// Plays a job and records its times and events.
     pub(crate) fn time(&mut self, job: &mut dyn Job, effort: Effort) {
         (0..effort.warm_up).for_each(|_| _ = job.frame());
-        let frames: Vec<Frame> = (0..effort.frames).map(|_| job.frame()).collect();
+        let frames: Vec<Frame> = crate::callgrind::instrumented(|| (0..effort.frames).map(|_| job.frame()).collect());
         let times: Vec<f64> = frames.iter().map(|frame| milliseconds(frame.time)).collect();
         let mean = |count: fn(&Frame) -> usize| frames.iter().map(count).sum::<usize>() as f64 / frames.len() as f64;
         self.set("median_ms", quantile(&times, 0.5));

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use jostle::glam::Vec3;
+use jostle::glam::{Vec3, Vec3Swizzles};
 
 /// SplitMix64, seeded with 1.
 pub struct Random(u64);
@@ -20,6 +20,16 @@ impl Random {
             bits = (bits ^ (bits >> shift)).wrapping_mul(factor);
         }
         ((bits ^ (bits >> 31)) >> 40) as f32 / 16_777_216.0
+    }
+
+    /// From 0 up to `count`.
+    pub fn index(&mut self, count: usize) -> usize {
+        (f64::from(self.unit()) * count as f64) as usize
+    }
+
+    /// On the unit circle of a 3D scene's floor.
+    pub fn heading(&mut self) -> Vec3 {
+        self.direction(2).xzy()
     }
 
     /// In the unit square or cube.

@@ -1,5 +1,7 @@
 //! A scene, the engines that play it, and what is asked of the result.
 
+use std::path::PathBuf;
+
 use crate::{Effort, Job, Row, memory};
 
 /// One engine, set up one way.
@@ -23,7 +25,9 @@ impl Entry {
 /// The part of the suite that a workload belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
-    /// The main table.
+    /// Frames shaped like real games.
+    Games,
+    /// One feature at a time.
     Main,
     /// The crowds in other shapes, which show whether the speed is general.
     Variants,
@@ -44,8 +48,12 @@ pub(crate) enum Rival {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Rule {
     AtMost(&'static str, f64),
+    /// The same, for a figure that a short run does not have.
+    IfKnownAtMost(&'static str, f64),
     /// At most the rival's.
     NoWorse(&'static str),
+    /// At most that of the peer named second.
+    NoWorseThan(&'static str, &'static str),
     /// Neither it nor the rival's is more than this many times the other.
     Within(&'static str, f64),
     /// It and the rival's are both at most this.
@@ -68,6 +76,10 @@ pub struct Workload {
     pub entries: Vec<Entry>,
     /// Whether it is also played at ten times its size.
     pub grows: bool,
+    /// The level that it plays in, which is no part of the repository.
+    pub(crate) file: Option<PathBuf>,
+    /// How far two engines' answers may be apart and still count as the same.
+    pub(crate) precision: f32,
     pub(crate) rival: Rival,
     /// How many times faster than the rival Jostle aims to be.
     pub(crate) target: Option<f64>,
@@ -77,6 +89,14 @@ pub struct Workload {
 }
 
 impl Workload {
+    /// Whether it can be played. If its level is absent, it says so on stderr.
+    pub fn is_playable(&self) -> bool {
+        let absent = self.file.as_ref().filter(|file| !file.exists());
+        absent
+            .inspect(|file| eprintln!("skipped {}: {} is absent; set BENCH_LEVELS", self.name, file.display()))
+            .is_none()
+    }
+
     /// Plays the chosen entries in turn, `runs` times round, and keeps each one's run with the lowest median.
     pub fn run(&self, n: usize, effort: Effort, runs: usize, chosen: impl Fn(&str) -> bool) -> Vec<Row> {
         let entries: Vec<&Entry> = self.entries.iter().filter(|entry| chosen(entry.peer)).collect();
@@ -94,7 +114,11 @@ impl Workload {
         {
             let mut worst: f64 = 0.0;
             for (row, answers) in rest.iter_mut() {
-                let same = expected.iter().zip(answers.iter()).filter(|&(a, b)| a == b || (a - b).abs() < 1e-3).count();
+                let same = expected
+                    .iter()
+                    .zip(answers.iter())
+                    .filter(|&(a, b)| a == b || (a - b).abs() < self.precision)
+                    .count();
                 row.set("differing_answers", 1.0 - same as f64 / expected.len() as f64);
                 worst = worst.max(row.get("differing_answers"));
             }

@@ -5,20 +5,23 @@ use jostle::{Dim2, Dim3};
 use crate::engines::jostle::{self as ours, Space};
 use crate::engines::peers;
 use crate::scenes::bullets::BulletJob;
-use crate::scenes::crowd::{CrowdJob, Layout};
+use crate::scenes::crowd::{CrowdJob, Layout, SETTLING_FRAMES};
+use crate::scenes::level::sights::{Sight, SightJob};
+use crate::scenes::level::{self, walks::WalkJob};
 use crate::scenes::rays::{RayJob, Scenery};
 use crate::scenes::rollback::{RollbackJob, Saving};
 use crate::scenes::teleports::TeleportJob;
 use crate::scenes::walkers::WalkerJob;
 use crate::workload::Rival::{Fastest, Named};
-use crate::workload::Rule::{AtMost, BothAtMost, NoWorse, Within};
+use crate::workload::Rule::{AtMost, BothAtMost, IfKnownAtMost, NoWorse, NoWorseThan, Within};
 use crate::workload::{Rival, Rule};
 use crate::{Effort, Entry, Group, Workload};
 
 /// All the workloads, in the order of the tables.
 pub fn workloads() -> Vec<Workload> {
     let overlap = [NoWorse("mean_depth"), NoWorse("max_depth")];
-    let mut all = vec![
+    let mut all = games();
+    all.extend([
         crowd::<Dim2>("swarm2d", Layout::Arena).beats(Named("box2d"), 6.0).goals(overlap),
         horde(),
         bullets(),
@@ -26,24 +29,69 @@ pub fn workloads() -> Vec<Workload> {
         walkers::<Dim3>("voxel3d")
             .beats(Named("rapier-kcc"), 12.0)
             .goals([NoWorse("build_ms"), AtMost("terrain_mb", 4.0)]),
-        crowd::<Dim3>("mixed3d", Layout::Arena).beats(Named("rapier"), 6.0).goals(overlap),
+        crowd::<Dim3>("mixed3d", Layout::Arena).beats(Fastest, 7.0).goals(overlap),
         idle(),
         rays("terrain", "jostle-terrain", Scenery::Terrain).beats(Named("rapier-terrain"), 6.0),
         rays("bodies", "jostle-bodies", Scenery::Bodies).beats(Named("rapier-bodies"), 3.0),
-        rollback("clone", "jostle-clone", Saving::Clone).beats(Named("rapier-clone"), 4.0),
+        rollback("clone", "jostle-clone", Saving::Clone).beats(Named("rapier-clone"), 10.0),
         rollback("bytes", "jostle-bytes", Saving::Bytes)
             .beats(Named("rapier-bincode"), 3.0)
             .goals([AtMost("bytes", 184_000.0)]),
-    ];
+    ]);
     all.extend(variants::<Dim2>("swarm2d").into_iter().chain(variants::<Dim3>("mixed3d")));
     all.extend(stress::<Dim2>().into_iter().chain(stress::<Dim3>()));
     all.extend([threads::<Dim2>("threads2d"), threads::<Dim3>("threads3d")]);
     all
 }
 
+fn games() -> Vec<Workload> {
+    let sized = |n, workload| Workload { n, ..workload };
+    let (skirmish, battle) = (Layout::Shooter { rays: 20, blasts: 5 }, Layout::Shooter { rays: 40, blasts: 10 });
+    let games = [
+        sized(200, shot_at(crowd::<Dim2>("skirmish2d", skirmish))).played(60, 2_400).beats(Fastest, 2.0),
+        shot_at(crowd::<Dim2>("shooter2d", battle)).played(60, 120).beats(Fastest, 4.0),
+        sized(4_000, shot_at(crowd::<Dim3>("shooter3d", battle))).played(60, 120).beats(Fastest, 3.0),
+        sized(5_000, shot_at(chase("survivors2d", Layout::Survivors))),
+        chase("pointer2d", Layout::Pointer),
+        sized(8_000, crowd::<Dim2>("polygons2d", Layout::Hulls)).played(60, 120).beats(Fastest, 2.0),
+        sized(3_000, crowd::<Dim3>("hulls3d", Layout::Hulls)).played(60, 120).beats(Fastest, 2.0),
+        walk("level-walk", "dungeon.obj"),
+        walk("hills-walk", "undulating.obj"),
+        sights("level-rays", Sight::Line).beats(Fastest, 1.5),
+        // Box3D's casts end 0.005 from a surface, which is much farther along a slanting path.
+        Workload { precision: 0.05, ..sights("level-casts", Sight::Camera).beats(Fastest, 2.5) },
+    ];
+    games.map(|workload| Workload { group: Group::Games, grows: false, ..workload }).into()
+}
+
+fn shot_at(mut workload: Workload) -> Workload {
+    workload.checks.extend([Within("mean_ray_length", 1.25), Within("caught_per_blast", 1.25)]);
+    workload
+}
+
+fn chase(name: &str, layout: Layout) -> Workload {
+    let calm = [IfKnownAtMost("mean_shake", 0.2), IfKnownAtMost("p99_shake", 1.5), NoWorseThan("mean_depth", "box2d")];
+    let same_job = [BothAtMost("escaped", 0.0), Within("radius99", 1.5)];
+    crowd::<Dim2>(name, layout).played(SETTLING_FRAMES, 60).beats(Fastest, 2.5).checks([&same_job[..], &calm].concat())
+}
+
+fn walk(name: &str, file: &'static str) -> Workload {
+    let jostle = Entry::new("jostle", move |n| WalkJob::new(file, n, ours::Walks::new));
+    let same_job = [AtMost("tunnelled", 0.0), Within("mean_speed", 1.15), Within("grounded", 1.1)];
+    let workload = Workload::new(name, 500, jostle, peers::walks(file)).played(60, 120);
+    Workload { file: Some(level::path(file)), ..workload.beats(Named("rapier-kcc"), 8.0).checks(same_job) }
+}
+
+fn sights(name: &str, sight: Sight) -> Workload {
+    let file = "dungeon.obj";
+    let jostle = Entry::new("jostle", move |n| SightJob::new(file, sight, n, ours::Sights::new));
+    let workload = Workload::new(name, 2_000, jostle, peers::sights(file, sight)).played(5, 120);
+    Workload { file: Some(level::path(file)), ..workload.checks([BothAtMost("differing_answers", 0.01)]) }
+}
+
 fn crowd<D: Space>(name: &str, layout: Layout) -> Workload {
     let jostle = Entry::new("jostle", move |n| CrowdJob::new(layout, D::N, n, ours::Crowd::<D>::new));
-    // Rapier and Box2D report a contact a little before the shapes touch, so their counts are only near ours.
+    // The peers report a contact a little before the shapes touch, so their counts are only near ours.
     // Jostle also parts a body from those that it spawns on in one step, where the peers leave them overlapping.
     let speeds = if layout == Layout::Churn { 1.75 } else { 1.25 };
     let same_job = [BothAtMost("escaped", 0.0), Within("mean_speed", speeds), Within("begin_per_step", 2.0)];
@@ -54,7 +102,7 @@ fn horde() -> Workload {
     let quality =
         [AtMost("mean_depth", 0.02), AtMost("max_depth", 0.15), AtMost("mean_speed", 0.3), AtMost("spread", 0.2)];
     // The crowd takes twenty seconds to gather and settle.
-    let workload = crowd::<Dim2>("horde2d", Layout::Horde).played(1200, 240).beats(Named("box2d"), 3.0).goals(quality);
+    let workload = crowd::<Dim2>("horde2d", Layout::Horde).played(1200, 240).beats(Named("box2d"), 4.0).goals(quality);
     workload.checks([BothAtMost("escaped", 0.0), Within("radius99", 1.3)])
 }
 
@@ -101,7 +149,7 @@ fn variants<D: Space>(base: &str) -> Vec<Workload> {
         variant("clusters", Layout::Clusters),
         variant("corridor", Layout::Corridor),
         variant("churn", Layout::Churn),
-        Workload { n: 20, ..variant("small", Layout::Arena).played(60, 6_000).beats(Fastest, 1.0) },
+        Workload { n: 20, ..variant("small", Layout::Arena).played(60, 6_000).beats(Fastest, 1.5) },
     ]
 }
 
@@ -127,7 +175,7 @@ fn stress<D: Space>() -> Vec<Workload> {
 fn threads<D: Space>(name: &str) -> Workload {
     let on = |peer, threads| Entry::new(peer, move |n| ours::threaded_crowd::<D>(threads, n));
     let workload = Workload::new(name, 100_000, on("jostle-2-threads", 2), [on("jostle-1-thread", 1)]);
-    let workload = workload.beats(Named("jostle-1-thread"), 1.4).checks([Within("state_hash", 1.0)]);
+    let workload = workload.beats(Named("jostle-1-thread"), 1.5).checks([Within("state_hash", 1.0)]);
     Workload { group: Group::Threads, grows: false, ..workload }
 }
 
@@ -141,6 +189,8 @@ impl Workload {
             effort: Effort { warm_up: 60, frames: 240 },
             entries: [jostle].into_iter().chain(others).collect(),
             grows: true,
+            file: None,
+            precision: 1e-3,
             rival: Fastest,
             target: None,
             checks: Vec::new(),

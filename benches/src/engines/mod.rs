@@ -3,6 +3,10 @@
 #[cfg(feature = "peers")]
 mod box2d;
 #[cfg(feature = "peers")]
+mod box3d;
+#[cfg(feature = "peers")]
+mod ffi;
+#[cfg(feature = "peers")]
 mod flight;
 pub mod jostle;
 #[cfg(feature = "peers")]
@@ -14,7 +18,7 @@ mod rapier;
 #[cfg(not(feature = "peers"))]
 pub mod peers {
     use crate::Entry;
-    use crate::scenes::{crowd::Layout, rays::Scenery, rollback::Saving};
+    use crate::scenes::{crowd::Layout, level::sights::Sight, rays::Scenery, rollback::Saving};
 
     pub fn crowd(_: Layout, _dim: usize) -> Vec<Entry> {
         Vec::new()
@@ -29,6 +33,14 @@ pub mod peers {
     }
 
     pub fn rays(_: Scenery) -> Vec<Entry> {
+        Vec::new()
+    }
+
+    pub fn walks(_file: &'static str) -> Vec<Entry> {
+        Vec::new()
+    }
+
+    pub fn sights(_file: &'static str, _: Sight) -> Vec<Entry> {
         Vec::new()
     }
 

@@ -1,28 +1,31 @@
-//! The set-ups of Rapier and Box2D that are worth timing on each scene.
+//! The set-ups of Rapier, Box2D and Box3D that are worth timing on each scene.
 //!
 //! A bare name has the engine's default of 4 substeps, and `-1` has one.
 
 use super::rapier::{self, flat, solid};
-use super::{box2d, jostle};
+use super::{box2d, box3d, jostle};
 use crate::Entry;
 use crate::scenes::bullets::BulletJob;
 use crate::scenes::crowd::{CrowdJob, Layout};
+use crate::scenes::level::sights::{Sight, SightJob};
+use crate::scenes::level::walks::WalkJob;
 use crate::scenes::rays::{RayJob, Scenery};
 use crate::scenes::rollback::{RollbackJob, Saving};
 use crate::scenes::walkers::WalkerJob;
 
 pub fn crowd(layout: Layout, dim: usize) -> Vec<Entry> {
     let mut entries = Vec::new();
-    for (rapier, box2d, substeps) in [("rapier", "box2d", 4), ("rapier-1", "box2d-1", 1)] {
+    for (rapier, box2d, box3d, substeps) in [("rapier", "box2d", "box3d", 4), ("rapier-1", "box2d-1", "box3d-1", 1)] {
         if dim == 2 {
             entries.extend([
                 Entry::new(rapier, move |n| CrowdJob::new(layout, 2, n, |crowd| flat::Crowd::new(crowd, substeps))),
                 Entry::new(box2d, move |n| CrowdJob::new(layout, 2, n, |crowd| box2d::Crowd::new(crowd, substeps))),
             ]);
         } else {
-            entries.push(Entry::new(rapier, move |n| {
-                CrowdJob::new(layout, 3, n, |crowd| solid::Crowd::new(crowd, substeps))
-            }));
+            entries.extend([
+                Entry::new(rapier, move |n| CrowdJob::new(layout, 3, n, |crowd| solid::Crowd::new(crowd, substeps))),
+                Entry::new(box3d, move |n| CrowdJob::new(layout, 3, n, |crowd| box3d::Crowd::new(crowd, substeps))),
+            ]);
         }
     }
     entries
@@ -56,6 +59,20 @@ pub fn rays(scenery: Scenery) -> Vec<Entry> {
         Scenery::Bodies => "rapier-bodies",
     };
     vec![Entry::new(name, move |n| RayJob::new(scenery, n, jostle::settled_crowd, rapier::Rays::new))]
+}
+
+pub fn walks(file: &'static str) -> Vec<Entry> {
+    vec![
+        Entry::new("rapier-kcc", move |n| WalkJob::new(file, n, rapier::Walks::new)),
+        Entry::new("box3d-mover", move |n| WalkJob::new(file, n, box3d::Walks::new)),
+    ]
+}
+
+pub fn sights(file: &'static str, sight: Sight) -> Vec<Entry> {
+    vec![
+        Entry::new("rapier", move |n| SightJob::new(file, sight, n, rapier::Sights::new)),
+        Entry::new("box3d", move |n| SightJob::new(file, sight, n, box3d::Sights::new)),
+    ]
 }
 
 pub fn rollback(saving: Saving) -> Vec<Entry> {

@@ -30,7 +30,7 @@ impl Report<'_> {
             let (baseline, end, title) = (top + 14.0, x(ratio), &outcome.workload.title);
             let colour = match outcome.workload.group {
                 _ if ratio < 1.0 => "indianred",
-                Group::Main => "steelblue",
+                Group::Games | Group::Main => "steelblue",
                 _ => "lightsteelblue",
             };
             let [ours, theirs] = [outcome.jostle, rival].map(|row| number(row.get("median_ms")));

@@ -52,9 +52,13 @@ impl Outcome<'_> {
         self.others.iter().copied().min_by(|a, b| a.get("median_ms").total_cmp(&b.get("median_ms")))
     }
 
+    fn named(&self, peer: &str) -> Option<&Row> {
+        self.others.iter().copied().find(|row| row.peer == peer)
+    }
+
     fn rival(&self) -> Option<&Row> {
         match self.workload.rival {
-            Rival::Named(peer) => self.others.iter().copied().find(|row| row.peer == peer),
+            Rival::Named(peer) => self.named(peer),
             Rival::Fastest => self.fastest(),
         }
     }
@@ -73,13 +77,19 @@ impl Outcome<'_> {
     fn judge(&self, rules: &[Rule]) -> impl Iterator<Item = (bool, String)> {
         rules.iter().filter_map(|&rule| {
             let (Rule::AtMost(figure, _)
+            | Rule::IfKnownAtMost(figure, _)
             | Rule::NoWorse(figure)
+            | Rule::NoWorseThan(figure, _)
             | Rule::Within(figure, _)
             | Rule::BothAtMost(figure, _)) = rule;
-            let (ours, theirs) = (self.jostle.get(figure), self.rival().map(|rival| rival.get(figure)));
+            let other = if let Rule::NoWorseThan(_, peer) = rule { self.named(peer) } else { self.rival() };
+            let (ours, theirs) = (self.jostle.get(figure), other.map(|rival| rival.get(figure)));
             let (passed, asked) = match rule {
-                Rule::AtMost(_, most) => (ours <= most, format!("at most {}", number(most))),
-                Rule::NoWorse(_) => (ours <= theirs?, "no worse".into()),
+                Rule::IfKnownAtMost(..) if ours.is_nan() => return None,
+                Rule::AtMost(_, most) | Rule::IfKnownAtMost(_, most) => {
+                    (ours <= most, format!("at most {}", number(most)))
+                }
+                Rule::NoWorse(_) | Rule::NoWorseThan(..) => (ours <= theirs?, "no worse".into()),
                 Rule::Within(_, factor) => {
                     (ours <= theirs? * factor && theirs? <= ours * factor, format!("within a factor of {factor}"))
                 }

@@ -3,6 +3,7 @@
 pub mod bullets;
 pub mod crowd;
 pub mod ground;
+pub mod level;
 pub mod rays;
 pub mod rollback;
 pub mod teleports;

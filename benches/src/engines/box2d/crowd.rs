@@ -1,11 +1,15 @@
 //! Crowds as dynamic bodies. All the walls are shapes on one static body.
 
+use std::ffi::c_void;
+
 use boxdd_sys::ffi::*;
+use jostle::glam::{Vec2, Vec3};
 
 use super::{World, add_circle, array, body, count, slippery, vector};
 use crate::measure::Events;
 use crate::scenes::DT;
-use crate::scenes::crowd::{self, CrowdEngine, Form};
+use crate::scenes::crowd::{self, BLAST_RADIUS, CrowdEngine, Form, RAY_LENGTH};
+use crate::scenes::rays::Ray;
 
 pub struct Crowd {
     world: World,
@@ -30,18 +34,30 @@ impl Crowd {
     }
 }
 
-/// Masses come from the default density, which keeps them in the scene's proportions.
 fn insert(world: &World, crowd: &crowd::Crowd, index: usize) -> b2BodyId {
-    let mover = crowd.movers[index];
+    let mover = &crowd.movers[index];
     let (s, c) = mover.turn.z.sin_cos();
     let upright = body(b2BodyType_b2_dynamicBody, index, crowd.positions[index].truncate());
     let body = world.add_body(&b2BodyDef { rotation: b2Rot { c, s }, ..upright });
-    let shape = b2ShapeDef { enableContactEvents: true, ..slippery() };
+    let shape = b2ShapeDef { enableContactEvents: true, updateBodyMass: false, ..slippery() };
     match mover.form {
         Form::Ball { radius } => add_circle(body, &shape, radius),
         Form::Cube { half } => _ = unsafe { b2CreatePolygonShape(body, &shape, &b2MakeSquare(half)) },
         Form::Capsule { .. } => unreachable!("only 3D crowds have capsules"),
+        Form::Hull(ref hull) => {
+            let points: Vec<_> = hull.points.iter().map(|point| vector(point.truncate())).collect();
+            unsafe {
+                b2CreatePolygonShape(
+                    body,
+                    &shape,
+                    &b2MakePolygon(&b2ComputeHull(points.as_ptr(), points.len() as i32), 0.0),
+                )
+            };
+        }
     }
+    unsafe {
+        b2Body_SetMassData(body, b2MassData { mass: mover.mass, center: vector(Vec2::ZERO), rotationalInertia: 0.0 })
+    };
     body
 }
 
@@ -61,5 +77,30 @@ impl CrowdEngine for Crowd {
             begun: count(unsafe { array(events.beginEvents, events.beginCount) }),
             ended: count(unsafe { array(events.endEvents, events.endCount) }),
         }
+    }
+
+    /// `b2World_CastRayClosest` would pass through a body that the ray starts in.
+    fn ray(&mut self, ray: &Ray) -> f32 {
+        unsafe extern "C" fn clip(_: b2ShapeId, _: b2Pos, _: b2Vec2, fraction: f32, nearest: *mut c_void) -> f32 {
+            unsafe { *nearest.cast() = fraction };
+            fraction
+        }
+        let (from, line, mut nearest) =
+            (vector(ray.from.truncate()), vector(ray.direction.truncate() * RAY_LENGTH), 1f32);
+        unsafe {
+            b2World_CastRay(self.world.0, from, line, b2DefaultQueryFilter(), Some(clip), (&raw mut nearest).cast())
+        };
+        nearest * RAY_LENGTH
+    }
+
+    fn blast(&mut self, centre: Vec3) -> usize {
+        unsafe extern "C" fn tally(_: b2ShapeId, caught: *mut c_void) -> bool {
+            unsafe { *caught.cast::<usize>() += 1 };
+            true
+        }
+        let (ball, filter) = unsafe { (b2MakeProxy(&vector(Vec2::ZERO), 1, BLAST_RADIUS), b2DefaultQueryFilter()) };
+        let (centre, mut caught) = (vector(centre.truncate()), 0usize);
+        unsafe { b2World_OverlapShape(self.world.0, centre, &ball, filter, Some(tally), (&raw mut caught).cast()) };
+        caught
     }
 }

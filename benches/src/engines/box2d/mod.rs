@@ -6,13 +6,12 @@
 mod bullets;
 mod crowd;
 
-use std::hint::black_box;
-
 use boxdd_sys::ffi::*;
 use jostle::glam::Vec2;
 
 pub use self::bullets::{Queries, Sensors};
 pub use self::crowd::Crowd;
+use super::ffi::{array, count};
 
 struct World(b2WorldId);
 
@@ -61,15 +60,4 @@ fn slippery() -> b2ShapeDef {
 
 fn add_circle(body: b2BodyId, shape: &b2ShapeDef, radius: f32) {
     unsafe { b2CreateCircleShape(body, shape, &b2Circle { center: vector(Vec2::ZERO), radius }) };
-}
-
-/// An empty array may be a null pointer.
-unsafe fn array<'a, T>(first: *const T, count: i32) -> &'a [T] {
-    if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(first, count as usize) } }
-}
-
-/// Reads every event, as a game would.
-fn count<T: Copy>(events: &[T]) -> usize {
-    events.iter().for_each(|&event| _ = black_box(event));
-    events.len()
 }

@@ -1,12 +1,15 @@
 //! Crowds: a dynamic body with one solid collider each.
 
+use std::hint::black_box;
+
 use jostle::glam::Vec3;
-use jostle::{Body, BodyId, Collider, Event, Filter, Shape, Vector, World};
+use jostle::{Body, BodyId, Collider, Event, Filter, Pose, Shape, Vector, World};
 
 use super::{Space, read_events};
 use crate::measure::Events;
 use crate::scenes::DT;
-use crate::scenes::crowd::{self, CrowdEngine, Form};
+use crate::scenes::crowd::{self, BLAST_RADIUS, CrowdEngine, Form, RAY_LENGTH};
+use crate::scenes::rays::Ray;
 use crate::scenes::rollback::RollbackEngine;
 use crate::scenes::teleports::TeleportEngine;
 
@@ -28,11 +31,12 @@ impl<D: Space> Crowd<D> {
 }
 
 fn body<D: Space>(crowd: &crowd::Crowd, index: usize) -> Body<D> {
-    let mover = crowd.movers[index];
+    let mover = &crowd.movers[index];
     let shape = match mover.form {
         Form::Ball { radius } => Shape::ball(radius),
         Form::Capsule { radius, reach } => Shape::capsule(radius, 2.0 * (reach + radius)),
         Form::Cube { half } => Shape::cuboid(D::Vector::splat(2.0 * half)),
+        Form::Hull(ref hull) => Shape::convex(hull.points.iter().map(|&point| D::vector(point))),
     };
     let body = Body::dynamic().mass(mover.mass).at(D::vector(crowd.positions[index]));
     body.rotated(D::rotation(mover.turn)).with(Collider::solid(shape))
@@ -52,6 +56,16 @@ impl<D: Space> CrowdEngine for Crowd<D> {
             *position = D::widen(self.world.position(body).unwrap());
         }
         read_events(&self.world, |event| matches!(event, Event::Collider(pair) if pair.this.body < pair.other.body))
+    }
+
+    fn ray(&mut self, ray: &Ray) -> f32 {
+        let filter = Filter::default().max_distance(RAY_LENGTH);
+        let hit = self.world.ray(D::vector(ray.from), D::vector(ray.direction), filter).unwrap();
+        black_box(&hit).map_or(RAY_LENGTH, |hit| hit.distance)
+    }
+
+    fn blast(&mut self, centre: Vec3) -> usize {
+        self.world.overlap(&Shape::ball(BLAST_RADIUS), Pose::at(D::vector(centre)), Filter::default()).unwrap().len()
     }
 }
 

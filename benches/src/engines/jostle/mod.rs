@@ -2,6 +2,7 @@
 
 mod bullets;
 mod crowd;
+mod level;
 mod rays;
 mod threads;
 mod walkers;
@@ -13,6 +14,7 @@ use jostle::{Dim, Dim2, Dim3, Event, Phase, Vector, World};
 
 pub use self::bullets::Bullets;
 pub use self::crowd::Crowd;
+pub use self::level::{Sights, Walks};
 pub use self::rays::{Rays, settled_crowd};
 pub use self::threads::threaded_crowd;
 pub use self::walkers::Walkers;

@@ -6,7 +6,8 @@ use super::angle;
 use super::rapier::prelude::*;
 use super::world::{Inbox, cuboid, dynamic_body, slippery, vector, widen, widen_margin, world};
 use crate::measure::Events;
-use crate::scenes::crowd::{self, CrowdEngine, Form, Layout};
+use crate::scenes::crowd::{self, BLAST_RADIUS, CrowdEngine, Form, Layout, RAY_LENGTH};
+use crate::scenes::rays;
 
 pub struct Crowd {
     pub world: PhysicsWorld,
@@ -30,7 +31,7 @@ impl Crowd {
         let mut shapes: Vec<SharedShape> = Vec::new();
         for mover in &crowd.movers {
             let shared = shapes.iter().zip(&crowd.movers).take(3).find(|(_, earlier)| earlier.form == mover.form);
-            shapes.push(shared.map_or_else(|| shape(mover.form), |(shape, _)| shape.clone()));
+            shapes.push(shared.map_or_else(|| shape(&mover.form), |(shape, _)| shape.clone()));
         }
         let mut this = Self { world, bodies: Vec::new(), shapes, inbox: Inbox::default() };
         this.bodies = (0..crowd.movers.len()).map(|index| this.insert(crowd, index)).collect();
@@ -38,18 +39,21 @@ impl Crowd {
     }
 
     fn insert(&mut self, crowd: &crowd::Crowd, index: usize) -> RigidBodyHandle {
-        let mover = crowd.movers[index];
+        let mover = &crowd.movers[index];
         let collider =
             slippery(self.shapes[index].clone()).mass(mover.mass).active_events(ActiveEvents::COLLISION_EVENTS);
         self.world.insert(dynamic_body(crowd.positions[index]).rotation(angle(mover.turn)), collider).0
     }
 }
 
-fn shape(form: Form) -> SharedShape {
-    match form {
+fn shape(form: &Form) -> SharedShape {
+    match *form {
         Form::Ball { radius } => SharedShape::ball(radius),
         Form::Capsule { radius, reach } => SharedShape::capsule_y(reach, radius),
         Form::Cube { half } => cuboid(Vec3::splat(half)),
+        Form::Hull(ref hull) => {
+            SharedShape::convex_hull(&hull.points.iter().copied().map(vector).collect::<Vec<_>>()).unwrap()
+        }
     }
 }
 
@@ -67,5 +71,18 @@ impl CrowdEngine for Crowd {
             *position = widen(self.world.bodies[body].translation());
         }
         self.inbox.read()
+    }
+
+    fn ray(&mut self, ray: &rays::Ray) -> f32 {
+        let hit =
+            self.world.query_pipeline().cast_ray(&Ray::new(vector(ray.from), vector(ray.direction)), RAY_LENGTH, true);
+        hit.map_or(RAY_LENGTH, |(_, distance)| distance)
+    }
+
+    fn blast(&mut self, centre: Vec3) -> usize {
+        self.world
+            .query_pipeline()
+            .intersect_shape(Pose::from_translation(vector(centre)), &Ball::new(BLAST_RADIUS))
+            .count()
     }
 }

@@ -4,10 +4,12 @@
 #![allow(clippy::duplicate_mod)]
 
 mod bullets;
+mod level;
 mod rays;
 mod rollback;
 
 pub use self::bullets::{Queries, SensorBodies, Sensors};
+pub use self::level::{Sights, Walks};
 pub use self::rays::Rays;
 
 #[path = "."]

@@ -1,10 +1,11 @@
 //! Where a crowd's bodies and walls start.
 
 use std::f32::consts::PI;
+use std::sync::Arc;
 
 use jostle::glam::{BVec3, IVec3, Vec3};
 
-use super::{Block, Crowd, Form, Mover};
+use super::{Block, Crowd, Form, Hull, Mover};
 use crate::random::Random;
 
 /// Unless it says otherwise, a layout has bodies about 1 wide that wander between walls and fill 30% of the area or
@@ -34,11 +35,39 @@ pub enum Layout {
     Scattered,
     /// At the highest speed that Jostle takes.
     Fast,
+    /// Circles of three sizes, or capsules that stay level, among pillars, under this many rays and blasts a frame.
+    Shooter {
+        rays: usize,
+        blasts: usize,
+    },
+    /// Circles of masses 1, 3 and 25 chase a moving point among pillars, under rays and blasts.
+    Survivors,
+    /// All chase the middle, at a tenth of their width a step.
+    Pointer,
+    /// Each is a polygon or hull of its own, turned its own way.
+    Hulls,
 }
 
 impl Layout {
     pub(super) fn speed(self) -> f32 {
-        if self == Self::Fast { jostle::limits::SPEED } else { 3.0 }
+        match self {
+            Self::Fast => jostle::limits::SPEED,
+            Self::Pointer => 6.0,
+            _ => 3.0,
+        }
+    }
+
+    pub(super) fn chases(self) -> bool {
+        matches!(self, Self::Horde | Self::Survivors | Self::Pointer)
+    }
+
+    /// The rays and the blasts in a frame.
+    pub(super) fn shots(self) -> (usize, usize) {
+        match self {
+            Self::Shooter { rays, blasts } => (rays, blasts),
+            Self::Survivors => (60, 150),
+            _ => (0, 0),
+        }
     }
 
     pub fn crowd(self, dim: usize, n: usize) -> Crowd {
@@ -55,8 +84,19 @@ impl Layout {
             frames: 0,
         };
         match self {
-            Self::Arena | Self::Horde | Self::Churn | Self::Fast | Self::Rotated | Self::Pile => {
+            Self::Arena
+            | Self::Horde
+            | Self::Churn
+            | Self::Fast
+            | Self::Rotated
+            | Self::Pile
+            | Self::Pointer
+            | Self::Hulls => {
                 crowd.add_arena(Vec3::ZERO, n);
+            }
+            Self::Shooter { .. } | Self::Survivors => {
+                let movers = (0..n).map(|index| self.fighter(dim, index)).collect();
+                crowd.add_hall(movers);
             }
             Self::Idle => crowd.add_idle(n),
             Self::Sizes => {
@@ -82,11 +122,23 @@ impl Layout {
         }
         match self {
             Self::Rotated => crowd.turn_into_boxes(),
+            Self::Hulls => crowd.turn_into_hulls(),
             Self::Pile => crowd.positions.fill(crowd.pens[0].centre),
             _ => {}
         }
-        crowd.velocities = (0..crowd.movers.len()).map(|_| crowd.random.direction(dim) * self.speed()).collect();
+        crowd.velocities = (0..crowd.movers.len()).map(|_| crowd.heading() * self.speed()).collect();
         crowd
+    }
+
+    /// Of every 50 circles, 39 are small, 10 of middle size and one large.
+    fn fighter(self, dim: usize, index: usize) -> Mover {
+        let size = usize::from(index.is_multiple_of(50)) * 2 + usize::from(index % 5 == 2);
+        let (form, mass) = match self {
+            _ if dim == 3 => (Form::Capsule { radius: 0.4, reach: 0.5 }, 1.0),
+            Self::Survivors => (Form::Ball { radius: [0.4, 0.6, 1.2][size] }, [1.0, 3.0, 25.0][size]),
+            _ => (Form::Ball { radius: [0.4, 0.6, 0.9][size] }, [1.0, 2.0, 5.0][size]),
+        };
+        Mover { form, turn: Vec3::ZERO, mass }
     }
 }
 
@@ -147,6 +199,29 @@ impl Crowd {
         self.add_pen(corner, Vec3::splat(side));
     }
 
+    /// A square floor, 30% under bodies and 6% under pillars. In 3D it is in a room 4 high.
+    fn add_hall(&mut self, movers: Vec<Mover>) {
+        let dim = self.dim;
+        let place =
+            |on_floor: Vec3, height: f32| if dim == 2 { on_floor } else { Vec3::new(on_floor.x, height, on_floor.y) };
+        let side = (movers.iter().map(|mover| PI * mover.reach().x.powi(2)).sum::<f32>() / 0.3).sqrt();
+        let row = (side / 8.0).ceil() as usize;
+        let pitch = side / row as f32;
+        let half = pitch * 0.06f32.sqrt() / 2.0;
+        let middle = |index, row| grid_cell(index, row, 2) + Vec3::new(0.5, 0.5, 0.0);
+        let pillar =
+            |index| Block { centre: place(middle(index, row) * pitch, 2.0), half: place(Vec3::splat(half), 2.0) };
+        self.walls.extend((0..row * row).map(pillar));
+        self.add_pen(Vec3::ZERO, place(Vec3::splat(side), 4.0));
+
+        let row = side_count(2, movers.len() * 5 / 4 + 4);
+        let spots = (0..row * row).map(|index| middle(index, row) * side / row as f32);
+        let is_free = |spot: &Vec3| (spot.truncate() % pitch - pitch / 2.0).abs().max_element() > half + 0.3;
+        let free: Vec<Vec3> = spots.filter(is_free).collect();
+        self.positions = (0..movers.len()).map(|index| place(free[index * free.len() / movers.len()], 2.0)).collect();
+        self.movers = movers;
+    }
+
     fn add_corridor(&mut self, n: usize) {
         let (pitch, per_slice) = (self.side_for(1.0), 4usize.pow(self.dim as u32 - 1));
         for index in 0..n {
@@ -196,6 +271,14 @@ impl Crowd {
             self.positions[index] = corner + span / 2.0;
         }
         self.add_pen(Vec3::ZERO, Vec3::splat(side));
+    }
+
+    fn turn_into_hulls(&mut self) {
+        for mover in &mut self.movers {
+            let axis = if self.dim == 2 { Vec3::Z } else { self.random.direction(3) };
+            mover.form = Form::Hull(Arc::new(Hull::random(self.dim, &mut self.random)));
+            mover.turn = axis * self.random.unit() * PI;
+        }
     }
 
     /// The boxes take up as much room as the shapes that they replace.

@@ -1,13 +1,24 @@
 //! Solid bodies driven by their velocities.
 
+mod hull;
 mod layout;
 mod overlap;
+mod shake;
+mod shots;
+
+use std::sync::Arc;
 
 use jostle::glam::Vec3;
 
+use self::hull::Hull;
 pub use self::layout::Layout;
+pub use self::shake::SETTLING_FRAMES;
+use self::shake::Shake;
+use self::shots::Shots;
+pub use self::shots::{BLAST_RADIUS, RAY_LENGTH};
 use super::DT;
-use crate::measure::{Events, Frame, Job, milliseconds, quantile, timed};
+use super::rays::Ray;
+use crate::measure::{Events, Frame, Job, mean, milliseconds, quantile, timed};
 use crate::memory;
 use crate::random::Random;
 
@@ -15,9 +26,15 @@ use crate::random::Random;
 pub trait CrowdEngine {
     /// Replaces the respawned bodies, sets every velocity, steps, reads the events and writes back every position.
     fn frame(&mut self, crowd: &mut Crowd) -> Events;
+
+    /// The distance to the first hit, which is 0 from inside a body, or else [`RAY_LENGTH`].
+    fn ray(&mut self, ray: &Ray) -> f32;
+
+    /// How many bodies and walls a ball of [`BLAST_RADIUS`] overlaps.
+    fn blast(&mut self, centre: Vec3) -> usize;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     Ball {
         radius: f32,
@@ -31,13 +48,14 @@ pub enum Form {
     Cube {
         half: f32,
     },
+    Hull(Arc<Hull>),
 }
 
 /// What stays the same about a dynamic body.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Mover {
     pub form: Form,
-    /// An axis times an angle. Only cubes are turned, and only in a crowd of nothing else.
+    /// An axis times an angle. Only cubes and hulls are turned, and only in a crowd of nothing else.
     pub turn: Vec3,
     pub mass: f32,
 }
@@ -68,14 +86,15 @@ impl Crowd {
     /// The game's logic for one frame.
     pub fn steer(&mut self) {
         let (speed, count) = (self.layout.speed(), self.movers.len());
-        if self.layout == Layout::Horde {
+        if self.layout.chases() {
+            let goal = self.goal();
             for (velocity, &position) in self.velocities.iter_mut().zip(&self.positions) {
-                *velocity = (self.pens[0].centre - position).normalize_or_zero() * speed;
+                *velocity = (goal - position).normalize_or_zero() * speed;
             }
         } else {
             // Each body picks a new heading once a second.
-            for velocity in self.velocities.iter_mut().skip(self.frames % 60).step_by(60) {
-                *velocity = self.random.direction(self.dim) * speed;
+            for index in (self.frames % 60..count).step_by(60) {
+                self.velocities[index] = self.heading() * speed;
             }
         }
         if self.layout == Layout::Churn {
@@ -85,6 +104,29 @@ impl Crowd {
             }
         }
         self.frames += 1;
+    }
+
+    /// The point that is chased. A survivor circles at half the speed of its pursuers.
+    fn goal(&self) -> Vec3 {
+        let Block { centre, half } = self.pens[0];
+        let radius = half.x / 4.0;
+        let (y, x) = (self.frames as f32 * DT * self.layout.speed() / 2.0 / radius).sin_cos();
+        if self.layout == Layout::Survivors { centre + Vec3::new(x, y, 0.0) * radius } else { centre }
+    }
+
+    /// A random way to go. A shooter's bodies stay level.
+    fn heading(&mut self) -> Vec3 {
+        if matches!(self.layout, Layout::Shooter { .. }) && self.dim == 3 {
+            self.random.heading()
+        } else {
+            self.random.direction(self.dim)
+        }
+    }
+
+    /// A random place, at the height of a shooter's bodies.
+    fn on_floor(&mut self) -> Vec3 {
+        let place = self.anywhere();
+        if self.dim == 3 { place.with_y(self.pens[0].centre.y) } else { place }
     }
 
     /// A random place in the first pen, clear of its walls.
@@ -100,9 +142,10 @@ impl Crowd {
         self.velocities = velocities;
     }
 
-    /// The distance from the middle of the pen within which 99% of the bodies lie.
+    /// The distance from the middle of the crowd within which 99% of the bodies lie.
     fn radius99(&self) -> f64 {
-        let radii: Vec<f64> = self.positions.iter().map(|at| at.distance(self.pens[0].centre).into()).collect();
+        let middle = self.positions.iter().sum::<Vec3>() / self.positions.len() as f32;
+        let radii: Vec<f64> = self.positions.iter().map(|at| at.distance(middle).into()).collect();
         quantile(&radii, 0.99)
     }
 
@@ -118,6 +161,8 @@ pub struct CrowdJob<E> {
     before: Vec<Vec3>,
     /// The mean speed of the bodies in each frame so far.
     speeds: Vec<f64>,
+    shots: Shots,
+    shake: Shake,
     build_ms: f64,
     build_bytes: f64,
 }
@@ -135,7 +180,16 @@ impl<E: CrowdEngine> CrowdJob<E> {
                 engine
             })
         });
-        Self { crowd, engine, before: Vec::new(), speeds: Vec::new(), build_ms: milliseconds(build_time), build_bytes }
+        Self {
+            crowd,
+            engine,
+            before: Vec::new(),
+            speeds: Vec::new(),
+            shots: Shots::default(),
+            shake: Shake::default(),
+            build_ms: milliseconds(build_time),
+            build_bytes,
+        }
     }
 }
 
@@ -143,7 +197,15 @@ impl<E: CrowdEngine> Job for CrowdJob<E> {
     fn frame(&mut self) -> Frame {
         self.crowd.steer();
         self.before.clone_from(&self.crowd.positions);
-        let frame = Frame::of(|| self.engine.frame(&mut self.crowd));
+        self.shots.aim(&mut self.crowd);
+        let frame = Frame::of(|| {
+            let events = self.engine.frame(&mut self.crowd);
+            self.shots.fire(&mut self.engine);
+            events
+        });
+        if self.crowd.layout.chases() {
+            self.shake.record(&self.before, &self.crowd.positions);
+        }
         let moves = self.before.iter().zip(&self.crowd.positions).map(|(from, &to)| f64::from(from.distance(to) / DT));
         self.speeds.push(moves.sum::<f64>() / self.before.len() as f64);
         frame
@@ -152,17 +214,15 @@ impl<E: CrowdEngine> Job for CrowdJob<E> {
     fn figures(&mut self) -> Vec<(&'static str, f64)> {
         let crowd = &mut self.crowd;
         let last_second = &self.speeds[self.speeds.len().saturating_sub(60)..];
-        let mut figures = vec![
-            ("mean_speed", last_second.iter().sum::<f64>() / last_second.len() as f64),
-            ("escaped", crowd.escaped() as f64),
-            ("build_ms", self.build_ms),
-        ];
+        let mut figures =
+            vec![("mean_speed", mean(last_second)), ("escaped", crowd.escaped() as f64), ("build_ms", self.build_ms)];
+        figures.extend(self.shots.figures().into_iter().chain(self.shake.figures()));
         // Where bodies are heaped on each other, listing the overlaps would take the square of their number.
         if !matches!(crowd.layout, Layout::Pile | Layout::Fast) {
             let depths = overlap::depths(crowd);
             figures.extend([
                 ("overlaps", depths.len() as f64),
-                ("mean_depth", depths.iter().sum::<f64>() / depths.len().max(1) as f64),
+                ("mean_depth", mean(&depths)),
                 ("max_depth", depths.iter().copied().fold(0.0, f64::max)),
             ]);
         }
@@ -176,6 +236,7 @@ impl<E: CrowdEngine> Job for CrowdJob<E> {
                 (0..60).for_each(|_| crowd.rest(&mut self.engine));
                 figures.extend([("radius99", packed), ("spread", crowd.radius99() - packed)]);
             }
+            Layout::Survivors | Layout::Pointer => figures.push(("radius99", crowd.radius99())),
             _ => {}
         }
         figures

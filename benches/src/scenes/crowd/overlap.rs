@@ -20,12 +20,13 @@ pub fn depths(crowd: &Crowd) -> Vec<f64> {
 }
 
 impl Mover {
-    /// Every form is a box with a rounded skin: its half sizes, and the skin's radius.
+    /// A form as a box with a rounded skin: its half sizes, and the skin's radius. A hull gives the ball round it.
     fn core(&self) -> (Vec3, f32) {
         match self.form {
             Form::Ball { radius } => (Vec3::ZERO, radius),
             Form::Capsule { radius, reach } => (Vec3::Y * reach, radius),
             Form::Cube { half } => (Vec3::splat(half), 0.0),
+            Form::Hull(ref hull) => (Vec3::ZERO, hull.points.iter().map(|point| point.length()).fold(0.0, f32::max)),
         }
     }
 
@@ -47,6 +48,9 @@ impl Mover {
 }
 
 fn depth(a: &Mover, b: &Mover, offset: Vec3, dim: usize) -> f32 {
+    if let (Form::Hull(first), Form::Hull(second)) = (&a.form, &b.form) {
+        return first.depth(Quat::from_scaled_axis(a.turn), second, Quat::from_scaled_axis(b.turn), offset);
+    }
     let ((a_half, a_radius), (b_half, b_radius)) = (a.core(), b.core());
     if a.turn == Vec3::ZERO && b.turn == Vec3::ZERO {
         let gaps = offset.abs() - a_half - b_half;
@@ -69,11 +73,11 @@ mod tests {
     #[test]
     fn depths_match_worked_cases() {
         let mover = |form, turn| Mover { form, turn, mass: 1.0 };
-        let ball = mover(Form::Ball { radius: 0.5 }, Vec3::ZERO);
-        let capsule = mover(Form::Capsule { radius: 0.3, reach: 0.5 }, Vec3::ZERO);
-        let cube = mover(Form::Cube { half: 0.5 }, Vec3::ZERO);
-        let diamond = mover(Form::Cube { half: 0.5 }, Vec3::Z * std::f32::consts::FRAC_PI_4);
-        let crossed = mover(Form::Cube { half: 0.5 }, Vec3::Y * std::f32::consts::FRAC_PI_4);
+        let ball = &mover(Form::Ball { radius: 0.5 }, Vec3::ZERO);
+        let capsule = &mover(Form::Capsule { radius: 0.3, reach: 0.5 }, Vec3::ZERO);
+        let cube = &mover(Form::Cube { half: 0.5 }, Vec3::ZERO);
+        let diamond = &mover(Form::Cube { half: 0.5 }, Vec3::Z * std::f32::consts::FRAC_PI_4);
+        let crossed = &mover(Form::Cube { half: 0.5 }, Vec3::Y * std::f32::consts::FRAC_PI_4);
         for (a, b, offset, dim, expected) in [
             (ball, ball, [0.3, 0.4, 0.0], 2, 0.5),
             (ball, capsule, [0.0, 1.2, 0.0], 3, 0.1),
@@ -82,7 +86,7 @@ mod tests {
             (cube, diamond, [1.1, 0.0, 0.0], 2, 0.5f32.sqrt() - 0.6),
             (diamond, crossed, [1.4, 0.0, 0.0], 3, 2f32.sqrt() - 1.4),
         ] {
-            assert!((depth(&a, &b, offset.into(), dim) - expected).abs() < 1e-5, "{a:?} and {b:?}");
+            assert!((depth(a, b, offset.into(), dim) - expected).abs() < 1e-5, "{a:?} and {b:?}");
         }
     }
 }
