@@ -10,52 +10,54 @@
 //! | `deterministic` | The same bits on every platform. It switches glam to scalar maths for the whole program. |
 //! | `parallel` | Large steps on the current rayon pool, with the same bits at any number of threads. |
 
-mod body;
-mod character;
-mod check;
-mod collider;
-mod contacts;
-mod error;
-mod event;
+// The layers, lowest first. Each imports only from those before it, by module path; `tests/layers.rs` holds that.
+mod base;
+
 mod geometry;
-mod id;
-pub mod limits;
-mod math;
-mod prebuilt;
-mod query;
-mod recording;
-mod settings;
-mod shape;
-mod share;
-mod snapshot;
+
 mod spatial;
-mod step;
+
+mod shape;
+
+mod types;
+
 mod store;
+
 mod terrain;
-mod walls;
+
+mod contacts;
+
+mod scene;
+
+mod mover;
+
+mod broad_phase;
+
+mod solver;
+
+mod query;
+
+mod step;
+
+mod snapshot;
+
 mod world;
+
+mod prebuilt;
 
 pub use glam;
 
-pub use body::Body;
-pub use character::{Character, CharacterMove, CharacterState, Surface};
-pub use collider::{Collider, Hears, Response};
-pub use error::{Error, Result};
-pub use event::{CellContact, Contact, Event, Phase, Phases, Side};
-pub use id::{BodyId, ColliderId, KindId, TerrainId};
 #[cfg(feature = "dim2")]
-pub use math::Dim2;
+pub use base::Dim2;
 #[cfg(feature = "dim3")]
-pub use math::Dim3;
-pub use math::{Cell, Dim, Pose, Vector};
+pub use base::Dim3;
+pub use base::{BodyId, Cell, ColliderId, Dim, Error, KindId, Pose, Result, TerrainId, Vector, limits};
 #[doc(hidden)]
 pub use prebuilt::prebuilt;
-pub use query::{Filter, Hit, Target};
-pub use recording::{Call, Recording};
-pub use settings::{Diagnostics, Masks, Settings};
 pub use shape::{Shape, ShapeView};
-pub use terrain::{Kind, Part, Terrain, TerrainMut, Unloaded};
-pub use world::{DebugLine, LineRole, World};
+pub use terrain::Terrain;
+pub use types::*;
+pub use world::{DebugLine, LineRole, TerrainMut, World};
 
 /// A 2D world.
 #[cfg(feature = "dim2")]

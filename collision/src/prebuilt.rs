@@ -6,15 +6,18 @@
 
 use std::hint::black_box;
 
-use crate::{Dim, Shape, TerrainMut, World};
+use crate::base::Dim;
+use crate::scene::Scene;
+use crate::shape::Shape;
+use crate::world::{TerrainMut, World};
 
 /// Never called, so the linker drops it and whatever only it names.
 #[inline(never)]
 pub fn prebuilt() {
     #[cfg(feature = "dim2")]
-    name_all::<crate::Dim2>();
+    name_all::<crate::base::Dim2>();
     #[cfg(feature = "dim3")]
-    name_all::<crate::Dim3>();
+    name_all::<crate::base::Dim3>();
 }
 
 #[cfg_attr(not(any(feature = "dim2", feature = "dim3")), expect(dead_code))]
@@ -27,16 +30,16 @@ fn name_all<D: Dim>() {
         World::<D>::remove_collider as _,
         World::<D>::replace_collider as _,
         World::<D>::try_move as _,
-        World::<D>::first_hit as _,
-        World::<D>::all_hits as _,
-        World::<D>::cast_shape as _,
-        World::<D>::overlap as _,
-        World::<D>::nearest_to as _,
-        World::<D>::fill_order as _,
+        Scene::<D>::first_hit as _,
+        Scene::<D>::all_hits as _,
+        Scene::<D>::cast_shape as _,
+        Scene::<D>::overlap as _,
+        Scene::<D>::nearest_to as _,
+        Scene::<D>::fill_order as _,
         World::<D>::draw as _,
-        World::<D>::snapshot as _,
-        World::<D>::from_snapshot as _,
-        World::<D>::state_hash as _,
+        Scene::<D>::snapshot as _,
+        Scene::<D>::from_snapshot as _,
+        Scene::<D>::state_hash as _,
         TerrainMut::<D>::add_kind as _,
         TerrainMut::<D>::set_kind as _,
         TerrainMut::<D>::write as _,

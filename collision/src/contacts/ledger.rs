@@ -1,7 +1,7 @@
 //! Sorted lists of contacts, and the comparison of one step's with the last.
 
 use super::{Key, Record, RecordFlags};
-use crate::Dim;
+use crate::base::Dim;
 use crate::store::{ColliderFlags, Proxy};
 
 /// Each list is sorted by rank.
@@ -80,7 +80,7 @@ impl<D: Dim, K: Key> Ledger<D, K> {
     /// Moves contacts between the live and resting lists, after colliders have woken or fallen asleep.
     pub fn regroup(&mut self, proxies: &mut [Proxy<D>]) {
         let rests =
-            |record: &Record<D, K>| record.key.colliders().iter().all(|&slot| proxies[slot as usize].shelf != 0);
+            |record: &Record<D, K>| record.key.colliders().iter().all(|&slot| proxies[slot as usize].static_tree != 0);
         let mut woken: Vec<_> = self.resting.extract_if(.., |record| !rests(record)).collect();
         let mut settled: Vec<_> = self.live.extract_if(.., |record| rests(record)).collect();
         for record in &mut settled {

@@ -1,16 +1,15 @@
 //! The contacts of the last step, and the events that are read from them.
 
-mod events;
 mod ledger;
 mod order;
 mod record;
 
 pub(crate) use ledger::{Ledger, sort};
-pub(crate) use order::Cursor;
+pub(crate) use order::{Cursor, Entry, List};
 pub(crate) use record::{CellKey, CellRecord, Key, PairKey, PairRecord, Record, RecordFlags};
 
-use crate::Dim;
-use crate::store::{ColliderFlags, Counter, Lazy, Proxy};
+use crate::base::{Counter, Dim, Lazy};
+use crate::store::{ColliderFlags, Proxy};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts<D: Dim> {
@@ -24,9 +23,9 @@ pub(crate) struct Contacts<D: Dim> {
     /// Whether a collider has fallen asleep, or woken with resting contacts, since the last step began.
     pub unsettled: bool,
     /// The records in the order of their events: those with an Enter or Exit, all, and by each of their colliders.
-    changes: Lazy<Vec<order::Entry>>,
-    all: Lazy<Vec<order::Entry>>,
-    by_collider: Lazy<Vec<order::Entry>>,
+    pub changes: Lazy<Vec<order::Entry>>,
+    pub all: Lazy<Vec<order::Entry>>,
+    pub by_collider: Lazy<Vec<order::Entry>>,
 }
 
 impl<D: Dim> Contacts<D> {

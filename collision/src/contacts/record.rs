@@ -1,10 +1,9 @@
 //! One contact, as the world keeps it.
 
-use serde::{Deserialize, Serialize};
-
+use crate::base::{Dim, TerrainId};
 use crate::store::{ColliderFlags, Proxy};
 use crate::terrain::{Coords, Value};
-use crate::{Dim, Masks, Phase, Response, TerrainId};
+use crate::types::{Masks, Phase, Response};
 
 bitflags::bitflags! {
     /// Where a flag comes in two, the second is the next bit up, and is for the second collider.
@@ -96,7 +95,7 @@ pub(crate) trait Key: Copy + std::fmt::Debug + Default {
 }
 
 /// The slots of two colliders, the lower first.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PairKey(pub [u32; 2]);
 
 impl Key for PairKey {
@@ -113,7 +112,7 @@ impl Key for PairKey {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct CellKey {
     pub collider: u32,
     pub terrain: TerrainId,
@@ -189,9 +188,9 @@ impl<D: Dim, K: Key> Record<D, K> {
         };
         let only_at_start = self.flags & other.flags & RecordFlags::ONLY_AT_START;
         *self = Self {
-            depth: crate::math::max(self.depth, other.depth),
-            fraction: crate::math::min(self.fraction, other.fraction),
-            push: crate::math::max(self.push, other.push),
+            depth: crate::base::max(self.depth, other.depth),
+            fraction: crate::base::min(self.fraction, other.fraction),
+            push: crate::base::max(self.push, other.push),
             flags: ((self.flags | other.flags) - RecordFlags::ONLY_AT_START) | only_at_start,
             ..if weight(other) > weight(self) { *other } else { *self }
         };

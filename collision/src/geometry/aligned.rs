@@ -1,8 +1,7 @@
 //! One closed form for balls, upright capsules and unrotated boxes, which are all rounded boxes along the axes.
 
 use super::Separation;
-use crate::math::{Aabb, VectorOps, max};
-use crate::{Dim, Vector};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max};
 
 /// All the points within `radius` of a box along the axes. Its methods are those of any convex shape, made inline.
 #[derive(Clone, Copy)]

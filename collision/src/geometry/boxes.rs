@@ -3,8 +3,7 @@
 use glam::DVec3;
 
 use super::{Between, Convex, Core};
-use crate::Dim;
-use crate::math::VectorOps;
+use crate::base::{Dim, VectorOps};
 
 /// A box with unit axes. In 2D its third axis is z, and it has no size there.
 struct Oriented {

@@ -3,8 +3,7 @@
 //! The gap is a convex function of time, so Newton's steps from the start never pass the first meeting.
 
 use super::{Convex, Rounded, Separation, separation};
-use crate::math::{Aabb, VectorOps, max, min};
-use crate::{Dim, Vector};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
 
 /// A meeting that stops a motion.
 #[derive(Clone, Copy, Debug)]
@@ -105,7 +104,7 @@ fn close_in<D: Dim>(
     motion: D::Vector,
     skin: f32,
 ) -> Option<Impact<D>> {
-    let least_closing = motion.magnitude() * 1e-6;
+    let least_closing = motion.max_abs() * 1e-6;
     let mut time = 0.0;
     for attempt in 0..32 {
         let Separation { gap, normal, .. } = separation_at(separation, from, motion * time);

@@ -3,8 +3,7 @@
 use glam::DVec3;
 
 use super::Rounded;
-use crate::math::{Aabb, Placement, VectorOps};
-use crate::{Dim, Vector};
+use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
 
 /// All the points within `radius` of a core. A ball is a point with a radius, and a capsule a segment with one.
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +81,7 @@ impl<'a, D: Dim> Convex<'a, D> {
 
     /// Whether it is a box or a simplex with a face square to a unit direction.
     pub fn is_flat_toward(&self, direction: D::Vector) -> bool {
-        let is_level = |edge: D::Vector| edge.dot(direction).abs() <= 1e-5 * edge.magnitude();
+        let is_level = |edge: D::Vector| edge.dot(direction).abs() <= 1e-5 * edge.max_abs();
         self.radius == 0.0
             && match self.core {
                 Core::Aligned(_) => Placement::<D>::is_along_an_axis(direction),

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Between, Convex, epa};
-use crate::Dim;
+use crate::base::Dim;
 
 /// A point of the set of all `a - b`, with the point of `a` that it came from.
 #[derive(Clone, Copy, Default)]

@@ -15,7 +15,7 @@ pub(crate) use convex::{Convex, Core};
 pub(crate) use planes::{Plane, project};
 pub(crate) use ray::Ray;
 
-use crate::Dim;
+use crate::base::{Dim, VectorOps};
 
 /// How two shapes stand to each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,8 +45,6 @@ pub(crate) fn separation<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>)
 }
 
 fn general<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Separation<D> {
-    use crate::math::VectorOps;
-
     let cores = boxes::closed_form(a, shift.widen(), b).unwrap_or_else(|| gjk::between(a, shift.widen(), b));
     let (of_a, of_b) = (f64::from(a.radius), f64::from(b.radius));
     Separation {

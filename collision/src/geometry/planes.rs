@@ -2,8 +2,7 @@
 
 use glam::DVec3;
 
-use crate::math::{Aabb, VectorOps, max, min};
-use crate::{Dim, Vector};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
 
 /// Allows the points whose dot product with the unit normal is at most `limit`.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,8 +3,7 @@
 use glam::DVec3;
 
 use super::{Convex, Core, separation};
-use crate::math::{Aabb, VectorOps, max, min};
-use crate::{Dim, Vector};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ray<D: Dim> {

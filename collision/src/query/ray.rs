@@ -1,50 +1,24 @@
 //! Rays.
 
 use super::Found;
+use crate::base::{Dim, Result, check, limits, prefetch};
 use crate::geometry::Ray;
-use crate::math::prefetch;
-use crate::walls::Thing;
-use crate::{Dim, Filter, Hit, Result, World, check, limits};
+use crate::scene::{Fixture, Scene};
+use crate::types::{Filter, Hit};
 
-impl<D: Dim> World<D> {
-    /// The first thing that a ray hits. The direction need not be of unit length.
-    #[inline]
-    pub fn ray(
-        &self,
-        from: impl Into<D::Vector>,
-        direction: impl Into<D::Vector>,
-        filter: Filter<D>,
-    ) -> Result<Option<Hit<D>>> {
-        self.first_hit(from.into(), direction.into(), &filter)
-    }
-
+impl<D: Dim> Scene<D> {
     #[inline(never)]
-    pub(crate) fn first_hit(
-        &self,
-        from: D::Vector,
-        direction: D::Vector,
-        filter: &Filter<D>,
-    ) -> Result<Option<Hit<D>>> {
+    pub fn first_hit(&self, from: D::Vector, direction: D::Vector, filter: &Filter<D>) -> Result<Option<Hit<D>>> {
         let mut best = None;
         self.trace(from, direction, filter, &mut |found, _| self.keep_nearest(&mut best, found))?;
         Ok(best.map(|found| self.hit(found)))
     }
 
-    /// Every collider and cell that a ray hits, nearest first. It ends at an unloaded cell that blocks.
-    pub fn ray_all(
-        &self,
-        from: impl Into<D::Vector>,
-        direction: impl Into<D::Vector>,
-        filter: Filter<D>,
-    ) -> Result<Vec<Hit<D>>> {
-        self.all_hits(from.into(), direction.into(), &filter)
-    }
-
     #[inline(never)]
-    pub(crate) fn all_hits(&self, from: D::Vector, direction: D::Vector, filter: &Filter<D>) -> Result<Vec<Hit<D>>> {
+    pub fn all_hits(&self, from: D::Vector, direction: D::Vector, filter: &Filter<D>) -> Result<Vec<Hit<D>>> {
         let (mut all, mut end) = (Vec::new(), f32::INFINITY);
         self.trace(from, direction, filter, &mut |found, reach| {
-            if matches!(self.target(found.source), crate::Target::Unloaded { .. }) {
+            if matches!(self.target(found.id), crate::types::Target::Unloaded { .. }) {
                 end = end.min(found.distance);
             }
             all.push(found);
@@ -53,14 +27,14 @@ impl<D: Dim> World<D> {
         check::count("the number of things on one ray", all.len() as u64, limits::CELLS_UNDER_SHAPE)?;
         all.retain(|found| found.distance <= end);
         // A cell may have been hit in several parts, and only the first counts.
-        self.sort_found(&mut all, &|a, b| self.rank(a.source).cmp(&self.rank(b.source)).then(self.compare(a, b)));
-        all.dedup_by_key(|found| found.source);
+        self.sort_found(&mut all, &|a, b| self.rank(a.id).cmp(&self.rank(b.id)).then(self.compare(a, b)));
+        all.dedup_by_key(|found| found.id);
         self.sort_found(&mut all, &|a, b| self.compare(a, b));
         Ok(all.into_iter().map(|found| self.hit(found)).collect())
     }
 
     #[inline(never)]
-    pub(crate) fn sort_found(&self, all: &mut [Found<D>], order: &dyn Fn(&Found<D>, &Found<D>) -> std::cmp::Ordering) {
+    pub fn sort_found(&self, all: &mut [Found<D>], order: &dyn Fn(&Found<D>, &Found<D>) -> std::cmp::Ordering) {
         all.sort_unstable_by(order);
     }
 
@@ -78,13 +52,13 @@ impl<D: Dim> World<D> {
             direction: check::direction("a ray's direction", direction)?,
         };
         let mut reach = filter.reach()?;
-        let mut offer = |thing: &Thing<D>, hit: Option<(f32, Option<D::Vector>)>, reach: f32| match hit {
+        let mut offer = |fixture: &Fixture<D>, hit: Option<(f32, Option<D::Vector>)>, reach: f32| match hit {
             Some((distance, normal))
-                if distance <= reach && (normal.is_some() || !filter.skip_inside) && filter.accepts(self, thing) =>
+                if distance <= reach && (normal.is_some() || !filter.skip_inside) && filter.accepts(self, fixture) =>
             {
                 let (point, inside) = (ray.at(distance), normal.is_none());
                 report(
-                    Found { source: thing.source, distance, point, normal: normal.unwrap_or(-ray.direction), inside },
+                    Found { id: fixture.id, distance, point, normal: normal.unwrap_or(-ray.direction), inside },
                     reach,
                 )
             }
@@ -97,9 +71,9 @@ impl<D: Dim> World<D> {
                 terrain.profiles(visit.value, |part, profile| {
                     let hit = match visit.entry {
                         Some((distance, normal)) => Some((distance, Some(normal))),
-                        None => terrain.figure(visit.cell, visit.value, part, profile).ray(&ray, reach),
+                        None => terrain.placed(visit.cell, visit.value, part, profile).ray(&ray, reach),
                     };
-                    reach = offer(&Thing::of_cell(index, visit.cell, visit.value, profile), hit, reach);
+                    reach = offer(&Fixture::of_cell(index, visit.cell, visit.value, profile), hit, reach);
                 });
                 reach
             });
@@ -113,8 +87,8 @@ impl<D: Dim> World<D> {
                 }
                 // A hit will need these, and they arrive while the shape does.
                 prefetch([self.side(collider).digest()].into_iter());
-                let hit = self.figure(collider).ray(&ray, reach);
-                hit.map_or(reach, |hit| offer(&self.thing(collider), Some(hit), reach))
+                let hit = self.placed(collider).ray(&ray, reach);
+                hit.map_or(reach, |hit| offer(&self.fixture(collider), Some(hit), reach))
             },
         );
         Ok(())

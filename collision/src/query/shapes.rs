@@ -1,98 +1,42 @@
-//! Casts, overlaps, points and the nearest thing.
-
-use std::ops::ControlFlow;
+//! Overlaps, points and the nearest thing.
 
 use super::Found;
+use crate::base::{Aabb, Dim, Pose, Result, Vector, VectorOps, check, max, min};
 use crate::geometry::Convex;
-use crate::math::{Aabb, VectorOps, max, min};
-use crate::shape::Figure;
-use crate::store::NONE;
+use crate::scene::{Fixture, QueryFilter, Scene};
+use crate::shape::{PlacedShape, Shape};
 use crate::terrain::{Cells, Span};
-use crate::walls::{Buffers, Seeker, Surroundings, Thing};
-use crate::{Dim, Filter, Hit, Pose, Result, Shape, Target, Vector, World, check};
+use crate::types::{Filter, Hit, Target};
 
-impl<D: Dim> World<D> {
-    /// The first thing that a moving shape hits. One that it only touches at the start does not stop it from moving
-    /// along or away. The direction need not be of unit length.
-    pub fn cast(
-        &self,
-        shape: &Shape<D>,
-        from: Pose<D>,
-        direction: impl Into<D::Vector>,
-        filter: Filter<D>,
-    ) -> Result<Option<Hit<D>>> {
-        self.cast_shape(shape, from, direction.into(), filter)
-    }
-
-    #[inline(never)]
-    pub(crate) fn cast_shape(
-        &self,
-        shape: &Shape<D>,
-        from: Pose<D>,
-        direction: D::Vector,
-        filter: Filter<D>,
-    ) -> Result<Option<Hit<D>>> {
-        let (direction, reach) = (check::direction("a cast's direction", direction)?, filter.reach()?);
-        let (figure, at) = (self.query_figure(shape, from, filter)?, from.position);
-        let overlapped = self.things_within(&figure, at, filter, -1.0);
-        if let Some(found) = overlapped.first().filter(|_| !filter.skip_inside) {
-            return Ok(Some(self.hit(*found)));
-        }
-        let mut around = Surroundings::new(self, Buffers::default());
-        around.take_nobody(Seeker::query(filter));
-        around.add_limbs(&figure, NONE, (u32::MAX, u32::MAX));
-        let mut found = None;
-        around.legs(at, direction * reach, &mut |around, leg| {
-            if !overlapped.is_empty() {
-                let is_skipped = |source| {
-                    overlapped.binary_search_by_key(&self.rank(source), |found| self.rank(found.source)).is_ok()
-                };
-                around.pieces.retain(|piece| !is_skipped(piece.thing.source));
-            }
-            found = around.sweep_gathered(leg.from, leg.motion).map(|stop| {
-                let distance = (stop.position - at).dot(direction).clamp(0.0, reach);
-                Found { source: stop.thing.source, distance, point: stop.point, normal: -stop.normal, inside: false }
-            });
-            if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        Ok(found.map(|found| self.hit(found)))
-    }
-
-    /// What a shape overlaps or touches: colliders by age, then cells.
+impl<D: Dim> Scene<D> {
     #[inline(never)]
     pub fn overlap(&self, shape: &Shape<D>, at: Pose<D>, filter: Filter<D>) -> Result<Vec<Target<D>>> {
-        let found = self.things_within(&self.query_figure(shape, at, filter)?, at.position, filter, 1.0);
-        Ok(found.into_iter().map(|found| self.target(found.source)).collect())
+        let found = self.fixtures_within(&self.query_shape(shape, at, filter)?, at.position, filter, 1.0);
+        Ok(found.into_iter().map(|found| self.target(found.id)).collect())
     }
 
-    /// What a point is in or on: colliders by age, then cells.
-    pub fn point(&self, point: impl Into<D::Vector>, filter: Filter<D>) -> Result<Vec<Target<D>>> {
-        let (figure, point) = (Figure::Convex(Convex::point(D::Vector::ZERO)), check::point("a point", point.into())?);
-        Ok(self.things_within(&figure, point, filter, 1.0).into_iter().map(|found| self.target(found.source)).collect())
-    }
-
-    /// The thing nearest to a point, and the nearest point of it. Unloaded cells are never found.
-    pub fn nearest(&self, point: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> {
-        self.nearest_to(point.into(), filter)
+    pub fn point(&self, point: D::Vector, filter: Filter<D>) -> Result<Vec<Target<D>>> {
+        let (placed, point) = (PlacedShape::Convex(Convex::point(D::Vector::ZERO)), check::point("a point", point)?);
+        Ok(self.fixtures_within(&placed, point, filter, 1.0).into_iter().map(|found| self.target(found.id)).collect())
     }
 
     #[inline(never)]
-    pub(crate) fn nearest_to(&self, point: D::Vector, filter: Filter<D>) -> Result<Option<Hit<D>>> {
+    pub fn nearest_to(&self, point: D::Vector, filter: Filter<D>) -> Result<Option<Hit<D>>> {
         let (point, mut best) = (check::point("a point", point)?, None);
-        let mut offer = |thing: Thing<D>, figure: Figure<D>, reach: f32| match figure.nearest(point, reach) {
+        let mut offer = |fixture: Fixture<D>, placed: PlacedShape<D>, reach: f32| match placed.nearest(point, reach) {
             Some(near)
-                if near.gap <= reach && (near.gap >= 0.0 || !filter.skip_inside) && filter.accepts(self, &thing) =>
+                if near.gap <= reach && (near.gap >= 0.0 || !filter.skip_inside) && filter.accepts(self, &fixture) =>
             {
                 let distance = max(near.gap, 0.0);
                 let (point, normal, inside) = (point + near.normal * distance, -near.normal, near.gap < 0.0);
-                self.keep_nearest(&mut best, Found { source: thing.source, distance, point, normal, inside })
+                self.keep_nearest(&mut best, Found { id: fixture.id, distance, point, normal, inside })
             }
             _ => reach,
         };
         let mut reach = self.search_colliders(
             filter.reach()?,
             |tree, reach, visit| tree.around(point, reach, visit),
-            |collider, reach| offer(self.thing(collider), self.figure(collider), reach),
+            |collider, reach| offer(self.fixture(collider), self.placed(collider), reach),
         );
         for (index, terrain) in
             self.terrains.iter().enumerate().filter(|(_, terrain)| terrain.filter().0 & filter.mask != 0)
@@ -118,8 +62,8 @@ impl<D: Dim> World<D> {
                         {
                             terrain.profiles(value, |part, profile| {
                                 reach = offer(
-                                    Thing::of_cell(index, cell, value, profile),
-                                    terrain.figure(cell, value, part, profile),
+                                    Fixture::of_cell(index, cell, value, profile),
+                                    terrain.placed(cell, value, part, profile),
                                     reach,
                                 );
                             });
@@ -136,29 +80,34 @@ impl<D: Dim> World<D> {
     }
 
     /// A query's shape, turned but not yet moved to its position.
-    fn query_figure<'s>(&self, shape: &'s Shape<D>, pose: Pose<D>, filter: Filter<D>) -> Result<Figure<'s, D>> {
+    pub(super) fn query_shape<'s>(
+        &self,
+        shape: &'s Shape<D>,
+        pose: Pose<D>,
+        filter: Filter<D>,
+    ) -> Result<PlacedShape<'s, D>> {
         shape.validate()?;
-        let figure = shape.place(Pose { position: D::Vector::ZERO, ..check::pose(pose)? }.into());
-        self.check_footprint(&figure.bounds().moved(pose.position), &Seeker::query(filter)).map(|()| figure)
+        let placed = shape.place(Pose { position: D::Vector::ZERO, ..check::pose(pose)? }.into());
+        self.check_footprint(&placed.bounds().moved(pose.position), &QueryFilter::query(filter)).map(|()| placed)
     }
 
-    /// The things whose gap from a figure is at most some tolerances, once each and in the order of ties.
+    /// The things whose gap from a shape is at most some tolerances, once each and in the order of ties.
     #[inline(never)]
-    pub(crate) fn things_within(
+    pub fn fixtures_within(
         &self,
-        figure: &Figure<D>,
+        placed: &PlacedShape<D>,
         at: D::Vector,
         filter: Filter<D>,
         tolerances: f32,
     ) -> Vec<Found<D>> {
-        let (bounds, seeker, mut all) = (figure.bounds().moved(at), Seeker::query(filter), Vec::new());
+        let (bounds, wanted, mut all) = (placed.bounds().moved(at), QueryFilter::query(filter), Vec::new());
         let tolerance = self.settings.tolerance_in(&bounds);
-        let mut test = |thing: Thing<D>, other: Figure<D>| {
+        let mut test = |fixture: Fixture<D>, other: PlacedShape<D>| {
             if let Some(near) =
-                figure.separation(at, &other, tolerance).filter(|near| near.gap <= tolerance * tolerances)
+                placed.separation(at, &other, tolerance).filter(|near| near.gap <= tolerance * tolerances)
             {
                 all.push(Found {
-                    source: thing.source,
+                    id: fixture.id,
                     distance: 0.0,
                     point: near.point,
                     normal: -near.normal,
@@ -166,10 +115,10 @@ impl<D: Dim> World<D> {
                 });
             }
         };
-        self.colliders_in(&bounds.grown(tolerance), &seeker, &mut test);
-        self.cells_in(&bounds.grown(tolerance), &seeker, test);
+        self.colliders_in(&bounds.grown(tolerance), &wanted, &mut test);
+        self.cells_in(&bounds.grown(tolerance), &wanted, test);
         self.sort_found(&mut all, &|a, b| self.compare(a, b));
-        all.dedup_by_key(|found| found.source);
+        all.dedup_by_key(|found| found.id);
         all
     }
 }

@@ -2,9 +2,8 @@
 
 use glam::DVec3;
 
-use crate::math::{Aabb, VectorOps};
+use crate::base::{Aabb, Dim, Error, Result, VectorOps, check, limits};
 use crate::spatial::Tree;
-use crate::{Dim, Error, Result, check, limits};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Form {

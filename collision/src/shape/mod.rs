@@ -1,20 +1,15 @@
 //! Shapes, as users describe them.
 
 mod built;
-mod figure;
-#[cfg(feature = "dim2")]
-pub(crate) mod hull2;
-#[cfg(feature = "dim3")]
-pub(crate) mod hull3;
 mod outline;
+mod placed;
 
 use std::sync::Arc;
 
 use built::{Built, Form};
-pub(crate) use figure::Figure;
+pub(crate) use placed::PlacedShape;
 
-use crate::math::Placement;
-use crate::{Dim, Result, Vector, check};
+use crate::base::{Dim, Placement, Result, Vector, check};
 
 /// A shape, centred on its collider's offset. Clones share their points.
 ///
@@ -104,6 +99,13 @@ impl<D: Dim> Shape<D> {
         }
     }
 
+    /// The corners of each convex part of a hull or a polygon, which is split if it is concave. Other shapes, and
+    /// invalid ones, give none.
+    pub fn convex_parts(&self) -> impl Iterator<Item = &[D::Vector]> {
+        let parts = if let Repr::Built(built) = &self.0 { built.parts.as_ref().ok() } else { None };
+        parts.into_iter().flat_map(|parts| parts.hulls.iter().map(Vec::as_slice))
+    }
+
     /// The shape that a view shows, if this dimension has it.
     pub(crate) fn from_view(view: ShapeView<D>) -> Option<Self> {
         Some(match (view, D::N) {
@@ -142,7 +144,7 @@ impl<D: Dim> Shape<D> {
 
 /// Stops one past the largest limit, so that an endless iterator is refused like any that is too long.
 fn listed<T>(items: impl IntoIterator<Item = impl Into<T>>) -> Vec<T> {
-    items.into_iter().take(crate::limits::MESH_VERTICES + 1).map(Into::into).collect()
+    items.into_iter().take(crate::base::limits::MESH_VERTICES + 1).map(Into::into).collect()
 }
 
 impl<D: Dim> std::fmt::Debug for Shape<D> {
@@ -152,7 +154,7 @@ impl<D: Dim> std::fmt::Debug for Shape<D> {
 }
 
 #[cfg(feature = "dim2")]
-impl Shape<crate::Dim2> {
+impl Shape<crate::base::Dim2> {
     /// A box, by its full width and height.
     pub fn rect(width: f32, height: f32) -> Self {
         Self::cuboid([width, height])
@@ -170,7 +172,7 @@ impl Shape<crate::Dim2> {
 }
 
 #[cfg(feature = "dim3")]
-impl Shape<crate::Dim3> {
+impl Shape<crate::base::Dim3> {
     /// A cylinder along y, by its whole height.
     pub fn cylinder(radius: f32, height: f32) -> Self {
         Self(Repr::Cylinder { radius, height })

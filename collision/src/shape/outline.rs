@@ -4,8 +4,7 @@ use std::f32::consts::TAU;
 
 use super::built::Form;
 use super::{Repr, Shape};
-use crate::math::Placement;
-use crate::{Dim, Vector};
+use crate::base::{Dim, Placement, Vector};
 
 /// The segments in a whole circle.
 const ROUND: usize = 24;

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 
-use super::{damaged, format};
+use super::convert::Stored;
+use super::{damaged, v1};
+use crate::base::{Counter, Dim, KindId, Pose, Result, VectorOps, check, limits};
 use crate::contacts::{Key, Ledger, Record, RecordFlags};
-use crate::math::VectorOps;
-use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Counter, Motion, Proxy, Slots};
-use crate::terrain::{CHUNK_CELLS, Cells, Chunk, Entry, Value};
-use crate::world::check_collider;
-use crate::{
-    Body, Collider, Dim, Kind, KindId, Part, Response, Result, Shape, ShapeView, Terrain, World, check, limits,
-};
+use crate::scene::{Scene, check_body, check_collider};
+use crate::shape::{Shape, ShapeView};
+use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Motion, Proxy, Slots};
+use crate::terrain::{CHUNK_CELLS, Cells, Chunk, Entry, Terrain, Value};
+use crate::types::{Body, CharacterState, Collider, Kind, Part, Response, Settings};
 
 struct Reader<'a, D: Dim> {
     rest: &'a [u8],
@@ -31,17 +31,17 @@ impl<D: Dim> Reader<'_, D> {
         Ok(value)
     }
 
-    fn shape(&mut self, saved: format::Shape<D>) -> Result<Shape<D>> {
+    fn shape(&mut self, saved: v1::Shape<D>) -> Result<Shape<D>> {
         let view = match saved {
-            format::Shape::Ball(radius) => ShapeView::Ball { radius },
-            format::Shape::Cuboid(size) => ShapeView::Cuboid { size },
-            format::Shape::Capsule(radius, height) => ShapeView::Capsule { radius, height },
-            format::Shape::Cylinder(radius, height) => ShapeView::Cylinder { radius, height },
-            format::Shape::Convex(ref points) => ShapeView::Convex { points },
-            format::Shape::Polygon(ref points) => ShapeView::Polygon { points },
-            format::Shape::Polyline(ref points) => ShapeView::Polyline { points },
-            format::Shape::Mesh(ref vertices, ref triangles) => ShapeView::Mesh { vertices, triangles },
-            format::Shape::Repeat(number) => {
+            v1::Shape::Ball(radius) => ShapeView::Ball { radius },
+            v1::Shape::Cuboid(size) => ShapeView::Cuboid { size },
+            v1::Shape::Capsule(radius, height) => ShapeView::Capsule { radius, height },
+            v1::Shape::Cylinder(radius, height) => ShapeView::Cylinder { radius, height },
+            v1::Shape::Convex(ref points) => ShapeView::Convex { points },
+            v1::Shape::Polygon(ref points) => ShapeView::Polygon { points },
+            v1::Shape::Polyline(ref points) => ShapeView::Polyline { points },
+            v1::Shape::Mesh(ref vertices, ref triangles) => ShapeView::Mesh { vertices, triangles },
+            v1::Shape::Repeat(number) => {
                 return self
                     .shapes
                     .get(number as usize)
@@ -61,21 +61,21 @@ impl<D: Dim> Reader<'_, D> {
     }
 
     fn terrain(&mut self) -> Result<Terrain<D>> {
-        let saved: format::Terrain<D> = self.read()?;
-        let mut terrain = Terrain::new(saved.id, check::sizes("the cell size", saved.cell_size)?);
+        let saved: v1::Terrain<D> = self.read()?;
+        let mut terrain = Terrain::new(Stored::load(saved.id), check::sizes("the cell size", saved.cell_size)?);
         (terrain.origin, terrain.enabled) = (check::point("origin", saved.origin)?, saved.enabled);
-        (terrain.unloaded, terrain.data) = (saved.unloaded, saved.data.into());
+        (terrain.unloaded, terrain.data) = (Stored::load(saved.unloaded), saved.data.into());
         check::count("the number of kinds", saved.kinds.len() as u64, limits::KINDS as u64)?;
         for (id, saved) in (0..).zip(saved.kinds) {
             let mut kind = Kind::default().named(saved.name).user_data(saved.user_data).data(saved.data);
-            for format::Part { shape, offset, solid, query_only, layer, mask, one_way } in saved.parts {
+            for v1::Part { shape, offset, solid, query_only, layer, mask, one_way } in saved.parts {
                 let response = if solid { Response::Solid } else { Response::Trigger };
                 kind.parts.push(Part { shape: self.shape(shape)?, offset, response, query_only, layer, mask, one_way });
             }
             Arc::make_mut(&mut terrain.kinds).put(KindId(id), Entry::new(kind, terrain.cell_size)?);
         }
         for _ in 0..saved.chunks {
-            let format::Chunk { place, runs } = self.read()?;
+            let v1::Chunk { place, runs } = self.read()?;
             let farthest =
                 |axis: usize| if axis < D::N { limits::CELL_COORDINATE as u32 >> Cells::<D>::BITS } else { 0 };
             ensure((0..3).all(|axis| place[axis].unsigned_abs() <= farthest(axis)), "a chunk is out of range")?;
@@ -100,15 +100,12 @@ impl<D: Dim> Reader<'_, D> {
     }
 
     /// `named` says which colliders a record may name.
-    fn ledger<K: Key + Serialize + DeserializeOwned>(
-        &mut self,
-        counts: &[u32],
-        named: &[bool],
-    ) -> Result<Ledger<D, K>> {
+    fn ledger<K: Key + Stored>(&mut self, counts: &[u32], named: &[bool]) -> Result<Ledger<D, K>> {
         let mut ledger = Ledger::<D, K>::default();
         for (list, &count) in [&mut ledger.live, &mut ledger.resting, &mut ledger.ended].into_iter().zip(counts) {
             for _ in 0..count {
-                let format::Record::<D, K> { key, normal, point, depth, fraction, push, flags } = self.read()?;
+                let v1::Record::<D, K::As> { key, normal, point, depth, fraction, push, flags } = self.read()?;
+                let key = K::load(key);
                 ensure(
                     key.colliders().iter().all(|&slot| named.get(slot as usize) == Some(&true)),
                     "a contact has no collider",
@@ -143,62 +140,65 @@ fn check_slots(slots: &Slots, alive: impl Iterator<Item = bool>) -> Result<Vec<b
     Ok(named)
 }
 
-impl<D: Dim> World<D> {
+impl<D: Dim> Scene<D> {
     pub(super) fn load(bytes: &[u8]) -> Result<Self> {
         let mut reader = Reader { rest: bytes, shapes: Vec::new() };
-        let head: format::Head = reader.read()?;
-        let mut world = Self::new(head.settings)?;
-        ensure(head.stepped_births <= head.births && head.births < 1 << 62, "its counts disagree")?;
+        let head: v1::Head = reader.read()?;
+        let mut scene = Self { settings: Settings::load(head.settings).check()?, ..Self::default() };
+        ensure(head.colliders_stepped <= head.colliders_made && head.colliders_made < 1 << 62, "its counts disagree")?;
         ensure(u64::from(head.bodies) + u64::from(head.colliders) <= bytes.len() as u64, "its counts are too large")?;
-        (world.births, world.stepped_births) = (head.births, head.stepped_births);
-        (world.terrains_made, world.drowsiness) = (head.terrains_made, head.drowsiness);
-        (world.body_slots, world.collider_slots) = (head.body_slots.into_owned(), head.collider_slots.into_owned());
-        (world.contacts.cursor, world.contacts.iterated) = (head.cursor, Counter::new(head.iterated.into()));
+        (scene.colliders_made, scene.colliders_stepped) = (head.colliders_made, head.colliders_stepped);
+        (scene.terrains_made, scene.sleep_timer) = (head.terrains_made, Stored::load(head.sleep_timer));
+        (scene.body_slots, scene.collider_slots) = (Slots::load(head.body_slots), Slots::load(head.collider_slots));
+        (scene.contacts.cursor, scene.contacts.iterated) =
+            (Stored::load(head.cursor), Counter::new(head.iterated.into()));
 
-        let asleep = world.load_bodies(&mut reader, head.bodies)?;
-        world.load_colliders(&mut reader, head.colliders)?;
+        let asleep = scene.load_bodies(&mut reader, head.bodies)?;
+        scene.load_colliders(&mut reader, head.colliders)?;
         for _ in 0..head.terrains {
             let terrain = reader.terrain()?;
-            let after = world.terrains.last().map_or(0, |last| last.id.0.generation);
+            let after = scene.terrains.last().map_or(0, |last| last.id.0.generation);
             ensure(
-                after < terrain.id.0.generation && terrain.id.0.generation <= world.terrains_made,
+                after < terrain.id.0.generation && terrain.id.0.generation <= scene.terrains_made,
                 "terrains are out of order",
             )?;
-            world.terrains.push(terrain);
+            scene.terrains.push(terrain);
         }
-        check_slots(&world.body_slots, world.motions.iter().map(|motion| motion.flags.contains(BodyFlags::ALIVE)))?;
+        check_slots(&scene.body_slots, scene.motions.iter().map(|motion| motion.flags.contains(BodyFlags::ALIVE)))?;
         let named =
-            check_slots(&world.collider_slots, world.proxies.iter().map(|proxy| proxy.is(ColliderFlags::ALIVE)))?;
-        let has_body = |(proxy, &named): (&Proxy<D>, &bool)| !named || (proxy.body as usize) < world.motions.len();
-        ensure(world.proxies.iter().zip(&named).all(has_body), "a collider has no body")?;
-        world.contacts.pairs = reader.ledger(&head.records[..3], &named)?;
-        world.contacts.cells = reader.ledger(&head.records[3..], &named)?;
+            check_slots(&scene.collider_slots, scene.proxies.iter().map(|proxy| proxy.is(ColliderFlags::ALIVE)))?;
+        let has_body = |(proxy, &named): (&Proxy<D>, &bool)| !named || (proxy.body as usize) < scene.motions.len();
+        ensure(scene.proxies.iter().zip(&named).all(has_body), "a collider has no body")?;
+        scene.contacts.pairs = reader.ledger(&head.records[..3], &named)?;
+        scene.contacts.cells = reader.ledger(&head.records[3..], &named)?;
         ensure(reader.rest.is_empty(), "it has bytes left over")?;
 
         for body in 0..head.bodies {
-            if world.motions[body as usize].flags.contains(BodyFlags::ALIVE) {
-                world.refresh_body(body);
+            if scene.motions[body as usize].flags.contains(BodyFlags::ALIVE) {
+                scene.refresh_body(body);
             }
         }
-        ensure(asleep.iter().all(|&body| world.awake_fixed.contains(body)), "a sleeping body is not fixed")?;
-        world.put_to_sleep(&asleep);
-        let (pairs, cells) = (&world.contacts.pairs.resting, &world.contacts.cells.resting);
+        ensure(asleep.iter().all(|&body| scene.awake_fixed.contains(body)), "a sleeping body is not fixed")?;
+        scene.put_to_sleep(&asleep);
+        let (pairs, cells) = (&scene.contacts.pairs.resting, &scene.contacts.cells.resting);
         for slot in pairs.iter().flat_map(|record| record.key.0).chain(cells.iter().map(|record| record.key.collider)) {
-            world.proxies[slot as usize].flags.insert(ColliderFlags::HAS_RESTING);
+            scene.proxies[slot as usize].flags.insert(ColliderFlags::HAS_RESTING);
         }
-        world.contacts.unsettled = true;
-        Ok(world)
+        scene.contacts.unsettled = true;
+        Ok(scene)
     }
 
     /// Gives those that were asleep.
     fn load_bodies(&mut self, reader: &mut Reader<D>, count: u32) -> Result<Vec<u32>> {
         let mut asleep = Vec::new();
         for slot in 0..count {
-            let format::Body::<D> { generation, user_data, living } = reader.read()?;
+            let v1::Body::<D> { generation, user_data, living } = reader.read()?;
             self.motions.push(Motion::unused(generation));
             self.bodies.push(BodyRest { user_data, ..BodyRest::unused() });
             let Some(saved) = living else { continue };
             let flags = BodyFlags::from_bits_truncate(saved.flags) & BodyFlags::SAVED | BodyFlags::ALIVE;
+            let (character, state) =
+                saved.character.map(|both| (Stored::load(both.0), CharacterState::load(both.1))).unzip();
             let body = Body {
                 position: saved.pose.position,
                 rotation: saved.pose.rotation,
@@ -206,19 +206,20 @@ impl<D: Dim> World<D> {
                 velocity: saved.velocity,
                 mass: saved.mass,
                 enabled: flags.contains(BodyFlags::ENABLED),
-                character: saved.character.as_ref().map(|both| both.0),
+                character,
                 user_data,
                 colliders: Vec::new(),
             };
-            self.assign_body(slot, generation, &body, Self::check_body(&body)?);
+            self.assign_body(slot, generation, &body, check_body(&body)?);
             let motion = &mut self.motions[slot as usize];
             ensure(saved.slid.within(2.0 * limits::SPEED), "a velocity is out of range")?;
             (motion.flags, motion.slid) = (flags, saved.slid);
             if let Some(target) = saved.target {
-                self.bodies[slot as usize].control.get_or_insert_default().target = Some(check::pose(target)?);
+                self.bodies[slot as usize].control.get_or_insert_default().target =
+                    Some(check::pose(Pose::load(target))?);
             }
-            if let Some(both) = saved.character {
-                self.store_state(slot, &both.1.check()?);
+            if let Some(state) = state {
+                self.store_state(slot, &state.check()?);
             }
             self.moved.set(slot, saved.moved);
             self.teleported.set(slot, saved.teleported);
@@ -230,17 +231,17 @@ impl<D: Dim> World<D> {
     fn load_colliders(&mut self, reader: &mut Reader<D>, count: u32) -> Result<()> {
         let mut living = Vec::new();
         for slot in 0..count {
-            let saved: format::Collider<D> = reader.read()?;
+            let saved: v1::Collider<D> = reader.read()?;
             let mut proxy = Proxy {
                 body: saved.body,
                 flags: ColliderFlags::from_bits_truncate(saved.flags) & ColliderFlags::SAVED,
                 ..Proxy::default()
             };
             let mut rest = ColliderRest::unused(saved.generation);
-            (rest.birth, rest.user_data) = (saved.birth, saved.user_data);
+            (rest.creation_index, rest.user_data) = (saved.creation_index, saved.user_data);
             proxy.flags.set(ColliderFlags::ALIVE, saved.living.is_some());
-            ensure(saved.birth <= self.births, "a collider is from the future")?;
-            if let Some(format::LivingCollider { shape, pose, layer, mask, one_way }) = saved.living {
+            ensure(saved.creation_index <= self.colliders_made, "a collider is from the future")?;
+            if let Some(v1::LivingCollider { shape, pose, layer, mask, one_way }) = saved.living {
                 let owner =
                     self.motions.get(saved.body as usize).filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
                 let owner = owner.ok_or_else(|| damaged("it is damaged: a collider has no body"))?;
@@ -248,7 +249,7 @@ impl<D: Dim> World<D> {
                 let collider = Collider { shape, offset, rotation, layer, mask, one_way, ..rest.describe(&proxy) };
                 check_collider(&collider, self.bodies[saved.body as usize].scale, owner.mass)?;
                 rest.assign(&mut proxy, collider);
-                living.push((saved.birth, slot));
+                living.push((saved.creation_index, slot));
             }
             self.contacts.silenced.extend(proxy.is(ColliderFlags::SILENCED).then_some(slot));
             self.proxies.push(proxy);

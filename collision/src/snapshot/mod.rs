@@ -1,13 +1,15 @@
 //! A world as bytes.
 //!
 //! A snapshot is `JSTL`, the format's version and the dimension in a byte each, a checksum of the rest in eight, and
-//! then the types of [`format`] in postcard's encoding.
+//! then the types of [`v1`] in postcard's encoding.
 
-mod format;
+mod convert;
 mod load;
 mod save;
+mod v1;
 
-use crate::{Call, Dim, Error, Result, World, check, limits};
+use crate::base::{Dim, Error, Result, check, limits};
+use crate::scene::Scene;
 
 const MAGIC: &[u8; 4] = b"JSTL";
 const VERSION: u8 = 1;
@@ -29,8 +31,7 @@ fn hash(bytes: &[u8]) -> u64 {
     mix(mix(state, last), 0)
 }
 
-impl<D: Dim> World<D> {
-    /// The whole world as bytes. One restored from them goes on bit for bit, events and new ids included.
+impl<D: Dim> Scene<D> {
     #[inline(never)]
     pub fn snapshot(&self) -> Vec<u8> {
         let mut bytes = [&MAGIC[..], &[VERSION, D::N as u8], &[0; 8]].concat();
@@ -40,17 +41,6 @@ impl<D: Dim> World<D> {
         bytes
     }
 
-    /// Becomes the world of a snapshot. A recording goes on.
-    pub fn restore(&mut self, snapshot: &[u8]) -> Result<()> {
-        let mut restored = Self::from_snapshot(snapshot)?;
-        // The memory for stepping is kept, and what it remembers of the old scenery must not count.
-        restored.clearings.edition = self.clearings.edition + 1;
-        self.record(|| Call::Restore { snapshot: snapshot.to_vec() });
-        *self = Self { recording: self.recording.take(), scratch: std::mem::take(&mut self.scratch), ..restored };
-        Ok(())
-    }
-
-    /// The world of a snapshot.
     #[inline(never)]
     pub fn from_snapshot(snapshot: &[u8]) -> Result<Self> {
         check::count("a snapshot's size in bytes", snapshot.len() as u64, limits::SNAPSHOT_BYTES as u64)?;
@@ -76,8 +66,6 @@ impl<D: Dim> World<D> {
         })
     }
 
-    /// A hash of everything that decides what the world does next, to check that two agree. Reading events does
-    /// not change it.
     #[inline(never)]
     pub fn state_hash(&self) -> u64 {
         let mut bytes = Vec::new();

@@ -3,13 +3,17 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
 
-use super::format;
+use super::convert::Stored;
+use super::v1;
+use crate::base::Dim;
 use crate::contacts::{Key, Ledger, RecordFlags};
+use crate::scene::Scene;
+use crate::shape::{Shape, ShapeView};
 use crate::store::{BodyFlags, ColliderFlags};
-use crate::terrain::CHUNK_CELLS;
-use crate::{Dim, Pose, Response, Shape, ShapeView, Terrain, World};
+use crate::terrain::{CHUNK_CELLS, Terrain};
+use crate::types::Response;
 
 /// What becomes of the state that follows from reading events.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,18 +41,16 @@ impl Writer<'_> {
         append(self.bytes, value);
     }
 
-    fn shape<'s, D: Dim>(&mut self, shape: &'s Shape<D>) -> format::Shape<'s, D> {
+    fn shape<'s, D: Dim>(&mut self, shape: &'s Shape<D>) -> v1::Shape<'s, D> {
         let (points, whole) = match shape.view() {
-            ShapeView::Ball { radius } => return format::Shape::Ball(radius),
-            ShapeView::Cuboid { size } => return format::Shape::Cuboid(size),
-            ShapeView::Capsule { radius, height } => return format::Shape::Capsule(radius, height),
-            ShapeView::Cylinder { radius, height } => return format::Shape::Cylinder(radius, height),
-            ShapeView::Convex { points } => (points, format::Shape::Convex(points.into())),
-            ShapeView::Polygon { points } => (points, format::Shape::Polygon(points.into())),
-            ShapeView::Polyline { points } => (points, format::Shape::Polyline(points.into())),
-            ShapeView::Mesh { vertices, triangles } => {
-                (vertices, format::Shape::Mesh(vertices.into(), triangles.into()))
-            }
+            ShapeView::Ball { radius } => return v1::Shape::Ball(radius),
+            ShapeView::Cuboid { size } => return v1::Shape::Cuboid(size),
+            ShapeView::Capsule { radius, height } => return v1::Shape::Capsule(radius, height),
+            ShapeView::Cylinder { radius, height } => return v1::Shape::Cylinder(radius, height),
+            ShapeView::Convex { points } => (points, v1::Shape::Convex(points.into())),
+            ShapeView::Polygon { points } => (points, v1::Shape::Polygon(points.into())),
+            ShapeView::Polyline { points } => (points, v1::Shape::Polyline(points.into())),
+            ShapeView::Mesh { vertices, triangles } => (vertices, v1::Shape::Mesh(vertices.into(), triangles.into())),
         };
         let next = self.by_content.len() as u32;
         let number = *self.by_address.entry(points.as_ptr().addr() as u64).or_insert_with(|| {
@@ -56,13 +58,13 @@ impl Writer<'_> {
             append(&mut content, &whole);
             *self.by_content.entry(super::hash(&content)).or_insert(next)
         });
-        if number == next { whole } else { format::Shape::Repeat(number) }
+        if number == next { whole } else { v1::Shape::Repeat(number) }
     }
 
     fn terrain<D: Dim>(&mut self, terrain: &Terrain<D>) {
         let mut kinds = Vec::new();
         for (_, kind) in terrain.kinds() {
-            let parts = kind.parts.iter().map(|part| format::Part {
+            let parts = kind.parts.iter().map(|part| v1::Part {
                 shape: self.shape(&part.shape),
                 offset: part.offset,
                 solid: part.response == Response::Solid,
@@ -72,16 +74,16 @@ impl Writer<'_> {
                 one_way: part.one_way,
             });
             let (name, data) = (Cow::from(&kind.name), Cow::from(&kind.data));
-            kinds.push(format::Kind { name, user_data: kind.user_data, data, parts: parts.collect() });
+            kinds.push(v1::Kind { name, user_data: kind.user_data, data, parts: parts.collect() });
         }
         let (&Terrain { id, cell_size, origin, enabled, unloaded, .. }, chunks) = (terrain, terrain.cells.all_stored());
         let data = terrain.data().into();
-        self.write(&format::Terrain::<D> {
-            id,
+        self.write(&v1::Terrain::<D> {
+            id: id.store(),
             cell_size,
             origin,
             enabled,
-            unloaded,
+            unloaded: unloaded.store(),
             data,
             kinds,
             chunks: chunks.len() as u32,
@@ -93,22 +95,22 @@ impl Writer<'_> {
                 Some(value) => runs.push((value.0, CHUNK_CELLS as u16)),
                 None => runs.extend(chunk.values().chunk_by(u16::eq).map(|run| (run[0], run.len() as u16))),
             }
-            self.write(&format::Chunk { place, runs: Cow::from(&runs) });
+            self.write(&v1::Chunk { place, runs: Cow::from(&runs) });
         }
     }
 
-    fn ledger<D: Dim, K: Key + Serialize + DeserializeOwned>(&mut self, ledger: &Ledger<D, K>) {
+    fn ledger<D: Dim, K: Key + Stored>(&mut self, ledger: &Ledger<D, K>) {
         let kept = if self.reading == Reading::Kept { RecordFlags::all() } else { RecordFlags::HASHED };
         for record in ledger.live.iter().chain(&ledger.resting).chain(&ledger.ended) {
             let (fraction, flags) =
                 (Some(record.fraction).filter(|fraction| fraction.is_finite()), (record.flags & kept).bits());
             let crate::contacts::Record { key, normal, point, depth, push, .. } = *record;
-            self.write(&format::Record::<D, K> { key, normal, point, depth, fraction, push, flags });
+            self.write(&v1::Record::<D, K::As> { key: key.store(), normal, point, depth, fraction, push, flags });
         }
     }
 }
 
-impl<D: Dim> World<D> {
+impl<D: Dim> Scene<D> {
     pub(super) fn save(&self, reading: Reading, bytes: &mut Vec<u8>) {
         let (pairs, cells, kept) = (&self.contacts.pairs, &self.contacts.cells, reading == Reading::Kept);
         bytes.reserve(64 * (self.bodies.len() + self.colliders.len() + pairs.live.len()));
@@ -121,15 +123,15 @@ impl<D: Dim> World<D> {
             cells.resting.len(),
             cells.ended.len(),
         ];
-        writer.write(&format::Head {
-            settings: self.settings,
-            births: self.births,
-            stepped_births: self.stepped_births,
+        writer.write(&v1::Head {
+            settings: self.settings.store(),
+            colliders_made: self.colliders_made,
+            colliders_stepped: self.colliders_stepped,
             terrains_made: self.terrains_made,
-            drowsiness: self.drowsiness,
-            body_slots: Cow::Borrowed(&self.body_slots),
-            collider_slots: Cow::Borrowed(&self.collider_slots),
-            cursor: if kept { self.contacts.cursor } else { Default::default() },
+            sleep_timer: self.sleep_timer.store(),
+            body_slots: self.body_slots.store(),
+            collider_slots: self.collider_slots.store(),
+            cursor: if kept { self.contacts.cursor } else { Default::default() }.store(),
             iterated: kept && self.contacts.iterated.get() > 0,
             bodies: self.bodies.len() as u32,
             colliders: self.colliders.len() as u32,
@@ -137,33 +139,35 @@ impl<D: Dim> World<D> {
             records: records.map(|count| count as u32),
         });
         for (slot, (motion, rest)) in (0..).zip(self.motions.iter().zip(&self.bodies)) {
-            let living = motion.flags.contains(BodyFlags::ALIVE).then(|| format::LivingBody::<D> {
+            let living = motion.flags.contains(BodyFlags::ALIVE).then(|| v1::LivingBody::<D> {
                 flags: (motion.flags & BodyFlags::SAVED).bits(),
                 moved: self.moved.contains(slot),
                 teleported: self.teleported.contains(slot),
-                pose: self.pose_of(slot),
+                pose: self.pose_of(slot).store(),
                 scale: rest.scale,
                 velocity: motion.velocity,
                 slid: motion.slid,
                 mass: motion.is_dynamic().then_some(motion.mass),
-                target: rest.target(),
-                character: rest.controller().map(|controller| Box::new((controller.character, controller.state))),
+                target: rest.target().store(),
+                character: rest
+                    .controller()
+                    .map(|controller| Box::new((controller.character.store(), controller.state.store()))),
             });
-            writer.write(&format::Body { generation: motion.generation, user_data: rest.user_data, living });
+            writer.write(&v1::Body { generation: motion.generation, user_data: rest.user_data, living });
         }
         let saved = if kept { ColliderFlags::SAVED } else { ColliderFlags::SAVED - ColliderFlags::SILENCED_UNREAD };
         for (proxy, rest) in self.proxies.iter().zip(&self.colliders) {
-            let living = proxy.is(ColliderFlags::ALIVE).then(|| format::LivingCollider {
+            let living = proxy.is(ColliderFlags::ALIVE).then(|| v1::LivingCollider {
                 shape: writer.shape(&rest.shape),
-                pose: Pose { position: rest.offset, rotation: rest.rotation },
+                pose: v1::Pose { position: rest.offset, rotation: rest.rotation },
                 layer: proxy.layer,
                 mask: proxy.mask,
                 one_way: proxy.is(ColliderFlags::ONE_WAY).then_some(rest.one_way),
             });
-            let (generation, birth, user_data) = (rest.generation, rest.birth, rest.user_data);
-            writer.write(&format::Collider {
+            let (generation, creation_index, user_data) = (rest.generation, rest.creation_index, rest.user_data);
+            writer.write(&v1::Collider {
                 generation,
-                birth,
+                creation_index,
                 body: proxy.body,
                 user_data,
                 flags: (proxy.flags & saved).bits(),

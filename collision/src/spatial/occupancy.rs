@@ -1,7 +1,6 @@
 //! A coarse map of where some boxes are, which rules most empty places out with one look.
 
-use crate::math::{Aabb, VectorOps};
-use crate::{Dim, Vector};
+use crate::base::{Aabb, Dim, Vector, VectorOps};
 
 /// A cell is set if a region no wider than a cell, with its low corner there, may overlap one of the boxes.
 #[derive(Clone, Debug)]

@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 
 use wide::f32x4;
 
-use crate::Dim;
+use crate::base::{Aabb, Dim, Vector, VectorOps};
 use crate::geometry::Ray;
-use crate::math::{Aabb, Vector, VectorOps};
 
 const LEAF: u32 = 1 << 31;
 /// Each level leaves at most three children waiting, and 2^31 leaves make 16 levels.
@@ -178,7 +177,7 @@ impl<D: Dim> Tree<D> {
     pub fn along(&self, ray: &Ray<D>, reach: f32, visit: impl FnMut(u32) -> f32) {
         // A huge number stands in for infinity, which would give NaN on a box's face.
         let inverse = D::Vector::from_fn(|i| (1.0 / ray.direction[i]).clamp(-1e30, 1e30));
-        let pad = ray.from.magnitude() * 1e-6 + 1e-9;
+        let pad = ray.from.max_abs() * 1e-6 + 1e-9;
         let (low, high) = (ray.from + D::Vector::splat(pad), ray.from - D::Vector::splat(pad));
         let forward: [bool; 3] = std::array::from_fn(|i| i >= D::N || inverse[i] >= 0.0);
         let near = D::Vector::from_fn(|i| if forward[i] { low[i] } else { high[i] });
@@ -200,7 +199,7 @@ impl<D: Dim> Tree<D> {
 
     /// Visits the leaves within `reach` of a point, roughly nearest first. `visit` gives the new reach.
     pub fn around(&self, point: D::Vector, reach: f32, visit: impl FnMut(u32) -> f32) {
-        let pad = f32x4::splat(point.magnitude() * 1e-6);
+        let pad = f32x4::splat(point.max_abs() * 1e-6);
         let distances = |node: &Node<D>| {
             let squared = (0..D::N).fold(f32x4::ZERO, |sum, axis| {
                 let ((min, max), at) = (node.sides(axis), f32x4::splat(point[axis]));

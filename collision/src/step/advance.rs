@@ -1,13 +1,13 @@
 //! Moving every body: fixed ones first, and then dynamic ones among them.
 
-use super::drift::Group;
-use super::journey::time_by_length;
-use super::{Journey, Step, velocity_for, within_world};
+use super::Step;
+use super::integrate::Group;
+use crate::base::{Dim, Pose, prefetch, tidy, velocity_for, within_world};
 use crate::geometry::{Plane, project};
-use crate::math::{prefetch, tidy};
+use crate::mover::{Journey, Move, Mover, Shortcut, Taken, time_by_length};
+use crate::scene::Scene;
 use crate::store::{BodyFlags, Motion};
-use crate::walls::{Move, Shortcut, Surroundings, Taken};
-use crate::{CharacterState, Dim, Pose, Surface, World};
+use crate::types::{CharacterState, Surface};
 
 /// Where a body ends, to be written once the world is no longer being read.
 #[derive(Clone, Copy)]
@@ -30,37 +30,37 @@ pub(super) struct Travellers<D: Dim> {
 }
 
 impl<D: Dim> Step<D> {
-    pub(super) fn advance(&mut self, world: &mut World<D>) {
-        self.paths.begin(world);
-        self.advance_group(world, Group::Fixed);
+    pub(super) fn advance(&mut self, scene: &mut Scene<D>) {
+        self.paths.begin(scene);
+        self.advance_group(scene, Group::Fixed);
         // Each wall is found anywhere along its way, so that it shoves what it passed.
-        world.walls.forget_tree();
-        world.walls.build_tree(&|collider| {
-            let proxy = &world.proxies[collider as usize];
+        scene.walls.forget_tree();
+        scene.walls.build_tree(&|collider| {
+            let proxy = &scene.proxies[collider as usize];
             Move::of(&self.moves, proxy.body)
-                .map_or_else(|| world.bounds_of(collider), |wall| wall.cover(proxy.bounds()))
+                .map_or_else(|| scene.bounds_of(collider), |wall| wall.cover(proxy.bounds()))
         });
-        self.advance_group(world, Group::Dynamic);
+        self.advance_group(scene, Group::Dynamic);
     }
 
-    fn advance_group(&mut self, world: &mut World<D>, group: Group) {
+    fn advance_group(&mut self, scene: &mut Scene<D>, group: Group) {
         let mut bodies = std::mem::take(&mut self.travellers.bodies);
-        self.drift(world, group, &mut bodies);
+        self.integrate(scene, group, &mut bodies);
         if !bodies.is_empty() {
             let walls = self.moves.len();
-            self.among_walls(world, |step, around| {
-                let world = around.world;
+            self.among_walls(scene, |step, mover| {
+                let scene = mover.scene;
                 for (index, &body) in bodies.iter().enumerate() {
                     if index % 32 == 0 {
                         prefetch(bodies[index..].iter().take(32).map(|&body| {
-                            let (motion, rest) = (&world.motions[body as usize], &world.bodies[body as usize]);
-                            rest.last ^ world.proxies.get(motion.first as usize).map_or(0, |proxy| proxy.layer)
+                            let (motion, rest) = (&scene.motions[body as usize], &scene.bodies[body as usize]);
+                            rest.last ^ scene.proxies.get(motion.first as usize).map_or(0, |proxy| proxy.layer)
                         }));
                     }
-                    let is_near = step.take_shortcut(around, body).unwrap_or_else(|| {
-                        let tests = around.narrow_tests;
-                        step.travel(around, body, walls);
-                        around.narrow_tests != tests
+                    let is_near = step.take_shortcut(mover, body).unwrap_or_else(|| {
+                        let tests = mover.narrow_tests;
+                        step.travel(mover, body, walls);
+                        mover.narrow_tests != tests
                     });
                     step.travellers.is_near.push(is_near);
                 }
@@ -69,50 +69,50 @@ impl<D: Dim> Step<D> {
                 self.moves.sort_unstable_by_key(|each| each.body);
             }
             for (body, is_near) in bodies.drain(..).zip(self.travellers.is_near.drain(..)) {
-                world.clearings.all[body as usize].foresight = (!is_near).into();
+                scene.free_spaces.all[body as usize].lookahead = (!is_near).into();
             }
-            self.arrive(world);
+            self.arrive(scene);
         }
         self.travellers.bodies = bodies;
     }
 
     /// If there is one, says whether the body came near anything.
     #[inline(always)]
-    fn take_shortcut(&mut self, around: &mut Surroundings<D>, body: u32) -> Option<bool> {
-        let world = around.world;
-        let (shortcut, rest) = (Shortcut::of(world, body, self.dt)?, &world.bodies[body as usize]);
-        let Motion { position: from, velocity, .. } = world.motions[body as usize];
+    fn take_shortcut(&mut self, mover: &mut Mover<D>, body: u32) -> Option<bool> {
+        let scene = mover.scene;
+        let (shortcut, rest) = (Shortcut::of(scene, body, self.dt)?, &scene.bodies[body as usize]);
+        let Motion { position: from, velocity, .. } = scene.motions[body as usize];
         let Taken { position, mut bend, blocked, ground, is_near, narrow_tests } = match rest.controller() {
-            None => shortcut.glide(around, &mut self.findings)?,
+            None => shortcut.glide(mover, &mut self.findings)?,
             Some(controller) => shortcut.stroll(&controller.gait, &controller.state, &mut self.findings)?,
         };
         if rest.controller().is_some() {
             self.has_characters = true;
             self.travellers.grounds.push((body, ground));
-            if !world.swept.is_empty() {
+            if !scene.swept.is_empty() {
                 time_by_length(from, bend.as_mut_slice(), position);
             }
         }
         self.paths.bend(body, bend.as_slice());
         let blocked = blocked.map(|normal| Plane::<D> { normal, limit: 0.0 });
         let slid = tidy(project(velocity, blocked.as_slice()).unwrap_or_default());
-        around.narrow_tests = around.narrow_tests.wrapping_add(narrow_tests);
+        mover.narrow_tests = mover.narrow_tests.wrapping_add(narrow_tests);
         self.filters = (self.filters.0 | shortcut.filter().0, self.filters.1 | shortcut.filter().1);
-        self.plights.near_walls.set(body, true);
+        self.wall_flags.near_walls.set(body, true);
         self.travellers.outcomes.push(Outcome { body, pose: Pose { position, rotation: rest.rotation }, slid });
         Some(is_near)
     }
 
     /// `walls` is the number of moves that fixed bodies have made, if this one is dynamic.
     #[inline(never)]
-    fn travel(&mut self, around: &mut Surroundings<D>, body: u32, walls: usize) {
-        let world = around.world;
-        let (motion, rest, from) = (&world.motions[body as usize], &world.bodies[body as usize], world.pose_of(body));
+    fn travel(&mut self, mover: &mut Mover<D>, body: u32, walls: usize) {
+        let scene = mover.scene;
+        let (motion, rest, from) = (&scene.motions[body as usize], &scene.bodies[body as usize], scene.pose_of(body));
         let (target, dt) = (rest.target(), self.dt);
         let delta =
             target.map_or_else(|| within_world(from.position, motion.velocity * dt), |to| to.position - from.position);
         let rotation = target.map_or(from.rotation, |to| to.rotation);
-        around.take_body(body, from.rotation);
+        mover.take_body(body, from.rotation);
         let (journey, states) =
             (Journey { from, delta, rotation, moves: &self.moves[..walls], dt }, &mut self.travellers.states);
         let character = rest.controller().and_then(|controller| {
@@ -120,50 +120,50 @@ impl<D: Dim> Step<D> {
             Some((&controller.gait, &mut states.last_mut()?.1))
         });
         self.has_characters |= character.is_some();
-        let mut arrival = journey.travel(around, character);
+        let mut arrival = journey.travel(mover, character);
         if let Some(to) = target.filter(|_| arrival.pose.position == from.position + delta) {
             arrival.pose = to;
         }
         let velocity = if target.is_some() { velocity_for(delta, dt) } else { motion.velocity };
-        let slid = if arrival.buried { D::Vector::default() } else { around.unblocked(velocity) };
-        self.paths.bend(body, &around.notes.trail);
-        around.report(arrival.pose, &mut self.findings);
+        let slid = if arrival.buried { D::Vector::default() } else { mover.unblocked(velocity) };
+        self.paths.bend(body, &mover.notes.trail);
+        mover.report(arrival.pose, &mut self.findings);
 
-        let is_wall = !motion.is_dynamic() && motion.girth > 0.0;
+        let is_wall = !motion.is_dynamic() && motion.min_extent > 0.0;
         if arrival.pose != from && (is_wall || rotation != from.rotation) {
             self.moves.push(Move::new(body, from, arrival.pose));
         }
-        for collider in world.active_colliders(body) {
-            let proxy = &world.proxies[collider as usize];
+        for collider in scene.active_colliders(body) {
+            let proxy = &scene.proxies[collider as usize];
             self.filters = (self.filters.0 | proxy.layer, self.filters.1 | proxy.mask);
         }
-        self.plights.near_walls.set(body, true);
-        self.plights.buried.set(body, arrival.buried);
+        self.wall_flags.near_walls.set(body, true);
+        self.wall_flags.buried.set(body, arrival.buried);
         self.diagnostics.buried += u32::from(arrival.buried);
         self.travellers.outcomes.push(Outcome { body, pose: arrival.pose, slid });
     }
 
     /// Writes the outcomes and states that have been listed.
-    pub(super) fn arrive(&mut self, world: &mut World<D>) {
+    pub(super) fn arrive(&mut self, scene: &mut Scene<D>) {
         for Outcome { body, pose, slid } in self.travellers.outcomes.drain(..) {
-            if pose != world.pose_of(body) {
-                world.moved.set(body, true);
+            if pose != scene.pose_of(body) {
+                scene.moved.set(body, true);
             }
-            let (motion, rest) = (&mut world.motions[body as usize], &mut world.bodies[body as usize]);
+            let (motion, rest) = (&mut scene.motions[body as usize], &mut scene.bodies[body as usize]);
             (motion.position, motion.slid) = (pose.position, slid);
             if motion.flags.contains(BodyFlags::HAS_TARGET) {
                 motion.flags.remove(BodyFlags::HAS_TARGET);
                 rest.control.iter_mut().for_each(|control| control.target = None);
                 if pose.rotation != rest.rotation {
                     rest.rotation = pose.rotation;
-                    world.refresh_body(body);
+                    scene.refresh_body(body);
                 }
             }
         }
-        self.travellers.states.iter().for_each(|(body, state)| world.store_state(*body, state));
+        self.travellers.states.iter().for_each(|(body, state)| scene.store_state(*body, state));
         self.travellers.states.clear();
         for (body, ground) in self.travellers.grounds.drain(..) {
-            world.store_state(body, &CharacterState { ground, ..CharacterState::default() });
+            scene.store_state(body, &CharacterState { ground, ..CharacterState::default() });
         }
     }
 }

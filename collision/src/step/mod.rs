@@ -1,26 +1,19 @@
 //! A step, one module to a phase.
 
 mod advance;
-mod brace;
-mod broad;
 mod correct;
-mod drift;
-mod items;
-mod journey;
-mod pair;
-mod passage;
+mod integrate;
+mod paths;
 mod report;
-mod rounds;
-mod rows;
-mod strays;
 mod swept;
 
-pub(crate) use journey::Journey;
-
+use crate::base::{Aabb, Bits, Dim, Result, Vector, limits};
+use crate::broad_phase::{BroadPhase, WallFlags};
 use crate::contacts::PairRecord;
-use crate::math::{Aabb, VectorOps};
-use crate::walls::{Buffers, Findings, Move, Seeker, Surroundings};
-use crate::{Call, Diagnostics, Dim, Result, Vector, World, check, limits};
+use crate::mover::{Buffers, Findings, Move, Mover};
+use crate::scene::{QueryFilter, Scene};
+use crate::solver::Solver;
+use crate::types::Diagnostics;
 
 /// What the phases of a step hand on to each other. It is kept for its memory, so a steady step allocates nothing.
 #[derive(Default)]
@@ -30,20 +23,22 @@ struct Step<D: Dim> {
     buffers: Buffers<D>,
     /// Sorted by body.
     moves: Vec<Move<D>>,
-    plights: items::Plights,
+    wall_flags: WallFlags,
     has_characters: bool,
     looks_ahead: bool,
     /// The bits of all awake colliders' layers and masks.
     filters: (u32, u32),
-    drifted: Vec<drift::Drifted>,
+    integrated: Vec<integrate::Integrated>,
     travellers: advance::Travellers<D>,
-    paths: passage::Paths<D>,
+    paths: paths::Paths<D>,
     sweeps: swept::Sweeps<D>,
-    crowd: broad::Crowd<D>,
-    solver: correct::Solver<D>,
+    broad_phase: BroadPhase<D>,
+    solver: Solver<D>,
+    /// The solver bodies that were pushed near walls, and their bodies.
+    pushed: Vec<u32>,
+    redone: Bits,
     /// Contacts between the crowd's colliders, sorted, and all other contacts.
     pairs: Vec<PairRecord<D>>,
-    shared_pairs: crate::share::Shared<Vec<PairRecord<D>>>,
     findings: Findings<D>,
     sorted_cells: Vec<crate::contacts::CellRecord<D>>,
 }
@@ -68,29 +63,48 @@ impl<D: Dim> Scratch<D> {
     }
 }
 
-impl<D: Dim> World<D> {
-    /// Moves every body by `dt` seconds, pushes solids apart, and replaces the last step's events with its own.
+impl<D: Dim> Scene<D> {
     #[inline(never)]
-    pub fn step(&mut self, dt: f32) -> Result<Diagnostics> {
-        let dt = check::distance("dt", dt)?.abs();
-        self.check_footprints()?;
-        self.record(|| Call::Step { dt });
-        let mut step = self.scratch.0.take().unwrap_or_default();
-
+    pub fn step(&mut self, dt: f32, scratch: &mut Scratch<D>) -> Diagnostics {
+        let step = scratch.0.get_or_insert_default();
         step.begin(self, dt);
         step.advance(self);
         step.sweep(self);
-        step.find_pairs(self);
         step.correct(self);
         step.report(self);
 
         let diagnostics = step.diagnostics;
-        self.scratch.0 = Some(step);
-        self.end_step(diagnostics);
-        Ok(diagnostics)
+        if self.end_step(diagnostics) {
+            *scratch = Scratch::default();
+        }
+        if cfg!(debug_assertions) {
+            self.validate();
+        }
+        diagnostics
     }
 
-    fn check_footprints(&self) -> Result<()> {
+    /// Says whether to give back the step's memory.
+    fn end_step(&mut self, diagnostics: Diagnostics) -> bool {
+        self.teleported.clear();
+        self.walls.forget_tree();
+        self.movers.forget_tree();
+        // An overcrowded step missed contacts, which sleep would go on missing.
+        let asleep = if diagnostics.overcrowded { 0 } else { self.settle() };
+        // A level has loaded, and later steps need far less memory than this one did.
+        let has_loaded = asleep > 1024 + 4 * (self.walls.members().len() + self.movers.members().len());
+        if has_loaded {
+            self.walls.shrink();
+            self.free_spaces.all.shrink_to(self.motions.len() + 1024);
+            self.motions.shrink_to(self.motions.len() + 1024);
+            self.bodies.shrink_to(self.bodies.len() + 1024);
+            self.proxies.shrink_to(self.proxies.len() + 1024);
+            self.colliders.shrink_to(self.colliders.len() + 1024);
+        }
+        has_loaded
+    }
+
+    /// Refuses a step in which a collider would have to look at too many cells.
+    pub fn check_footprints(&self) -> Result<()> {
         let widest = Aabb::point(D::Vector::ZERO).swept(D::Vector::splat(self.widest + 2.0 * self.settings.tolerance));
         // The margin allows for a box that straddles one more cell on each axis.
         if self
@@ -104,74 +118,35 @@ impl<D: Dim> World<D> {
             let proxy = &self.proxies[collider as usize];
             self.check_footprint(
                 &self.bounds_of(collider),
-                &Seeker { filter: (proxy.layer, proxy.mask), ..Seeker::nobody() },
+                &QueryFilter { filter: (proxy.layer, proxy.mask), ..QueryFilter::nobody() },
             )
         })
-    }
-
-    fn end_step(&mut self, diagnostics: Diagnostics) {
-        self.teleported.clear();
-        self.walls.forget_tree();
-        self.movers.forget_tree();
-        // An overcrowded step missed contacts, which sleep would go on missing.
-        let asleep = if diagnostics.overcrowded { 0 } else { self.settle() };
-        // A level has loaded, and later steps need far less memory than this one did.
-        if asleep > 1024 + 4 * (self.walls.members().len() + self.movers.members().len()) {
-            self.scratch = Scratch::default();
-            self.walls.shrink();
-            self.clearings.all.shrink_to(self.motions.len() + 1024);
-            self.motions.shrink_to(self.motions.len() + 1024);
-            self.bodies.shrink_to(self.bodies.len() + 1024);
-            self.proxies.shrink_to(self.proxies.len() + 1024);
-            self.colliders.shrink_to(self.colliders.len() + 1024);
-        }
     }
 }
 
 impl<D: Dim> Step<D> {
-    fn begin(&mut self, world: &mut World<D>, dt: f32) {
-        world.contacts.begin_step(&mut world.proxies);
-        world.body_slots.begin_step();
-        world.collider_slots.begin_step();
-        world.stepped_births = world.births;
-        world.moved.clear();
-        for set in [&mut world.moved, &mut self.plights.near_walls, &mut self.plights.buried] {
+    fn begin(&mut self, scene: &mut Scene<D>, dt: f32) {
+        scene.contacts.begin_step(&mut scene.proxies);
+        scene.body_slots.begin_step();
+        scene.collider_slots.begin_step();
+        scene.colliders_stepped = scene.colliders_made;
+        scene.moved.clear();
+        for set in [&mut scene.moved, &mut self.wall_flags.near_walls, &mut self.wall_flags.buried] {
             set.clear();
-            set.reserve(world.motions.len());
+            set.reserve(scene.motions.len());
         }
         self.moves.clear();
         self.buffers.keep();
         self.looks_ahead =
-            world.clearings.begin_step(world.motions.len(), world.dynamic.iter().chain(world.awake_fixed.iter()));
+            scene.free_spaces.begin_step(scene.motions.len(), scene.dynamic.iter().chain(scene.awake_fixed.iter()));
         (self.dt, self.diagnostics, self.filters) = (dt, Diagnostics::default(), (0, 0));
     }
 
     /// Lends out a way to move bodies among the walls.
-    fn among_walls<'w>(&mut self, world: &'w World<D>, run: impl FnOnce(&mut Self, &mut Surroundings<'w, D>)) {
-        let mut around = Surroundings::new(world, std::mem::take(&mut self.buffers));
-        run(self, &mut around);
-        self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(around.narrow_tests);
-        self.buffers = around.into_buffers();
+    fn among_walls<'w>(&mut self, scene: &'w Scene<D>, run: impl FnOnce(&mut Self, &mut Mover<'w, D>)) {
+        let mut mover = Mover::new(scene, std::mem::take(&mut self.buffers));
+        run(self, &mut mover);
+        self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(mover.narrow_tests);
+        self.buffers = mover.into_buffers();
     }
-}
-
-/// A motion cut short where it would leave the range of coordinates.
-#[inline]
-pub(crate) fn within_world<V: Vector>(from: V, motion: V) -> V {
-    if (from + motion).within(limits::COORDINATE) {
-        return motion;
-    }
-    let room =
-        |i: usize| if motion[i] == 0.0 { 1.0 } else { (limits::COORDINATE.copysign(motion[i]) - from[i]) / motion[i] };
-    motion * V::from_fn(room).smallest().clamp(0.0, 1.0)
-}
-
-#[inline]
-pub(crate) fn clamped<V: Vector>(vector: V, limit: f32) -> V {
-    vector.min(V::splat(limit)).max(V::splat(-limit))
-}
-
-/// The velocity that makes a motion in a step.
-pub(crate) fn velocity_for<V: Vector>(motion: V, dt: f32) -> V {
-    if dt > 0.0 { clamped(motion / dt, limits::SPEED) } else { V::ZERO }
 }

@@ -1,9 +1,8 @@
 //! A body in its slot.
 
-use super::NONE;
-use crate::character::Gait;
-use crate::math::{VectorOps, max, min};
-use crate::{Character, CharacterState, Dim, Pose, Vector};
+use super::{CharacterSettings, NONE};
+use crate::base::{Dim, Pose, Vector, VectorOps, max, min};
+use crate::types::{Character, CharacterState};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,7 +40,7 @@ pub(crate) struct Motion<D: Dim> {
     /// Zero if it is fixed.
     pub mass: f32,
     /// Half the thickness of its thinnest solid collider, or zero if it has none.
-    pub girth: f32,
+    pub min_extent: f32,
     pub flags: BodyFlags,
 }
 
@@ -49,7 +48,7 @@ impl<D: Dim> Motion<D> {
     pub fn unused(generation: u32) -> Self {
         let zero = D::Vector::ZERO;
         let flags = BodyFlags::empty();
-        Self { position: zero, velocity: zero, slid: zero, generation, first: NONE, mass: 0.0, girth: 0.0, flags }
+        Self { position: zero, velocity: zero, slid: zero, generation, first: NONE, mass: 0.0, min_extent: 0.0, flags }
     }
 
     #[inline(always)]
@@ -60,19 +59,19 @@ impl<D: Dim> Motion<D> {
     /// Whether walls stop it and correction moves it.
     #[inline(always)]
     pub fn yields(&self) -> bool {
-        (self.mass > 0.0) & (self.girth > 0.0)
+        (self.mass > 0.0) & (self.min_extent > 0.0)
     }
 
     /// How far correction may move it before its neighbours are looked for again.
     #[inline(always)]
-    pub fn slack(&self, dt: f32) -> f32 {
-        let most = self.most_slack();
-        min(max(1.5 * dt * self.velocity.magnitude(), 0.2 * most), most)
+    pub fn margin(&self, dt: f32) -> f32 {
+        let most = self.max_margin();
+        min(max(1.5 * dt * self.velocity.max_abs(), 0.2 * most), most)
     }
 
     #[inline(always)]
-    pub fn most_slack(&self) -> f32 {
-        if self.is_dynamic() { 0.5 * self.girth } else { 0.0 }
+    pub fn max_margin(&self) -> f32 {
+        if self.is_dynamic() { 0.5 * self.min_extent } else { 0.0 }
     }
 }
 
@@ -97,7 +96,7 @@ pub(crate) struct Control<D: Dim> {
 #[derive(Clone, Debug)]
 pub(crate) struct Controller<D: Dim> {
     pub character: Character<D>,
-    pub gait: Gait<D>,
+    pub gait: CharacterSettings<D>,
     pub state: CharacterState<D>,
 }
 

@@ -1,10 +1,10 @@
 //! A collider in its slot.
 
 use super::NONE;
+use crate::base::{Aabb, Dim, Placement, Pose, Vector, VectorOps};
 use crate::geometry::{Convex, Core};
-use crate::math::{Aabb, Placement, VectorOps};
-use crate::shape::Figure;
-use crate::{Collider, Dim, Hears, Pose, Response, Shape, Vector};
+use crate::shape::{PlacedShape, Shape};
+use crate::types::{Collider, Hears, Response};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,7 +46,7 @@ pub(crate) struct Proxy<D: Dim> {
     pub mask: u32,
     pub flags: ColliderFlags,
     /// Which of the sleepers' trees holds it, counting from 1.
-    pub shelf: u8,
+    pub static_tree: u8,
 }
 
 impl<D: Dim> Proxy<D> {
@@ -76,7 +76,7 @@ impl<D: Dim> Proxy<D> {
 
 /// A general shape from its body's position: worked out in full, or for one made of points, its place.
 #[derive(Clone, Copy, Debug)]
-enum Placed<D: Dim> {
+enum Cached<D: Dim> {
     Convex(Convex<'static, D>),
     Points(Placement<D>),
 }
@@ -90,11 +90,11 @@ pub(crate) struct ColliderRest<D: Dim> {
     pub one_way: D::Vector,
     pub user_data: u64,
     /// Its place in the order of creation.
-    pub birth: u64,
+    pub creation_index: u64,
     pub generation: u32,
     /// The body's next collider.
     pub next: u32,
-    placed: Option<Box<Placed<D>>>,
+    cached: Option<Box<Cached<D>>>,
 }
 
 impl<D: Dim> ColliderRest<D> {
@@ -105,10 +105,10 @@ impl<D: Dim> ColliderRest<D> {
             rotation: D::IDENTITY,
             one_way: D::Vector::ZERO,
             user_data: 0,
-            birth: 0,
+            creation_index: 0,
             generation,
             next: NONE,
-            placed: None,
+            cached: None,
         }
     }
 
@@ -154,31 +154,31 @@ impl<D: Dim> ColliderRest<D> {
     /// Works out its shape on a body with this scale and rotation.
     pub fn place(&mut self, proxy: &mut Proxy<D>, scale: D::Vector, rotation: D::Rotation) {
         let frame = self.placement(scale, rotation);
-        let figure = self.shape.place(frame);
-        if let Figure::Convex(Convex { core: Core::Aligned(core), radius }) = figure {
+        let placed = self.shape.place(frame);
+        if let PlacedShape::Convex(Convex { core: Core::Aligned(core), radius }) = placed {
             (proxy.core, proxy.radius) = (core, radius);
             proxy.flags.remove(ColliderFlags::GENERAL);
         } else {
-            (proxy.core, proxy.radius) = (figure.bounds(), 0.0);
+            (proxy.core, proxy.radius) = (placed.bounds(), 0.0);
             proxy.flags.insert(ColliderFlags::GENERAL);
-            let whole = if let Figure::Convex(convex) = figure { convex.detached(D::Vector::ZERO) } else { None };
-            let placed = whole.map_or(Placed::Points(frame), Placed::Convex);
-            **self.placed.get_or_insert_with(|| Box::new(placed)) = placed;
+            let whole = if let PlacedShape::Convex(convex) = placed { convex.detached(D::Vector::ZERO) } else { None };
+            let cached = whole.map_or(Cached::Points(frame), Cached::Convex);
+            **self.cached.get_or_insert_with(|| Box::new(cached)) = cached;
         }
     }
 
     /// Its shape on a body at this position.
     #[inline(always)]
-    pub fn figure(&self, proxy: &Proxy<D>, position: D::Vector) -> Figure<'_, D> {
+    pub fn placed(&self, proxy: &Proxy<D>, position: D::Vector) -> PlacedShape<'_, D> {
         if proxy.is(ColliderFlags::GENERAL)
-            && let Some(placed) = &self.placed
+            && let Some(cached) = &self.cached
         {
-            return match &**placed {
-                Placed::Convex(convex) => Figure::Convex(convex.detached(position).unwrap_or(*convex)),
-                Placed::Points(frame) => self.shape.place(frame.moved(position)),
+            return match &**cached {
+                Cached::Convex(convex) => PlacedShape::Convex(convex.detached(position).unwrap_or(*convex)),
+                Cached::Points(frame) => self.shape.place(frame.moved(position)),
             };
         }
-        Figure::Convex(Convex { core: Core::Aligned(proxy.core.moved(position)), radius: proxy.radius })
+        PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core.moved(position)), radius: proxy.radius })
     }
 
     /// The way that its one solid side faces on a body with this scale and rotation.

@@ -1,8 +1,6 @@
 //! A set of colliders that move, searched by a tree that is built only if it will pay.
 
-use super::{Bits, Counter, Lazy};
-use crate::Dim;
-use crate::math::Aabb;
+use crate::base::{Aabb, Bits, Counter, Dim, Lazy};
 use crate::spatial::Tree;
 
 /// About as many passes over the members as building their tree would cost.

@@ -2,21 +2,19 @@
 //!
 //! Each has a slot in two arrays: one with the little that every step reads, and one with the rest.
 
-mod bits;
 mod body;
-mod clearings;
+mod character;
 mod collider;
+mod free_space;
 mod index;
-mod lazy;
 mod sleepers;
 mod slots;
 
-pub(crate) use bits::Bits;
 pub(crate) use body::{BodyFlags, BodyRest, Controller, Motion};
-pub(crate) use clearings::{Clearing, Clearings};
+pub(crate) use character::CharacterSettings;
 pub(crate) use collider::{ColliderFlags, ColliderRest, Proxy};
+pub(crate) use free_space::{FreeSpace, FreeSpaceCache};
 pub(crate) use index::Index;
-pub(crate) use lazy::{Counter, Lazy};
 pub(crate) use sleepers::Sleepers;
 pub(crate) use slots::Slots;
 

@@ -7,12 +7,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Proxy;
-use crate::Dim;
-use crate::math::Aabb;
+use crate::base::{Aabb, Dim};
 use crate::spatial::{Occupancy, Tree};
 
 #[derive(Debug)]
-pub(crate) struct Shelf<D: Dim> {
+pub(crate) struct StaticTree<D: Dim> {
     pub tree: Tree<D>,
     occupancy: Occupancy<D>,
     number: u8,
@@ -22,10 +21,10 @@ pub(crate) struct Shelf<D: Dim> {
     masks: u32,
 }
 
-impl<D: Dim> Shelf<D> {
+impl<D: Dim> StaticTree<D> {
     #[inline(always)]
     pub fn holds(&self, proxy: &Proxy<D>) -> bool {
-        proxy.shelf == self.number
+        proxy.static_tree == self.number
     }
 
     /// False only if nothing here overlaps the region and passes `meets`, which is given a layer and a mask.
@@ -37,14 +36,14 @@ impl<D: Dim> Shelf<D> {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sleepers<D: Dim> {
-    pub shelves: Vec<Arc<Shelf<D>>>,
+    pub trees: Vec<Arc<StaticTree<D>>>,
     /// Leaves that no longer count.
     stale: usize,
 }
 
 impl<D: Dim> Sleepers<D> {
     pub fn remove(&mut self, proxy: &mut Proxy<D>) {
-        self.stale += usize::from(std::mem::take(&mut proxy.shelf) != 0);
+        self.stale += usize::from(std::mem::take(&mut proxy.static_tree) != 0);
     }
 
     pub fn is_untidy(&self) -> bool {
@@ -54,40 +53,42 @@ impl<D: Dim> Sleepers<D> {
     /// The number of leaves, stale ones included.
     #[inline]
     pub fn len(&self) -> usize {
-        self.shelves.iter().map(|shelf| shelf.leaves).sum()
+        self.trees.iter().map(|static_tree| static_tree.leaves).sum()
     }
 
     pub fn add(&mut self, mut slots: Vec<u32>, proxies: &mut [Proxy<D>], bounds_of: impl Fn(&Proxy<D>) -> Aabb<D>) {
         let untidy = self.is_untidy();
-        while let Some(shelf) = self.shelves.pop_if(|shelf| untidy || shelf.leaves <= 8 * slots.len() + 64) {
+        while let Some(static_tree) =
+            self.trees.pop_if(|static_tree| untidy || static_tree.leaves <= 8 * slots.len() + 64)
+        {
             let before = slots.len();
-            shelf
-                .tree
-                .each(&Aabb::everywhere(), |slot| slots.extend(shelf.holds(&proxies[slot as usize]).then_some(slot)));
-            self.stale -= shelf.leaves - (slots.len() - before);
+            static_tree.tree.each(&Aabb::everywhere(), |slot| {
+                slots.extend(static_tree.holds(&proxies[slot as usize]).then_some(slot))
+            });
+            self.stale -= static_tree.leaves - (slots.len() - before);
         }
         if slots.is_empty() {
             return;
         }
-        let (number, mut layers, mut masks) = (self.shelves.len() as u8 + 1, 0, 0);
+        let (number, mut layers, mut masks) = (self.trees.len() as u8 + 1, 0, 0);
         let mut leaves = Vec::with_capacity(slots.len());
         for slot in slots {
             let proxy = &mut proxies[slot as usize];
-            (proxy.shelf, layers, masks) = (number, layers | proxy.layer, masks | proxy.mask);
+            (proxy.static_tree, layers, masks) = (number, layers | proxy.layer, masks | proxy.mask);
             leaves.push((bounds_of(proxy), slot));
         }
         let (tree, occupancy) = (Tree::new(&mut leaves), Occupancy::new(&leaves));
-        self.shelves.push(Arc::new(Shelf { tree, occupancy, number, leaves: leaves.len(), layers, masks }));
+        self.trees.push(Arc::new(StaticTree { tree, occupancy, number, leaves: leaves.len(), layers, masks }));
     }
 
     /// Whether a collider that passes `meets` may overlap the region.
     #[inline(always)]
     pub fn any(&self, region: &Aabb<D>, proxies: &[Proxy<D>], meets: impl Fn(u32, u32) -> bool) -> bool {
-        self.shelves.iter().any(|shelf| {
-            shelf.may_meet(region, &meets)
-                && shelf.tree.any(region, |slot| {
+        self.trees.iter().any(|static_tree| {
+            static_tree.may_meet(region, &meets)
+                && static_tree.tree.any(region, |slot| {
                     let proxy = &proxies[slot as usize];
-                    shelf.holds(proxy) && meets(proxy.layer, proxy.mask)
+                    static_tree.holds(proxy) && meets(proxy.layer, proxy.mask)
                 })
         })
     }
@@ -101,10 +102,10 @@ impl<D: Dim> Sleepers<D> {
         meets: impl Fn(u32, u32) -> bool,
         mut visit: impl FnMut(Aabb<D>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.shelves.iter().filter(|shelf| shelf.may_meet(region, &meets)).try_for_each(|shelf| {
-            shelf.tree.try_each_box(region, |slot, bounds| {
+        self.trees.iter().filter(|static_tree| static_tree.may_meet(region, &meets)).try_for_each(|static_tree| {
+            static_tree.tree.try_each_box(region, |slot, bounds| {
                 let proxy = &proxies[slot as usize];
-                let counts = shelf.holds(proxy) && meets(proxy.layer, proxy.mask);
+                let counts = static_tree.holds(proxy) && meets(proxy.layer, proxy.mask);
                 if counts { visit(bounds) } else { ControlFlow::Continue(()) }
             })
         })
@@ -119,9 +120,9 @@ impl<D: Dim> Sleepers<D> {
         meets: impl Fn(u32, u32) -> bool,
         visit: &mut impl FnMut(u32),
     ) {
-        for shelf in self.shelves.iter().filter(|shelf| shelf.may_meet(region, &meets)) {
-            shelf.tree.each(region, |slot| {
-                if shelf.holds(&proxies[slot as usize]) {
+        for static_tree in self.trees.iter().filter(|static_tree| static_tree.may_meet(region, &meets)) {
+            static_tree.tree.each(region, |slot| {
+                if static_tree.holds(&proxies[slot as usize]) {
                     visit(slot);
                 }
             });

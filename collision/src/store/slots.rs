@@ -1,7 +1,7 @@
 //! The order in which slots are used again. It is part of a snapshot, since it decides future ids.
 
 /// A removed thing's slot is kept until the Exit events that name it have been discarded.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Slots {
     /// The last is used first.
     pub free: Vec<u32>,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::chunk::{CHUNK_CELLS, Chunk, Value};
 use super::span::{Coords, Span};
-use crate::Dim;
+use crate::base::Dim;
 
 static UNLOADED: Chunk = Chunk::uniform(Value::UNLOADED);
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::KindId;
+use crate::base::KindId;
 
 pub(crate) const CHUNK_CELLS: usize = 4096;
 
 /// What a cell holds: unloaded, empty, or a kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Value(pub u16);
 
 impl Value {

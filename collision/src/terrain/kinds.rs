@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::span::Span;
-use crate::math::{Aabb, Placement, VectorOps};
-use crate::{Dim, Error, Kind, KindId, Part, Pose, Response, Result, ShapeView, Vector, check, limits};
+use crate::base::{Aabb, Dim, Error, KindId, Placement, Pose, Result, Vector, VectorOps, check, limits};
+use crate::shape::ShapeView;
+use crate::types::{Kind, Part, Response};
 
 /// What searches need to know of a part.
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,6 @@
 
 mod cells;
 mod chunk;
-mod edit;
-mod kind;
 mod kinds;
 mod ray;
 mod search;
@@ -14,12 +12,11 @@ use std::sync::Arc;
 
 pub(crate) use cells::Cells;
 pub(crate) use chunk::{CHUNK_CELLS, Chunk, Value};
-pub use edit::TerrainMut;
-pub use kind::{Kind, Part, Unloaded};
 pub(crate) use kinds::{Entry, Kinds, Profile};
 pub(crate) use span::{Coords, Span, cell, coords};
 
-use crate::{Cell, Dim, KindId, Result, TerrainId, Vector};
+use crate::base::{Cell, Dim, KindId, Result, TerrainId, Vector};
+use crate::types::{Kind, Unloaded};
 
 /// A grid of cells in a world. Read it with [`World::terrain`](crate::World::terrain), and change it with
 /// [`World::terrain_mut`](crate::World::terrain_mut).

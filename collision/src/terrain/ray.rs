@@ -2,9 +2,8 @@
 
 use super::stepper::Stepper;
 use super::{Cells, Coords, Span, Terrain, Value};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
 use crate::geometry::Ray;
-use crate::math::{Aabb, VectorOps, max, min};
-use crate::{Dim, Vector};
 
 /// A cell that a ray may meet.
 pub(crate) struct Visit<D: Dim> {

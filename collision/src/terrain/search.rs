@@ -1,10 +1,10 @@
 //! From regions of the world to cells, and from cells to shapes in the world.
 
 use super::{Cells, Coords, Profile, Span, Terrain, Value, cell};
+use crate::base::{Aabb, Dim, Placement, Pose, Vector, limits, max, min};
 use crate::geometry::{Convex, Core};
-use crate::math::{Aabb, Placement, max, min};
-use crate::shape::Figure;
-use crate::{Dim, Pose, Target, Unloaded, Vector, limits};
+use crate::shape::PlacedShape;
+use crate::types::{Target, Unloaded};
 
 /// Searches stop here, a little past the last cell that can be loaded.
 const FARTHEST: f32 = 2.0 * limits::CELL_COORDINATE as f32;
@@ -160,9 +160,9 @@ impl<D: Dim> Terrain<D> {
     }
 
     #[inline(always)]
-    pub(crate) fn figure(&self, cell: Coords, value: Value, index: usize, profile: &Profile<D>) -> Figure<'_, D> {
+    pub(crate) fn placed(&self, cell: Coords, value: Value, index: usize, profile: &Profile<D>) -> PlacedShape<'_, D> {
         match value.kind().filter(|_| !profile.is_box) {
-            None => Figure::Convex(Convex::sharp(Core::Aligned(self.bounds_of(cell, profile)))),
+            None => PlacedShape::Convex(Convex::sharp(Core::Aligned(self.bounds_of(cell, profile)))),
             Some(kind) => {
                 let part = &self.kinds.entries[usize::from(kind.0)].kind.parts[index];
                 part.shape.place(self.placement(cell, part.offset))

@@ -1,6 +1,6 @@
 //! Boxes of cells.
 
-use crate::{Cell, Dim};
+use crate::base::{Cell, Dim};
 
 /// Cell or chunk coordinates. In 2D, z is 0.
 pub(crate) type Coords = [i32; 3];

@@ -6,8 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Cells, Chunk, Coords, Value};
-use crate::Dim;
-use crate::math::{VectorOps, max, min};
+use crate::base::{Dim, VectorOps, max, min};
 
 /// Far enough for any chunk, and small enough that 64 of them do not overflow.
 const NEVER: f32 = (1u64 << 52) as f32;

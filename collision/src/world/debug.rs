@@ -1,10 +1,11 @@
 //! The world as lines that any renderer can draw.
 
+use super::World;
+use crate::base::{Aabb, Dim, Result, Vector, VectorOps, check};
 use crate::contacts::{Key, Record};
-use crate::math::{Aabb, VectorOps};
 use crate::store::ColliderFlags;
-use crate::terrain::{Cells, Coords, Profile, Value};
-use crate::{Dim, Result, Target, Terrain, Vector, World, check};
+use crate::terrain::{Cells, Coords, Profile, Terrain, Value};
+use crate::types::Target;
 
 /// A line to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,34 +60,38 @@ impl<D: Dim> World<D> {
 
     #[inline(never)]
     pub(crate) fn draw(&self, region: &Aabb<D>, line: &mut dyn FnMut(DebugLine<D>)) {
-        for terrain in self.terrains.iter().filter(|terrain| terrain.enabled) {
+        for terrain in self.scene.terrains.iter().filter(|terrain| terrain.enabled) {
             let span = terrain.span(region).plus(terrain.kinds.overhang.reversed());
             terrain.cells.chunks_in(span, false, |chunk, span| {
                 span.each(|cell| draw_cell(terrain, cell, chunk.get(Cells::<D>::index_of(cell)), line));
             });
         }
-        for (slot, proxy) in (0..).zip(&self.proxies) {
-            if proxy.is(ColliderFlags::ACTIVE) && self.bounds_of(slot).overlaps(region) {
+        for (slot, proxy) in (0..).zip(&self.scene.proxies) {
+            if proxy.is(ColliderFlags::ACTIVE) && self.scene.bounds_of(slot).overlaps(region) {
                 let role = match proxy.flags {
                     flags if !flags.contains(ColliderFlags::SOLID) => LineRole::Trigger,
                     flags if flags.contains(ColliderFlags::DYNAMIC) => LineRole::Dynamic,
                     flags if flags.contains(ColliderFlags::ONE_WAY) => LineRole::OneWay,
                     _ => LineRole::Fixed,
                 };
-                let (rest, pose) = (&self.colliders[slot as usize], self.pose_of(proxy.body));
-                let frame = rest.placement(self.bodies[proxy.body as usize].scale, pose.rotation).moved(pose.position);
-                let target = Some(Target::Collider(self.side(slot)));
+                let (rest, pose) = (&self.scene.colliders[slot as usize], self.scene.pose_of(proxy.body));
+                let frame =
+                    rest.placement(self.scene.bodies[proxy.body as usize].scale, pose.rotation).moved(pose.position);
+                let target = Some(Target::Collider(self.scene.side(slot)));
                 rest.shape.outline(&frame, &mut |from, to| line(DebugLine { from, to, role, target }));
             }
         }
-        let (pairs, cells) = (&self.contacts.pairs, &self.contacts.cells);
+        let (pairs, cells) = (&self.scene.contacts.pairs, &self.scene.contacts.cells);
         pairs.live.iter().chain(&pairs.resting).for_each(|record| self.draw_contact(record, region, line));
         cells.live.iter().chain(&cells.resting).for_each(|record| self.draw_contact(record, region, line));
     }
 
     fn draw_contact<K: Key>(&self, record: &Record<D, K>, region: &Aabb<D>, line: &mut dyn FnMut(DebugLine<D>)) {
-        if region.contains(&Aabb::point(record.point)) && !record.any_collider(&self.proxies, ColliderFlags::SILENCED) {
-            let [a, b] = record.key.colliders().map(|slot| self.proxies[slot as usize].bounds().size().smallest());
+        if region.contains(&Aabb::point(record.point))
+            && !record.any_collider(&self.scene.proxies, ColliderFlags::SILENCED)
+        {
+            let [a, b] =
+                record.key.colliders().map(|slot| self.scene.proxies[slot as usize].bounds().size().smallest());
             let to = record.point - record.normal * (a.min(b) * 0.3);
             line(DebugLine { from: record.point, to, role: LineRole::Contact, target: None });
         }

@@ -1,80 +1,60 @@
 //! The world, and the calls that change it between steps.
 
 mod bodies;
+mod characters;
 mod colliders;
 mod debug;
-mod lists;
-mod sleep;
+mod events;
+mod queries;
+mod snapshots;
+mod terrain_mut;
 mod terrains;
 
-pub(crate) use colliders::check_collider;
 pub use debug::{DebugLine, LineRole};
-pub(crate) use sleep::Drowsiness;
+pub use terrain_mut::TerrainMut;
 
-use crate::contacts::Contacts;
-use crate::math::VectorOps;
+use crate::base::{Dim, Result, VectorOps, check};
+use crate::scene::Scene;
 use crate::step::Scratch;
-use crate::store::{Bits, BodyFlags, BodyRest, Clearings, ColliderRest, Index, Motion, Proxy, Sleepers, Slots};
-use crate::{Call, Dim, Recording, Result, Settings, Terrain, check};
+use crate::store::{BodyFlags, BodyRest, ColliderRest, Motion, Proxy, Slots};
+use crate::types::{Call, Diagnostics, Recording, Settings};
 
 /// The bodies, terrain and contacts of one scene.
 ///
 /// A clone continues exactly as the original would, and shares its terrain and meshes.
 #[derive(Clone, Default)]
 pub struct World<D: Dim> {
-    pub(crate) settings: Settings,
-    pub(crate) motions: Vec<Motion<D>>,
-    pub(crate) bodies: Vec<BodyRest<D>>,
-    pub(crate) body_slots: Slots,
-    pub(crate) body_count: usize,
-    pub(crate) proxies: Vec<Proxy<D>>,
-    pub(crate) colliders: Vec<ColliderRest<D>>,
-    pub(crate) collider_slots: Slots,
-    /// How many colliders have been made, now and at the last step.
-    pub(crate) births: u64,
-    pub(crate) stepped_births: u64,
-    /// In the order made.
-    pub(crate) terrains: Vec<Terrain<D>>,
-    pub(crate) terrains_made: u32,
-    pub(crate) contacts: Contacts<D>,
-    pub(crate) moved: Bits,
-    /// Bodies placed by hand since the last step, whose pairs carry no push into the next.
-    pub(crate) teleported: Bits,
-    pub(crate) drowsiness: Drowsiness,
-
-    // The rest follows from the fields above, and no snapshot holds it.
-    /// Active bodies.
-    pub(crate) dynamic: Bits,
-    pub(crate) awake_fixed: Bits,
-    /// Each active collider is in one of these three: asleep, an awake solid on a fixed body, or anything else.
-    pub(crate) sleepers: Sleepers<D>,
-    pub(crate) walls: Index<D>,
-    pub(crate) movers: Index<D>,
-    pub(crate) swept: Bits,
-    /// No collider has been wider than this.
-    pub(crate) widest: f32,
-    pub(crate) clearings: Clearings<D>,
-    pub(crate) scratch: Scratch<D>,
-    pub(crate) recording: Option<Box<Recording<D>>>,
+    scene: Scene<D>,
+    scratch: Scratch<D>,
+    recording: Option<Box<Recording<D>>>,
 }
 
 impl<D: Dim> World<D> {
     /// An empty world with these settings.
     pub fn new(settings: Settings) -> Result<Self> {
-        Ok(Self { settings: settings.check()?, ..Self::default() })
+        Ok(Self { scene: Scene { settings: settings.check()?, ..Scene::default() }, ..Self::default() })
+    }
+
+    /// Moves every body by `dt` seconds, pushes solids apart, and replaces the last step's events with its own.
+    #[inline(never)]
+    pub fn step(&mut self, dt: f32) -> Result<Diagnostics> {
+        let dt = check::distance("dt", dt)?.abs();
+        self.scene.check_footprints()?;
+        self.record(|| Call::Step { dt });
+        Ok(self.scene.step(dt, &mut self.scratch))
     }
 
     /// The settings.
     pub fn settings(&self) -> Settings {
-        self.settings
+        self.scene.settings
     }
 
     /// Changes the settings from the next step on.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
-        if settings.check()? != self.settings {
+        if settings.check()? != self.scene.settings {
             self.record(|| Call::SetSettings { settings });
-            self.settings = settings;
-            self.wake_in(&crate::math::Aabb::everywhere());
+            self.scene.settings = settings;
+            self.scene.wake_in(&crate::base::Aabb::everywhere());
         }
         Ok(())
     }
@@ -83,17 +63,17 @@ impl<D: Dim> World<D> {
     pub fn clear(&mut self) {
         self.record(|| Call::Clear);
         let all_free = |count: usize| Slots { free: (0..count as u32).rev().collect(), ..Slots::default() };
-        *self = Self {
-            settings: self.settings,
-            motions: self.motions.iter().map(|motion| Motion::unused(motion.generation)).collect(),
-            bodies: vec![BodyRest::unused(); self.bodies.len()],
-            body_slots: all_free(self.bodies.len()),
-            proxies: vec![Proxy::default(); self.proxies.len()],
-            colliders: self.colliders.iter().map(|collider| ColliderRest::unused(collider.generation)).collect(),
-            collider_slots: all_free(self.colliders.len()),
-            terrains_made: self.terrains_made,
-            recording: self.recording.take(),
-            ..Self::default()
+        self.scratch = Scratch::default();
+        self.scene = Scene {
+            settings: self.scene.settings,
+            motions: self.scene.motions.iter().map(|motion| Motion::unused(motion.generation)).collect(),
+            bodies: vec![BodyRest::unused(); self.scene.bodies.len()],
+            body_slots: all_free(self.scene.bodies.len()),
+            proxies: vec![Proxy::default(); self.scene.proxies.len()],
+            colliders: self.scene.colliders.iter().map(|collider| ColliderRest::unused(collider.generation)).collect(),
+            collider_slots: all_free(self.scene.colliders.len()),
+            terrains_made: self.scene.terrains_made,
+            ..Scene::default()
         };
     }
 
@@ -104,14 +84,14 @@ impl<D: Dim> World<D> {
         if origin.is_zero() {
             return Ok(());
         }
-        let alive = self.motions.iter().filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
-        let targets = self.bodies.iter().filter_map(|body| Some(body.target()?.position));
-        let origins = self.terrains.iter().map(|terrain| terrain.origin);
+        let alive = self.scene.motions.iter().filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
+        let targets = self.scene.bodies.iter().filter_map(|body| Some(body.target()?.position));
+        let origins = self.scene.terrains.iter().map(|terrain| terrain.origin);
         for position in alive.map(|motion| motion.position).chain(targets).chain(origins) {
             check::point("a position after the shift", position - origin)?;
         }
         self.record(|| Call::ShiftOrigin { origin });
-        for (motion, body) in self.motions.iter_mut().zip(&mut self.bodies) {
+        for (motion, body) in self.scene.motions.iter_mut().zip(&mut self.scene.bodies) {
             if motion.flags.contains(BodyFlags::ALIVE) {
                 motion.position -= origin;
             }
@@ -119,10 +99,10 @@ impl<D: Dim> World<D> {
                 target.position -= origin;
             }
         }
-        self.terrains.iter_mut().for_each(|terrain| terrain.origin -= origin);
-        self.contacts.pairs.records_mut().for_each(|record| record.point -= origin);
-        self.contacts.cells.records_mut().for_each(|record| record.point -= origin);
-        self.reindex();
+        self.scene.terrains.iter_mut().for_each(|terrain| terrain.origin -= origin);
+        self.scene.contacts.pairs.records_mut().for_each(|record| record.point -= origin);
+        self.scene.contacts.cells.records_mut().for_each(|record| record.point -= origin);
+        self.scene.reindex();
         Ok(())
     }
 
@@ -138,7 +118,7 @@ impl<D: Dim> World<D> {
     }
 
     #[inline(always)]
-    pub(crate) fn record(&mut self, call: impl FnOnce() -> Call<D>) {
+    fn record(&mut self, call: impl FnOnce() -> Call<D>) {
         #[cold]
         #[inline(never)]
         fn log<D: Dim>(recording: &mut Recording<D>, call: impl FnOnce() -> Call<D>) {
@@ -154,6 +134,9 @@ impl<D: Dim> World<D> {
 impl<D: Dim> std::fmt::Debug for World<D> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut world = f.debug_struct("World");
-        world.field("bodies", &self.body_count).field("terrains", &self.terrains.len()).finish_non_exhaustive()
+        world
+            .field("bodies", &self.scene.body_count)
+            .field("terrains", &self.scene.terrains.len())
+            .finish_non_exhaustive()
     }
 }

@@ -1,54 +1,49 @@
 //! Inserting, removing and finding terrains.
 
-use crate::id::Key;
-use crate::math::Aabb;
-use crate::{Call, Dim, Error, Result, Terrain, TerrainId, TerrainMut, World, check};
+use super::{TerrainMut, World};
+use crate::base::{Aabb, Dim, Result, SlotKey, TerrainId, check};
+use crate::terrain::Terrain;
+use crate::types::Call;
 
 impl<D: Dim> World<D> {
     /// Adds a terrain with no kinds, whose cells are all unloaded.
     pub fn insert_terrain(&mut self, cell_size: impl Into<D::Vector>) -> Result<TerrainId> {
         let cell_size = check::sizes("the cell size", cell_size.into())?;
-        check::count("the number of terrains made", u64::from(self.terrains_made) + 1, u32::MAX.into())?;
-        let mut taken = vec![false; self.terrains.len() + 1];
-        for terrain in &self.terrains {
+        check::count("the number of terrains made", u64::from(self.scene.terrains_made) + 1, u32::MAX.into())?;
+        let mut taken = vec![false; self.scene.terrains.len() + 1];
+        for terrain in &self.scene.terrains {
             taken.get_mut(terrain.id.0.slot as usize).into_iter().for_each(|taken| *taken = true);
         }
-        self.terrains_made += 1;
+        self.scene.terrains_made += 1;
         let slot = taken.iter().take_while(|&&taken| taken).count() as u32;
-        let id = TerrainId(Key { slot, generation: self.terrains_made });
+        let id = TerrainId(SlotKey { slot, generation: self.scene.terrains_made });
         self.record(|| Call::InsertTerrain { cell_size, id });
-        self.terrains.push(Terrain::new(id, cell_size));
+        self.scene.terrains.push(Terrain::new(id, cell_size));
         Ok(id)
     }
 
     /// Removes a terrain. Whatever touched it hears Exit at the next step.
     pub fn remove_terrain(&mut self, terrain: TerrainId) -> Result<()> {
-        self.terrains.remove(self.terrain_index(terrain)?);
+        self.scene.terrains.remove(self.scene.terrain_index(terrain)?);
         self.record(|| Call::RemoveTerrain { terrain });
-        self.wake_in(&Aabb::everywhere());
+        self.scene.wake_in(&Aabb::everywhere());
         Ok(())
     }
 
     /// Every terrain, oldest first.
     pub fn terrains(&self) -> impl Iterator<Item = TerrainId> {
-        self.terrains.iter().map(|terrain| terrain.id)
+        self.scene.terrains.iter().map(|terrain| terrain.id)
     }
 
     /// A terrain, to read.
     #[inline]
     pub fn terrain(&self, terrain: TerrainId) -> Result<&Terrain<D>> {
-        Ok(&self.terrains[self.terrain_index(terrain)?])
+        Ok(&self.scene.terrains[self.scene.terrain_index(terrain)?])
     }
 
     /// A terrain, to change.
     #[inline]
     pub fn terrain_mut(&mut self, terrain: TerrainId) -> Result<TerrainMut<'_, D>> {
-        Ok(TerrainMut { index: self.terrain_index(terrain)?, world: self })
-    }
-
-    #[inline]
-    fn terrain_index(&self, id: TerrainId) -> Result<usize> {
-        let found = self.terrains.binary_search_by_key(&id.0.generation, |terrain| terrain.id.0.generation);
-        found.ok().filter(|&index| self.terrains[index].id == id).ok_or(Error::Stale { what: "terrain", id: id.into() })
+        Ok(TerrainMut { index: self.scene.terrain_index(terrain)?, world: self })
     }
 }

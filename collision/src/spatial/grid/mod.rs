@@ -8,9 +8,8 @@ mod search;
 
 use std::ops::Range;
 
-use crate::Dim;
-use crate::math::{Aabb, Vector, VectorOps};
-use crate::share::together;
+use crate::base::threads::together;
+use crate::base::{Aabb, Dim, Vector, VectorOps};
 
 /// Up to this many boxes, testing every pair is quicker than sorting.
 const FEW: usize = 32;
@@ -95,7 +94,7 @@ impl<D: Dim> Grid<D> {
         let (mut narrowest, mut widest, mut aloof_count) = (f32::MAX, D::Vector::ZERO, 0);
         for (index, each) in boxes.iter().enumerate() {
             bounds = bounds.union(*each);
-            (narrowest, widest) = (crate::math::min(narrowest, each.size().largest()), widest.max(each.size()));
+            (narrowest, widest) = (crate::base::min(narrowest, each.size().largest()), widest.max(each.size()));
             aloof_count += usize::from(aloof(index));
         }
         if boxes.len() <= FEW || (widest.largest() <= 2.0 * narrowest && aloof_count == 0) {

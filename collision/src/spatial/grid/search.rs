@@ -5,8 +5,7 @@ use std::ops::{ControlFlow, Range};
 use wide::f32x4;
 
 use super::{Grid, Level};
-use crate::Dim;
-use crate::math::{Aabb, Vector, inlined};
+use crate::base::{Aabb, Dim, Vector, inlined};
 
 /// Up to four pairs: a box with those of `lanes` from `first` on.
 #[derive(Clone, Copy, Default)]
@@ -98,7 +97,7 @@ impl<D: Dim> Grid<D> {
     /// Roughly the work of looking up every box of one level in another.
     fn cost(&self, from: &Level<D>, among: &Level<D>) -> f32 {
         let rows = (1..D::N).fold(1.0, |rows, i| rows * (from.size[i] / among.size[i] + 2.0));
-        from.boxes.len() as f32 * crate::math::min(rows, 1.0 + among.boxes.len() as f32 / 8.0)
+        from.boxes.len() as f32 * crate::base::min(rows, 1.0 + among.boxes.len() as f32 / 8.0)
     }
 
     fn pairs_within(

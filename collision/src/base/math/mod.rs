@@ -1,0 +1,66 @@
+//! The maths that both dimensions share.
+
+mod aabb;
+mod choose;
+mod dim;
+#[cfg(feature = "dim2")]
+mod hull2;
+#[cfg(feature = "dim3")]
+mod hull3;
+mod motion;
+mod ops;
+mod placement;
+mod vector;
+
+pub(crate) use aabb::Aabb;
+pub(crate) use choose::{max, min};
+pub use dim::*;
+pub(crate) use motion::{clamped, slowed, velocity_for, within_world};
+pub(crate) use ops::VectorOps;
+pub(crate) use placement::Placement;
+pub use vector::{Cell, Vector};
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// Reads some numbers only to bring them into the cache. A loop this short has many reads under way at once, where the
+/// long one that needs them would wait for each in turn.
+#[inline(always)]
+pub(crate) fn prefetch(numbers: impl Iterator<Item = u32>) {
+    std::hint::black_box(numbers.fold(0, |all, number| all ^ number));
+}
+
+/// For `#[inline(always)]` on a closure, which is allowed only where it is an argument.
+#[inline(always)]
+pub(crate) fn inlined<F>(closure: F) -> F {
+    closure
+}
+
+/// Turns -0 into 0, for vectors that users will print or compare.
+#[inline(always)]
+pub(crate) fn tidy<V: Vector>(vector: V) -> V {
+    vector + V::ZERO
+}
+
+/// A position and a rotation.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
+pub struct Pose<D: Dim> {
+    /// In world units.
+    pub position: D::Vector,
+    /// About the position.
+    pub rotation: D::Rotation,
+}
+
+impl<D: Dim> Pose<D> {
+    /// Unrotated, at a position.
+    pub fn at(position: impl Into<D::Vector>) -> Self {
+        Self { position: position.into(), rotation: D::IDENTITY }
+    }
+
+    /// Sets the rotation.
+    pub fn rotated(self, rotation: D::Rotation) -> Self {
+        Self { rotation, ..self }
+    }
+}

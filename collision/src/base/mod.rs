@@ -1,0 +1,18 @@
+//! What every layer needs: maths, ids, errors, limits, tolerances and threads.
+
+mod bits;
+pub(crate) mod check;
+mod error;
+mod id;
+mod lazy;
+pub mod limits;
+mod math;
+pub(crate) mod threads;
+pub(crate) mod tolerance;
+
+pub(crate) use bits::Bits;
+pub use error::{Error, Result};
+pub(crate) use id::SlotKey;
+pub use id::{BodyId, ColliderId, KindId, TerrainId};
+pub(crate) use lazy::{Counter, Lazy};
+pub use math::*;

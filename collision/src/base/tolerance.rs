@@ -1,0 +1,9 @@
+//! The few small numbers that decide what touches, so that no two phases can disagree.
+
+use super::max;
+
+/// The setting, widened to four float spacings where the largest coordinate is `max_abs`.
+#[inline(always)]
+pub(crate) fn touch(setting: f32, max_abs: f32) -> f32 {
+    max(setting, 4.0 * f32::EPSILON * max_abs)
+}

@@ -1,0 +1,242 @@
+//! The awake colliders that may meet each other, copied into dense lists where the move left them.
+
+use std::ops::Range;
+
+use crate::base::threads::{Lists, Shared, together};
+use crate::base::{Aabb, Bits, Dim, Vector, VectorOps};
+use crate::contacts::RecordFlags;
+use crate::geometry::Convex;
+use crate::scene::Scene;
+use crate::shape::PlacedShape;
+use crate::store::{BodyFlags, ColliderFlags, NONE, Proxy};
+use crate::types::Masks;
+
+/// What decides whether two colliders are a pair.
+#[derive(Clone, Copy)]
+pub(crate) struct Tag {
+    pub filter: (u32, u32),
+    pub body: u32,
+    pub flags: ColliderFlags,
+}
+
+impl Tag {
+    #[inline(always)]
+    pub fn of<D: Dim>(proxy: &Proxy<D>) -> Self {
+        Self { filter: (proxy.layer, proxy.mask), body: proxy.body, flags: proxy.flags }
+    }
+
+    #[inline(always)]
+    fn is_like(&self, other: &Self) -> bool {
+        (self.filter == other.filter) & !(self.flags ^ other.flags).contains(ColliderFlags::DYNAMIC)
+    }
+
+    /// Who sees whom in a pair of the two.
+    #[inline(always)]
+    pub fn sides(&self, other: &Self, masks: Masks) -> RecordFlags {
+        let listener = |tag: &Self| (tag.filter.0, tag.filter.1, tag.flags.contains(ColliderFlags::HEARS_COLLIDERS));
+        RecordFlags::sides(masks, [listener(self), listener(other)])
+    }
+
+    /// A dynamic solid and a fixed one are no pair here: the first finds the second as a wall.
+    #[inline(always)]
+    pub fn pairs_with(&self, other: &Self, masks: Masks) -> bool {
+        let with_wall = (self.flags & other.flags).contains(ColliderFlags::SOLID)
+            & (self.flags ^ other.flags).contains(ColliderFlags::DYNAMIC);
+        (self.body != other.body) & masks.pair(self.filter, other.filter) & !with_wall
+    }
+}
+
+/// How the move left bodies among the walls.
+#[derive(Default)]
+pub(crate) struct WallFlags {
+    /// Those that may be within reach of terrain, sleepers or walls.
+    pub near_walls: Bits,
+    /// Those of them that are inside one.
+    pub buried: Bits,
+}
+
+/// An awake collider, where the move left it.
+#[derive(Clone, Copy)]
+pub(crate) struct AwakeProxy<D: Dim> {
+    pub core: Aabb<D>,
+    pub radius: f32,
+    /// Zero unless correction may move its body for its sake.
+    pub mass: f32,
+    pub collider: u32,
+    /// The proxy that stands for its body.
+    pub solver_body: u32,
+    pub tag: Tag,
+}
+
+impl<D: Dim> AwakeProxy<D> {
+    #[inline(always)]
+    pub fn thickness(&self) -> f32 {
+        self.core.size().smallest() + 2.0 * self.radius
+    }
+
+    /// Something from each cache line that it lies in.
+    #[inline(always)]
+    pub fn ends(&self) -> u32 {
+        self.core.min[0].to_bits() ^ self.tag.body ^ self.solver_body
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Proxies<D: Dim> {
+    pub proxies: Vec<AwakeProxy<D>>,
+    /// By proxy, up to the last general one: its shape, unless that is made of points.
+    pub shapes: Vec<Option<Convex<'static, D>>>,
+    /// By proxy: all that it can reach while its body keeps within its margin.
+    pub boxes: Vec<Aabb<D>>,
+    /// By solver body: how far the body may be pushed before its neighbours are looked for again.
+    pub margins: Vec<f32>,
+    /// The proxies whose bodies may be within reach of walls.
+    pub near_walls: Vec<u32>,
+    /// Whether any body has several colliders.
+    pub has_followers: bool,
+    /// Whether two proxies differ in what they can pair with.
+    varied: bool,
+    /// By body, for those with several colliders.
+    solver_bodies: Vec<u32>,
+}
+
+impl<D: Dim> Lists for Proxies<D> {
+    fn join(&mut self, later: &mut Self) {
+        let first = self.proxies.len();
+        let differs = self
+            .proxies
+            .first()
+            .zip(later.proxies.first())
+            .is_some_and(|(ours, theirs)| !ours.tag.is_like(&theirs.tag));
+        self.varied |= differs | std::mem::take(&mut later.varied);
+        self.has_followers |= std::mem::take(&mut later.has_followers);
+        if !later.shapes.is_empty() {
+            self.shapes.resize(first, None);
+            self.shapes.append(&mut later.shapes);
+        }
+        self.near_walls.extend(later.near_walls.drain(..).map(|proxy| proxy + first as u32));
+        together(
+            later.proxies.len(),
+            || (self.boxes.append(&mut later.boxes), self.margins.append(&mut later.margins)),
+            || {
+                self.proxies.extend(
+                    later
+                        .proxies
+                        .drain(..)
+                        .map(|proxy| AwakeProxy { solver_body: proxy.solver_body + first as u32, ..proxy }),
+                )
+            },
+        );
+    }
+}
+
+impl<D: Dim> Scene<D> {
+    /// The slots that may hold awake colliders that pair, given the bits of all their layers and masks.
+    pub(crate) fn awake_slots(&self, filters: (u32, u32)) -> Range<usize> {
+        let words = self.walls.members().words_of_either(self.movers.members());
+        if self.settings.masks.pair(filters, filters) { words.start * 64..words.end * 64 } else { 0..0 }
+    }
+
+    /// Visits those colliders in order. Each group of 64 slots goes with the range that holds its first.
+    #[inline(always)]
+    pub(crate) fn each_awake_collider(
+        &self,
+        slots: Range<usize>,
+        filters: (u32, u32),
+        mut visit: impl FnMut(u32, &Proxy<D>),
+    ) {
+        let (walls, movers, masks) = (self.walls.members(), self.movers.members(), self.settings.masks);
+        for index in slots.start.div_ceil(64)..slots.end.div_ceil(64) {
+            for collider in Bits::slots_of(index, walls.word(index) | movers.word(index)) {
+                let proxy = &self.proxies[collider as usize];
+                if masks.pair((proxy.layer, proxy.mask), filters) {
+                    visit(collider, proxy);
+                }
+            }
+        }
+    }
+}
+
+impl<D: Dim> Proxies<D> {
+    pub fn fill(
+        &mut self,
+        shared: &mut Shared<Self>,
+        scene: &Scene<D>,
+        filters: (u32, u32),
+        wall_flags: &WallFlags,
+        dt: f32,
+    ) {
+        self.proxies.clear();
+        self.near_walls.clear();
+        self.shapes.clear();
+        self.boxes.clear();
+        self.margins.clear();
+        (self.has_followers, self.varied) = (false, false);
+        let slots = scene.awake_slots(filters);
+        shared.run(slots.len(), self, |stretch, lists| {
+            let stretch = slots.start + stretch.start..slots.start + stretch.end;
+            scene.each_awake_collider(
+                stretch,
+                filters,
+                #[inline(always)]
+                |collider, proxy| lists.add(scene, collider, proxy, wall_flags, dt),
+            );
+        });
+        if self.has_followers {
+            self.choose_solver_bodies(scene);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, scene: &Scene<D>, collider: u32, proxy: &Proxy<D>, wall_flags: &WallFlags, dt: f32) {
+        let WallFlags { near_walls, buried } = wall_flags;
+        let (motion, mut tag) = (&scene.motions[proxy.body as usize], Tag::of(proxy));
+        tag.flags.set(ColliderFlags::DRIVEN, !motion.velocity.is_zero() || scene.moved.contains(proxy.body));
+        tag.flags
+            .set(ColliderFlags::UNDISTURBED, scene.teleported.is_empty() || !scene.teleported.contains(proxy.body));
+        self.has_followers |= motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
+        self.varied |= self.proxies.first().is_some_and(|first| !first.tag.is_like(&tag));
+        let (core, radius, margin) = (proxy.core.moved(motion.position), proxy.radius, motion.margin(dt));
+        self.boxes.push(core.grown(radius + margin + scene.settings.tolerance_in(&core.grown(radius))));
+        self.margins.push(margin);
+        if proxy.is(ColliderFlags::GENERAL) {
+            self.add_shape(scene, collider);
+        }
+        let mut yields = proxy.is(ColliderFlags::SOLID);
+        if near_walls.contains(proxy.body) {
+            self.near_walls.push(self.proxies.len() as u32);
+            yields &= !buried.contains(proxy.body);
+        }
+        let mass = if yields { motion.mass } else { 0.0 };
+        self.proxies.push(AwakeProxy { core, radius, mass, collider, solver_body: self.proxies.len() as u32, tag });
+    }
+
+    fn add_shape(&mut self, scene: &Scene<D>, collider: u32) {
+        self.shapes.resize(self.proxies.len(), None);
+        self.shapes.push(match scene.placed(collider) {
+            PlacedShape::Convex(convex) => convex.detached(D::Vector::ZERO),
+            PlacedShape::Compound(_) => None,
+        });
+    }
+
+    /// A body's first proxy solver bodies the others.
+    fn choose_solver_bodies(&mut self, scene: &Scene<D>) {
+        self.solver_bodies.resize(scene.motions.len(), NONE);
+        self.proxies.iter().rev().for_each(|proxy| self.solver_bodies[proxy.tag.body as usize] = proxy.solver_body);
+        self.proxies.iter_mut().for_each(|proxy| proxy.solver_body = self.solver_bodies[proxy.tag.body as usize]);
+    }
+
+    /// Gives the layer and mask that most proxies have, if those cannot pair with each other: a cloud of bullets.
+    /// Also says whether any two proxies are a pair.
+    pub fn sociability(&self, masks: Masks) -> (Option<(u32, u32)>, bool) {
+        let (mut commonest, mut votes) = ((0, 0), 0);
+        for proxy in self.proxies.iter().take(if self.varied { usize::MAX } else { 1 }) {
+            if votes == 0 {
+                commonest = proxy.tag.filter;
+            }
+            votes += if commonest == proxy.tag.filter { 1 } else { -1 };
+        }
+        let sociable = masks.pair(commonest, commonest);
+        ((!sociable).then_some(commonest), sociable && !self.varied && !self.has_followers)
+    }
+}

@@ -1,0 +1,91 @@
+//! The commonest moves among walls, worked out without gathering pieces.
+//!
+//! Each gives just what a [`Journey`](crate::step::Journey) and its report would, or gives up and leaves no trace.
+
+mod glide;
+mod stroll;
+
+use super::skin;
+use crate::base::{Aabb, Dim, Vector, VectorOps, limits};
+use crate::scene::{QueryFilter, Scene};
+use crate::store::{BodyFlags, ColliderFlags, Proxy};
+use crate::types::Surface;
+
+/// A dynamic body of one solid ball, upright capsule or unrotated box, about to make a short move.
+pub(crate) struct Shortcut<'w, D: Dim> {
+    scene: &'w Scene<D>,
+    collider: u32,
+    proxy: &'w Proxy<D>,
+    /// From its position.
+    bounds: Aabb<D>,
+    from: D::Vector,
+    delta: D::Vector,
+}
+
+/// How a shortcut ended.
+pub(crate) struct Taken<D: Dim> {
+    pub position: D::Vector,
+    /// Where its path bent, and at what fraction of the move.
+    pub bend: Option<(f32, D::Vector)>,
+    /// The way in which its velocity was blocked.
+    pub blocked: Option<D::Vector>,
+    pub ground: Option<Surface<D>>,
+    /// Whether anything was within its reach.
+    pub is_near: bool,
+    pub narrow_tests: u32,
+}
+
+impl<D: Dim> Taken<D> {
+    #[inline(always)]
+    fn freely(position: D::Vector) -> Self {
+        Self { position, bend: None, blocked: None, ground: None, is_near: false, narrow_tests: 0 }
+    }
+}
+
+impl<'w, D: Dim> Shortcut<'w, D> {
+    #[inline(always)]
+    pub fn of(scene: &'w Scene<D>, body: u32, dt: f32) -> Option<Self> {
+        let motion = &scene.motions[body as usize];
+        let proxy = scene.proxies.get(motion.first as usize)?;
+        let (bounds, from, delta) = (proxy.bounds(), motion.position, motion.velocity * dt);
+        let is_simple = !motion.flags.intersects(BodyFlags::SEVERAL_COLLIDERS | BodyFlags::HAS_TARGET)
+            & proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
+            & !proxy.flags.intersects(ColliderFlags::GENERAL | ColliderFlags::SWEPT);
+        let is_short = delta.max_abs() <= bounds.size().largest();
+        let stays_in_range = from.max_abs() + 4.0 * delta.max_abs() <= 0.5 * limits::COORDINATE;
+        (is_simple & is_short & stays_in_range).then_some(Self {
+            scene,
+            collider: motion.first,
+            proxy,
+            bounds,
+            from,
+            delta,
+        })
+    }
+
+    #[inline(always)]
+    pub fn filter(&self) -> (u32, u32) {
+        (self.proxy.layer, self.proxy.mask)
+    }
+
+    #[inline(always)]
+    fn query(&self) -> QueryFilter<'w, D> {
+        QueryFilter { filter: self.filter(), ..QueryFilter::nobody() }
+    }
+
+    #[inline(always)]
+    fn tolerance(&self, at: D::Vector) -> f32 {
+        self.scene.settings.tolerance_at(at.max_abs() + self.bounds.max.max(-self.bounds.min).largest())
+    }
+
+    #[inline(always)]
+    fn skin(&self, at: D::Vector) -> f32 {
+        skin(at, self.tolerance(at), self.bounds.size().smallest() * 0.5)
+    }
+
+    /// Whether a fixed solid that is awake, and so perhaps moving, passes through a region in this step.
+    #[inline(always)]
+    fn meets_awake_wall(&self, region: &Aabb<D>) -> bool {
+        self.scene.walls.tree().is_none_or(|walls| !walls.is_empty() && walls.any(region, |_| true))
+    }
+}

@@ -1,0 +1,46 @@
+//! Shape casts.
+
+use std::ops::ControlFlow;
+
+use super::Found;
+use crate::base::{Dim, Pose, Result, Vector, check};
+use crate::mover::{Buffers, Mover};
+use crate::scene::{QueryFilter, Scene};
+use crate::shape::Shape;
+use crate::store::NONE;
+use crate::types::{Filter, Hit};
+
+impl<D: Dim> Scene<D> {
+    #[inline(never)]
+    pub fn cast_shape(
+        &self,
+        shape: &Shape<D>,
+        from: Pose<D>,
+        direction: D::Vector,
+        filter: Filter<D>,
+    ) -> Result<Option<Hit<D>>> {
+        let (direction, reach) = (check::direction("a cast's direction", direction)?, filter.reach()?);
+        let (placed, at) = (self.query_shape(shape, from, filter)?, from.position);
+        let overlapped = self.fixtures_within(&placed, at, filter, -1.0);
+        if let Some(found) = overlapped.first().filter(|_| !filter.skip_inside) {
+            return Ok(Some(self.hit(*found)));
+        }
+        let mut around = Mover::new(self, Buffers::default());
+        around.take_nobody(QueryFilter::query(filter));
+        around.add_limbs(&placed, NONE, (u32::MAX, u32::MAX));
+        let mut found = None;
+        around.legs(at, direction * reach, &mut |around, leg| {
+            if !overlapped.is_empty() {
+                let is_skipped =
+                    |id| overlapped.binary_search_by_key(&self.rank(id), |found| self.rank(found.id)).is_ok();
+                around.pieces.retain(|piece| !is_skipped(piece.fixture.id));
+            }
+            found = around.sweep_gathered(leg.from, leg.motion).map(|stop| {
+                let distance = (stop.position - at).dot(direction).clamp(0.0, reach);
+                Found { id: stop.fixture.id, distance, point: stop.point, normal: -stop.normal, inside: false }
+            });
+            if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        Ok(found.map(|found| self.hit(found)))
+    }
+}

@@ -1,0 +1,73 @@
+//! Filling and emptying slots.
+
+use super::Scene;
+use crate::base::Dim;
+use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Controller, Motion, NONE, Proxy};
+use crate::types::{Body, CharacterState, Collider};
+
+impl<D: Dim> Scene<D> {
+    /// Fills a slot with all of a body but its colliders.
+    pub fn assign_body(&mut self, slot: u32, generation: u32, body: &Body<D>, controller: Option<Controller<D>>) {
+        let flags = if body.enabled { BodyFlags::ALIVE | BodyFlags::ENABLED } else { BodyFlags::ALIVE };
+        let (position, velocity, mass) = (body.position, crate::base::tidy(body.velocity), body.mass.unwrap_or(0.0));
+        self.motions[slot as usize] = Motion { position, velocity, mass, flags, ..Motion::unused(generation) };
+        let rest = &mut self.bodies[slot as usize];
+        *rest =
+            BodyRest { rotation: body.rotation, scale: body.scale, user_data: body.user_data, ..BodyRest::unused() };
+        if controller.is_some() {
+            rest.control.get_or_insert_default().controller = controller;
+        }
+        self.body_count += 1;
+    }
+
+    /// Gives a collider a slot, at the end of a body's chain. It is inactive until refreshed.
+    pub fn attach(&mut self, owner: u32, collider: Collider<D>) -> u32 {
+        let reused = self.collider_slots.reuse(|slot| self.colliders[slot as usize].generation);
+        let (slot, generation) = reused.unwrap_or_else(|| {
+            self.proxies.push(Proxy::default());
+            self.colliders.push(ColliderRest::unused(0));
+            (self.proxies.len() as u32 - 1, 1)
+        });
+        self.colliders_made += 1;
+        let (proxy, rest) = (&mut self.proxies[slot as usize], &mut self.colliders[slot as usize]);
+        *proxy = Proxy { body: owner, flags: ColliderFlags::ALIVE, ..Proxy::default() };
+        (rest.generation, rest.creation_index, rest.next) = (generation, self.colliders_made, NONE);
+        rest.assign(proxy, collider);
+        self.link(slot);
+        slot
+    }
+
+    /// Puts a collider at the end of its body's chain.
+    pub fn link(&mut self, slot: u32) {
+        let owner = self.proxies[slot as usize].body;
+        match std::mem::replace(&mut self.bodies[owner as usize].last, slot) {
+            NONE => self.motions[owner as usize].first = slot,
+            last => {
+                self.colliders[last as usize].next = slot;
+                self.motions[owner as usize].flags.insert(BodyFlags::SEVERAL_COLLIDERS);
+            }
+        }
+    }
+
+    /// Ends a collider's life, once it is out of its body's chain.
+    pub fn retire(&mut self, slot: u32) {
+        let (proxy, rest) = (&mut self.proxies[slot as usize], &mut self.colliders[slot as usize]);
+        proxy.flags &= ColliderFlags::SILENCED | ColliderFlags::SILENCED_UNREAD;
+        rest.shape = crate::shape::Shape::ball(1.0);
+        if rest.creation_index <= self.colliders_stepped {
+            self.contacts.silence(slot, proxy);
+            self.motions[proxy.body as usize].flags.insert(BodyFlags::LINGERS);
+            self.collider_slots.dying.push(slot);
+        } else {
+            self.collider_slots.free.push(slot);
+        }
+        self.list(slot);
+    }
+
+    #[inline]
+    pub fn store_state(&mut self, body: u32, state: &CharacterState<D>) {
+        if let Some(controller) = self.bodies[body as usize].controller_mut() {
+            controller.state = *state;
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Sorting contacts into the order of their events, which happens only when someone reads them.
+
+use super::Scene;
+use crate::base::Dim;
+use crate::contacts::{CellKey, Entry, List, PairKey};
+use crate::types::{Phase, Phases};
+
+fn sort(entries: &mut [Entry]) {
+    entries.sort_unstable_by(|a, b| a.rank[0].cmp(&b.rank[0]).then_with(|| a.rank[1..].cmp(&b.rank[1..])));
+}
+
+impl<D: Dim> Scene<D> {
+    /// The records that may have events of these phases, in order.
+    #[inline]
+    pub fn order(&self, phases: Phases) -> &[Entry] {
+        let only_changes = !phases.contains(Phase::Stay);
+        let order = if only_changes { &self.contacts.changes } else { &self.contacts.all };
+        order.get_or_fill(|entries| self.fill_order(only_changes, entries))
+    }
+
+    /// Where a pair changes response, its Exit comes before its Enter.
+    #[inline(never)]
+    pub(crate) fn fill_order(&self, only_changes: bool, entries: &mut Vec<Entry>) {
+        entries.clear();
+        self.contacts.pairs.each(only_changes, |&PairKey(slots), list, index| {
+            let [a, b] = slots.map(|slot| self.creation_index(slot));
+            let rank = [a.min(b), a.max(b), u64::from(list != List::Ended)];
+            entries.push(Entry { rank, index, list, is_cell: false, first_side: u8::from(b < a) });
+        });
+        let pairs = entries.len();
+        self.contacts.cells.each(only_changes, |key: &CellKey, list, index| {
+            let [z, y, x] = key.cell_rank();
+            let last = y << 32 | x << 2 | u64::from(list != List::Ended) << 1 | u64::from(key.solid);
+            let rank =
+                [1 << 63 | self.creation_index(key.collider), u64::from(key.terrain.0.generation) << 32 | z, last];
+            entries.push(Entry { rank, index, list, is_cell: true, first_side: 0 });
+        });
+        let (pairs, cells) = entries.split_at_mut(pairs);
+        [pairs, cells].into_iter().for_each(sort);
+    }
+
+    /// A collider's contacts with others, by the age of the other. Each entry's first side is its own.
+    pub fn pairs_of(&self, slot: u32) -> &[Entry] {
+        let entries = self.contacts.by_collider.get_or_fill(|entries| {
+            entries.clear();
+            self.contacts.pairs.each(false, |&PairKey(slots), list, index| {
+                for side in (0..2).filter(|_| list != List::Ended) {
+                    let rank = [slots[side].into(), self.creation_index(slots[1 - side]), 0];
+                    entries.push(Entry { rank, index, list, is_cell: false, first_side: side as u8 });
+                }
+            });
+            sort(entries);
+        });
+        let start = entries.partition_point(|entry| entry.rank[0] < slot.into());
+        &entries[start..entries.partition_point(|entry| entry.rank[0] <= slot.into())]
+    }
+}

@@ -1,0 +1,240 @@
+//! Finding the colliders and cells in a region.
+
+use super::Scene;
+use crate::base::{Aabb, Dim, limits};
+use crate::geometry::{Convex, Core};
+use crate::shape::PlacedShape;
+use crate::store::{ColliderFlags, NONE};
+use crate::terrain::{Coords, Profile, Value};
+use crate::types::{Filter, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum FixtureId {
+    Collider(u32),
+    /// The terrain is given by its place in the world's list.
+    Cell {
+        terrain: u32,
+        cell: Coords,
+        value: Value,
+    },
+}
+
+/// A collider, or a part of a cell, without its shape.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fixture<D: Dim> {
+    pub id: FixtureId,
+    /// Its layer and mask.
+    pub filter: (u32, u32),
+    pub solid: bool,
+    pub one_way: Option<D::Vector>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Scope<'a, D: Dim> {
+    /// Terrain and sleeping colliders. The broad phase finds the rest.
+    Scenery,
+    /// Those, and the awake solids of fixed bodies.
+    Walls,
+    /// All that a query's filter accepts, as two-sided solids on every layer.
+    Query(Filter<'a, D>),
+}
+
+/// Who is looking.
+#[derive(Clone, Copy)]
+pub(crate) struct QueryFilter<'a, D: Dim> {
+    pub scope: Scope<'a, D>,
+    /// Its layer and mask.
+    pub filter: (u32, u32),
+    /// Its own body, and another that is left out.
+    pub body: u32,
+    pub ignored: u32,
+}
+
+impl<'a, D: Dim> QueryFilter<'a, D> {
+    pub fn nobody() -> Self {
+        Self { scope: Scope::Scenery, filter: (0, 0), body: NONE, ignored: NONE }
+    }
+
+    pub fn query(filter: Filter<'a, D>) -> Self {
+        Self { scope: Scope::Query(filter), ..Self::nobody() }
+    }
+
+    #[inline(always)]
+    fn meets(&self, scene: &Scene<D>, filter: (u32, u32)) -> bool {
+        match &self.scope {
+            Scope::Query(query) => query.mask & filter.0 != 0,
+            _ => scene.settings.masks.pair(self.filter, filter),
+        }
+    }
+
+    #[inline(always)]
+    fn accept(&self, scene: &Scene<D>, fixture: Fixture<D>) -> Option<Fixture<D>> {
+        match &self.scope {
+            Scope::Query(query) => query.accepts(scene, &fixture).then_some(Fixture {
+                filter: (u32::MAX, u32::MAX),
+                solid: true,
+                one_way: None,
+                ..fixture
+            }),
+            _ => scene.settings.masks.pair(self.filter, fixture.filter).then_some(fixture),
+        }
+    }
+}
+
+impl<D: Dim> Fixture<D> {
+    #[inline(always)]
+    pub fn of_cell(terrain: usize, cell: Coords, value: Value, profile: &Profile<D>) -> Self {
+        let id = FixtureId::Cell { terrain: terrain as u32, cell, value };
+        Self { id, filter: (profile.layer, profile.mask), solid: profile.solid, one_way: profile.one_way }
+    }
+}
+
+impl<D: Dim> Scene<D> {
+    #[inline]
+    pub(crate) fn fixture(&self, collider: u32) -> Fixture<D> {
+        let proxy = &self.proxies[collider as usize];
+        let one_way =
+            proxy.is(ColliderFlags::ONE_WAY).then(|| self.facing(collider, self.bodies[proxy.body as usize].rotation));
+        let (id, solid) = (FixtureId::Collider(collider), proxy.is(ColliderFlags::SOLID));
+        Fixture { id, filter: (proxy.layer, proxy.mask), solid, one_way: one_way.flatten() }
+    }
+
+    pub fn facing(&self, collider: u32, rotation: D::Rotation) -> Option<D::Vector> {
+        self.colliders[collider as usize]
+            .facing(self.bodies[self.proxies[collider as usize].body as usize].scale, rotation)
+    }
+
+    #[inline]
+    pub(crate) fn target(&self, id: FixtureId) -> Target<D> {
+        match id {
+            FixtureId::Collider(collider) => Target::Collider(self.side(collider)),
+            FixtureId::Cell { terrain, cell, value } => self.terrains[terrain as usize].target(cell, value),
+        }
+    }
+
+    /// Visits the colliders whose bounds overlap a region, in no fixed order.
+    #[inline]
+    pub(crate) fn colliders_in<'w>(
+        &'w self,
+        region: &Aabb<D>,
+        wanted: &QueryFilter<D>,
+        visit: &mut dyn FnMut(Fixture<D>, PlacedShape<'w, D>),
+    ) {
+        self.colliders_among(None, region, wanted, visit);
+    }
+
+    /// The same, given colliders that are known to include every sleeper in the region.
+    #[inline(always)]
+    pub fn colliders_among<'w>(
+        &'w self,
+        known: Option<&[u32]>,
+        region: &Aabb<D>,
+        wanted: &QueryFilter<D>,
+        mut visit: impl FnMut(Fixture<D>, PlacedShape<'w, D>),
+    ) {
+        let mut found = |collider: u32| {
+            let body = self.proxies[collider as usize].body;
+            if body != wanted.body
+                && body != wanted.ignored
+                && self.bounds_of(collider).overlaps(region)
+                && let Some(fixture) = wanted.accept(self, self.fixture(collider))
+            {
+                visit(fixture, self.placed(collider));
+            }
+        };
+        self.sleepers_among(known, region, wanted, &mut found);
+        if !matches!(wanted.scope, Scope::Scenery) {
+            self.walls.each(region, &|collider| self.bounds_of(collider), &mut found);
+        }
+        if matches!(wanted.scope, Scope::Query(_)) {
+            self.movers.each(region, &|collider| self.bounds_of(collider), &mut found);
+        }
+    }
+
+    /// Visits the sleepers in a region that a seeker meets, and perhaps others.
+    #[inline(always)]
+    pub fn sleepers_among(
+        &self,
+        known: Option<&[u32]>,
+        region: &Aabb<D>,
+        wanted: &QueryFilter<D>,
+        mut visit: impl FnMut(u32),
+    ) {
+        let Some(known) = known else {
+            let meets = |layer, mask| wanted.meets(self, (layer, mask));
+            return self.sleepers.each(region, &self.proxies, meets, &mut visit);
+        };
+        for &slot in known.iter().filter(|&&slot| self.proxies[slot as usize].static_tree != 0) {
+            visit(slot);
+        }
+    }
+
+    /// Visits the parts of cells whose bounds overlap a region, in a fixed order.
+    #[inline(always)]
+    pub(crate) fn cells_in<'w>(
+        &'w self,
+        region: &Aabb<D>,
+        wanted: &QueryFilter<D>,
+        mut visit: impl FnMut(Fixture<D>, PlacedShape<'w, D>),
+    ) {
+        let sees_query_parts = matches!(wanted.scope, Scope::Query(_));
+        for (index, terrain) in self.terrains.iter().enumerate() {
+            if !wanted.meets(self, terrain.filter()) {
+                continue;
+            }
+            // A shape past the limit is refused before it gets here, unless it has just travelled to such a place.
+            let (span, most) = (terrain.span(region), 16 * limits::CELLS_UNDER_SHAPE);
+            if span.count() > most && terrain.excess(region, most).is_some() {
+                continue;
+            }
+            terrain.cells_near(
+                span,
+                #[inline(always)]
+                |cell, value| {
+                    terrain.profiles(
+                        value,
+                        #[inline(always)]
+                        |part, profile| {
+                            let bounds = terrain.bounds_of(cell, profile);
+                            if (sees_query_parts || !profile.query_only)
+                                && bounds.overlaps(region)
+                                && let Some(fixture) =
+                                    wanted.accept(self, Fixture::of_cell(index, cell, value, profile))
+                            {
+                                if profile.is_box {
+                                    visit(fixture, PlacedShape::Convex(Convex::sharp(Core::Aligned(bounds))));
+                                } else {
+                                    visit(fixture, terrain.placed(cell, value, part, profile));
+                                }
+                            }
+                        },
+                    );
+                },
+            );
+        }
+    }
+
+    /// The most cells of any terrain that a search of the region must look at, if that is more than `least`.
+    pub(crate) fn excess_cells(&self, region: &Aabb<D>, wanted: &QueryFilter<D>, least: u64) -> Option<u64> {
+        let met = self.terrains.iter().filter(|terrain| wanted.meets(self, terrain.filter()));
+        met.filter_map(|terrain| terrain.excess(region, least)).max()
+    }
+
+    pub(crate) fn check_footprint(&self, region: &Aabb<D>, wanted: &QueryFilter<D>) -> crate::base::Result<()> {
+        let region = region.grown(self.settings.tolerance);
+        let count = self.excess_cells(&region, wanted, limits::CELLS_UNDER_SHAPE).unwrap_or(0);
+        crate::base::check::count("the number of terrain cells under one shape", count, limits::CELLS_UNDER_SHAPE)
+    }
+}
+
+impl<D: Dim> Filter<'_, D> {
+    #[inline(always)]
+    pub(crate) fn accepts(&self, scene: &Scene<D>, fixture: &Fixture<D>) -> bool {
+        let is_excluded = |collider: u32| self.excluded.contains(&scene.body_id(scene.proxies[collider as usize].body));
+        self.mask & fixture.filter.0 != 0
+            && (fixture.solid || self.triggers)
+            && (self.excluded.is_empty()
+                || !matches!(fixture.id, FixtureId::Collider(collider) if is_excluded(collider)))
+            && self.predicate.is_none_or(|accept| accept(&scene.target(fixture.id)))
+    }
+}

@@ -1,0 +1,58 @@
+//! The stores and their indexes, together: all that a world holds, with none of its public calls.
+
+mod checks;
+mod edit;
+mod event_order;
+mod events;
+mod gather;
+mod lookup;
+mod refresh;
+mod sleep;
+mod validate;
+
+pub(crate) use checks::{check_body, check_collider, check_fit, check_mass, check_scale};
+pub(crate) use events::{BATCH, Reading, age};
+pub(crate) use gather::{Fixture, FixtureId, QueryFilter, Scope};
+pub(crate) use sleep::SleepTimer;
+
+use crate::base::{Bits, Dim};
+use crate::contacts::Contacts;
+use crate::store::{BodyRest, ColliderRest, FreeSpaceCache, Index, Motion, Proxy, Sleepers, Slots};
+use crate::terrain::Terrain;
+use crate::types::Settings;
+
+#[derive(Clone, Default)]
+pub(crate) struct Scene<D: Dim> {
+    pub settings: Settings,
+    pub motions: Vec<Motion<D>>,
+    pub bodies: Vec<BodyRest<D>>,
+    pub body_slots: Slots,
+    pub body_count: usize,
+    pub proxies: Vec<Proxy<D>>,
+    pub colliders: Vec<ColliderRest<D>>,
+    pub collider_slots: Slots,
+    /// How many colliders have been made, now and at the last step.
+    pub colliders_made: u64,
+    pub colliders_stepped: u64,
+    /// In the order made.
+    pub terrains: Vec<Terrain<D>>,
+    pub terrains_made: u32,
+    pub contacts: Contacts<D>,
+    pub moved: Bits,
+    /// Bodies placed by hand since the last step, whose pairs carry no push into the next.
+    pub teleported: Bits,
+    pub sleep_timer: SleepTimer,
+
+    // The rest follows from the fields above, and no snapshot holds it.
+    /// Active bodies.
+    pub dynamic: Bits,
+    pub awake_fixed: Bits,
+    /// Each active collider is in one of these three: asleep, an awake solid on a fixed body, or anything else.
+    pub sleepers: Sleepers<D>,
+    pub walls: Index<D>,
+    pub movers: Index<D>,
+    pub swept: Bits,
+    /// No collider has been wider than this.
+    pub widest: f32,
+    pub free_spaces: FreeSpaceCache<D>,
+}

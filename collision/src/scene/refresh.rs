@@ -1,0 +1,90 @@
+//! Keeping what follows from a body's state in step with it.
+
+use super::Scene;
+use crate::base::{Dim, Vector, VectorOps, max, min};
+use crate::store::{BodyFlags, ColliderFlags, NONE};
+
+impl<D: Dim> Scene<D> {
+    /// Puts an awake collider in the lists that it belongs in, and notes that it has changed.
+    pub(crate) fn list(&mut self, collider: u32) {
+        let proxy = &self.proxies[collider as usize];
+        let awake = proxy.is(ColliderFlags::ACTIVE) && proxy.static_tree == 0;
+        self.walls.update(collider, awake && proxy.is_wall());
+        self.movers.update(collider, awake && !proxy.is_wall());
+        self.swept.set(collider, awake && proxy.is(ColliderFlags::SWEPT));
+    }
+
+    pub(crate) fn each_collider(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        let mut collider = self.motions[body as usize].first;
+        while collider != NONE {
+            visit(self, collider);
+            collider = self.colliders[collider as usize].next;
+        }
+    }
+
+    /// Moves a body between steps.
+    pub(crate) fn place_body(&mut self, body: u32, position: D::Vector) {
+        self.wake(body);
+        self.motions[body as usize].position = position;
+        self.each_collider(body, Self::list);
+    }
+
+    /// After any change to an awake body but its position and velocity.
+    #[inline(never)]
+    pub(crate) fn refresh_body(&mut self, body: u32) {
+        let (motion, rest) = (&mut self.motions[body as usize], &mut self.bodies[body as usize]);
+        let active = motion.flags.contains(BodyFlags::ENABLED) && D::Vector::all(|i| rest.scale[i] != 0.0);
+        motion.flags.set(BodyFlags::ACTIVE, active);
+        motion.min_extent = 0.0;
+        if !active {
+            motion.slid = D::Vector::ZERO;
+            rest.control.iter_mut().for_each(|control| control.target = None);
+        }
+        self.dynamic.set(body, active && motion.is_dynamic());
+        self.awake_fixed.set(body, active && !motion.is_dynamic());
+        self.each_collider(body, Self::refresh_collider);
+        self.refresh_flags(body);
+    }
+
+    pub fn refresh_collider(&mut self, collider: u32) {
+        let (proxy, rest) = (&mut self.proxies[collider as usize], &mut self.colliders[collider as usize]);
+        let (motion, body) = (&self.motions[proxy.body as usize], &self.bodies[proxy.body as usize]);
+        let active = motion.flags.contains(BodyFlags::ACTIVE) && proxy.is(ColliderFlags::ENABLED);
+        if active {
+            rest.place(proxy, body.scale, body.rotation);
+            self.widest = max(self.widest, proxy.bounds().size().largest());
+        } else if proxy.is(ColliderFlags::ACTIVE) && rest.creation_index <= self.colliders_stepped {
+            self.contacts.silence(collider, proxy);
+        }
+        proxy.flags.set(ColliderFlags::ACTIVE, active);
+        proxy.flags.set(ColliderFlags::DYNAMIC, motion.is_dynamic());
+        self.narrow_min_extent(collider);
+        self.list(collider);
+    }
+
+    fn narrow_min_extent(&mut self, collider: u32) {
+        let proxy = &self.proxies[collider as usize];
+        if proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID) {
+            let own = max(proxy.bounds().size().smallest() * 0.5, 1e-18);
+            let min_extent = &mut self.motions[proxy.body as usize].min_extent;
+            *min_extent = if *min_extent > 0.0 { min(*min_extent, own) } else { own };
+        }
+    }
+
+    pub fn refresh_min_extent(&mut self, body: u32) {
+        self.motions[body as usize].min_extent = 0.0;
+        self.each_collider(body, Self::narrow_min_extent);
+    }
+
+    pub(crate) fn refresh_flags(&mut self, body: u32) {
+        let (motion, rest) = (&mut self.motions[body as usize], &self.bodies[body as usize]);
+        self.free_spaces.forget(body);
+        let (several, character) = (motion.first != rest.last, rest.controller().is_some());
+        let first_is_active =
+            self.proxies.get(motion.first as usize).is_some_and(|proxy| proxy.is(ColliderFlags::ACTIVE));
+        motion.flags.set(BodyFlags::SEVERAL_COLLIDERS, several);
+        motion.flags.set(BodyFlags::CHARACTER, character);
+        motion.flags.set(BodyFlags::HAS_TARGET, rest.target().is_some());
+        motion.flags.set(BodyFlags::PLAIN, first_is_active && !several && !character);
+    }
+}

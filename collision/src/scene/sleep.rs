@@ -1,0 +1,102 @@
+//! Fixed bodies that nothing disturbs fall asleep, and cost a step nothing. Users never see it.
+
+use super::Scene;
+use crate::base::{Aabb, Dim, VectorOps};
+use crate::store::{BodyFlags, ColliderFlags, Sleepers};
+
+/// Bodies fall asleep together, once in this many steps, since each batch builds a tree.
+const PERIOD: u32 = 32;
+/// So many new fixed bodies are a level being loaded, and do not wait for the period.
+const CROWD: u32 = 64;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SleepTimer {
+    /// Steps since the period began.
+    pub phase: u32,
+    /// Still, fixed bodies inserted since any last fell asleep.
+    pub newcomers: u32,
+}
+
+impl<D: Dim> Scene<D> {
+    /// Call it before changing a body.
+    #[inline]
+    pub(crate) fn wake(&mut self, body: u32) {
+        let flags = &mut self.motions[body as usize].flags;
+        let asleep = flags.contains(BodyFlags::ASLEEP);
+        *flags = (*flags - BodyFlags::ASLEEP) | BodyFlags::DISTURBED;
+        if asleep {
+            self.awake_fixed.set(body, true);
+            self.free_spaces.forget(body);
+            self.each_collider(body, Self::wake_collider);
+        }
+    }
+
+    fn wake_collider(&mut self, collider: u32) {
+        let proxy = &mut self.proxies[collider as usize];
+        self.contacts.unsettled |= proxy.is(ColliderFlags::HAS_RESTING);
+        proxy.flags.remove(ColliderFlags::HAS_RESTING);
+        self.sleepers.remove(proxy);
+        self.list(collider);
+    }
+
+    /// Call it before changing what a region holds, other than a body.
+    #[inline(never)]
+    pub(crate) fn wake_in(&mut self, region: &Aabb<D>) {
+        self.free_spaces.forget_all();
+        let mut bodies = Vec::new();
+        let mut found = |collider: u32| bodies.push(self.proxies[collider as usize].body);
+        self.sleepers.each(region, &self.proxies, |_, _| true, &mut found);
+        bodies.into_iter().for_each(|body| self.wake(body));
+    }
+
+    /// Ends a step. Gives the number of colliders that fell asleep.
+    pub(crate) fn settle(&mut self) -> usize {
+        let period_ends = self.sleep_timer.phase == 0;
+        self.sleep_timer.phase = (self.sleep_timer.phase % PERIOD + 1) % PERIOD;
+        if !period_ends && self.sleep_timer.newcomers < CROWD {
+            return 0;
+        }
+        self.sleep_timer.newcomers = 0;
+        let mut idle = Vec::new();
+        for body in self.awake_fixed.iter() {
+            // A swept collider is tested against the paths of others, which only awake ones are.
+            let is_swept = || self.chain(body).any(|slot| self.swept.contains(slot));
+            let motion = &self.motions[body as usize];
+            let moves = self.moved.contains(body) || !motion.velocity.is_zero();
+            if !moves && !motion.flags.contains(BodyFlags::DISTURBED) && !is_swept() {
+                idle.push(body);
+            } else if period_ends {
+                self.motions[body as usize].flags.remove(BodyFlags::DISTURBED);
+            }
+        }
+        self.put_to_sleep(&idle)
+    }
+
+    #[inline(never)]
+    pub(crate) fn put_to_sleep(&mut self, bodies: &[u32]) -> usize {
+        let colliders: Vec<u32> = bodies.iter().flat_map(|&body| self.active_colliders(body)).collect();
+        if !colliders.is_empty() || self.sleepers.is_untidy() {
+            let bounds_of =
+                |proxy: &crate::store::Proxy<D>| proxy.bounds().moved(self.motions[proxy.body as usize].position);
+            self.free_spaces.forget_all();
+            self.sleepers.add(colliders.clone(), &mut self.proxies, bounds_of);
+        }
+        for &body in bodies {
+            self.motions[body as usize].flags.insert(BodyFlags::ASLEEP);
+            self.awake_fixed.set(body, false);
+        }
+        colliders.iter().for_each(|&collider| self.list(collider));
+        self.contacts.unsettled |= !colliders.is_empty();
+        colliders.len()
+    }
+
+    /// Builds every tree again, after all positions have changed.
+    pub fn reindex(&mut self) {
+        self.walls.forget_tree();
+        self.movers.forget_tree();
+        self.free_spaces.forget_all();
+        self.sleepers = Sleepers::default();
+        let is_asleep = |&body: &u32| self.motions[body as usize].flags.contains(BodyFlags::ASLEEP);
+        self.put_to_sleep(&(0..self.motions.len() as u32).filter(is_asleep).collect::<Vec<_>>());
+    }
+}

@@ -1,0 +1,186 @@
+//! Moving the plain bodies that have nothing in their way, which is most of them.
+
+use std::ops::ControlFlow;
+
+use super::Step;
+use crate::base::threads::over_parts;
+use crate::base::{Aabb, Bits, Dim, Vector, VectorOps, limits, prefetch};
+use crate::scene::Scene;
+use crate::spatial::Tree;
+use crate::store::{BodyFlags, FreeSpace, Motion, Proxy, Sleepers};
+use crate::terrain::Terrain;
+use crate::types::Settings;
+
+/// The most steps that a body looks ahead. Farther, and a look costs more than it saves.
+const LOOKAHEAD: u32 = 32;
+
+/// A thread takes this many groups of 64 bodies at a time.
+const PART: usize = 256;
+
+/// Of 64 bodies, those that moved and those that need more than this.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Integrated {
+    moved: u64,
+    left: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Group {
+    Fixed,
+    Dynamic,
+}
+
+struct Scenery<'w, D: Dim> {
+    proxies: &'w [Proxy<D>],
+    sleepers: &'w Sleepers<D>,
+    terrains: &'w [Terrain<D>],
+    /// Those that are awake, if they are in these bodies' way.
+    walls: Option<&'w Tree<D>>,
+    settings: Settings,
+    dt: f32,
+    looks_ahead: bool,
+}
+
+impl<D: Dim> Scenery<'_, D> {
+    /// Moves the members among 64 bodies, and adds to the bits of their layers and masks. Which of them must look
+    /// round is unpredictable, so each loop takes only those that it concerns.
+    #[inline(always)]
+    fn integrate(
+        &self,
+        members: u64,
+        motions: &mut [Motion<D>],
+        free_spaces: &mut [FreeSpace<D>],
+        filters: &mut (u32, u32),
+    ) -> Integrated {
+        let each = |bodies: u64| Bits::slots_of(0, bodies).map(|body| body as usize);
+        let (mut plain, mut sure, dt) = (0, 0, self.dt);
+        for body in each(members) {
+            let Motion { position, velocity, flags, .. } = motions[body];
+            let (room, to) = (&free_spaces[body].room, position + velocity * dt);
+            plain |= u64::from(flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN) << body;
+            sure |= u64::from(room.holds(position, to)) << body;
+        }
+        let mut clear = plain & sure;
+        prefetch(each(plain & !sure).map(|body| self.proxies[motions[body].first as usize].layer));
+        for body in each(plain & !sure) {
+            clear |= u64::from(self.look(&motions[body], &mut free_spaces[body])) << body;
+        }
+        if let Some(walls) = self.walls {
+            each(clear).for_each(|body| clear ^= u64::from(self.meets_wall(walls, &motions[body])) << body);
+        }
+        let (mut moved, mut bits) = (clear, 0);
+        for body in each(clear) {
+            let (motion, (layer, mask)) = (&mut motions[body], free_spaces[body].filter);
+            let to = motion.position + motion.velocity * dt;
+            if to == motion.position {
+                moved ^= 1 << body;
+            }
+            (motion.position, motion.slid, bits) =
+                (to, motion.velocity, bits | u64::from(mask) << 32 | u64::from(layer));
+        }
+        *filters = either(*filters, (bits as u32, (bits >> 32) as u32));
+        Integrated { moved, left: members & !clear }
+    }
+
+    /// All that a body may touch, or be pushed into, from any of some positions.
+    #[inline(always)]
+    fn reach(&self, motion: &Motion<D>, positions: Aabb<D>) -> Aabb<D> {
+        let bounds = self.proxies[motion.first as usize].bounds();
+        let region = Aabb { min: positions.min + bounds.min, max: positions.max + bounds.max };
+        region.grown(motion.max_margin() + 2.0 * self.settings.tolerance_in(&region))
+    }
+
+    /// The positions less those near a sleeper, unless that leaves out some that are `needed`, or terrain is near.
+    fn room_among(
+        &self,
+        motion: &Motion<D>,
+        positions: Aabb<D>,
+        needed: &Aabb<D>,
+        filter: (u32, u32),
+    ) -> Option<Aabb<D>> {
+        let (region, masks) = (self.reach(motion, positions), self.settings.masks);
+        if positions.max.max(-positions.min).largest() > limits::COORDINATE
+            || self.terrains.iter().any(|terrain| masks.pair(filter, terrain.filter()) && terrain.may_reach(&region))
+        {
+            return None;
+        }
+        let own = self.proxies[motion.first as usize].bounds();
+        let (margin, mut room) = (motion.max_margin() + 3.0 * self.settings.tolerance_in(&region), positions);
+        let meets = |layer, mask| masks.pair(filter, (layer, mask));
+        let flow = self.sleepers.try_each_box(&region, self.proxies, meets, |sleeper| {
+            let barred = Aabb::<D> { min: sleeper.min - own.max, max: sleeper.max - own.min }.grown(margin);
+            if barred.overlaps(needed) {
+                return ControlFlow::Break(());
+            }
+            room = room.short_of(&barred, needed);
+            ControlFlow::Continue(())
+        });
+        flow.is_continue().then_some(room)
+    }
+
+    /// Says whether a move is clear, and if it can, finds room for the next few.
+    #[inline(never)]
+    fn look(&self, motion: &Motion<D>, free_space: &mut FreeSpace<D>) -> bool {
+        let delta = motion.velocity * self.dt;
+        let (proxy, here) = (&self.proxies[motion.first as usize], Aabb::point(motion.position));
+        free_space.filter = (proxy.layer, proxy.mask);
+        // A wall that moves must be listed, so it never gets room.
+        if free_space.lookahead == 0 || (proxy.is_wall() && !delta.is_zero()) {
+            return false;
+        }
+        let needed = here.swept(delta);
+        if self.looks_ahead && free_space.lookahead > 1 && !proxy.is_wall() {
+            let ahead = delta * free_space.lookahead as f32;
+            let wanted = here.swept(ahead).grown(if motion.yields() { 0.25 * ahead.max_abs() } else { 0.0 });
+            if let Some(room) = self.room_among(motion, wanted, &needed, free_space.filter) {
+                (free_space.room, free_space.lookahead) = (room, (2 * free_space.lookahead).min(LOOKAHEAD));
+                return true;
+            }
+        }
+        free_space.lookahead = if free_space.lookahead == 1 { 2 } else { free_space.lookahead.div_ceil(4) };
+        self.room_among(motion, needed, &needed, free_space.filter).is_some()
+    }
+
+    #[inline(never)]
+    fn meets_wall(&self, walls: &Tree<D>, motion: &Motion<D>) -> bool {
+        let positions = Aabb::point(motion.position).swept(motion.velocity * self.dt);
+        motion.yields() && walls.any(&self.reach(motion, positions), |_| true)
+    }
+}
+
+impl<D: Dim> Step<D> {
+    /// Lists the bodies that it could not move in `travellers`.
+    pub(super) fn integrate(&mut self, scene: &mut Scene<D>, group: Group, travellers: &mut Vec<u32>) {
+        let Scene { motions, proxies, sleepers, terrains, walls, settings, moved, free_spaces, .. } = scene;
+        let members = if group == Group::Dynamic { &scene.dynamic } else { &scene.awake_fixed };
+        let walls = walls.tree().filter(|tree| group == Group::Dynamic && !tree.is_empty());
+        let (dt, looks_ahead, words) = (self.dt, self.looks_ahead, members.words());
+        let scenery = Scenery { proxies, sleepers, terrains, walls, settings: *settings, dt, looks_ahead };
+        let slots = words.start * 64..(words.end * 64).min(motions.len());
+        self.integrated.resize(words.len(), Integrated::default());
+        let bodies = motions[slots.clone()].chunks_mut(64 * PART).zip(free_spaces.all[slots].chunks_mut(64 * PART));
+        let parts = bodies.zip(self.integrated.chunks_mut(PART)).enumerate();
+        let integrate_part =
+            |(part, ((motions, free_spaces), integrated)): (usize, ((&mut [_], &mut [_]), &mut [_]))| {
+                let mut filters = (0, 0);
+                let groups = motions.chunks_mut(64).zip(free_spaces.chunks_mut(64));
+                for (index, ((motions, free_spaces), integrated)) in groups.zip(integrated).enumerate() {
+                    let members = members.word(words.start + part * PART + index);
+                    *integrated = scenery.integrate(members, motions, free_spaces, &mut filters);
+                }
+                filters
+            };
+        self.filters = either(self.filters, over_parts(parts, integrate_part, either));
+        for (index, integrated) in words.zip(&self.integrated) {
+            travellers.extend(Bits::slots_of(index, integrated.left));
+            if integrated.moved != 0 {
+                moved.set_word(index, moved.word(index) | integrated.moved);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn either(a: (u32, u32), b: (u32, u32)) -> (u32, u32) {
+    (a.0 | b.0, a.1 | b.1)
+}

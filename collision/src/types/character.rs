@@ -1,0 +1,105 @@
+//! Characters: bodies that walk.
+
+use serde::{Deserialize, Serialize};
+
+use super::Target;
+use crate::base::{Dim, Pose, Vector};
+
+/// How a character moves against walls and terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub struct Character<D: Dim> {
+    /// The way up; any length. Default +y.
+    pub up: D::Vector,
+    /// Highest ledge climbed without a jump, in world units; default 0. Above half the height, it climbs fences.
+    pub step_height: f32,
+    /// Steepest ground, in degrees from 0 to 90; default 45. Steeper faces give no height and no footing.
+    pub max_slope: f32,
+    /// Farthest drop that a grounded character follows, in world units; default 0. Too small, and it skips down slopes.
+    pub snap: f32,
+    /// Whether a grounded character refuses to walk off a drop deeper than its step height and snap.
+    pub edge_guard: bool,
+}
+
+impl<D: Dim> Default for Character<D> {
+    fn default() -> Self {
+        Self { up: D::Vector::axis(1), step_height: 0.0, max_slope: 45.0, snap: 0.0, edge_guard: false }
+    }
+}
+
+impl<D: Dim> Character<D> {
+    /// Sets the way up.
+    pub fn up(self, up: impl Into<D::Vector>) -> Self {
+        Self { up: up.into(), ..self }
+    }
+
+    /// Sets the step height.
+    pub fn step_height(self, step_height: f32) -> Self {
+        Self { step_height, ..self }
+    }
+
+    /// Sets the slope limit, in degrees.
+    pub fn max_slope(self, max_slope: f32) -> Self {
+        Self { max_slope, ..self }
+    }
+
+    /// Sets the snap distance.
+    pub fn snap(self, snap: f32) -> Self {
+        Self { snap, ..self }
+    }
+
+    /// Turns the edge guard on.
+    pub fn edge_guard(self) -> Self {
+        Self { edge_guard: true, ..self }
+    }
+}
+
+/// Something that a character stands on or ran into.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub struct Surface<D: Dim> {
+    /// What it belongs to.
+    pub target: Target<D>,
+    /// Its unit normal, pointing at the character.
+    pub normal: D::Vector,
+    /// Its velocity under the character in the last step.
+    pub velocity: D::Vector,
+}
+
+/// All that a character remembers between moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+#[non_exhaustive]
+pub struct CharacterState<D: Dim> {
+    /// What it stands on.
+    pub ground: Option<Surface<D>>,
+    /// The wall or steep face that stopped its last move.
+    pub wall: Option<Surface<D>>,
+    /// The ceiling that stopped its last move.
+    pub ceiling: Option<Surface<D>>,
+    /// Whether it is caught between solids with no room.
+    pub crushed: bool,
+    /// Whether it is dropping through the one-way platform that it stood on.
+    pub dropping: bool,
+}
+
+impl<D: Dim> CharacterState<D> {
+    /// Whether it stands on something.
+    pub fn grounded(&self) -> bool {
+        self.ground.is_some()
+    }
+}
+
+/// Where a character's move ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterMove<D: Dim> {
+    /// The new pose.
+    pub pose: Pose<D>,
+    /// The new state.
+    pub state: CharacterState<D>,
+    /// The move that was asked for, with the blocked parts removed.
+    pub slid: D::Vector,
+}

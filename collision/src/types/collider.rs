@@ -1,0 +1,128 @@
+//! The description of a collider.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Dim, Vector};
+use crate::shape::Shape;
+
+/// What happens when two things meet. A pair is solid only if both sides are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Response {
+    /// Reports the contact and moves nothing.
+    #[default]
+    Trigger,
+    /// Reports the contact, and pushes other solids out.
+    Solid,
+}
+
+/// Which events a collider hears. Its partners hear theirs regardless.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Hears {
+    /// Colliders and cells.
+    #[default]
+    All,
+    /// Colliders only.
+    Colliders,
+    /// Cells only.
+    Cells,
+    /// No events.
+    Nothing,
+}
+
+/// A shape on a body, and how it meets others.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Collider<D: Dim> {
+    /// The shape, centred on the offset.
+    pub shape: Shape<D>,
+    /// Its place in the body's frame.
+    pub offset: D::Vector,
+    /// Its rotation in the body's frame.
+    pub rotation: D::Rotation,
+    /// Trigger or solid.
+    pub response: Response,
+    /// What it is, as bits; never 0. Default 1.
+    pub layer: u32,
+    /// The layers that it sees. Default all.
+    pub mask: u32,
+    /// A disabled collider meets nothing, and queries miss it.
+    pub enabled: bool,
+    /// Whether it is also tested along its path against triggers and other movers. Walls need no such opt-in.
+    pub swept: bool,
+    /// The direction, in the body's frame, that its one solid side faces. It acts on fixed bodies.
+    pub one_way: Option<D::Vector>,
+    /// Which events it hears.
+    pub hears: Hears,
+    /// Yours, and repeated in events and hits.
+    pub user_data: u64,
+}
+
+impl<D: Dim> Collider<D> {
+    /// A collider that reports contacts and moves nothing.
+    pub fn trigger(shape: Shape<D>) -> Self {
+        Self {
+            shape,
+            offset: D::Vector::ZERO,
+            rotation: D::IDENTITY,
+            response: Response::Trigger,
+            layer: 1,
+            mask: u32::MAX,
+            enabled: true,
+            swept: false,
+            one_way: None,
+            hears: Hears::All,
+            user_data: 0,
+        }
+    }
+
+    /// A collider that other solids cannot overlap.
+    pub fn solid(shape: Shape<D>) -> Self {
+        Self { response: Response::Solid, ..Self::trigger(shape) }
+    }
+
+    /// Sets the offset.
+    pub fn at(self, offset: impl Into<D::Vector>) -> Self {
+        Self { offset: offset.into(), ..self }
+    }
+
+    /// Sets the rotation.
+    pub fn rotated(self, rotation: D::Rotation) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets the layer.
+    pub fn layer(self, layer: u32) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// Sets the mask.
+    pub fn mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Starts it disabled.
+    pub fn disabled(self) -> Self {
+        Self { enabled: false, ..self }
+    }
+
+    /// Tests it along its path too: for bullets and swords.
+    pub fn swept(self) -> Self {
+        Self { swept: true, ..self }
+    }
+
+    /// Makes it solid only from the side that `facing` points to.
+    pub fn one_way(self, facing: impl Into<D::Vector>) -> Self {
+        Self { one_way: Some(facing.into()), ..self }
+    }
+
+    /// Chooses the events that it hears.
+    pub fn hears(self, hears: Hears) -> Self {
+        Self { hears, ..self }
+    }
+
+    /// Sets the user data.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+}
