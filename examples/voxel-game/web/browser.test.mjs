@@ -31,21 +31,58 @@ after(async () => {
   server?.kill();
 });
 
-/** Opens the game for one test, which fails if the page reports an error. */
-async function open(t, query, setUp = () => {}) {
-  const page = await browser.newPage({ viewport: { width: 480, height: 270 } });
+/** A browser profile for one test, which fails if one of its pages reports an error. */
+async function profile(t, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 480, height: 270 }, ...options });
   const errors = [];
-  page.setDefaultTimeout(120_000);
-  page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  context.setDefaultTimeout(120_000);
+  context.on("weberror", (error) => errors.push(error.error().message));
+  context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   t.after(async () => {
-    await page.close();
+    await context.close();
     assert.deepEqual(errors, []);
   });
+  return context;
+}
+
+/** Opens the game in a tab. Its `said` gathers the notices that the player is shown. */
+async function open(context, query, setUp = () => {}) {
+  const page = await context.newPage();
+  page.said = [];
+  page.on("console", (message) => page.said.push(message.text()));
   await page.addInitScript(setUp);
   await page.goto(`${address}?view-radius=2&${query}`);
   await page.waitForFunction(() => !document.getElementById("status").textContent.startsWith("Loading"));
   return page;
+}
+
+/** Waits for a notice, and forgets it and those before it. */
+async function told(page, notice) {
+  while (!page.said.some((text) => notice.test(text))) await page.waitForEvent("console");
+  page.said.length = 0;
+}
+
+async function play(page) {
+  await page.bringToFront();
+  await page.waitForFunction(() => document.activeElement.id === "game");
+  await page.mouse.click(240, 20);
+  await page.waitForFunction(() => document.pointerLockElement?.id === "game");
+  await frames(page, 2);
+}
+
+/** Looks down and digs one block. */
+async function dig(page) {
+  await page.mouse.move(240, 260);
+  await page.keyboard.press("3");
+  await frames(page, 3);
+  await Promise.all([page.mouse.down(), page.mouse.up()]);
+  await frames(page, 6);
+}
+
+/** What is stored under a name, as a page that does not run the game sees it. */
+async function stored(context, name) {
+  const { origins } = await context.storageState();
+  return JSON.parse(origins[0]?.localStorage.find((item) => item.name === name)?.value ?? "null");
 }
 
 async function frames(page, count) {
@@ -87,9 +124,8 @@ function countSounds() {
 }
 
 test("it draws, locks the pointer, looks, walks, digs, sounds, and keeps the world over a reload", async (t) => {
-  const page = await open(t, "world=meadow&mobs=0", countSounds);
-  await page.mouse.click(240, 20);
-  await page.waitForFunction(() => document.pointerLockElement?.id === "game");
+  const page = await open(await profile(t), "world=meadow&mobs=0", countSounds);
+  await play(page);
   const start = (await savedWhen(page, () => true)).player;
 
   const sky = await colorOf(page, { x: 150, y: 0, width: 180, height: 20 });
@@ -121,12 +157,50 @@ test("it draws, locks the pointer, looks, walks, digs, sounds, and keeps the wor
   assert.deepEqual((await savedWhen(page, () => true)).blocks, blocks);
 });
 
+test("closing the tab saves the world", async (t) => {
+  const context = await profile(t);
+  // With these held back the game never pauses, so only the closing can save it.
+  const page = await open(context, "world=meadow&mobs=0", () => {
+    for (const type of ["blur", "visibilitychange"]) addEventListener(type, (event) => event.stopPropagation(), true);
+  });
+  await play(page);
+  await dig(page);
+  assert.equal(await stored(context, "meadow"), null);
+  await Promise.all([page.waitForEvent("close"), page.close({ runBeforeUnload: true })]);
+  const reader = await open(context, "mode=none");
+  const save = await reader.waitForFunction(() => localStorage.getItem("meadow"));
+  assert.ok(JSON.parse(await save.jsonValue()).blocks.air.length > 0);
+});
+
+test("an older tab leaves a newer save alone, and a new game is offered it", async (t) => {
+  const context = await profile(t);
+  const older = await open(context, "world=voxel-world.json&mobs=0");
+  const newer = await open(context, "world=voxel-world.json&mobs=0");
+  await play(newer);
+  await dig(newer);
+  await newer.evaluate(() => document.exitPointerLock());
+  await older.waitForFunction(() => localStorage.getItem("voxel-world.json")?.includes("air"));
+  await newer.close();
+  const { blocks } = await stored(context, "voxel-world.json");
+
+  await play(older);
+  await older.evaluate(() => document.exitPointerLock());
+  await told(older, /holds another save/);
+  await older.close();
+
+  const fresh = await open(context, "mobs=0");
+  await told(fresh, /F9 continues your saved world/);
+  await fresh.keyboard.press("F5");
+  await told(fresh, /holds another save/);
+  assert.deepEqual((await stored(context, "voxel-world.json")).blocks, blocks);
+});
+
 test("a bad address is explained on the page", async (t) => {
-  const page = await open(t, "mode=hard");
+  const page = await open(await profile(t), "mode=hard");
   assert.match(await page.textContent("#status"), /invalid value 'hard' for '--mode/);
 });
 
 test("without WebGL2 it says so", async (t) => {
-  const page = await open(t, "", () => (HTMLCanvasElement.prototype.getContext = () => null));
+  const page = await open(await profile(t), "", () => (HTMLCanvasElement.prototype.getContext = () => null));
   await page.getByText("The game needs WebGL2").waitFor();
 });

@@ -3,6 +3,7 @@
 mod arguments;
 mod draw;
 mod platform;
+mod saves;
 mod session;
 mod sound;
 mod window;

@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use voxel_sim::{Bot, Command, Game, Input, Perspective};
+use voxel_sim::{Bot, Game, Input, Perspective};
 use web_time::Instant;
 
+use crate::Result;
 use crate::arguments::Arguments;
-use crate::{Result, platform};
+use crate::saves::Saves;
 
 pub struct Session {
     pub game: Game,
+    pub saves: Saves,
     bot: Option<Bot>,
     steps_left: Option<u32>,
-    /// Obeyed in the first step.
-    opening: Option<Command>,
     stepping: Duration,
     /// The time that recent steps took.
     pub recent_step_ms: f32,
@@ -21,12 +21,16 @@ pub struct Session {
 
 impl Session {
     pub fn new(arguments: &Arguments) -> Result<Self> {
-        let saved = arguments.world.as_deref().map(|path| platform::load(path, arguments.options())).transpose()?;
+        let mut saves = Saves::new(arguments);
+        let mut game = saves.open()?;
+        if arguments.third_person {
+            game.set_perspective(Perspective::ThirdPerson);
+        }
         Ok(Self {
-            game: saved.flatten().map_or_else(|| Game::new(arguments.options()), Ok)?,
+            game,
+            saves,
             bot: arguments.demo.then(Bot::default),
             steps_left: arguments.steps,
-            opening: arguments.third_person.then_some(Command::Perspective(Perspective::ThirdPerson)),
             stepping: Duration::ZERO,
             recent_step_ms: 0.0,
         })
@@ -34,8 +38,7 @@ impl Session {
 
     /// Steps with the person's input, unless the bot is playing.
     pub fn step(&mut self, input: Input) -> Result<()> {
-        let mut input = self.bot.as_mut().map_or(input, |bot| bot.input(&self.game));
-        input.commands.extend(self.opening.take());
+        let input = self.bot.as_mut().map_or(input, |bot| bot.input(&self.game));
         let began = Instant::now();
         self.game.step(&input)?;
         let took = began.elapsed();
@@ -44,6 +47,12 @@ impl Session {
         self.recent_step_ms += (took.as_secs_f32() * 1000.0 - self.recent_step_ms) * weight;
         self.steps_left = self.steps_left.map(|left| left.saturating_sub(1));
         Ok(())
+    }
+
+    /// Goes on with a loaded game, seen as the last one was.
+    pub fn replace_game(&mut self, mut game: Game) {
+        game.set_perspective(self.game.camera(1.0).perspective);
+        self.game = game;
     }
 
     pub fn is_over(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use jostle_voxel::{Block, Registry, Voxel};
 
+use crate::error::require;
 use crate::{Result, layer};
 
 /// The registry of `blocks.json`, on the game's layers. Its ids are dense, and every data value is 0.
@@ -10,7 +11,19 @@ pub(crate) fn registry() -> Result<Registry> {
     Ok(Registry::from_blocks(file.blocks().iter().cloned().map(on_layers).collect())?)
 }
 
-pub(crate) fn on_layers(block: Block) -> Block {
+/// The registry, with a plain cube for each of these names that it lacks.
+pub(crate) fn registry_with<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<Registry> {
+    let mut registry = registry()?;
+    for name in names {
+        if registry.voxel(name).is_err() {
+            require(registry.blocks().len() < 4096, "the number of blocks", "at most 4,096", name)?;
+            registry.register(on_layers(Block::new(name)))?;
+        }
+    }
+    Ok(registry)
+}
+
+fn on_layers(block: Block) -> Block {
     if block.is_fluid {
         block.layer(layer::WATER).mask(layer::NOTHING)
     } else {

@@ -64,6 +64,11 @@ impl Game {
         Camera { eye: eyes + back * boom, rotation, fov_degrees: FOV_DEGREES, perspective }
     }
 
+    /// Chooses where the player is seen from, between steps.
+    pub fn set_perspective(&mut self, perspective: Perspective) {
+        self.rig.perspective = perspective;
+    }
+
     pub(crate) fn follow_with_camera(&mut self) {
         let (state, eyes, last) = (self.player.state, self.player.eyes(), self.rig.eyes[1]);
         // Only the height that velocity does not account for is smoothed, so that a jump or a fall has no lag.

@@ -10,6 +10,7 @@ use crate::error::require;
 use crate::fight::Fighting;
 use crate::hotbar::Hotbar;
 use crate::input::Button;
+use crate::land::Cube;
 use crate::mobs::Mobs;
 use crate::{Command, Gravity, Happening, Input, Land, MobKind, Mode, Moon, Options, Player, Result, Tally, What};
 use crate::{blocks, clock};
@@ -36,6 +37,8 @@ pub struct Game {
     pub(crate) time_of_day: f32,
     pub(crate) gravity: Gravity,
     pub(crate) moon: Option<Moon>,
+    /// The planet that was made flat again. It comes back in the same place, with what was built on its sides.
+    pub(crate) former_planet: Option<Cube>,
     pub(crate) primary: Button,
     pub(crate) secondary: Button,
     pub(crate) tally: Tally,
@@ -73,6 +76,7 @@ impl Game {
             time_of_day: options.time_of_day.map_or(clock::MORNING, f32::fract),
             gravity: Gravity::Down,
             moon: None,
+            former_planet: None,
             primary: Button::default(),
             secondary: Button::default(),
             tally: Tally::default(),
@@ -133,7 +137,7 @@ impl Game {
             (_, Command::SmallDragon | Command::LargeDragon | Command::BeginNight) => {}
             (_, Command::Restart) => self.give_up_night()?,
             (_, Command::Flashlight) => self.player.flashlight = !self.player.flashlight,
-            (_, Command::Planet) => self.make_planet()?,
+            (_, Command::Planet) => self.switch_planet()?,
             (_, Command::GravityToCentre) => self.set_gravity(Gravity::ToCentre)?,
             (_, Command::GravityDown) => self.set_gravity(Gravity::Down)?,
             (_, Command::StandUp) => self.stand_up()?,

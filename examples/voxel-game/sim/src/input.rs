@@ -48,7 +48,7 @@ pub enum Command {
     Restart,
     /// E: switches the flashlight.
     Flashlight,
-    /// O: completes the ground into a cube world.
+    /// O: completes the ground into a cube world, or makes it flat again.
     Planet,
     /// G: gravity pulls toward the planet's centre.
     GravityToCentre,

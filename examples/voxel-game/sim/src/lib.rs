@@ -50,6 +50,9 @@ pub use night::Mode;
 pub use options::{Options, Start};
 pub use planet::{Gravity, Planet};
 pub use player::Player;
+#[cfg(not(target_family = "wasm"))]
+pub use save::Files;
+pub use save::{SaveSlot, Saved, Storage};
 
 /// A position and a rotation.
 pub type Pose = jostle::Pose<jostle::Dim3>;

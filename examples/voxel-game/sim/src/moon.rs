@@ -35,6 +35,10 @@ impl Moon {
         let body = world.insert(Body::dynamic().mass(MASS).at(position).with(ball.hears(Hears::Nothing)))?;
         Ok(Self { position, focus, angle, body })
     }
+
+    pub(crate) fn remove(self, world: &mut World3) -> Result<()> {
+        Ok(world.remove(self.body)?)
+    }
 }
 
 fn orbit(angle: f32) -> Vec3 {

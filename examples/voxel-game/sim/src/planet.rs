@@ -31,13 +31,41 @@ impl Game {
         self.land.cube.map(|cube| Planet { centre: cube.centre(), gravity: self.gravity })
     }
 
+    pub(crate) fn switch_planet(&mut self) -> Result<()> {
+        if self.land.cube.is_some() { self.leave_planet() } else { self.make_planet() }
+    }
+
     pub(crate) fn make_planet(&mut self) -> Result<()> {
-        if self.land.cube.is_none() {
-            self.complete_ground(Cube::under(self.player.state.position))?;
-            self.announce(self.player.state.position, What::PlanetMade);
+        let feet = self.player.state.position;
+        let cube = self.former_planet.take().unwrap_or(Cube::under(feet));
+        self.complete_ground(cube)?;
+        if !cube.is_under(feet) {
+            self.go_home()?;
         }
-        self.say("The ground is a planet. G: gravity to its centre. H: straight down. T: stand up");
+        self.announce(self.player.state.position, What::PlanetMade);
+        self.say("A planet! G: gravity to its centre. H: straight down. T: stand up. O: the flat ground again");
         Ok(())
+    }
+
+    fn leave_planet(&mut self) -> Result<()> {
+        let feet = self.player.state.position;
+        self.flatten_ground()?;
+        if self.former_planet.is_some_and(|cube| cube.is_under(feet)) && self.player.state.up == Vec3::Y {
+            self.teleport(feet)?;
+        } else {
+            self.stand_on_top(feet)?;
+        }
+        // Those on the other faces would be buried.
+        self.dissolve(|mob| mob.rotation.mul_vec3(Vec3::Y).y < 0.5)?;
+        self.say("The ground is flat again. O: back to the planet");
+        Ok(())
+    }
+
+    pub(crate) fn flatten_ground(&mut self) -> Result<()> {
+        self.settle_edits()?;
+        (self.former_planet, self.gravity) = (self.land.cube, Gravity::Down);
+        self.land.flatten(&mut self.world)?;
+        self.moon.take().map_or(Ok(()), |moon| moon.remove(&mut self.world))
     }
 
     pub(crate) fn complete_ground(&mut self, cube: Cube) -> Result<()> {

@@ -163,11 +163,16 @@ impl Game {
 
     /// Stands the player on top of whatever is at the middle of the world.
     pub(crate) fn go_home(&mut self) -> Result<()> {
-        let home = self.planet().map_or(HOME, |planet| planet.centre.with_y(0.0) + HOME);
+        self.stand_on_top(self.planet().map_or(HOME, |planet| planet.centre + HOME))
+    }
+
+    /// Stands the player on the highest thing over or under a point.
+    pub(crate) fn stand_on_top(&mut self, point: Vec3) -> Result<()> {
+        let level = point.with_y(HOME.y);
         self.stand(Vec3::Y)?;
-        self.teleport(home)?;
-        let top = self.ground_under(home + Vec3::Y * 48.0, Vec3::Y, 80.0)?;
-        self.teleport(top.unwrap_or(home))
+        self.teleport(level)?;
+        let top = self.ground_under(level + Vec3::Y * 48.0, Vec3::Y, 80.0)?;
+        self.teleport(top.unwrap_or(level))
     }
 
     pub(crate) fn stand(&mut self, up: Vec3) -> Result<()> {

@@ -1,10 +1,10 @@
 //! The game as a web page, with a canvas `#game` and a line of text `#status`.
 
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use voxel_sim::{Game, Options};
 use wasm_bindgen::JsCast;
 use winit::event_loop::EventLoop;
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
@@ -67,17 +67,23 @@ pub fn say(message: &str) {
     web_sys::console::info_1(&message.into());
 }
 
-fn storage() -> Result<web_sys::Storage> {
-    Ok(web_sys::window().and_then(|window| window.local_storage().ok()?).ok_or("this page may not store anything")?)
+/// The browser's local storage, with a save's name as the key.
+pub struct Storage;
+
+fn local_storage() -> io::Result<web_sys::Storage> {
+    let storage = web_sys::window().and_then(|window| window.local_storage().ok()?);
+    storage.ok_or_else(|| io::Error::other("this page may not store anything"))
 }
 
-/// Saves are kept in the browser's local storage, with the path as the key.
-pub fn save(game: &Game, path: &Path) -> Result<()> {
-    Ok(storage()?.set_item(&path.to_string_lossy(), &game.save()).map_err(|_| "the browser's storage is full")?)
-}
+impl voxel_sim::Storage for Storage {
+    fn read(&self, name: &Path) -> io::Result<Vec<u8>> {
+        let text = local_storage()?.get_item(&name.to_string_lossy());
+        let text = text.map_err(|_| io::Error::other("the browser's storage cannot be read"))?;
+        Ok(text.ok_or(io::ErrorKind::NotFound)?.into_bytes())
+    }
 
-/// The game saved at `path`, if there is one.
-pub fn load(path: &Path, options: Options) -> Result<Option<Game>> {
-    let save = storage()?.get_item(&path.to_string_lossy()).map_err(|_| "the browser's storage cannot be read")?;
-    Ok(save.map(|save| Game::load(&save, options)).transpose()?)
+    fn write(&self, name: &Path, bytes: &[u8]) -> io::Result<()> {
+        let written = local_storage()?.set_item(&name.to_string_lossy(), &String::from_utf8_lossy(bytes));
+        written.map_err(|_| io::Error::new(io::ErrorKind::StorageFull, "the browser's storage is full"))
+    }
 }

@@ -1,11 +1,10 @@
 //! The game as a program.
 
 use std::io::Write;
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use voxel_sim::{Game, Options};
+pub use voxel_sim::Files as Storage;
 use winit::dpi::LogicalSize;
 use winit::event_loop::EventLoop;
 use winit::window::WindowAttributes;
@@ -73,16 +72,4 @@ pub fn allows_pointer_lock() -> bool {
 pub fn say(message: &str) {
     // With nobody listening, the game goes on.
     writeln!(std::io::stderr(), "{message}").ok();
-}
-
-pub fn save(game: &Game, path: &Path) -> Result<()> {
-    Ok(game.save_file(path)?)
-}
-
-/// The game saved at `path`, if there is one.
-pub fn load(path: &Path, options: Options) -> Result<Option<Game>> {
-    match Game::load_file(path, options) {
-        Err(voxel_sim::Error::File { cause, .. }) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        loaded => Ok(Some(loaded?)),
-    }
 }

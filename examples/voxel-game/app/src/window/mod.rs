@@ -47,7 +47,7 @@ impl<F: FnMut(Ending)> App<F> {
     fn end(&mut self, events: &ActiveEventLoop, ending: Ending) {
         // A game that has failed may be half way through a step, and must not replace a good save.
         let play = self.play.take().filter(|_| !matches!(ending, Ending::Failed(_)));
-        let saved = play.map_or(Ok(()), |play| play.autosave());
+        let saved = play.map_or(Ok(()), |mut play| play.autosave());
         (self.on_end)(saved.map_or_else(Ending::Failed, |()| ending));
         events.exit();
     }
@@ -88,6 +88,16 @@ impl<F: FnMut(Ending)> ApplicationHandler<Opened> for App<F> {
             },
         };
         self.end(events, ending);
+    }
+
+    /// A browser is putting the page away, and may never bring it back.
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.play.iter_mut().for_each(Play::autosave_or_notify);
+    }
+
+    /// A tab that is closed or reloaded gets no other warning.
+    fn exiting(&mut self, events: &ActiveEventLoop) {
+        self.suspended(events);
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {

@@ -1,6 +1,5 @@
 //! The game in an open window: its clock, its pauses, and the keys that are not the simulation's.
 
-use std::path::Path;
 use std::time::Duration;
 
 use voxel_sim::DT;
@@ -13,6 +12,7 @@ use super::pointer::Pointer;
 use super::screen::Screen;
 use crate::arguments::Arguments;
 use crate::draw::{Hud, View};
+use crate::saves::Saves;
 use crate::session::Session;
 use crate::sound::Sound;
 use crate::{Result, platform};
@@ -20,11 +20,7 @@ use crate::{Result, platform};
 /// After a longer frame the game slows down, so that catching up cannot make the next one longer still.
 const LONGEST_FRAME: f32 = 0.25;
 const NOTICE_TIME: Duration = Duration::from_secs(4);
-const STEPS_PER_AUTOSAVE: u32 = 60 * 30;
 const PIXELS_PER_NOTCH: f32 = 100.0;
-
-/// Where F5 saves when no world was named.
-const QUICK_SAVE: &str = "voxel-world.json";
 
 pub struct Play {
     pub session: Session,
@@ -45,12 +41,13 @@ pub struct Play {
 impl Play {
     pub fn new(session: Session, arguments: Arguments, screen: Screen) -> Self {
         screen.window.request_redraw();
+        let notice = session.saves.offer().filter(|_| !arguments.demo).inspect(|offer| platform::say(offer));
         Self {
             view: screen.view_of(&session.game),
             sound: arguments.mute.then_some(None),
             controls: Controls::default(),
             pointer: Pointer::new(screen.window.clone()),
-            hud: Hud { is_paused: !arguments.demo, shows_colliders: arguments.colliders, ..Hud::default() },
+            hud: Hud { is_paused: !arguments.demo, shows_colliders: arguments.colliders, notice, ..Hud::default() },
             noticed: Instant::now(),
             last_frame: Instant::now(),
             unstepped: 0.0,
@@ -65,7 +62,7 @@ impl Play {
         let draws_again = !self.hud.is_paused || event != WindowEvent::RedrawRequested;
         match event {
             WindowEvent::RedrawRequested => self.frame()?,
-            WindowEvent::Focused(false) => self.pause(),
+            WindowEvent::Focused(false) | WindowEvent::Occluded(true) => self.pause(),
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
                 is_synthetic: false,
@@ -122,7 +119,7 @@ impl Play {
 
     fn resume(&mut self) {
         if std::mem::take(&mut self.hud.is_paused) {
-            (self.hud.shows_help, self.last_frame) = (false, Instant::now());
+            (self.hud.shows_help, self.last_frame, self.noticed) = (false, Instant::now(), Instant::now());
             self.controls = Controls::default();
         }
         if !self.arguments.demo {
@@ -143,7 +140,8 @@ impl Play {
             self.step()?;
         }
         let hud = &mut self.hud;
-        hud.notice.take_if(|_| self.noticed.elapsed() > NOTICE_TIME);
+        // A notice waits for a player who is away.
+        hud.notice.take_if(|_| !hud.is_paused && self.noticed.elapsed() > NOTICE_TIME);
         hud.frame_ms = Some(hud.frame_ms.map_or(seconds * 1000.0, |ms| ms * 0.9 + seconds * 100.0));
         (hud.demo, hud.step_ms) = (self.session.demo(), self.session.recent_step_ms);
         self.screen.show(|picture| self.view.draw(&mut self.session.game, self.unstepped / DT, hud, picture));
@@ -157,44 +155,36 @@ impl Play {
         if let Some(sound) = self.sound.get_or_insert_with(open) {
             sound.follow(&self.session.game);
         }
-        if self.session.game.tally().steps.is_multiple_of(STEPS_PER_AUTOSAVE) {
+        if Saves::is_due(&self.session.game) {
             self.autosave_or_notify();
         }
         Ok(())
     }
 
-    /// Saves the world that was named on the command line, if one was.
-    pub fn autosave(&self) -> Result<()> {
-        self.arguments.world.as_deref().map_or(Ok(()), |path| platform::save(&self.session.game, path))
+    pub fn autosave(&mut self) -> Result<()> {
+        if let Some(notice) = self.session.saves.autosave(&self.session.game)? {
+            self.notify(notice);
+        }
+        Ok(())
     }
 
-    fn autosave_or_notify(&mut self) {
+    pub fn autosave_or_notify(&mut self) {
         if let Err(error) = self.autosave() {
-            self.notify(format!("Not saved: {error}"));
+            self.notify(error.to_string());
         }
     }
 
-    fn save_path(&self) -> &Path {
-        self.arguments.world.as_deref().unwrap_or(Path::new(QUICK_SAVE))
-    }
-
     fn save(&mut self) {
-        self.notify(match platform::save(&self.session.game, self.save_path()) {
-            Ok(()) => format!("Saved {}", self.save_path().display()),
-            Err(error) => format!("Not saved: {error}"),
-        });
+        let notice = self.session.saves.save(&self.session.game);
+        self.notify(notice);
     }
 
     fn load(&mut self) {
-        let notice = match platform::load(self.save_path(), self.arguments.options()) {
-            Ok(Some(game)) => {
-                self.view = self.screen.view_of(&game);
-                self.session.game = game;
-                format!("Loaded {}", self.save_path().display())
-            }
-            Ok(None) => format!("There is no {} yet: F5 saves", self.save_path().display()),
-            Err(error) => format!("Not loaded: {error}"),
-        };
+        let (game, notice) = self.session.saves.load();
+        if let Some(game) = game {
+            self.view = self.screen.view_of(&game);
+            self.session.replace_game(game);
+        }
         self.notify(notice);
     }
 

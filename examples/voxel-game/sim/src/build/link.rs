@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use jostle::glam::IVec3;
-use jostle_voxel::{Change, Edit, Host, Predictor, Refusal, RenderType, Request, Rules};
+use jostle_voxel::{Edit, Host, Predictor, Refusal, RenderType, Request, Rules};
 
 use super::middle;
 use crate::{DT, Game, Result, What};
@@ -92,11 +92,6 @@ impl Game {
                 (None, _) => {}
             }
         }
-    }
-
-    /// The changes that the host has not answered yet, oldest first.
-    pub(crate) fn predictions(&self) -> impl Iterator<Item = Change> {
-        self.building.link.predictor.pending().map(|(_, change)| change)
     }
 
     /// Water waits at a predicted cell, where a refusal would wipe it out.

@@ -27,6 +27,12 @@ impl Cube {
         (self.middle * CHUNK).as_vec3()
     }
 
+    /// Whether a point is on or over the top face, where the planet and the flat ground are alike.
+    pub fn is_under(self, point: Vec3) -> bool {
+        let is_within_edges = (point - self.centre()).xz().abs().max_element() < HALF_WIDTH as f32;
+        is_within_edges && self.face(point.floor().as_ivec3()) == IVec3::Y
+    }
+
     /// The first and last of its chunks.
     pub fn chunks(self) -> (IVec3, IVec3) {
         (self.middle - CHUNKS, self.middle + CHUNKS - 1)

@@ -39,6 +39,12 @@ impl Land {
         self.load(world, min, max)
     }
 
+    /// Drops the planet, so that the flat ground streams in again.
+    pub(crate) fn flatten(&mut self, world: &mut World3) -> Result<()> {
+        self.cube = None;
+        self.drop_chunks(world, |_| true)
+    }
+
     fn drop_chunks(&mut self, world: &mut World3, is_dropped: impl Fn(IVec3) -> bool) -> Result<()> {
         for (chunk, _) in self.chunks.extract_if(|chunk, _| is_dropped(*chunk)) {
             self.voxels.unload_chunk(world, Chunk::layout(), chunk)?;

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use jostle::glam::{Quat, Vec3};
 use jostle::{Body, Character, Collider, Dim3, Hears, Shape};
+use serde::{Deserialize, Serialize};
 
 use crate::layer;
 
@@ -11,7 +12,8 @@ use crate::layer;
 const GRAB_REACH: f32 = 0.2;
 
 /// A kind of mob.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum MobKind {
     /// Wanders, and is light enough to shove.
     Cow,

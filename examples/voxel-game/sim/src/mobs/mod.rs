@@ -2,12 +2,14 @@
 
 mod herd;
 mod kind;
+mod saved;
 mod steer;
 
 use jostle::BodyId;
 use jostle::glam::{FloatExt, Quat, Vec3};
 
 pub use kind::MobKind;
+pub(crate) use saved::SavedMob;
 
 use crate::player::require_in_world;
 use crate::{DT, Game, Result, What};
@@ -80,9 +82,13 @@ impl Game {
     /// Adds a mob, facing the player, and returns its id.
     pub fn spawn(&mut self, kind: MobKind, feet: impl Into<Vec3>) -> Result<u32> {
         let position = feet.into();
+        let rotation = steer::facing(self.player.state.position - position, self.up_at(position));
+        Ok(self.add_mob(kind, position, rotation)?.id)
+    }
+
+    fn add_mob(&mut self, kind: MobKind, position: Vec3, rotation: Quat) -> Result<&mut Mob> {
         require_in_world(position)?;
         let up = self.up_at(position);
-        let rotation = steer::facing(self.player.state.position - position, up);
         let body = self.world.insert(kind.body(up).at(position).rotated(steer::body_rotation(kind, rotation, up)))?;
         self.mobs.last_id += 1;
         self.mobs.all.push(Mob {
@@ -100,7 +106,7 @@ impl Game {
             dozing: false,
             body,
         });
-        Ok(self.mobs.last_id)
+        Ok(self.mobs.all.last_mut().expect("one was just added"))
     }
 
     /// Tries once to add a mob on dry ground with room for it, at a distance from the player in a range.

@@ -26,7 +26,7 @@ const COLUMNS: [[(&str, &str); 12]; 2] = [
         ("R", "end the night"),
         ("N then L", "small dragon"),
         ("N then M", "large dragon"),
-        ("O", "make a planet"),
+        ("O", "planet, flat ground"),
         ("G, H", "gravity: centre, down"),
         ("T", "stand on this face"),
         ("F1, F2", "first, third person"),
