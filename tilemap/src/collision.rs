@@ -3,9 +3,10 @@
 use jostle::glam::{IVec2, Vec2};
 use jostle::{Body, BodyId, Dim, Dim2, Kind, KindId, Result, World, World2};
 
+use crate::kinds::Y_UP_HEADER;
 use crate::{Layout, Tilemap};
 
-/// All of a level that collides, in its file's pixels with y down. It needs neither a reader nor a world.
+/// All of a level that collides. It needs neither a reader nor a world.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Collision {
@@ -21,12 +22,14 @@ pub struct Collision {
 pub struct Grid {
     /// The layer's name.
     pub name: String,
-    /// In pixels.
+    /// In world units.
     pub cell_size: Vec2,
     /// The low corner of cell zero.
     pub origin: Vec2,
     /// How the editor's columns and rows lie on the cells.
     pub layout: Layout,
+    /// Whether the level was turned so that y is up. Then the cells that `layout` has at y are at -y - 1.
+    pub y_up: bool,
     /// One for each tile, and one for each way in which it is flipped. A [`KindId`] is an index here.
     pub kinds: Vec<Kind<Dim2>>,
     /// The cells that hold a tile. A later entry replaces an earlier one.
@@ -59,6 +62,9 @@ impl Grid {
         let tilemap = Tilemap::new(world, self.cell_size)?;
         let mut terrain = world.terrain_mut(tilemap.terrain())?;
         terrain.set_origin(self.origin)?;
+        if self.y_up {
+            terrain.set_data(Y_UP_HEADER);
+        }
         for kind in &self.kinds {
             terrain.add_kind(kind.clone())?;
         }

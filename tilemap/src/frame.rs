@@ -5,7 +5,14 @@ use jostle::{Dim2, Part};
 use serde::{Deserialize, Serialize};
 
 use crate::Flip;
-use crate::geometry::{transform_part, turn};
+use crate::geometry::{MIRROR_Y, transform_part, turn};
+
+/// Which way a tilemap's y points. Flips and frames always mean what they do in the editor, where it is down.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Axis {
+    Down,
+    Up,
+}
 
 /// What a tile's shapes are flipped about. Snapshots hold it, so variants are only ever added at the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +34,19 @@ impl Frame {
         postcard::from_bytes(data).unwrap_or_default()
     }
 
+    pub fn to_bytes(self) -> Vec<u8> {
+        if self == Self::Cell { Vec::new() } else { postcard::to_allocvec(&self).unwrap_or_default() }
+    }
+
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub fn scaled(self, scale: f64) -> Self {
+        match self {
+            Self::Cell | Self::Still => self,
+            Self::Image { centre, size } => Self::Image { centre: centre * scale, size: size * scale },
+            Self::HexImage { centre } => Self::HexImage { centre: centre * scale },
+        }
+    }
+
     /// Where a flip takes each point, in the frame's own units.
     pub fn flip(self, flip: Flip) -> DAffine2 {
         let sign = |flag| if flip.contains(flag) { -1.0 } else { 1.0 };
@@ -46,7 +66,7 @@ impl Frame {
     }
 
     /// A rule's parts as a flipped tile has them.
-    pub fn flip_parts(self, parts: &[Part<Dim2>], flip: Flip, cell_size: Vec2) -> Vec<Part<Dim2>> {
+    pub fn flip_parts(self, parts: &[Part<Dim2>], flip: Flip, cell_size: Vec2, y: Axis) -> Vec<Part<Dim2>> {
         let own = self.flip(flip);
         if own == DAffine2::IDENTITY {
             return parts.to_vec();
@@ -54,6 +74,10 @@ impl Frame {
         let unit = if self == Self::Cell { DVec2::ONE } else { cell_size.as_dvec2() };
         let linear = DMat2::from_cols(own.matrix2.x_axis * unit.x / unit, own.matrix2.y_axis * unit.y / unit);
         let in_cells = DAffine2::from_mat2_translation(linear, own.translation / unit);
+        let (in_cells, own) = match y {
+            Axis::Down => (in_cells, own),
+            Axis::Up => (MIRROR_Y * in_cells * MIRROR_Y, MIRROR_Y * own * MIRROR_Y),
+        };
         let flipped = parts.iter().map(|part| {
             let mut part = transform_part(part, in_cells, cell_size);
             part.one_way = part.one_way.map(|facing| (own.matrix2 * facing.as_dvec2()).as_vec2());

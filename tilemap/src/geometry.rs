@@ -102,6 +102,17 @@ pub(crate) fn transform_part(part: &Part<Dim2>, map: DAffine2, cell_size: Vec2) 
     part.clone().shape(shape, offset)
 }
 
+/// The map of cell units that swaps y down and y up.
+pub(crate) const MIRROR_Y: DAffine2 = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::Y);
+
+/// The part that looks the same once y points the other way.
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub(crate) fn upside_down(part: &Part<Dim2>) -> Part<Dim2> {
+    let mut part = transform_part(part, MIRROR_Y, Vec2::ONE);
+    part.one_way = part.one_way.map(|facing| facing.with_y(0.0 - facing.y));
+    part
+}
+
 /// The collider that does on a body what a part does in a cell.
 pub(crate) fn collider(part: Part<Dim2>) -> Collider<Dim2> {
     let mask = if part.query_only { 0 } else { part.mask };

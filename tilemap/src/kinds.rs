@@ -8,22 +8,28 @@ use std::collections::HashMap;
 use jostle::glam::{IVec2, Vec2};
 use jostle::{Dim, Dim2, Error, Kind, KindId, Part, Result, Terrain, TerrainMut, limits};
 
-use crate::frame::Frame;
+use crate::frame::{Axis, Frame};
 use crate::tile::Key;
 use crate::{Flip, Tile};
 
 /// The terrain's bytes: a mark, then the version of the scheme above.
 pub(crate) const HEADER: &[u8] = b"jostle-tilemap\x01";
+/// The terrain's bytes in a level that was loaded with y up.
+pub(crate) const Y_UP_HEADER: &[u8] = b"jostle-tilemap\x01y";
 
 /// How many distinct overrides a tilemap gathers between two searches for unused ones.
 const SPARE_KINDS: usize = 256;
 
 pub(crate) fn check_header(terrain: &Terrain<Dim2>) -> Result<()> {
     match terrain.data().strip_prefix(&HEADER[..HEADER.len() - 1]) {
-        Some([1]) => Ok(()),
+        Some([1] | [1, b'y']) => Ok(()),
         Some([version, ..]) => Err(Error::invalid("the tilemap's version", "1", version)),
         _ => Err(Error::invalid("the terrain", "one that Tilemap::new or a level made", format_args!("another"))),
     }
+}
+
+pub(crate) fn y_axis(terrain: &Terrain<Dim2>) -> Axis {
+    if terrain.data() == Y_UP_HEADER { Axis::Up } else { Axis::Down }
 }
 
 /// The cells of a box, x fastest. It refuses what the engine would, before any kind has been added for them.
@@ -64,16 +70,14 @@ pub(crate) fn plain(id: u32, name: Option<&str>, parts: Vec<Part<Dim2>>, frame: 
     let name = name.map_or_else(|| id.to_string(), str::to_owned);
     let mut kind = Kind::default().named(name).user_data(Key::ruled(id).user_data());
     kind.parts = parts;
-    if frame != Frame::Cell {
-        kind.data = postcard::to_allocvec(&frame).unwrap_or_default();
-    }
+    kind.data = frame.to_bytes();
     kind
 }
 
 /// The kind of a flipped tile, from that of the unflipped one.
-pub(crate) fn flipped(plain: &Kind<Dim2>, tile: Tile, cell_size: Vec2) -> Kind<Dim2> {
+pub(crate) fn flipped(plain: &Kind<Dim2>, tile: Tile, cell_size: Vec2, y: Axis) -> Kind<Dim2> {
     let mut kind = Kind::default().named(&plain.name).user_data(Key::ruled(tile).user_data());
-    kind.parts = Frame::read(&plain.data).flip_parts(&plain.parts, tile.flip, cell_size);
+    kind.parts = Frame::read(&plain.data).flip_parts(&plain.parts, tile.flip, cell_size, y);
     kind
 }
 
@@ -139,7 +143,7 @@ impl Draft<'_, Dim2> {
             return Ok(id);
         }
         let kind = match self.find(Key::ruled(tile.id).user_data(), |_| true) {
-            Some((_, plain)) => flipped(plain, tile, self.terrain.cell_size()),
+            Some((_, plain)) => flipped(plain, tile, self.terrain.cell_size(), y_axis(self.terrain)),
             None => {
                 let id = self.add(plain(tile.id, None, Vec::new(), Frame::Cell))?;
                 return if tile.flip == Flip::NONE { Ok(id) } else { self.ruled(tile) };

@@ -41,7 +41,10 @@ mod wire;
 pub use collision::{Collision, Grid, Placed};
 pub use layout::Layout;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
-pub use read::{Format, Layer, Level, Object, ObjectShape, Options, Properties, ReadError, Room, Select};
+pub use read::{
+    Choice, ChoiceKind, Format, LADDER_LAYER, Layer, Level, Object, ObjectShape, Options, Properties, ReadError, Role,
+    Room, Select, TileInfo,
+};
 pub use shapes::{Edge, half, slope};
 pub use tile::{Flip, Tile};
 pub use tilemap::Tilemap;

@@ -231,7 +231,7 @@ impl Tilemap {
                 unseen.remove(&tile.id);
                 plain.clone()
             } else {
-                kinds::flipped(plain, tile, terrain.cell_size())
+                kinds::flipped(plain, tile, terrain.cell_size(), kinds::y_axis(terrain))
             };
             if new != *old {
                 draft.replace(id, new)?;

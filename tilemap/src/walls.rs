@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use jostle::glam::{IVec2, IVec3, Vec2, Vec3};
-use jostle::{
-    Dim, Dim2, Dim3, Error, Kind, KindId, Part, Result, Shape, ShapeView, Terrain, TerrainId, World2, World3,
-};
+use jostle::{Dim2, Dim3, Error, Kind, KindId, Part, Result, Shape, ShapeView, Terrain, TerrainId, World2, World3};
 use serde::{Deserialize, Serialize};
 
 use crate::Tilemap;
@@ -97,7 +95,7 @@ fn extrude(flat: &Part<Dim2>) -> impl Iterator<Item = Part<Dim3>> {
     let shapes = match flat.shape.view() {
         ShapeView::Cuboid { size } => vec![Shape::cuboid(lift(size, 1.0))],
         ShapeView::Ball { radius } => vec![Shape::cylinder(radius, 1.0)],
-        ShapeView::Polygon { points } => Dim2::split_polygon(points).iter().flatten().map(|p| prism(p)).collect(),
+        ShapeView::Polygon { .. } => flat.shape.convex_parts().map(prism).collect(),
         ShapeView::Polyline { points } => {
             let quads = (0..points.len() as u32 - 1).map(|segment| 2 * segment);
             vec![Shape::mesh(ends(points), quads.flat_map(|i| [[i, i + 1, i + 2], [i + 1, i + 3, i + 2]]))]

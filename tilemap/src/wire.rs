@@ -18,7 +18,12 @@ impl Collision {
     pub fn to_bytes(&self) -> Vec<u8> {
         let grids: Vec<_> = self.grids.iter().map(WireGrid::from).collect();
         let bodies: Vec<_> = self.bodies.iter().map(WireBody::from).collect();
-        postcard::to_extend(&(grids, bodies), [MARK, &[VERSION]].concat()).unwrap_or_default()
+        let mut bytes = postcard::to_extend(&(grids, bodies), [MARK, &[VERSION]].concat()).unwrap_or_default();
+        // Which grids have y up comes last, and only if one has, so that older programs read the rest.
+        if self.grids.iter().any(|grid| grid.y_up) {
+            bytes.extend(self.grids.iter().map(|grid| u8::from(grid.y_up)));
+        }
+        bytes
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Its values are checked when it is inserted.
@@ -30,9 +35,11 @@ impl Collision {
             Some([version, ..]) => return Err(Error::invalid("the version of a level's bytes", "1", version)),
             _ => return Err(refuse("another kind of file")),
         };
-        let (grids, bodies): (Vec<WireGrid>, Vec<WireBody>) =
-            postcard::from_bytes(body).map_err(|_| refuse("truncated or damaged ones"))?;
-        Ok(Self { grids: convert(grids), bodies: convert(bodies) })
+        let ((grids, bodies), y_up) = postcard::take_from_bytes::<(Vec<WireGrid>, Vec<WireBody>)>(body)
+            .map_err(|_| refuse("truncated or damaged ones"))?;
+        let mut grids: Vec<Grid> = convert(grids);
+        grids.iter_mut().zip(y_up).for_each(|(grid, &y_up)| grid.y_up = y_up == 1);
+        Ok(Self { grids, bodies: convert(bodies) })
     }
 }
 
@@ -81,7 +88,7 @@ enum WireShape {
 }
 
 impl From<&Grid> for WireGrid {
-    fn from(&Grid { ref name, cell_size, origin, layout, ref kinds, ref cells }: &Grid) -> Self {
+    fn from(&Grid { ref name, cell_size, origin, layout, ref kinds, ref cells, .. }: &Grid) -> Self {
         let kinds =
             kinds.iter().map(|kind| (kind.name.clone(), convert(&kind.parts), kind.user_data, kind.data.clone()));
         Self { name: name.clone(), cell_size, origin, layout, kinds: kinds.collect(), cells: cells.clone() }
@@ -96,7 +103,7 @@ impl From<WireGrid> for Grid {
                 .map(Part::from)
                 .fold(Kind::default().named(name).user_data(user_data).data(data), Kind::with)
         });
-        Self { name, cell_size, origin, layout, kinds: kinds.collect(), cells }
+        Self { name, cell_size, origin, layout, y_up: false, kinds: kinds.collect(), cells }
     }
 }
 

@@ -2,21 +2,29 @@
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use jostle::Part;
-use jostle_tilemap::{Options, Select};
+use jostle_tilemap::{Options, Role, Select};
+
+use crate::file_type::FileType;
 
 const LEVELS: &str = "Tiled and LDtk files";
 const MODELS: &str = "Models and blocks";
 
 #[derive(Args)]
 pub struct Choices {
-    /// Make only this solid: layer=NAME, class=NAME, name=NAME, tile=ID, property=NAME[=VALUE] or all. Join tests that
-    /// must all hold with `&`. Repeat the option for more
+    /// Follow the names and properties by which files usually mark their collision
+    #[arg(long)]
+    pub conventions: bool,
+
+    /// Make this solid, in place of the default: layer=NAME, class=NAME, name=NAME, tileset=NAME, tile=ID,
+    /// property=NAME[=VALUE] or all. Join tests that must all hold with `&`. Repeat the option for more
     #[arg(long, value_name = "WHAT", value_parser = select, help_heading = LEVELS)]
     solid: Vec<Select>,
     /// Make this solid from above only
     #[arg(long, value_name = "WHAT", value_parser = select, help_heading = LEVELS)]
     one_way: Vec<Select>,
+    /// Make this a ladder
+    #[arg(long, value_name = "WHAT", value_parser = select, help_heading = LEVELS)]
+    ladder: Vec<Select>,
     /// Make this a trigger
     #[arg(long, value_name = "WHAT", value_parser = select, help_heading = LEVELS)]
     trigger: Vec<Select>,
@@ -26,12 +34,21 @@ pub struct Choices {
     /// The LDtk world [default: the first]
     #[arg(long, value_name = "NAME", help_heading = LEVELS)]
     world: Option<String>,
-    /// An LDtk level. Repeat the option for more [default: all at one depth]
+    /// An LDtk level, or a map of a Tiled world. Repeat the option for more [default: all at one depth]
     #[arg(long, value_name = "NAME", help_heading = LEVELS)]
     level: Vec<String>,
     /// The LDtk world depth [default: the nearest to 0]
     #[arg(long, allow_negative_numbers = true, help_heading = LEVELS)]
     depth: Option<i32>,
+    /// The .tiled-project that has the default properties of the map's classes
+    #[arg(long, value_name = "FILE", help_heading = LEVELS)]
+    project: Option<String>,
+    /// Turn the level so that y is up
+    #[arg(long, help_heading = LEVELS)]
+    pub y_up: bool,
+    /// The world units in one pixel [default: 1]
+    #[arg(long, value_name = "UNITS", help_heading = LEVELS)]
+    scale: Option<f32>,
 
     /// Take only the parts of a model with this name
     #[arg(long, value_name = "NAME", help_heading = MODELS)]
@@ -56,30 +73,44 @@ pub enum Form {
 
 /// The kinds of file that options apply to.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Family {
+enum Family {
     Level,
     Model,
     Blocks,
-    Other,
 }
 
 impl Choices {
     /// An option that would be ignored is refused.
-    pub fn check_apply_to(&self, path: &str, family: Family) -> Result<()> {
+    pub fn check_apply_to(&self, path: &str, file_type: FileType) -> Result<()> {
+        let family = match file_type {
+            FileType::Level => Some(Family::Level),
+            FileType::Model(_) => Some(Family::Model),
+            FileType::BlockTable | FileType::Registry => Some(Family::Blocks),
+            FileType::Scene | FileType::Vox => None,
+        };
         let options = [
             ("solid", !self.solid.is_empty(), Family::Level),
             ("one-way", !self.one_way.is_empty(), Family::Level),
+            ("ladder", !self.ladder.is_empty(), Family::Level),
             ("trigger", !self.trigger.is_empty(), Family::Level),
             ("ignore", !self.ignore.is_empty(), Family::Level),
             ("world", self.world.is_some(), Family::Level),
             ("level", !self.level.is_empty(), Family::Level),
             ("depth", self.depth.is_some(), Family::Level),
+            ("project", self.project.is_some(), Family::Level),
+            ("y-up", self.y_up, Family::Level),
+            ("scale", self.scale.is_some(), Family::Level),
             ("part", self.part.is_some(), Family::Model),
             ("as", self.form.is_some(), Family::Model),
             ("state", self.state.is_some(), Family::Model),
             ("block", self.block.is_some(), Family::Blocks),
         ];
-        match options.into_iter().find(|&(_, given, its_family)| given && its_family != family) {
+        if self.conventions && matches!(file_type, FileType::Scene) {
+            bail!(
+                "{path}: --conventions is for levels and models: in a scene, put \"conventions\": true beside a `file`"
+            );
+        }
+        match options.into_iter().find(|&(_, given, its_family)| given && Some(its_family) != family) {
             Some((name, _, Family::Level)) => bail!("{path}: --{name} is for Tiled and LDtk files"),
             Some((name, _, Family::Model)) => bail!("{path}: --{name} is for models"),
             Some((name, ..)) => bail!("{path}: --{name} is for block tables and registries"),
@@ -88,22 +119,35 @@ impl Choices {
     }
 
     pub fn level_options(&self) -> Options {
-        let mut options = self.solid.iter().cloned().fold(Options::default(), Options::solid);
-        let from_above = Part::solid().one_way([0.0, -1.0]);
-        let rules = [(&self.one_way, Some(from_above)), (&self.trigger, Some(Part::trigger())), (&self.ignore, None)];
-        for (selects, part) in rules {
-            options = selects.iter().fold(options, |options, select| options.rule(select.clone(), part.clone()));
+        let mut options = self.solid.iter().cloned().fold(self.placement(), Options::solid);
+        let roles = [
+            (&self.one_way, Role::OneWay),
+            (&self.ladder, Role::Ladder),
+            (&self.trigger, Role::Trigger),
+            (&self.ignore, Role::Nothing),
+        ];
+        for (selects, role) in roles {
+            options = selects.iter().fold(options, |options, select| options.role(select.clone(), role));
         }
-        options = self.level.iter().fold(options, Options::level);
+        options = self.project.iter().fold(options, Options::project);
+        if self.conventions { options.conventions() } else { options }
+    }
+
+    /// The options that say which levels to take, and in what units.
+    pub fn placement(&self) -> Options {
+        let mut options = self.level.iter().fold(Options::default(), Options::level);
         options = self.world.iter().fold(options, Options::world);
-        self.depth.into_iter().fold(options, Options::depth)
+        options = self.depth.into_iter().fold(options, Options::depth);
+        options = self.scale.into_iter().fold(options, Options::scale);
+        if self.y_up { options.y_up() } else { options }
     }
 }
 
 fn select(text: &str) -> Result<Select, String> {
     // An `&` that no test follows is part of a name.
-    let starts_test =
-        |rest: &str| ["layer=", "class=", "name=", "tile=", "property="].iter().any(|k| rest.starts_with(k));
+    let starts_test = |rest: &str| {
+        ["layer=", "class=", "name=", "tileset=", "tile=", "property="].iter().any(|k| rest.starts_with(k))
+    };
     match text.match_indices('&').find(|&(at, _)| starts_test(&text[at + 1..])) {
         Some((at, _)) => Ok(test(&text[..at])?.and(select(&text[at + 1..])?)),
         None => test(text),
@@ -116,6 +160,7 @@ fn test(text: &str) -> Result<Select, String> {
         Some(("layer", name)) => Select::layer(name),
         Some(("class", name)) => Select::class(name),
         Some(("name", name)) => Select::name(name),
+        Some(("tileset", name)) => Select::tileset(name),
         Some(("tile", id)) => Select::tile(id.parse().map_err(|_| format!("a tile is a whole number, got {id:?}"))?),
         Some(("property", property)) => match property.split_once('=') {
             Some((name, value)) => {
@@ -123,6 +168,11 @@ fn test(text: &str) -> Result<Select, String> {
             }
             None => Select::property(property),
         },
-        _ => return Err("expected layer=NAME, class=NAME, name=NAME, tile=ID, property=NAME[=VALUE] or all".into()),
+        _ => {
+            return Err(
+                "expected layer=NAME, class=NAME, name=NAME, tileset=NAME, tile=ID, property=NAME[=VALUE] or all"
+                    .into(),
+            );
+        }
     })
 }

@@ -3,6 +3,7 @@
 mod choices;
 mod console;
 mod draw;
+mod file_type;
 mod input;
 mod inspect;
 mod run;
@@ -23,8 +24,8 @@ struct Arguments {
 }
 
 const AFTER_HELP: &str = "\
-Files: scenes, Tiled maps, LDtk projects, MagicaVoxel .vox, block tables, registries and models, OBJ, glTF and FBX.
-`-` is standard input.
+Files: scenes, Tiled maps and worlds, LDtk projects, MagicaVoxel .vox, block tables, registries and models, OBJ, glTF
+and FBX. `-` is standard input.
 
 Exit status: 0; 1 if a command of a scene's script was refused; 2 for a file or an option that cannot be used.";
 

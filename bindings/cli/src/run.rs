@@ -11,8 +11,8 @@ use crate::{Outcome, console, input};
 pub fn run(path: &str) -> Result<Outcome> {
     let bytes = input::read(path)?;
     match jostle_scene::dimension(path, &bytes)? {
-        2 => play(Player::<Dim2>::new(path, &bytes, input::fetch)?),
-        _ => play(Player::<Dim3>::new(path, &bytes, input::fetch)?),
+        2 => play(Player::<Dim2>::new(path, &bytes, jostle_files::fetch)?),
+        _ => play(Player::<Dim3>::new(path, &bytes, jostle_files::fetch)?),
     }
 }
 

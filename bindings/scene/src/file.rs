@@ -1,6 +1,9 @@
 //! Reads a scene file as far as its syntax, types and keys.
 
+use std::borrow::Cow;
+
 use jostle::Dim;
+use jostle_files::{JsonError, WholeNumbers};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -40,7 +43,7 @@ struct Header {
 
 /// A scene's `dim`: 2 or 3. `path` names the file in errors.
 pub fn dimension(path: &str, bytes: &[u8]) -> Result<usize, Error> {
-    let header: Header = parse(path, &utf8(bytes).map_err(|refusal| refusal.in_file(path))?)?;
+    let header: Header = parse(path, &text(bytes).map_err(|refusal| refusal.in_file(path))?)?;
     let refusal = match (header.version.unwrap_or(VERSION), header.dim) {
         (1..=VERSION, Some(dim @ (2 | 3))) => return Ok(dim),
         (1..=VERSION, Some(dim)) => Refusal::new(format_args!("must be 2 or 3, got {dim}")).within("dim"),
@@ -59,57 +62,30 @@ impl<D: Dim> SceneFile<D> {
             let refusal = Refusal::new(format_args!("must be {} for this player, got {dim}", D::N));
             return Err(refusal.within("dim").in_file(path));
         }
-        parse(path, &utf8(bytes).map_err(|refusal| refusal.in_file(path))?)
+        parse(path, &text(bytes).map_err(|refusal| refusal.in_file(path))?)
     }
 }
 
-/// The text without its byte-order mark, if it is within the limits.
-fn utf8(bytes: &[u8]) -> Result<Vec<u8>> {
+/// The file's text, if it is within the limits.
+fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     at_most("a scene's size in bytes", bytes.len(), limits::FILE_BYTES)?;
     at_most("a scene's count of objects", bytes.iter().filter(|&&byte| byte == b'{').count(), limits::OBJECTS)?;
-    let (units, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, units @ ..] => (units, u16::from_le_bytes),
-        [0xfe, 0xff, units @ ..] => (units, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => return Ok(without_idle_points(text.into())),
-    };
-    let units: Vec<u16> = units.as_chunks().0.iter().copied().map(unit).collect();
-    Ok(without_idle_points(String::from_utf16(&units)?.into_bytes()))
+    Ok(jostle_files::text(bytes))
 }
 
-/// Blanks the `.0` of each whole number, which generated files often have where serde wants an integer.
-fn without_idle_points(mut text: Vec<u8>) -> Vec<u8> {
-    let (mut at, mut in_string) = (0, false);
-    while at < text.len() {
-        match text[at] {
-            b'"' => in_string = !in_string,
-            b'\\' => at += 1,
-            b'.' if !in_string && at > 0 && text[at - 1].is_ascii_digit() => {
-                let end = at + 1 + text[at + 1..].iter().take_while(|&&digit| digit == b'0').count();
-                if end > at + 1 && !matches!(text.get(end), Some(b'1'..=b'9' | b'e' | b'E')) {
-                    text[at..end].fill(b' ');
-                }
-            }
-            _ => {}
-        }
-        at += 1;
-    }
-    text
-}
-
-fn parse<T: DeserializeOwned>(path: &str, text: &[u8]) -> Result<T, Error> {
+fn parse<T: DeserializeOwned>(path: &str, text: &str) -> Result<T, Error> {
     let error = |place: String, fault: &serde_json::Error| {
-        let (line, column, cause) = (fault.line(), fault.column(), fault.to_string());
-        let cause = cause.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&cause);
+        let JsonError { line, column, cause, .. } = fault.into();
         Error {
             file: path.to_owned(),
             line_and_column: Some((line.max(1), column.max(1))),
             // After bad syntax the way there is only partly known, and the line says more.
             place: if fault.is_data() { place.trim_matches('.').to_owned() } else { String::new() },
-            cause: if fault.is_data() { in_plain_words(cause) } else { format!("not valid JSON: {cause}") },
+            cause: if fault.is_data() { in_plain_words(&cause) } else { format!("not valid JSON: {cause}") },
         }
     };
-    let mut source = serde_json::Deserializer::from_slice(text);
-    let Object(value) = serde_path_to_error::deserialize(&mut source)
+    let mut source = serde_json::Deserializer::from_str(text);
+    let Object(value) = serde_path_to_error::deserialize(WholeNumbers::new(&mut source))
         .map_err(|fault| error(fault.path().to_string(), fault.inner()))?;
     source.end().map_err(|fault| error(String::new(), &fault))?;
     Ok(value)

@@ -3,6 +3,7 @@
 use std::io;
 
 use crate::error::{Refusal, Result};
+use crate::model_file::ModelFile;
 
 type Fetch<'a> = Box<dyn FnMut(&str) -> io::Result<Vec<u8>> + 'a>;
 
@@ -14,7 +15,7 @@ pub(crate) struct Files<'a> {
     pub y_is_down: bool,
     /// Many bodies often share one model.
     #[cfg(feature = "models")]
-    pub shapes: std::collections::BTreeMap<crate::describe::model::ModelFile, Vec<jostle::Shape<jostle::Dim3>>>,
+    shapes: std::collections::BTreeMap<ModelFile, Vec<jostle::Shape<jostle::Dim3>>>,
 }
 
 impl<'a> Files<'a> {
@@ -29,21 +30,27 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// A file's path as the fetching function knows it, and its bytes.
+    /// A file's path as the fetching function knows it.
+    pub fn path(&self, relative: &str) -> String {
+        jostle_files::join(&self.scene, relative)
+    }
+
+    /// A file's path and its bytes.
     pub fn read(&mut self, relative: &str) -> Result<(String, Vec<u8>)> {
-        let path = beside(&self.scene, relative);
+        let path = self.path(relative);
         match (self.fetch)(&path) {
             Ok(bytes) => Ok((path, bytes)),
             Err(cause) => Err(Refusal::new(format_args!("{path}: {cause}"))),
         }
     }
-}
 
-fn beside(scene: &str, relative: &str) -> String {
-    let relative = relative.replace('\\', "/");
-    let absolute = relative.starts_with('/') || relative.get(1..3) == Some(":/");
-    match scene.rfind(['/', '\\']) {
-        Some(slash) if !absolute => format!("{}{relative}", &scene[..=slash]),
-        _ => relative,
+    #[cfg(feature = "models")]
+    pub fn shapes(&mut self, file: &ModelFile) -> Result<Vec<jostle::Shape<jostle::Dim3>>> {
+        if !self.shapes.contains_key(file) {
+            let (path, bytes) = self.read(&file.path)?;
+            let model = jostle_mesh::Model::read(&path, &bytes, &mut self.fetch)?;
+            self.shapes.insert(file.clone(), file.shapes(&model)?);
+        }
+        Ok(self.shapes[file].clone())
     }
 }

@@ -33,6 +33,7 @@ mod file;
 mod files;
 mod json;
 pub mod limits;
+mod model_file;
 mod names;
 mod play;
 mod record;

@@ -3,12 +3,18 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::schema::{self, EntityDefinition};
+use crate::read::{Cost, Properties, Result, Session, TileInfo};
 
 pub(super) struct Definitions<'a> {
     pub layers: HashMap<&'a str, LayerInfo<'a>>,
     pub entities: HashMap<&'a str, &'a EntityDefinition>,
-    /// By tileset and tile.
-    pub tile_tags: HashMap<(i64, u32), Vec<&'a str>>,
+    pub tilesets: HashMap<i64, Tileset<'a>>,
+}
+
+pub(super) struct Tileset<'a> {
+    name: &'a str,
+    tags: HashMap<u32, Vec<&'a str>>,
+    data: HashMap<u32, &'a str>,
 }
 
 pub(super) struct LayerInfo<'a> {
@@ -19,19 +25,36 @@ pub(super) struct LayerInfo<'a> {
 
 impl<'a> Definitions<'a> {
     pub fn new(definitions: &'a schema::Definitions) -> Self {
-        let mut tile_tags = HashMap::<_, Vec<_>>::new();
-        for tileset in &definitions.tilesets {
-            for tag in &tileset.enum_tags {
-                for &tile in &tag.tile_ids {
-                    tile_tags.entry((tileset.uid, tile)).or_default().push(tag.enum_value_id.as_str());
-                }
-            }
-        }
         Self {
             layers: definitions.layers.iter().map(|layer| (layer.identifier.as_str(), LayerInfo::new(layer))).collect(),
             entities: definitions.entities.iter().map(|entity| (entity.identifier.as_str(), entity)).collect(),
-            tile_tags,
+            tilesets: definitions.tilesets.iter().map(|tileset| (tileset.uid, Tileset::new(tileset))).collect(),
         }
+    }
+}
+
+impl<'a> Tileset<'a> {
+    fn new(tileset: &'a schema::TilesetDefinition) -> Self {
+        let mut tags = HashMap::<_, Vec<_>>::new();
+        for tag in &tileset.enum_tags {
+            tag.tile_ids.iter().for_each(|&tile| tags.entry(tile).or_default().push(tag.enum_value_id.as_str()));
+        }
+        let data = tileset.custom_data.iter().map(|custom| (custom.tile_id, custom.data.as_str())).collect();
+        Self { name: &tileset.identifier, tags, data }
+    }
+
+    pub fn tile(&self, id: u32, session: &mut Session) -> Result<TileInfo> {
+        let tags = self.tags.get(&id).map_or(&[][..], Vec::as_slice);
+        session.budget.spend(Cost::InheritedBytes, size_of_val(tags))?;
+        let tags = tags.iter().map(|tag| session.inherit(tag)).collect::<Result<Vec<_>>>()?;
+        let properties = match self.data.get(&id).map(|data| session.inherit(data)).transpose()? {
+            Some(data) => {
+                jostle_files::from_json(&data).unwrap_or_else(|_| Properties::from_iter([("data".into(), data.into())]))
+            }
+            None => Properties::new(),
+        };
+        let class = tags.first().cloned().unwrap_or_default();
+        Ok(TileInfo { tileset: session.inherit(self.name)?, id, class, tags, properties })
     }
 }
 

@@ -1,20 +1,24 @@
 //! Turns a level's layers into grids, objects and bodies.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jostle::glam::{DAffine2, DVec2, IVec2, Vec2};
 
 use super::schema::{self, Entity, LayerKind};
 use super::{Project, properties};
 use crate::frame::Frame;
-use crate::read::{Cost, Fallback, Figure, GridBuilder, Layer, Object, ReadError, Result, Scope, quoted};
-use crate::{Flip, Layout, Tile};
+use crate::read::{Cost, Figure, GridBuilder, Layer, Object, ReadError, Result, Scope, Thing, TileInfo, quoted};
+use crate::{Layout, Tile};
 
 /// Where a layer is.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     pub room: usize,
     pub corner: DVec2,
+    /// From the corner of its level.
+    pub offset: DVec2,
+    /// Of its level.
+    pub size: DVec2,
     pub chosen: bool,
 }
 
@@ -32,37 +36,40 @@ impl Project<'_, '_> {
             return Err(ReadError::new("the grid size must be positive, got 0"));
         }
         let offset = [layer.total_offset_x.or(layer.px_offset_x), layer.total_offset_y.or(layer.px_offset_y)];
-        let offset = IVec2::from(offset.map(Option::unwrap_or_default));
-        let place = Place { corner: room.corner + offset.as_dvec2(), ..room };
-        let has_parallax = self.definitions.layers.get(layer.identifier.as_str()).is_some_and(|info| info.has_parallax);
-        let fallback = |with_fixed_place| if has_parallax { Fallback::Nothing } else { with_fixed_place };
+        let offset = IVec2::from(offset.map(Option::unwrap_or_default)).as_dvec2();
+        let place = Place { corner: room.corner + offset, offset, ..room };
+        let entities = layer.entity_instances.take();
+        let name = layer.identifier.as_str();
+        let has_parallax = self.definitions.layers.get(name).is_some_and(|info| info.has_parallax);
+        let scope = Scope { layer: Some(name), has_parallax, ..Scope::default() };
+        if place.chosen {
+            self.session.tally.add_layer(name, (layer.columns as usize).saturating_mul(layer.rows as usize));
+        }
+        let described = Layer {
+            name: name.into(),
+            room: Some(place.room),
+            offset: offset.as_vec2(),
+            visible: layer.visible.unwrap_or(true),
+            tile_size: Vec2::splat(layer.grid_size as f32),
+            ..Layer::default()
+        };
         match layer.kind {
             LayerKind::IntGrid => {
-                let cells = self.int_grid(&layer)?;
-                let collides = place.chosen && !cells.is_empty();
-                if collides && has_parallax && self.session.rules.is_default() {
-                    self.session.warn_of_parallax(&layer.identifier);
-                }
-                let grid = collides.then(|| self.put_values(&layer, place, &cells, fallback(Fallback::SolidTile)));
-                self.level.layers.push(Layer {
-                    name: layer.identifier,
-                    room: Some(place.room),
-                    offset: offset.as_vec2(),
-                    visible: layer.visible.unwrap_or(true),
-                    tile_size: Vec2::splat(layer.grid_size as f32),
-                    cells,
-                    grid: grid.transpose()?,
-                    ..Layer::default()
-                });
+                let values = self.read_values(&layer, place, &scope, described.clone())?;
+                self.level.layers.push(values);
+                let tiles = self.read_tiles(&layer, place, &scope, described)?;
+                self.level.tile_layers.extend(tiles.grid.is_some().then_some(tiles));
             }
             LayerKind::Entities => {
-                for entity in layer.entity_instances.take().into_iter().flatten() {
-                    let object = self.read_entity(entity, &layer, place, fallback(Fallback::Trigger))?;
+                for entity in entities.into_iter().flatten() {
+                    let object = self.read_entity(entity, &layer, place, &scope)?;
                     self.level.objects.push(object);
                 }
             }
-            _ if !place.chosen || self.session.rules.is_default() => {}
-            LayerKind::Tiles | LayerKind::AutoLayer => self.put_tiles(&layer, place)?,
+            LayerKind::Tiles | LayerKind::AutoLayer => {
+                let tiles = self.read_tiles(&layer, place, &scope, described)?;
+                self.level.tile_layers.push(tiles);
+            }
         }
         Ok(())
     }
@@ -90,7 +97,12 @@ impl Project<'_, '_> {
     }
 
     /// The index of a layer's grid, whether it is new, and the cell at the layer's corner.
-    fn grid_for(&mut self, layer: &schema::Layer, tileset: Option<i64>, place: Place) -> (usize, bool, IVec2) {
+    pub(super) fn grid_for(
+        &mut self,
+        layer: &schema::Layer,
+        tileset: Option<i64>,
+        place: Place,
+    ) -> (usize, bool, IVec2) {
         let size = DVec2::splat(layer.grid_size.into());
         let within = place.corner.rem_euclid(size);
         let Grids { builders, indices } = &mut self.grids;
@@ -99,67 +111,47 @@ impl Project<'_, '_> {
             .or_insert(builders.len());
         let is_new = index == builders.len();
         if is_new {
-            let origin = self.session.options.origin.as_dvec2() + within;
+            let origin = self.session.origin + within;
             builders.push(GridBuilder::new(layer.identifier.clone(), size, origin, Layout::Orthogonal));
         }
         (index, is_new, place.corner.div_euclid(size).as_ivec2())
     }
 
-    fn put_values(
-        &mut self,
-        layer: &schema::Layer,
-        place: Place,
-        cells: &[(IVec2, Tile)],
-        fallback: Fallback,
-    ) -> Result<usize> {
-        let (index, is_new, corner) = self.grid_for(layer, None, place);
-        let (grid, session) = (&mut self.grids.builders[index], &mut self.session);
+    /// Gives `described` its cells, its values and its grid.
+    fn read_values(&mut self, layer: &schema::Layer, place: Place, outer: &Scope, described: Layer) -> Result<Layer> {
+        let cells = self.int_grid(layer)?;
+        let mut counts = BTreeMap::<u32, usize>::new();
+        cells.iter().for_each(|(_, tile)| *counts.entry(tile.id).or_default() += 1);
         let values = self.definitions.layers.get(layer.identifier.as_str()).map(|info| &info.values);
-        let declared = values.filter(|_| is_new).into_iter().flat_map(|values| values.keys().copied());
-        for id in declared.chain(cells.iter().map(|(_, tile)| tile.id)) {
+        let names = |id| values.and_then(|values| values.get(&id).copied()).unwrap_or_default();
+        let mut tiles = BTreeMap::new();
+        for &id in counts.keys() {
+            let (class, group) = (self.session.inherit(names(id).0)?, self.session.inherit(names(id).1)?);
+            let tags = Vec::from_iter((!group.is_empty()).then_some(group));
+            tiles.insert(id, TileInfo { id, class, tags, ..TileInfo::default() });
+        }
+        if !place.chosen || cells.is_empty() {
+            return Ok(Layer { cells, tiles, ..described });
+        }
+
+        let (index, is_new, corner) = self.grid_for(layer, None, place);
+        let (grid, session) = (&mut self.grids.builders[index], &mut *self.session);
+        // The game may yet place values that the level has not.
+        let declared = values.filter(|_| is_new).into_iter().flat_map(|values| values.keys().map(|&id| (id, 0)));
+        for (id, count) in declared.chain(counts) {
+            let (name, group) = names(id);
+            let in_group = Scope { class: group, ..outer.inner() };
+            let scope = Scope { name, class: name, tile: Some(id), ..in_group.inner() };
+            let parts = session.decide(&scope, Thing::IntGridValue, count);
             if !grid.is_defined(id) {
-                let (name, group) = values.and_then(|values| values.get(&id).copied()).unwrap_or_default();
-                let outer = Scope { layer: Some(&layer.identifier), class: group, ..Scope::default() };
-                let parts =
-                    session.rules.parts(&Scope { name, class: name, tile: Some(id), ..outer.inner() }, fallback);
                 grid.define(session, id, name, (parts, Frame::Cell))?;
             }
         }
         cells.iter().try_for_each(|&(cell, tile)| grid.put(session, corner.saturating_add(cell), tile))?;
-        Ok(index)
+        Ok(Layer { cells, tiles, grid: Some(index), ..described })
     }
 
-    /// Tiles are decoration unless they are named. They may stack, so one with no shape must not cover one with.
-    fn put_tiles(&mut self, layer: &schema::Layer, place: Place) -> Result<()> {
-        let (index, _, corner) = self.grid_for(layer, layer.tileset, place);
-        let (grid, session) = (&mut self.grids.builders[index], &mut self.session);
-        for placed in layer.auto_layer_tiles.iter().chain(&layer.grid_tiles).flatten() {
-            let (Some(px), Some(id)) = (placed.px, placed.t) else { continue };
-            if !grid.is_defined(id) {
-                let tags = layer.tileset.and_then(|tileset| self.definitions.tile_tags.get(&(tileset, id)));
-                let tags = tags.into_iter().flatten().map(|tag| session.inherit(tag)).collect::<Result<Vec<_>>>()?;
-                let scope = Scope { layer: Some(&layer.identifier), tags: &tags, tile: Some(id), ..Scope::default() };
-                let parts = session.rules.parts(&scope, Fallback::Nothing);
-                grid.define(session, id, tags.first().map_or("", String::as_str), (parts, Frame::Cell))?;
-            }
-            if grid.has_parts(id) {
-                let flips = [Flip::NONE, Flip::HORIZONTAL, Flip::VERTICAL, Flip::HORIZONTAL | Flip::VERTICAL];
-                let tile = Tile::new(id).flipped(flips[usize::from(placed.f.unwrap_or(0) & 3)]);
-                // A rule can nudge a tile off the grid, so its centre says which cell it is in.
-                let cell = (IVec2::from(px).as_dvec2() / f64::from(layer.grid_size) + 0.5).floor().as_ivec2();
-                grid.put(session, corner.saturating_add(cell), tile)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn read_entity(
-        &mut self,
-        entity: Entity,
-        layer: &schema::Layer,
-        place: Place,
-        fallback: Fallback,
-    ) -> Result<Object> {
+    fn read_entity(&mut self, entity: Entity, layer: &schema::Layer, place: Place, outer: &Scope) -> Result<Object> {
         let owner = format!("entity {}", quoted(&entity.identifier));
         let definition = self.definitions.entities.get(entity.identifier.as_str());
         let (size, pivot) = definition.map_or(([f64::from(layer.grid_size); 2], [0.0; 2]), |definition| {
@@ -173,7 +165,7 @@ impl Project<'_, '_> {
         {
             return Err(ReadError::new(format!("the place and size of {owner} must be within 1e9 of zero, got {far}")));
         }
-        let position = self.session.options.origin.as_dvec2() + place.corner + px;
+        let position = self.session.origin + place.corner + px;
         let tags = match (entity.tags, definition) {
             (None, Some(definition)) => {
                 self.session.budget.spend(Cost::InheritedBytes, size_of_val(definition.tags.as_slice()))?;
@@ -185,10 +177,9 @@ impl Project<'_, '_> {
 
         let mut body = None;
         if let Some(figure) = Figure::rect(-pivot * size, size).filter(|_| place.chosen) {
-            let (name, layer) = (entity.identifier.as_str(), Some(layer.identifier.as_str()));
-            let scope =
-                Scope { layer, name, class: name, tags: &tags, properties: Some(&properties), ..Scope::default() };
-            let rule = self.session.rules.parts(&scope, fallback);
+            let (name, properties) = (entity.identifier.as_str(), Some(&properties));
+            let scope = Scope { is_object: true, name, class: name, tags: &tags, properties, ..outer.inner() };
+            let rule = self.session.decide(&scope, Thing::Object, 1);
             let colliders = self.session.colliders(&figure, DAffine2::IDENTITY, rule, &owner)?;
             body = self.session.add_body(position, colliders);
         }

@@ -4,18 +4,17 @@ mod definitions;
 mod layers;
 mod rooms;
 mod schema;
+mod tiles;
 
-use std::collections::BTreeSet;
+use jostle::glam::{DVec2, Vec2};
 
-use jostle::glam::Vec2;
-
-use crate::read::{File, Format, Level, Properties, Result, Session, join, listed, quoted};
+use crate::read::{File, Format, Level, Properties, Result, Session, join, quoted};
 use definitions::Definitions;
 use layers::{Grids, Place};
 use rooms::Laid;
 use schema::{Field, World};
 
-pub(crate) fn read(file: &File, mut session: Session) -> Result<Level> {
+pub(crate) fn read(file: &File, session: &mut Session) -> Result<Level> {
     let project: schema::Project = file.json(&mut session.budget)?;
     let root_levels = match (project.levels, &project.worlds) {
         (None, None) => vec![file.json(&mut Default::default())?],
@@ -23,7 +22,7 @@ pub(crate) fn read(file: &File, mut session: Session) -> Result<Level> {
     };
     let mut worlds = vec![World { identifier: None, world_layout: project.world_layout, levels: root_levels }];
     worlds.extend(project.worlds.into_iter().flatten());
-    let rooms = rooms::lay_out(worlds, &mut session)?;
+    let rooms = rooms::lay_out(worlds, session)?;
 
     let level = Level::new(Format::Ldtk, "orthogonal", Vec2::splat(project.default_grid_size.unwrap_or(16) as f32));
     let definitions = Definitions::new(&project.defs);
@@ -35,7 +34,7 @@ pub(crate) fn read(file: &File, mut session: Session) -> Result<Level> {
 }
 
 struct Project<'a, 'b> {
-    session: Session<'a>,
+    session: &'b mut Session<'a>,
     definitions: &'b Definitions<'b>,
     grids: Grids,
     level: Level,
@@ -53,7 +52,13 @@ impl Project<'_, '_> {
             level = file.json(&mut self.session.budget)?;
         }
         room.properties = properties(level.field_instances);
-        let place = Place { room: self.level.rooms.len(), corner, chosen: room.chosen };
+        let place = Place {
+            room: self.level.rooms.len(),
+            corner,
+            offset: DVec2::ZERO,
+            size: room.size.into(),
+            chosen: room.chosen,
+        };
         self.level.rooms.push(room);
         for layer in level.layer_instances.into_iter().flatten() {
             let at = format!("{name}, layer {}", quoted(&layer.identifier));
@@ -63,25 +68,11 @@ impl Project<'_, '_> {
     }
 
     fn finish(mut self) -> Level {
-        let indices: Vec<_> = self.grids.builders.into_iter().map(|grid| grid.finish(&mut self.session)).collect();
-        for layer in &mut self.level.layers {
+        let indices: Vec<_> = self.grids.builders.into_iter().map(|grid| grid.finish(self.session)).collect();
+        for layer in self.level.layers.iter_mut().chain(&mut self.level.tile_layers) {
             layer.grid = layer.grid.and_then(|builder| indices[builder]);
         }
-        if self.session.rules.is_default() {
-            let names = self.session.collision.grids.iter().flat_map(|grid| {
-                let used: BTreeSet<_> = grid.cells.iter().map(|(_, kind)| usize::from(kind.0)).collect();
-                used.into_iter().map(|kind| grid.kinds[kind].name.as_str())
-            });
-            let names: BTreeSet<_> = names.collect();
-            if names.len() > 1 {
-                let names = listed(names);
-                self.session.warn(format!("every IntGrid value is solid until the solid ones are named: {names}"));
-            }
-        }
-        self.session.finish(self.level, |level| match level.layers.is_empty() {
-            true => "it has no IntGrid layer".into(),
-            false => "the chosen levels have no IntGrid cell with a fixed place".into(),
-        })
+        Level { collision: std::mem::take(&mut self.session.collision), ..self.level }
     }
 }
 

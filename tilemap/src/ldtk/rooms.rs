@@ -30,7 +30,7 @@ pub(super) fn lay_out(worlds: Vec<World>, session: &mut Session) -> Result<Vec<L
             let room = Room {
                 name: level.identifier.clone(),
                 world: world.identifier.as_deref().map(|name| session.inherit(name)).transpose()?,
-                position: session.options.origin + corner.as_vec2(),
+                position: session.origin.as_vec2() + corner.as_vec2(),
                 size: size.as_vec2(),
                 depth: level.world_depth.unwrap_or(0),
                 ..Room::default()

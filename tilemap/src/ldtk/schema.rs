@@ -78,7 +78,16 @@ pub(super) struct EntityDefinition {
 #[serde(default, rename_all = "camelCase", expecting = "a tileset's definition")]
 pub(super) struct TilesetDefinition {
     pub uid: i64,
+    pub identifier: String,
     pub enum_tags: Vec<EnumTag>,
+    pub custom_data: Vec<CustomData>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a tile's custom data")]
+pub(super) struct CustomData {
+    pub tile_id: u32,
+    pub data: String,
 }
 
 #[derive(Deserialize)]
@@ -142,7 +151,7 @@ pub(super) struct Layer {
     pub entity_instances: Option<Vec<Entity>>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 pub(super) enum LayerKind {
     IntGrid,
     Entities,

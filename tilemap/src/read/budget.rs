@@ -2,7 +2,7 @@
 
 use jostle::{Dim2, Shape, ShapeView};
 
-use super::{ReadError, Result};
+use super::error::{ReadError, Result};
 use crate::limits;
 
 #[derive(Clone, Copy)]

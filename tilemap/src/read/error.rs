@@ -29,10 +29,8 @@ impl ReadError {
         if self.file.is_empty() { Self { file: file.into(), place: place.to_string(), ..self } } else { self }
     }
 
-    pub(crate) fn json(file: &str, error: &serde_json::Error) -> Self {
-        let place = format!("line {} column {}", error.line(), error.column());
-        let message = error.to_string();
-        Self::new(message.strip_suffix(&format!(" at {place}")).unwrap_or(&message)).at(file, place)
+    pub(crate) fn json(file: &str, error: jostle_files::JsonError) -> Self {
+        Self::new(error.cause).at(file, format!("line {} column {}", error.line, error.column))
     }
 }
 

@@ -6,9 +6,12 @@ use jostle::glam::{DAffine2, DVec2, IVec2};
 use jostle::{Dim2, Kind, KindId, Part, limits};
 
 use super::budget::Cost;
-use super::{Figure, ReadError, Result, Session};
-use crate::frame::Frame;
+use super::error::{ReadError, Result};
+use super::session::{Figure, Session};
+use crate::frame::{Axis, Frame};
 use crate::geometry::corners;
+#[cfg(feature = "ldtk")]
+use crate::tile::Key;
 use crate::{Grid, Layout, Tile, kinds};
 
 /// Where the cells that hold a tile go.
@@ -19,16 +22,20 @@ enum Slot {
     Bodies(Box<Kind<Dim2>>),
 }
 
+#[derive(Default)]
 pub(crate) struct GridBuilder {
     grid: Grid,
     slots: HashMap<Tile, Slot>,
+    /// The kind of a cell in which the second kind lies on the first.
+    #[cfg(feature = "ldtk")]
+    stacked: HashMap<(KindId, KindId), KindId>,
     collides: bool,
 }
 
 impl GridBuilder {
     pub fn new(name: String, cell_size: DVec2, origin: DVec2, layout: Layout) -> Self {
         let grid = Grid { name, cell_size: cell_size.as_vec2(), origin: origin.as_vec2(), layout, ..Grid::default() };
-        Self { grid, slots: HashMap::new(), collides: false }
+        Self { grid, ..Self::default() }
     }
 
     pub fn is_defined(&self, id: u32) -> bool {
@@ -68,6 +75,36 @@ impl GridBuilder {
         }
     }
 
+    /// Puts a tile over those that `stacks` has in its cell. If they differ, the cell overrides it with the parts of all.
+    #[cfg(feature = "ldtk")]
+    pub fn stack(
+        &mut self,
+        session: &mut Session,
+        stacks: &mut HashMap<IVec2, usize>,
+        cell: IVec2,
+        tile: Tile,
+    ) -> Result<()> {
+        let place = self.grid.cells.len();
+        self.put(session, cell, tile)?;
+        let Some(&(_, top)) = self.grid.cells.get(place) else { return Ok(()) };
+        let first = *stacks.entry(cell).or_insert(place);
+        if first == place {
+            return Ok(());
+        }
+        self.grid.cells.pop();
+        let below = self.grid.cells[first].1;
+        if !self.stacked.contains_key(&(below, top)) {
+            let [under, over] = [below, top].map(|kind| &self.grid.kinds[usize::from(kind.0)]);
+            session.budget.spend(Cost::Corners, (under.parts.len() + 1) * over.parts.len())?;
+            let mut both = over.clone().user_data(Key { tile: Some(tile), overridden: true }.user_data());
+            both.parts.extend(under.parts.iter().filter(|part| !over.parts.contains(part)).cloned());
+            let kind = if both.parts.len() == over.parts.len() { top } else { self.add_kind(both)? };
+            self.stacked.insert((below, top), kind);
+        }
+        self.grid.cells[first].1 = self.stacked[&(below, top)];
+        Ok(())
+    }
+
     /// Makes a body of a tile that has been defined, with the low corner of its cell so far from the origin.
     pub fn put_body(&mut self, session: &mut Session, corner: DVec2, tile: Tile) -> Result<()> {
         let slot = self.slot(session, tile)?;
@@ -105,7 +142,7 @@ impl GridBuilder {
         let plain = self.kind(&self.slots[&tile.id.into()]);
         session.budget.spend(Cost::InheritedBytes, plain.name.len())?;
         plain.parts.iter().try_for_each(|part| session.budget.shape(&part.shape))?;
-        let mut flipped = kinds::flipped(plain, tile, self.grid.cell_size);
+        let mut flipped = kinds::flipped(plain, tile, self.grid.cell_size, Axis::Down);
         // Rounding can flatten a sliver that only just passed unflipped.
         flipped.parts.retain(|part| part.shape.validate().is_ok());
         self.add(tile, flipped)?;
@@ -119,18 +156,20 @@ impl GridBuilder {
                 .iter()
                 .all(|corner| (corner + part.offset.as_dvec2() - 0.5).abs().max_element() < reach)
         };
-        let slot = if !kind.parts.iter().all(fits) {
-            Slot::Bodies(kind.into())
-        } else if self.grid.kinds.len() < limits::KINDS {
-            self.grid.kinds.push(kind);
-            Slot::Grid(KindId(self.grid.kinds.len() as u16 - 1))
-        } else {
-            let limit = limits::KINDS;
+        let slot =
+            if kind.parts.iter().all(fits) { Slot::Grid(self.add_kind(kind)?) } else { Slot::Bodies(kind.into()) };
+        self.slots.insert(tile, slot);
+        Ok(())
+    }
+
+    fn add_kind(&mut self, kind: Kind<Dim2>) -> Result<KindId> {
+        let limit = limits::KINDS;
+        if self.grid.kinds.len() == limit {
             return Err(ReadError::new(format!(
                 "a layer must have at most {limit} distinct tiles and flips, got more"
             )));
-        };
-        self.slots.insert(tile, slot);
-        Ok(())
+        }
+        self.grid.kinds.push(kind);
+        Ok(KindId(self.grid.kinds.len() as u16 - 1))
     }
 }

@@ -1,9 +1,12 @@
 //! What a level file holds.
 
+use std::collections::BTreeMap;
+
 use jostle::glam::{IVec2, Vec2};
-use jostle::{BodyId, World2};
+use jostle::{BodyId, TerrainId, World2};
 use serde::Serialize;
 
+use super::choice::Choice;
 use crate::{Collision, Placed, Tile};
 
 /// Tiled's custom properties or LDtk's fields, by name.
@@ -14,13 +17,14 @@ pub type Properties = serde_json::Map<String, serde_json::Value>;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
-    /// A Tiled map, as XML or JSON.
+    /// A Tiled map, as XML or JSON, or a world of them.
     Tiled,
     /// An LDtk project, or one of its level files.
     Ldtk,
 }
 
-/// A Tiled map or an LDtk project that has been read. Lengths are its pixels, with y down.
+/// A Tiled map or an LDtk project that has been read. Lengths are its pixels, with y down, unless the
+/// [`Options`](crate::Options) say otherwise.
 ///
 /// It serializes as what the file holds, without [`collision`](Self::collision) and the cells of its layers.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,12 +38,16 @@ pub struct Level {
     pub tile_size: Vec2,
     /// The map's properties.
     pub properties: Properties,
-    /// Every level of an LDtk project, in every world.
+    /// Every level of an LDtk project, in every world, or every chosen map of a Tiled world.
     pub rooms: Vec<Room>,
     /// Every Tiled tile layer or LDtk IntGrid layer, in file order, whether or not it collides.
     pub layers: Vec<Layer>,
+    /// Every LDtk Tiles layer and auto-layer, and the tiles over an IntGrid layer if they collide.
+    pub tile_layers: Vec<Layer>,
     /// Every Tiled object or LDtk entity, in file order.
     pub objects: Vec<Object>,
+    /// What each layer, IntGrid value and class is, and why. The layers likeliest to be solid come first.
+    pub choices: Vec<Choice>,
     /// What the user should know: why nothing is solid, a name that matched nothing, a shape that was left out.
     pub warnings: Vec<String>,
     /// What collides.
@@ -47,11 +55,11 @@ pub struct Level {
     pub collision: Collision,
 }
 
-/// One level of an LDtk project.
+/// One level of an LDtk project, or one map of a Tiled world.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Room {
-    /// Its identifier.
+    /// Its identifier, or the map's file name.
     pub name: String,
     /// Its world, in a project that has several.
     pub world: Option<String>,
@@ -67,7 +75,7 @@ pub struct Room {
     pub properties: Properties,
 }
 
-/// A Tiled tile layer, or an IntGrid layer of one LDtk level.
+/// A Tiled tile layer, or a layer of one LDtk level.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Layer {
@@ -75,7 +83,7 @@ pub struct Layer {
     pub name: String,
     /// Its class.
     pub class: String,
-    /// Its LDtk level, as an index of [`Level::rooms`].
+    /// Its level or map, as an index of [`Level::rooms`].
     pub room: Option<usize>,
     /// The Tiled groups around it, outermost first.
     pub groups: Vec<String>,
@@ -90,8 +98,26 @@ pub struct Layer {
     /// The column, row and tile of each cell that is not empty.
     #[serde(skip)]
     pub cells: Vec<(IVec2, Tile)>,
+    /// What the file says of each tile or value in its cells, by id.
+    pub tiles: BTreeMap<u32, TileInfo>,
     /// Its collision, as an index of [`Collision::grids`].
     pub grid: Option<usize>,
+}
+
+/// What a level says of a tile or an IntGrid value.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TileInfo {
+    /// The name of its tileset. Empty for a value.
+    pub tileset: String,
+    /// Its id within that tileset, or the value's number.
+    pub id: u32,
+    /// Its class, its first enum tag, or the value's identifier.
+    pub class: String,
+    /// Its enum tags, or the value's group.
+    pub tags: Vec<String>,
+    /// Its properties. LDtk's custom data gives its keys if it is a JSON object, and is otherwise the text of `data`.
+    pub properties: Properties,
 }
 
 /// What an object is drawn as.
@@ -132,7 +158,7 @@ pub struct Object {
     pub tags: Vec<String>,
     /// Its layer's name.
     pub layer: String,
-    /// Its LDtk level, as an index of [`Level::rooms`].
+    /// Its level or map, as an index of [`Level::rooms`].
     pub room: Option<usize>,
     /// What it is drawn as.
     pub shape: ObjectShape,
@@ -156,9 +182,21 @@ pub struct Object {
 
 impl Level {
     pub(crate) fn new(format: Format, orientation: &str, tile_size: Vec2) -> Self {
-        let (properties, rooms, layers, objects, warnings, collision) = Default::default();
+        let (properties, rooms, layers, tile_layers, objects, choices, warnings, collision) = Default::default();
         let orientation = orientation.into();
-        Self { format, orientation, tile_size, properties, rooms, layers, objects, warnings, collision }
+        Self {
+            format,
+            orientation,
+            tile_size,
+            properties,
+            rooms,
+            layers,
+            tile_layers,
+            objects,
+            choices,
+            warnings,
+            collision,
+        }
     }
 
     /// Adds its collision to a world: all of it, or else nothing.
@@ -169,6 +207,13 @@ impl Level {
     /// The first object with this name.
     pub fn object(&self, name: &str) -> Option<&Object> {
         self.objects.iter().find(|object| object.name == name)
+    }
+
+    /// The class and properties of a tile that a contact or a hit met, in a terrain that [`insert`](Self::insert) made.
+    pub fn tile_of(&self, placed: &Placed, terrain: TerrainId, tile: Tile) -> Option<&TileInfo> {
+        let index = placed.tilemaps.iter().position(|tilemap| tilemap.terrain() == terrain)?;
+        let layers = self.layers.iter().chain(&self.tile_layers);
+        layers.filter(|layer| layer.grid == Some(index)).find_map(|layer| layer.tiles.get(&tile.id))
     }
 
     /// The object that a body was made from, as [`insert`](Self::insert) placed it.

@@ -1,110 +1,92 @@
-//! Applies the user's options to one thing in a level.
+//! Decides what one thing in a level is: by the user's options, then by the file's marks, then by default.
 
 use jostle::{Dim2, Part};
-use serde_json::Value;
 
-use super::options::Test;
-use super::{Options, Properties, ReadError, Result, Select};
-
-/// What a [`Select`] can see of a group, layer, tile, object or shape, and of whatever it is in.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Scope<'a> {
-    pub outer: Option<&'a Scope<'a>>,
-    pub layer: Option<&'a str>,
-    pub name: &'a str,
-    pub class: &'a str,
-    pub tags: &'a [String],
-    pub tile: Option<u32>,
-    pub properties: Option<&'a Properties>,
-}
-
-impl<'a> Scope<'a> {
-    /// An empty scope inside this one.
-    pub fn inner(&'a self) -> Self {
-        Self { outer: Some(self), ..Self::default() }
-    }
-
-    fn passes(&self, test: &Test) -> bool {
-        let mut scopes = std::iter::successors(Some(self), |scope| scope.outer);
-        match test {
-            Test::Layer(name) => scopes.any(|scope| scope.layer == Some(name)),
-            Test::Class(class) => !class.is_empty() && scopes.any(|s| s.class == class || s.tags.contains(class)),
-            Test::Name(name) => !name.is_empty() && scopes.any(|scope| scope.name == name),
-            Test::Tile(id) => scopes.any(|scope| scope.tile == Some(*id)),
-            Test::Property(name, wanted) => scopes
-                .find_map(|scope| scope.properties?.get(name))
-                .is_some_and(|value| wanted.as_ref().map_or_else(|| is_set(value), |wanted| same(value, wanted))),
-        }
-    }
-}
-
-/// Early Tiled files, and command lines, have every value as text.
-fn same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
-        (Value::String(text), plain @ (Value::Bool(_) | Value::Number(_)))
-        | (plain @ (Value::Bool(_) | Value::Number(_)), Value::String(text)) => {
-            text.parse().is_ok_and(|parsed: Value| !parsed.is_string() && same(&parsed, plain))
-        }
-        _ => a == b,
-    }
-}
-
-fn is_set(value: &Value) -> bool {
-    let unset = [Value::Null, false.into(), 0.into(), "".into(), Value::Array(Vec::new())];
-    !unset.iter().any(|unset| same(value, unset))
-}
-
-/// What a thing is when the options do not pick it out.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fallback {
-    Nothing,
-    Trigger,
-    /// Solid, or nothing once the user has named what is solid.
-    SolidTile,
-    /// Solid, or a trigger once the user has named what is solid.
-    #[cfg_attr(not(feature = "tiled"), expect(dead_code, reason = "no LDtk entity is solid by default"))]
-    SolidObject,
-}
+use super::error::{ReadError, Result};
+use super::marks::{self, Mark, Reason};
+use super::options::{Options, Rule};
+use super::role::Role;
+use super::scope::Scope;
+use super::select::{Select, Test};
+use super::tally::{Decision, Plan, Thing};
+use crate::geometry::upside_down;
 
 pub(crate) struct Rules<'a> {
-    /// Weakest first, each with whether it has picked anything out.
+    options: &'a Options,
+    plan: &'a Plan,
+    /// Weakest first, with y down, each with whether it has picked anything out.
     rules: Vec<(&'a Select, Vec<Part<Dim2>>, bool)>,
-    names_solids: bool,
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(options: &'a Options) -> Result<Self> {
-        for (select, parts) in &options.rules {
-            let checked = parts.iter().try_for_each(|part| part.shape.validate());
-            checked.map_err(|error| ReadError::new(format!("in the rule for {select}: {error}")))?;
+    pub(super) fn new(options: &'a Options, plan: &'a Plan) -> Result<Self> {
+        let mut rules: Vec<_> = options.solid.iter().map(|select| (select, Role::Solid.parts(), false)).collect();
+        for (select, rule) in &options.rules {
+            let parts = match rule {
+                Rule::Role(role) => role.parts(),
+                Rule::Parts(parts) => {
+                    let checked = parts.iter().try_for_each(|part| part.shape.validate());
+                    checked.map_err(|error| ReadError::new(format!("in the rule for {select}: {error}")))?;
+                    if options.y_up { parts.iter().map(upside_down).collect() } else { parts.clone() }
+                }
+            };
+            rules.push((select, parts, false));
         }
-        let solid = options.solid.iter().map(|select| (select, vec![Part::solid()], false));
-        let rules = options.rules.iter().map(|(select, parts)| (select, parts.clone(), false));
-        Ok(Self { rules: solid.chain(rules).collect(), names_solids: !options.solid.is_empty() })
+        Ok(Self { options, plan, rules })
     }
 
-    /// The parts that a thing's rule has.
-    pub fn parts(&mut self, scope: &Scope, fallback: Fallback) -> Vec<Part<Dim2>> {
-        let mut winner = None;
-        for (select, parts, used) in &mut self.rules {
-            if select.0.iter().all(|test| scope.passes(test)) {
+    pub fn decide<'s>(&mut self, scope: &Scope<'s>, thing: Thing) -> Decision<'s>
+    where
+        'a: 's,
+    {
+        let layer = scope.in_layer();
+        let (mut winner, mut is_held_back) = (None, false);
+        for (index, (select, _, used)) in self.rules.iter_mut().enumerate() {
+            if scope.matches(select) {
                 *used = true;
-                winner = Some(&*parts);
+                match layer.has_parallax && !scope.is_parallax_named_by(select) {
+                    true => is_held_back = true,
+                    false => winner = Some(index),
+                }
             }
         }
-        winner.cloned().unwrap_or_else(|| match (fallback, self.names_solids) {
-            (Fallback::Nothing, _) | (Fallback::SolidTile, true) => Vec::new(),
-            (Fallback::Trigger, _) | (Fallback::SolidObject, true) => vec![Part::trigger()],
-            (Fallback::SolidTile | Fallback::SolidObject, false) => vec![Part::solid()],
-        })
+        let [own, mut on_layer] = marks::find(scope);
+        if let Some(guess) = layer.layer.and_then(|name| self.plan.get(name)) {
+            on_layer = guess.role.map(|role| Mark { role, reason: Reason::Said(&guess.reason), is_on_layer: true });
+        }
+        let mark = match scope.is_auto_tile {
+            // The values under it say what is solid.
+            true => own.filter(|own| !own.role.blocks()),
+            false => marks::stronger(scope, own, on_layer),
+        };
+        let is_overruled = mark.is_some_and(|mark| mark.is_on_layer && mark.role == Role::Nothing)
+            && own.map_or(thing.role().blocks(), |own| own.role.blocks());
+
+        let by_role = |role: Role, reason| (role.parts(), reason);
+        let (parts, reason) = match (winner, own) {
+            // Naming the solid layer should not cost its ladders and one-way tiles.
+            (Some(index), Some(own)) if self.options.conventions && self.only_names_solid_layer(index) => {
+                by_role(own.role, own.reason)
+            }
+            (Some(index), _) => (self.rules[index].1.clone(), Reason::Option),
+            _ if layer.has_parallax => by_role(Role::Nothing, Reason::Said("it has parallax")),
+            _ if self.options.conventions => {
+                mark.map_or_else(|| by_role(thing.role(), thing.reason()), |mark| by_role(mark.role, mark.reason))
+            }
+            _ if self.options.solid.is_empty() => by_role(thing.role(), thing.reason()),
+            _ => {
+                by_role(if thing.is_object() { Role::Trigger } else { Role::Nothing }, Reason::Said("it is not named"))
+            }
+        };
+        let mark = mark.filter(|_| !layer.has_parallax);
+        Decision { role: Role::of(&parts), parts, reason, thing, mark, is_overruled, is_held_back }
     }
 
-    pub fn is_default(&self) -> bool {
-        self.rules.is_empty()
+    fn only_names_solid_layer(&self, index: usize) -> bool {
+        self.options.solid.get(index).is_some_and(|select| select.0.iter().all(|test| matches!(test, Test::Layer(_))))
     }
 
-    pub fn unused(&self) -> impl Iterator<Item = &'a Select> {
+    pub(super) fn unused(&self) -> impl Iterator<Item = &'a Select> {
         self.rules.iter().filter(|(_, _, used)| !used).map(|(select, ..)| *select)
     }
 }

@@ -3,11 +3,17 @@
 use std::io;
 
 use jostle::glam::{DAffine2, DVec2};
-use jostle::{Body, Collider, Dim2, Part, Response, Shape, ShapeView};
+use jostle::{Body, Collider, Dim2, Part, Shape, ShapeView};
 
 use super::budget::{Budget, Cost};
+use super::error::{ReadError, Result, quoted};
+use super::files::File;
+use super::level::Level;
+use super::options::Options;
 use super::rules::Rules;
-use super::{File, Level, Options, ReadError, Result, quoted};
+use super::scope::Scope;
+use super::tally::{Decision, Plan, Tally, Thing};
+use super::{advice, choice, plan, units};
 use crate::Collision;
 use crate::geometry::{Holder, Posed, collider, transform};
 
@@ -32,18 +38,50 @@ pub(crate) struct Session<'a> {
     fetch: &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>,
     pub options: &'a Options,
     pub rules: Rules<'a>,
+    pub tally: Tally,
+    /// Where the zero of the map that is being read goes, in pixels.
+    pub origin: DVec2,
     pub budget: Budget,
     pub collision: Collision,
     warnings: Vec<String>,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(fetch: &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>, options: &'a Options) -> Result<Self> {
+    pub(super) fn new(
+        fetch: &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>,
+        options: &'a Options,
+        plan: &'a Plan,
+    ) -> Result<Self> {
         if !options.origin.is_finite() {
             return Err(ReadError::new(format!("the origin must be finite, got {}", options.origin)));
         }
-        let (rules, budget) = (Rules::new(options)?, Budget::default());
-        Ok(Self { fetch, options, rules, budget, collision: Collision::default(), warnings: Vec::new() })
+        if let Some(scale) = options.scale.filter(|scale| !(1e-6..=1e6).contains(scale)) {
+            return Err(ReadError::new(format!("the scale must be from 1e-6 to 1e6, got {scale}")));
+        }
+        // The origin is in world units, so a level that changes its units is moved afterwards.
+        let origin = if options.converts() { DVec2::ZERO } else { options.origin.as_dvec2() };
+        let (tally, budget, collision, warnings) = Default::default();
+        Ok(Self { fetch, options, rules: Rules::new(options, plan)?, tally, origin, budget, collision, warnings })
+    }
+
+    /// The parts of a thing that so many cells or objects are.
+    pub fn decide(&mut self, scope: &Scope, thing: Thing, count: usize) -> Vec<Part<Dim2>> {
+        let decision = self.rules.decide(scope, thing);
+        self.record(scope, &decision, count);
+        decision.parts
+    }
+
+    pub fn record(&mut self, scope: &Scope, decision: &Decision, count: usize) {
+        if count == 0 {
+            return;
+        }
+        self.tally.add(scope, decision, count);
+        let layer = scope.in_layer();
+        let would_collide = decision.is_held_back || !self.options.conventions && decision.thing != Thing::Tile;
+        if layer.has_parallax && decision.parts.is_empty() && would_collide {
+            let layer = quoted(layer.layer.unwrap_or_default());
+            self.warn(format!("layer {layer} has parallax, and so no fixed place: it collides only if it is named"));
+        }
     }
 
     pub fn fetch(&mut self, path: &str) -> Result<File> {
@@ -104,27 +142,24 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn warn_of_parallax(&mut self, layer: &str) {
-        let layer = quoted(layer);
-        self.warn(format!("layer {layer} has parallax, and so no fixed place: it collides only if it is named"));
+    /// What the conventions make of the level as a whole, now that all of it has been seen.
+    pub(super) fn plan(&self, level: &Level) -> Plan {
+        if self.options.conventions { plan::infer(level, &self.tally) } else { Plan::new() }
     }
 
-    /// Completes a level with its collision and warnings. `why` explains a lack of solids under default options.
-    pub fn finish(self, mut level: Level, why: impl FnOnce(&Level) -> String) -> Level {
-        let in_grids = self.collision.grids.iter().any(|grid| {
-            let is_solid = |part: &Part<Dim2>| part.response == Response::Solid;
-            grid.cells.iter().any(|(_, kind)| grid.kinds[usize::from(kind.0)].parts.iter().any(is_solid))
-        });
-        let mut colliders = self.collision.bodies.iter().flat_map(|body| &body.colliders);
-        if !in_grids && !colliders.any(|collider| collider.response == Response::Solid) {
-            let layers = level.layers.iter().map(|layer| layer.name.as_str());
-            let layers = super::listed(layers.chain(level.objects.iter().map(|object| object.layer.as_str())));
-            let why = if self.rules.is_default() { why(&level) } else { "the options make nothing so".into() };
-            let advice = format!("Name the layer, class or property that is solid (layers: {layers})");
-            level.warnings.push(format!("nothing is solid: {why}. {advice}"));
+    /// Completes a level with its report and its warnings, in the units that were asked for.
+    pub(super) fn finish(mut self, mut level: Level) -> Level {
+        let options = self.options;
+        self.tally.layers.sort_by_cached_key(plan::unlikelihood);
+        let mut warnings = Vec::from_iter(advice::nothing_solid(&level, &self.tally, options));
+        warnings.extend(self.rules.unused().map(|select| advice::unmatched(select, &level, &self.tally, options)));
+        warnings.extend(self.warnings);
+        if !options.conventions && !options.selects() {
+            warnings.extend(advice::doubts(&self.tally));
         }
-        level.warnings.extend(self.rules.unused().map(|select| format!("nothing that was loaded matches {select}")));
-        level.warnings.extend(self.warnings);
-        Level { collision: self.collision, ..level }
+        if options.converts() {
+            units::convert(&mut level, options);
+        }
+        Level { choices: choice::choices(&self.tally), warnings, ..level }
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use jostle::Shape;
-use jostle::glam::{DAffine2, DMat2, DVec2};
+use jostle::glam::{DAffine2, DMat2, DVec2, Vec2};
 use serde_json::Value;
 
 use super::node::{Node, coordinate};
@@ -78,6 +78,10 @@ impl Drawing {
             (thin > 0.0).then_some(Figure { shape, map: DAffine2::from_mat2_translation(linear, self.size / 2.0) })
         };
         Ok(match self.shape {
+            // The editor draws these as lines, and only one with no size at all as a marker.
+            ObjectShape::Rect | ObjectShape::Ellipse | ObjectShape::Capsule if thin == 0.0 && long > 0.0 => {
+                Some(Figure { shape: Shape::polyline([Vec2::ZERO, self.size.as_vec2()]), map: DAffine2::IDENTITY })
+            }
             ObjectShape::Rect => Figure::rect(DVec2::ZERO, self.size),
             ObjectShape::Tile => Figure::rect(-DVec2::Y * self.size, self.size),
             ObjectShape::Capsule if thin != long => {

@@ -7,11 +7,13 @@ use jostle::glam::{DAffine2, DVec2};
 
 use super::drawing::Drawing;
 use super::node::Node;
+use super::project::{Classes, inherit};
 use super::projection::isometric;
 use crate::read::{Figure, Properties, Result, Scope, Session, join};
 
 #[derive(Default)]
 pub(super) struct Tileset {
+    pub name: String,
     class: String,
     properties: Properties,
     /// The pictures' size, unless a tile has its own.
@@ -23,11 +25,11 @@ pub(super) struct Tileset {
     /// Where a tile object's position is in its picture, from 0 to 1.
     pub anchor: Option<DVec2>,
     /// Those of which the file says something.
-    pub tiles: BTreeMap<u32, TileInfo>,
+    pub tiles: BTreeMap<u32, TileEntry>,
 }
 
 #[derive(Default)]
-pub(super) struct TileInfo {
+pub(super) struct TileEntry {
     pub class: String,
     pub properties: Properties,
     size: DVec2,
@@ -43,11 +45,11 @@ pub(super) struct Picture {
 }
 
 impl Tileset {
-    pub fn size_of(&self, tile: Option<&TileInfo>) -> DVec2 {
+    pub fn size_of(&self, tile: Option<&TileEntry>) -> DVec2 {
         tile.map_or(self.tile_size, |tile| tile.size)
     }
 
-    pub fn picture(&self, tile: Option<&TileInfo>, corner: DVec2, size: DVec2) -> Picture {
+    pub fn picture(&self, tile: Option<&TileEntry>, corner: DVec2, size: DVec2) -> Picture {
         let own = self.size_of(tile);
         let scale = if own.min_element() > 0.0 { size / own } else { DVec2::ONE };
         let scale = if self.keeps_aspect { DVec2::splat(scale.min_element()) } else { scale };
@@ -55,12 +57,18 @@ impl Tileset {
         Picture { map: DAffine2::from_translation(centre - own * scale / 2.0) * DAffine2::from_scale(scale), centre }
     }
 
-    pub fn scope<'a>(&'a self, outer: &'a Scope) -> Scope<'a> {
-        Scope { class: &self.class, properties: Some(&self.properties), ..outer.inner() }
+    /// That of the tileset, around its tile with the id `local`.
+    pub fn scope<'a>(&'a self, local: u32, outer: &'a Scope) -> Scope<'a> {
+        Scope {
+            class: &self.class,
+            tileset: Some((&self.name, local)),
+            properties: Some(&self.properties),
+            ..outer.inner()
+        }
     }
 }
 
-impl TileInfo {
+impl TileEntry {
     pub fn scope<'a>(tile: Option<&'a Self>, id: u32, outer: &'a Scope) -> Scope<'a> {
         let class = tile.map_or("", |tile| &tile.class);
         Scope { name: class, class, tile: Some(id), properties: tile.map(|tile| &tile.properties), ..outer.inner() }
@@ -73,13 +81,17 @@ impl Drawing {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Library {
+    pub classes: Classes,
     tilesets: HashMap<String, Rc<Tileset>>,
     templates: HashMap<String, Drawing>,
 }
 
 impl Library {
+    pub fn new(classes: Classes) -> Self {
+        Self { classes, tilesets: HashMap::new(), templates: HashMap::new() }
+    }
+
     /// The tileset that a map holds or refers to.
     pub fn tileset(&mut self, session: &mut Session, node: &Node) -> Result<Rc<Tileset>> {
         match node.text("source") {
@@ -120,9 +132,12 @@ impl Library {
         for tile in node.all("tile") {
             tiles.insert(tile.required_count("id")?, self.read_tile(session, tile, tile_size, diamond)?);
         }
+        let mut properties = node.properties.clone();
+        self.classes.fill(node.text("class"), &mut properties, &mut session.budget)?;
         Ok(Tileset {
+            name: node.text("name").into(),
             class: node.text("class").into(),
-            properties: node.properties.clone(),
+            properties,
             tile_size,
             offset: node.child("tileoffset").map_or(Ok(DVec2::ZERO), |offset| offset.pair("x", "y", DVec2::ZERO))?,
             follows_grid: node.choice("tilerendersize", &[("tile", false), ("grid", true)])?,
@@ -138,7 +153,7 @@ impl Library {
         node: &Node,
         size: DVec2,
         diamond: Option<DVec2>,
-    ) -> Result<TileInfo> {
+    ) -> Result<TileEntry> {
         let image = match node.child("image") {
             Some(image) => image.pair("width", "height", size)?,
             None => node.pair("imagewidth", "imageheight", size)?,
@@ -150,14 +165,21 @@ impl Library {
         });
         let mut shapes = Vec::new();
         for object in node.all("objectgroup").flat_map(|group| group.all("object")) {
-            let drawing = self.drawing(session, object)?;
+            let mut drawing = self.drawing(session, object)?;
+            self.classes.fill(&drawing.class, &mut drawing.properties, &mut session.budget)?;
             let position = projection.transform_point2(drawing.position);
             let place = DAffine2::from_mat2_translation(drawing.linear(projection), position);
             if let Some(figure) = drawing.figure(&mut session.budget).map_err(|error| object.locate(error))? {
                 shapes.push((drawing, Figure { map: place * figure.map, ..figure }));
             }
         }
-        Ok(TileInfo { class: node.class().into(), properties: node.properties.clone(), size, shapes })
+        let mut properties = node.properties.clone();
+        // Before Tiled 1.1 the group of shapes had properties, which the editor moves to the tile.
+        for group in node.all("objectgroup") {
+            inherit(&mut properties, &group.properties, &mut session.budget)?;
+        }
+        self.classes.fill(node.class(), &mut properties, &mut session.budget)?;
+        Ok(TileEntry { class: node.class().into(), properties, size, shapes })
     }
 }
 

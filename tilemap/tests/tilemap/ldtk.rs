@@ -157,6 +157,68 @@ fn tiles_are_decoration_unless_their_tag_is_named() {
     assert_bounds(&world_of(&read_project(&project, options).unwrap()), [28.0, 0.0, 32.0, 16.0]);
 }
 
+/// A project whose one layer has these tiles, of which 5 is tagged "Vine".
+fn with_tiles(kind: &str, tiles: Value, parallax: f32) -> Value {
+    let tileset = json!({"uid": 3, "enumTags": [{"enumValueId": "Vine", "tileIds": [5]}], "customData": [{"tileId": 5, "data": "{\"grip\": 2}"}]});
+    json!({
+        "defs": {"tilesets": [tileset], "layers": [{"identifier": "Walls", "parallaxFactorX": parallax}]},
+        "levels": [with_layer(json!({"__type": kind, "__tilesetDefUid": 3, "autoLayerTiles": tiles}))],
+    })
+}
+
+fn row_of(project: &Value, options: Options) -> [&'static str; 4] {
+    let world = world_of(&read_project(project, options).unwrap());
+    [-8.0, 8.0, 24.0, 40.0].map(|x| what_is_at(&world, [x, 8.0]))
+}
+
+#[test]
+fn a_stack_of_tiles_has_the_parts_of_all_in_any_order() {
+    let options = Options::default().solid(Select::layer("Walls")).rule(Select::class("Vine"), [Part::trigger()]);
+    for stack in [[1, 5, 5], [5, 1, 2], [1, 5, 2]] {
+        let project = with_tiles("AutoLayer", stack.iter().map(|t| json!({"px": [0, 0], "t": t})).collect(), 0.0);
+        let level = read_project(&project, options.clone()).unwrap();
+        let grid = &level.collision.grids[0];
+        let parts = &grid.kinds[usize::from(grid.cells[0].1.0)].parts;
+        assert!(
+            grid.cells.len() == 1
+                && parts.len() == 2
+                && parts.contains(&Part::solid())
+                && parts.contains(&Part::trigger())
+        );
+        assert_eq!(level.tile_layers[0].tiles[&5].properties["grip"], 2);
+    }
+}
+
+#[test]
+fn a_tile_past_the_edge_of_its_level_is_left_out() {
+    let project =
+        with_tiles("AutoLayer", [-16, 0, 16, 32].iter().map(|x| json!({"px": [x, 0], "t": 1})).collect(), 0.0);
+    assert_eq!(row_of(&project, Options::default().solid(Select::all())), ["nothing", "solid", "solid", "nothing"]);
+}
+
+#[test]
+fn a_tag_picks_the_tiles_over_an_intgrid_layer_and_its_name_does_not() {
+    let project = with_tiles("IntGrid", json!([{"px": [16, 0], "t": 5}]), 0.0);
+    assert_eq!(
+        row_of(&project, Options::default().rule(Select::class("Vine"), [Part::trigger()]))[1..3],
+        ["solid", "trigger"]
+    );
+    for select in [Select::layer("Walls"), Select::tile(5), Select::all()] {
+        assert_eq!(row_of(&project, Options::default().solid(select))[2], "nothing");
+    }
+}
+
+#[test]
+fn a_parallax_layer_collides_only_if_the_selection_names_it() {
+    let project = with_tiles("Tiles", json!([{"px": [0, 0], "t": 5}]), 0.5);
+    let by_tag = read_project(&project, Options::default().solid(Select::class("Vine"))).unwrap();
+    assert!(by_tag.collision.grids.is_empty() && by_tag.warnings[1].contains("parallax"), "{:?}", by_tag.warnings);
+    assert_eq!(
+        row_of(&project, Options::default().solid(Select::class("Vine").and(Select::layer("Walls"))))[1],
+        "solid"
+    );
+}
+
 #[test]
 fn a_bad_layer_is_named_in_the_error() {
     let cases = [

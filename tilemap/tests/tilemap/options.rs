@@ -36,9 +36,11 @@ fn the_options_say_what_is_solid() {
         (new().solid(Select::property("hard")), "snnttn"),
         (new().solid(Select::property_is("depth", "2.0")), "nsnttn"),
         (new().solid(Select::tile(1).and(Select::layer("Things"))), "nnntsn"),
+        (new().solid(Select::tile(1)), "snntsn"),
+        (new().solid(Select::layer("Tiles")), "nnstts"),
         (new().rule(Select::class("water"), [Part::trigger()]), "stntsn"),
-        (new().rule(Select::layer("Things"), []).solid(Select::all()), "sssnns"),
-        (new().rule(Select::all(), [Part::solid()]).rule(Select::tile(1), [Part::trigger()]), "tssstt"),
+        (new().rule(Select::layer("Things"), []).solid(Select::all()), "sssnnn"),
+        (new().rule(Select::all(), [Part::solid()]).rule(Select::tile(1), [Part::trigger()]), "tssstn"),
     ];
     for (options, expected) in cases {
         let world = world_of(&sample(options.clone()));

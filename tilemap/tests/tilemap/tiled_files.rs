@@ -167,6 +167,13 @@ fn a_file_reads_the_same_however_its_text_is_saved() {
     let latin_1: Vec<_> =
         format!(r#"<?xml version="1.0" encoding="ISO-8859-1"?>{xml}"#).chars().map(|c| c as u8).collect();
     assert_eq!(from(&latin_1), from(xml.as_bytes()));
+    for (label, bytes, name) in [("windows-1252", &b"C\x9cur \x80"[..], "Cœur €"), ("KOI8-R", b"\xd0\xcf\xcc", "пол")]
+    {
+        let (head, tail) = xml.split_once("Café").unwrap();
+        let head = format!(r#"<?xml version="1.0" encoding="{label}"?>{head}"#);
+        assert_eq!(from(&[head.as_bytes(), bytes, tail.as_bytes()].concat()).objects[0].layer, name);
+    }
+    assert_eq!(from(ldtk.replace(": 16,", ": 1.6e1,").as_bytes()), from(ldtk.as_bytes()));
     assert_eq!(Format::detect(br#"{"dim": 2, "terrains": []}"#), None);
 }
 
@@ -179,9 +186,27 @@ fn a_path_in_another_case_is_found_on_disk() {
 fn a_shape_that_the_engine_refuses_costs_a_warning_and_not_the_level() {
     let level = read(&map(r#"<objectgroup>
         <object id="1" name="bow tie"><polygon points="0,0 10,10 10,0 0,12"/></object>
-        <object id="2" width="5"/><object id="3" width="9" height="9"><text>hello</text></object>
+        <object id="2"/><object id="3" width="9" height="9"><text>hello</text></object>
         <object id="4"><polygon points="3,3"/></object></objectgroup>"#));
     assert_eq!(level.objects.iter().map(|object| object.body).collect::<Vec<_>>(), [Some(0), None, None, None]);
     assert!(level.warnings.iter().any(|warning| warning.contains("\"bow tie\" collides as its outline")), "{level:?}");
     assert_bounds(&world_of(&level), [0.0, 0.0, 10.0, 12.0]);
+}
+
+#[test]
+fn a_shape_with_a_width_or_a_height_alone_is_a_line() {
+    for (size, expected) in [(r#"width="9""#, [2.0, 4.0, 11.0, 4.0]), (r#"height="9""#, [2.0, 4.0, 2.0, 13.0])] {
+        let object = format!(r#"<object x="2" y="4" {size}/>"#);
+        assert_bounds(&world_of(&read(&map(&format!("<objectgroup>{object}</objectgroup>")))), expected);
+        assert_bounds(&world_of(&read(&map(&(tileset([16, 16], "", "", &object) + &layer([0, 0], 1))))), expected);
+    }
+}
+
+#[test]
+fn the_properties_of_an_old_group_of_shapes_are_the_tiles_unless_it_has_its_own() {
+    let properties = |list: &str| format!("<properties>{list}</properties>");
+    let group = properties(r#"<property name="a" value="group"/><property name="b" value="group"/>"#) + CORNER;
+    let own = format!(r#"<tile id="0">{}"#, properties(r#"<property name="b" value="tile"/>"#));
+    let level = read(&map(&(tileset([16, 16], "", "", &group).replace(r#"<tile id="0">"#, &own) + &layer([0, 0], 1))));
+    assert_eq!(json!(level.layers[0].tiles[&1].properties), json!({"a": "group", "b": "tile"}));
 }

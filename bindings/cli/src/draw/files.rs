@@ -4,23 +4,23 @@ use anyhow::Result;
 use jostle::glam::Vec3;
 use jostle::{Body, BodyId, Collider, Dim2, Dim3, Shape};
 use jostle_mesh::{Decomposition, Mesh, ModelPart};
-use jostle_tilemap::{Format, Level, ObjectShape, Options, Select};
+use jostle_tilemap::{Format, Level, ObjectShape, Select};
 use jostle_voxel::{Block, BlockBox, VoxFile};
 
 use super::paint::{Colour, SOLIDS};
 use super::subject::Subject;
-use crate::choices::Form;
-use crate::input::{self, states};
+use crate::choices::{Choices, Form};
+use crate::input::states;
 
 /// A table has thousands of shapes, and a sheet has room for this many with their names.
 const GALLERY: usize = 100;
 
-pub fn level(level: &Level, path: &str, bytes: &[u8]) -> Result<Subject<Dim2>> {
-    let mut subject = Subject { y_is_down: true, ..Subject::default() };
+pub fn level(level: &Level, path: &str, bytes: &[u8], choices: &Choices) -> Result<Subject<Dim2>> {
+    let mut subject = Subject { y_is_down: !choices.y_up, ..Subject::default() };
     let placed = level.insert(&mut subject.world)?;
-    if level.format == Format::Tiled {
+    if level.format == Format::Tiled || level.collision.grids.is_empty() {
         // Only a help to the eye, so a map that cannot be solid all over goes without.
-        let everything = Level::read(path, bytes, input::fetch, &Options::default().solid(Select::all()));
+        let everything = Level::read(path, bytes, jostle_files::fetch, &choices.placement().solid(Select::all()));
         everything.ok().and_then(|everything| everything.insert(&mut subject.backdrop).ok());
     }
     for object in level.objects.iter().filter(|object| object.room.is_none_or(|room| level.rooms[room].chosen)) {

@@ -14,11 +14,12 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use jostle::{Dim, Dim2, Dim3};
+use jostle_files::file_name;
 use jostle_scene::Player;
 
 use self::subject::Subject;
 use crate::choices::Choices;
-use crate::input::{self, Input};
+use crate::input::Input;
 use crate::{Outcome, console};
 
 /// Past this many bodies, a scene's names are left out: they are a crowd's numbers.
@@ -66,7 +67,7 @@ pub fn draw(path: &str, output: Option<&Path>, look: &Look, choices: &Choices) -
         Input::Scene { bytes, dim: 2 } => look.flat(path, scene(path, &bytes, &mut outcome)?),
         Input::Scene { bytes, .. } => look.solid(path, scene(path, &bytes, &mut outcome)?),
         Input::Level { level, bytes } => {
-            files::level(&level, path, &bytes).and_then(|subject| look.flat(path, subject))
+            files::level(&level, path, &bytes, choices).and_then(|subject| look.flat(path, subject))
         }
         Input::Model { parts, whole, .. } => {
             files::model(&parts, &whole, choices.form).and_then(|s| look.solid(path, s))
@@ -83,7 +84,7 @@ pub fn draw(path: &str, output: Option<&Path>, look: &Look, choices: &Choices) -
 }
 
 fn scene<D: Dim>(path: &str, bytes: &[u8], outcome: &mut Outcome) -> Result<Subject<D>> {
-    let mut player = Player::<D>::new(path, bytes, input::fetch)?;
+    let mut player = Player::<D>::new(path, bytes, jostle_files::fetch)?;
     player.keep_trails();
     for refusal in player.finish() {
         console::complain("error", refusal);
@@ -105,14 +106,10 @@ impl Look {
     fn flat(&self, path: &str, mut subject: Subject<Dim2>) -> Result<String> {
         subject.y_is_down = self.y.map_or(subject.y_is_down, |way| way == Way::Down);
         let note = if subject.y_is_down { "y down" } else { "y up" };
-        Ok(flat::draw(&subject, self)?.finish(title(path), note))
+        Ok(flat::draw(&subject, self)?.finish(file_name(path), note))
     }
 
     fn solid(&self, path: &str, subject: Subject<Dim3>) -> Result<String> {
-        Ok(solid::draw(&subject, self)?.finish(title(path), "y up"))
+        Ok(solid::draw(&subject, self)?.finish(file_name(path), "y up"))
     }
-}
-
-fn title(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jostle::Response;
-use jostle_tilemap::{Flip, Format, Layer, Level, Object};
+use jostle_tilemap::{Choice, Flip, Format, Layer, Level, Object};
 
 use super::Facts;
 
@@ -26,10 +26,31 @@ pub fn facts(level: &Level) -> Facts {
         .with("terrains", level.collision.grids.len())
         .with("bodies", level.collision.bodies.len())
         .with("warnings", &level.warnings)
+        .table("choices", level.choices.iter().map(choice))
         .table("levels", rooms)
-        .table("layers", level.layers.iter().map(|each| layer(level, each)))
+        .table("layers", level.layers.iter().map(|each| values(layer(level, each), level, each)))
+        .table("tile_layers", level.tile_layers.iter().map(|each| layer(level, each)))
         .table("kinds", kinds(level))
         .table("object_list", level.objects.iter().map(|each| object(level, each)))
+}
+
+fn choice(choice: &Choice) -> Facts {
+    Facts::default()
+        .with("kind", choice.kind)
+        .with("name", &choice.name)
+        .with("role", choice.role)
+        .with("reason", &choice.reason)
+        .with("counts", &choice.counts)
+        .with("select", &choice.select)
+}
+
+fn values(facts: Facts, level: &Level, layer: &Layer) -> Facts {
+    if level.format != Format::Ldtk {
+        return facts;
+    }
+    let mut values = BTreeMap::<_, usize>::new();
+    layer.cells.iter().for_each(|(_, tile)| *values.entry(tile.id).or_default() += 1);
+    facts.with("values", values)
 }
 
 fn layer(level: &Level, layer: &Layer) -> Facts {
@@ -46,9 +67,7 @@ fn layer(level: &Level, layer: &Layer) -> Facts {
         .with("visible", layer.visible)
         .with("has_terrain", layer.grid.is_some());
     if level.format == Format::Ldtk {
-        let mut values = BTreeMap::<_, usize>::new();
-        layer.cells.iter().for_each(|(_, tile)| *values.entry(tile.id).or_default() += 1);
-        return facts.with("grid_size", layer.tile_size.x).with("values", values);
+        return facts.with("grid_size", layer.tile_size.x);
     }
     facts
         .with("flipped", layer.cells.iter().filter(|(_, tile)| tile.flip != Flip::NONE).count())

@@ -12,7 +12,7 @@ use jostle_voxel::{Block, BlockTable, BoxLayout, VoxFile};
 pub use self::facts::Facts;
 use crate::choices::{Choices, Form};
 use crate::console;
-use crate::input::{self, Input, states};
+use crate::input::{Input, states};
 
 pub fn facts(path: &str, choices: &Choices) -> Result<Facts> {
     Ok(match Input::open(path, choices)? {
@@ -29,7 +29,7 @@ pub fn facts(path: &str, choices: &Choices) -> Result<Facts> {
 
 /// The world before its script is played.
 fn scene<D: Dim>(path: &str, bytes: &[u8]) -> Result<Facts> {
-    let mut player = Player::<D>::new(path, bytes, input::fetch)?;
+    let mut player = Player::<D>::new(path, bytes, jostle_files::fetch)?;
     console::warn(player.take_warnings());
     let world = player.world();
     let terrains = world.terrains().filter_map(|terrain| world.terrain(terrain).ok());

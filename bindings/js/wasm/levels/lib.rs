@@ -14,9 +14,10 @@ use std::io;
 
 use dim::{D, Vector};
 use jostle::Part;
-use jostle_tilemap::{Level, Options, Select};
+use jostle_tilemap::{Level, Options, Role, Select};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use shared::wire::{Arguments, Read, Reply, arguments, reply, reply_with};
+use shared::wire::{Arguments, Code, Read, Reply, arguments, refuse_with, reply, reply_with};
 use wasm_bindgen::prelude::*;
 
 impl Read for Select {
@@ -45,6 +46,36 @@ impl Read for Options {
     }
 }
 
+/// The options that cross as JSON.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a level's options")]
+struct Settings {
+    conventions: bool,
+    y_up: bool,
+    scale: Option<f32>,
+    project: Option<String>,
+    solid: Vec<Select>,
+    roles: Vec<Assignment>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a selection and its role")]
+struct Assignment {
+    select: Select,
+    role: Role,
+}
+
+impl Settings {
+    fn over(self, mut options: Options) -> Options {
+        options = self.solid.into_iter().fold(options, Options::solid);
+        options = self.roles.into_iter().fold(options, |options, it| options.role(it.select, it.role));
+        options = self.scale.into_iter().fold(options, Options::scale);
+        options = self.project.into_iter().fold(options, Options::project);
+        options = if self.y_up { options.y_up() } else { options };
+        if self.conventions { options.conventions() } else { options }
+    }
+}
+
 /// One level on its way in. The readers cannot wait for a file, so JavaScript fetches each that they miss and asks
 /// again.
 #[wasm_bindgen]
@@ -68,6 +99,18 @@ impl Loading {
     pub fn start(&mut self) -> Reply {
         (self.path, self.options) = arguments();
         reply(())
+    }
+
+    /// Takes more options after `start`, as the text of a JSON object with any of `conventions`, `yUp`, `scale`,
+    /// `project`, `solid` (selections) and `roles` (each `{select, role}`, which come after the rules).
+    pub fn configure(&mut self) -> Reply {
+        match serde_json::from_str::<Settings>(&arguments::<String>()) {
+            Ok(settings) => {
+                self.options = settings.over(std::mem::take(&mut self.options));
+                reply(())
+            }
+            Err(error) => refuse_with(Code::Invalid, &error),
+        }
     }
 
     /// Takes a file's path.

@@ -3,7 +3,7 @@
 use jostle::{Body, BodyId, Character, Dim, World};
 use serde::Deserialize;
 
-use super::ColliderDesc;
+use super::collider::ColliderDesc;
 use super::value::{Object, Turn, UserData, Xyz, assign, nullable};
 use crate::error::{Result, Within};
 use crate::files::Files;

@@ -3,7 +3,7 @@
 use jostle::{Collider, ColliderId, Dim, Hears, Response, Shape, World};
 use serde::Deserialize;
 
-use super::ShapeDesc;
+use super::shape::ShapeDesc;
 use super::value::{Turn, UserData, Xyz, assign, nullable};
 use crate::error::{Result, Within};
 use crate::files::Files;

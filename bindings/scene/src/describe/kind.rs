@@ -6,8 +6,8 @@ use jostle::{Dim, Kind, KindId, Part, Terrain, Vector};
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::ShapeDesc;
 use super::collider::ResponseWord;
+use super::shape::ShapeDesc;
 use super::value::{Bytes, Object, UserData, Xyz, assign, numbers};
 use crate::error::{Refusal, Result};
 use crate::files::Files;

@@ -5,7 +5,7 @@
 mod body;
 mod collider;
 pub(crate) mod kind;
-pub(crate) mod model;
+mod model;
 mod settings;
 mod shape;
 pub(crate) mod terrain;

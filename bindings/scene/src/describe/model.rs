@@ -8,28 +8,13 @@ use serde::Deserialize;
 use super::value::{TextOr, Xyz};
 use crate::error::Result;
 use crate::files::Files;
+use crate::model_file::{Form, ModelFile};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(bound = "", try_from = "TextOr<Keys<D>>")]
 pub enum MeshDesc<D: Dim> {
     Written(Vec<Xyz<D>>, Vec<[u32; 3]>),
     File(ModelFile),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ModelFile {
-    path: String,
-    part: Option<String>,
-    form: Form,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case", variant_identifier)]
-enum Form {
-    #[default]
-    Surface,
-    Hull,
-    Pieces,
 }
 
 #[derive(Deserialize)]
@@ -70,28 +55,9 @@ impl<D: Dim> MeshDesc<D> {
                 Ok(vec![Shape::mesh(vertices, triangles.iter().copied())])
             }
             #[cfg(feature = "models")]
-            Self::File(file) => file.shapes(files),
+            Self::File(file) => files.shapes(file),
             #[cfg(not(feature = "models"))]
             Self::File(_) => crate::error::needs_feature("models"),
         }
-    }
-}
-
-#[cfg(feature = "models")]
-impl ModelFile {
-    fn shapes(&self, files: &mut Files) -> Result<Vec<Shape<Dim3>>> {
-        if let Some(shapes) = files.shapes.get(self) {
-            return Ok(shapes.clone());
-        }
-        let (path, bytes) = files.read(&self.path)?;
-        let model = jostle_mesh::Model::read(&path, &bytes, &mut files.fetch)?;
-        let mesh = self.part.as_ref().map_or_else(|| Ok(model.mesh()), |name| model.part(name))?;
-        let shapes = match self.form {
-            Form::Surface => vec![mesh.shape()],
-            Form::Hull => vec![mesh.hull()?],
-            Form::Pieces => mesh.decompose(jostle_mesh::Decomposition::default())?,
-        };
-        files.shapes.insert(self.clone(), shapes.clone());
-        Ok(shapes)
     }
 }

@@ -2,10 +2,9 @@
 
 use jostle::{Dim, TerrainId, Unloaded, World};
 use serde::Deserialize;
-use serde_json::Value;
 
-use super::value::{Bytes, Entries, Ijk, Object, TextOr, Xyz};
-use super::{KindDesc, KindRef};
+use super::kind::{KindDesc, KindRef};
+use super::value::{Bytes, Entries, Ijk, Object, TextOr, Xyz, nullable};
 use crate::error::Result;
 
 /// A terrain: a plain grid, a grid of `blocks`, or what a `file` holds. Then come its `kinds` and its `fill`.
@@ -23,6 +22,10 @@ pub struct TerrainDesc<D: Dim> {
     pub blocks: Option<TextOr<Registry>>,
     pub file: Option<String>,
 
+    pub conventions: Option<bool>,
+    pub project: Option<String>,
+    pub y_up: Option<bool>,
+    pub scale: Option<f32>,
     pub solid: Option<Vec<Object<Select>>>,
     pub rules: Option<Vec<Object<Rule>>>,
     pub world: Option<String>,
@@ -39,28 +42,20 @@ type Registry = jostle_voxel::Registry;
 type Registry = serde::de::IgnoredAny;
 
 #[cfg(feature = "levels")]
-type FlatKind = KindDesc<jostle::Dim2>;
+use jostle_tilemap::{Role, Select};
 #[cfg(not(feature = "levels"))]
-type FlatKind = serde::de::IgnoredAny;
+use serde::de::{IgnoredAny as FlatKind, IgnoredAny as Role, IgnoredAny as Select};
+#[cfg(feature = "levels")]
+type FlatKind = KindDesc<jostle::Dim2>;
 
-/// Picks out what meets all of its keys in a level file.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Select {
-    pub layer: Option<String>,
-    pub class: Option<String>,
-    pub name: Option<String>,
-    pub tile: Option<u32>,
-    pub property: Option<String>,
-    pub value: Option<Value>,
-}
-
+/// Gives what it selects a `kind` or a `role`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub select: Object<Select>,
-    #[serde(deserialize_with = "Option::deserialize")]
-    pub kind: Option<Object<FlatKind>>,
+    #[serde(default, deserialize_with = "nullable")]
+    pub kind: Option<Option<Object<FlatKind>>>,
+    pub role: Option<Role>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -118,12 +113,16 @@ impl<D: Dim> TerrainDesc<D> {
     /// The first key given that only a Tiled or LDtk file takes.
     pub fn level_key(&self) -> Option<&'static str> {
         let keys = [
+            ("project", self.project.is_some()),
+            ("y_up", self.y_up.is_some()),
+            ("scale", self.scale.is_some()),
             ("solid", self.solid.is_some()),
             ("rules", self.rules.is_some()),
             ("world", self.world.is_some()),
             ("levels", self.levels.is_some()),
             ("depth", self.depth.is_some()),
             ("height", self.height.is_some()),
+            ("conventions", self.conventions.is_some()),
         ];
         keys.into_iter().find_map(|(key, given)| given.then_some(key))
     }

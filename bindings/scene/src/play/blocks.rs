@@ -3,35 +3,15 @@
 use jostle::glam::{IVec2, IVec3};
 use jostle::{Dim, Dim2, TerrainId, Vector, World3};
 use jostle_voxel::{BlockTable, Edit, Facing, Plane, Registry, Slice, VoxFile, Voxel, Voxels};
-use serde::Deserialize;
 
 use super::stage::Stage;
+use crate::command::voxels::{Action, EditBlock};
 use crate::describe::kind::Label;
 use crate::describe::terrain::{self, FacingWord};
-use crate::describe::value::{Ijk, Object, TextOr};
+use crate::describe::value::{Object, TextOr};
 use crate::describe::{BlockState, Fill, KindRef, TerrainDesc};
 use crate::dim::{world_in, world3, xyz};
 use crate::error::{Refusal, Result, Within};
-
-#[derive(Deserialize)]
-#[serde(bound = "", deny_unknown_fields)]
-pub(crate) struct EditBlock<D: Dim> {
-    terrain: String,
-    cell: Ijk<D>,
-    #[serde(rename = "do")]
-    action: Action,
-    kind: Option<KindRef>,
-    state: Option<Object<BlockState>>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "snake_case", variant_identifier)]
-enum Action {
-    Dig,
-    Place,
-    Open,
-    Close,
-}
 
 impl<D: Dim> Stage<'_, D> {
     pub fn insert_blocks(&mut self, given: &TerrainDesc<D>) -> Result<TerrainId> {
@@ -54,7 +34,7 @@ impl<D: Dim> Stage<'_, D> {
         if BlockTable::detect(&bytes) {
             return Ok(BlockTable::read(&path, &bytes)?.registry()?);
         }
-        let registry = Registry::from_json(&String::from_utf8_lossy(&bytes));
+        let registry = Registry::from_json(&jostle_files::text(&bytes));
         registry.map_err(|cause| Refusal::new(format_args!("{path}: {cause}")))
     }
 

@@ -1,11 +1,11 @@
 //! Tiled and LDtk files as terrain.
 
 use jostle::{Dim, Dim2, TerrainId, World2};
-use jostle_tilemap::{Level, Options, Placed, Select, Walls};
+use jostle_tilemap::{Level, Options, Placed, Walls};
 
 use super::stage::Stage;
+use crate::describe::TerrainDesc;
 use crate::describe::value::Object;
-use crate::describe::{TerrainDesc, terrain};
 use crate::dim::{world_in, world3};
 use crate::error::{Refusal, Result, Within};
 use crate::names::Numberer;
@@ -23,11 +23,11 @@ impl<D: Dim> Stage<'_, D> {
         let level = Level::read(path, bytes, &mut self.files.fetch, &options).within("file")?;
         self.files.warnings.extend(level.warnings.iter().map(|warning| format!("{path}: {warning}")));
 
-        let name = given.name.as_deref().unwrap_or(path.rsplit('/').next().unwrap_or(path));
+        let name = given.name.as_deref().unwrap_or(jostle_files::file_name(path));
         let terrains = match world_in::<Dim2>(&mut self.world) {
             Some(world) => {
                 let placed = level.insert(world)?;
-                self.files.y_is_down = true;
+                self.files.y_is_down = given.y_up != Some(true);
                 self.name_objects(name, &level, &placed)?;
                 placed.tilemaps.iter().map(|tilemap| tilemap.terrain()).collect()
             }
@@ -45,15 +45,21 @@ impl<D: Dim> Stage<'_, D> {
     }
 
     fn options(&mut self, given: &TerrainDesc<D>) -> Result<Options> {
-        let mut options = Options::default();
-        for (index, Object(solid)) in given.solid.iter().flatten().enumerate() {
-            options = options.solid(select(solid).within(format_args!("solid[{index}]"))?);
-        }
+        let mut options =
+            given.solid.iter().flatten().map(|solid| solid.0.clone()).fold(Options::default(), Options::solid);
         for (index, Object(rule)) in given.rules.iter().flatten().enumerate() {
-            let place = format!("rules[{index}]");
-            let kind = rule.kind.as_ref().map(|kind| kind.0.build(&mut self.files)).transpose().within(&place)?;
-            options = options.rule(select(&rule.select.0).within(&place)?, kind.unwrap_or_default().parts);
+            let (place, select) = (format!("rules[{index}]"), rule.select.0.clone());
+            options = match (&rule.kind, rule.role) {
+                (Some(Some(kind)), None) => options.rule(select, kind.0.build(&mut self.files).within(place)?.parts),
+                (Some(None), None) => options.rule(select, []),
+                (None, Some(role)) => options.role(select, role),
+                _ => return Err(Refusal::new("a rule takes one of `kind` and `role`").within(place)),
+            };
         }
+        options = if given.conventions == Some(true) { options.conventions() } else { options };
+        options = if given.y_up == Some(true) { options.y_up() } else { options };
+        options = given.scale.into_iter().fold(options, Options::scale);
+        options = given.project.iter().map(|path| self.files.path(path)).fold(options, Options::project);
         options = given.levels.iter().flatten().fold(options, Options::level);
         options = given.world.iter().fold(options, Options::world);
         options = given.depth.into_iter().fold(options, Options::depth);
@@ -90,20 +96,4 @@ impl<D: Dim> Stage<'_, D> {
         }
         Ok(terrains)
     }
-}
-
-fn select(given: &terrain::Select) -> Result<Select> {
-    let property = match (&given.property, &given.value) {
-        (Some(name), Some(value)) => Some(Select::property_is(name, value.clone())),
-        (None, Some(_)) => return Err(Refusal::new("`value` goes with `property`")),
-        (name, None) => name.as_ref().map(Select::property),
-    };
-    let tests = [
-        given.layer.as_ref().map(Select::layer),
-        given.class.as_ref().map(Select::class),
-        given.name.as_ref().map(Select::name),
-        given.tile.map(Select::tile),
-        property,
-    ];
-    Ok(tests.into_iter().flatten().fold(Select::all(), Select::and))
 }

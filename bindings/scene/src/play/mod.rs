@@ -1,7 +1,7 @@
 //! Plays a scene's script on its world.
 
 #[cfg(feature = "voxels")]
-pub(crate) mod blocks;
+mod blocks;
 mod bodies;
 #[cfg(feature = "levels")]
 mod levels;
@@ -12,7 +12,7 @@ mod stage;
 mod terrains;
 mod trails;
 #[cfg(feature = "voxels")]
-pub(crate) mod walkers;
+mod walkers;
 
 use std::borrow::Cow;
 use std::{io, iter, vec};

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use jostle::{BodyId, Diagnostics, Dim, World};
+#[cfg(feature = "voxels")]
+use jostle_voxel::{Walker, WalkerInput, WalkerState};
 
 use super::trails::Trails;
 use crate::describe::value::Object;
@@ -35,7 +37,7 @@ pub(super) struct VoxelState {
     #[cfg(feature = "voxels")]
     pub terrains: std::collections::BTreeSet<jostle::TerrainId>,
     #[cfg(feature = "voxels")]
-    pub walkers: super::walkers::Walkers,
+    pub walkers: BTreeMap<BodyId, (Walker, WalkerState, WalkerInput)>,
 }
 
 /// What `save` has kept, by name.

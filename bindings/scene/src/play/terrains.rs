@@ -28,9 +28,8 @@ impl<D: Dim> Stage<'_, D> {
     /// Inserts and names what a description starts from. A level file gives a terrain for each layer that collides.
     fn make_terrains(&mut self, given: &TerrainDesc<D>) -> Result<Vec<TerrainId>> {
         let file = given.file.as_deref().map(|file| self.files.read(file)).transpose().within("file")?;
-        let is_vox = |(path, bytes): &(String, Vec<u8>)| {
-            bytes.starts_with(b"VOX ") || path.to_ascii_lowercase().ends_with(".vox")
-        };
+        let is_vox =
+            |(path, bytes): &(String, Vec<u8>)| bytes.starts_with(b"VOX ") || jostle_files::extension(path) == "vox";
         let misplaced = |key, cause| Err(Refusal::new(cause).within(key));
         if given.slice.is_some() && !(D::N == 2 && file.as_ref().is_some_and(is_vox)) {
             return misplaced("slice", "goes with a .vox file in a 2D scene");
@@ -38,7 +37,9 @@ impl<D: Dim> Stage<'_, D> {
         if given.blocks.is_some() && (D::N == 2 || file.is_some()) {
             return misplaced("blocks", "goes with a terrain of a 3D scene that has no `file`");
         }
-        let terrain = match (file, given.level_key()) {
+        // A .vox file marks no collision, so one setting can serve for every file of a game.
+        let level_key = given.level_key().filter(|&key| key != "conventions" || file.is_none());
+        let terrain = match (file, level_key) {
             (Some(file), _) if !is_vox(&file) => return self.insert_level(given, &file.0, &file.1),
             (_, Some(key)) => return misplaced(key, "goes with a Tiled or LDtk file"),
             (Some((path, bytes)), _) => self.insert_vox(given, &path, &bytes)?,

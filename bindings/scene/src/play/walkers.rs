@@ -1,39 +1,13 @@
 //! The voxel crate's walker, driven by input that is held from one `walk` command to the next.
 
-use std::collections::BTreeMap;
-
-use jostle::{BodyId, Dim};
+use jostle::Dim;
 use jostle_voxel::{Walker, WalkerInput, WalkerState};
-use serde::Deserialize;
 
 use super::stage::Stage;
-use crate::describe::value::{Object, Xyz, assign};
+use crate::command::voxels::{InsertWalker, Walk};
+use crate::describe::value::assign;
 use crate::dim::{cast, world3, xyz};
 use crate::error::{Refusal, Result, Within};
-
-pub(super) type Walkers = BTreeMap<BodyId, (Walker, WalkerState, WalkerInput)>;
-
-#[derive(Deserialize)]
-#[serde(bound = "", deny_unknown_fields)]
-pub(crate) struct InsertWalker<D: Dim> {
-    name: String,
-    position: Xyz<D>,
-    settings: Option<Object<Walker>>,
-}
-
-#[derive(Deserialize)]
-#[serde(bound = "", deny_unknown_fields)]
-pub(crate) struct Walk<D: Dim> {
-    body: String,
-    movement: Option<Xyz<jostle::Dim2>>,
-    facing: Option<Xyz<D>>,
-    #[serde(default)]
-    jump: bool,
-    #[serde(default)]
-    sprint: bool,
-    #[serde(default)]
-    sneak: bool,
-}
 
 impl<D: Dim> Stage<'_, D> {
     pub fn insert_walker(&mut self, command: &InsertWalker<D>) -> Result<()> {

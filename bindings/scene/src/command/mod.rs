@@ -1,5 +1,8 @@
 //! The commands of a script, as they are written.
 
+#[cfg(feature = "voxels")]
+pub(crate) mod voxels;
+
 use jostle::Dim;
 use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, Error};
@@ -38,11 +41,11 @@ pub(crate) enum Command<D: Dim> {
     Load(With<Load<D>>),
     Unload(With<Unload<D>>),
     #[cfg(feature = "voxels")]
-    EditBlock(With<crate::play::blocks::EditBlock<D>>),
+    EditBlock(With<voxels::EditBlock<D>>),
     #[cfg(feature = "voxels")]
-    InsertWalker(With<crate::play::walkers::InsertWalker<D>>),
+    InsertWalker(With<voxels::InsertWalker<D>>),
     #[cfg(feature = "voxels")]
-    Walk(With<crate::play::walkers::Walk<D>>),
+    Walk(With<voxels::Walk<D>>),
     Ray(With<Ray<D>>),
     RayAll(With<Ray<D>>),
     Cast(With<Cast<D>>),
