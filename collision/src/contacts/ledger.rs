@@ -46,7 +46,8 @@ impl<D: Dim, K: Key> Ledger<D, K> {
                 self.ended.push(end(gone));
             }
             let solid = record.flags & RecordFlags::SOLID;
-            match old.peek().filter(|old| old.key.rank() == rank && old.flags & RecordFlags::SOLID == solid) {
+            let goes_on = |old: &Record<D, K>| old.flags & (RecordFlags::SOLID | RecordFlags::INTERRUPTED) == solid;
+            match old.peek().filter(|old| old.key.rank() == rank && goes_on(old)) {
                 // It is leaving what it had already entered.
                 Some(_) if record.flags.contains(RecordFlags::ONLY_AT_START) => continue,
                 Some(before) => {
@@ -93,6 +94,13 @@ impl<D: Dim, K: Key> Ledger<D, K> {
         merge(&mut self.live, &mut woken);
         merge(&mut self.resting, &mut settled);
         self.changed.clear();
+    }
+
+    /// Ends the contacts of silenced colliders at the next commit, even those that are found again.
+    pub fn interrupt_silenced(&mut self, proxies: &[Proxy<D>]) {
+        for record in self.live.iter_mut().filter(|record| record.any_collider(proxies, ColliderFlags::SILENCED)) {
+            record.flags.insert(RecordFlags::INTERRUPTED);
+        }
     }
 
     /// An Enter that was silenced before anything read it is owed no Exit.

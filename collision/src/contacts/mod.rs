@@ -10,6 +10,7 @@ pub(crate) use record::{CellKey, CellRecord, Key, PairKey, PairRecord, Record, R
 
 use crate::base::{Counter, Dim, Lazy};
 use crate::store::{ColliderFlags, Proxy};
+use crate::types::EventOrder;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts<D: Dim> {
@@ -19,6 +20,8 @@ pub(crate) struct Contacts<D: Dim> {
     pub silenced: Vec<u32>,
     /// 1 once an iterator has been asked for the last step's Enter events.
     pub iterated: Counter,
+    /// The setting as it was at the last step.
+    pub order: EventOrder,
     pub cursor: Cursor,
     /// Whether a collider has fallen asleep, or woken with resting contacts, since the last step began.
     pub unsettled: bool,
@@ -44,12 +47,16 @@ impl<D: Dim> Contacts<D> {
             self.pairs.forget_unheard(proxies);
             self.cells.forget_unheard(proxies);
         }
-        for slot in self.silenced.drain(..) {
-            proxies[slot as usize].flags.remove(ColliderFlags::SILENCED | ColliderFlags::SILENCED_UNREAD);
-        }
         if std::mem::take(&mut self.unsettled) {
             self.pairs.regroup(proxies);
             self.cells.regroup(proxies);
+        }
+        if self.silenced.iter().any(|&slot| proxies[slot as usize].is(ColliderFlags::ACTIVE)) {
+            self.pairs.interrupt_silenced(proxies);
+            self.cells.interrupt_silenced(proxies);
+        }
+        for slot in self.silenced.drain(..) {
+            proxies[slot as usize].flags.remove(ColliderFlags::SILENCED | ColliderFlags::SILENCED_UNREAD);
         }
         (self.iterated, self.cursor) = Default::default();
         [&mut self.changes, &mut self.all, &mut self.by_collider].into_iter().for_each(Lazy::reset);

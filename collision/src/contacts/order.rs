@@ -2,6 +2,7 @@
 
 use super::{Key, Ledger, Record};
 use crate::base::Dim;
+use crate::types::Phases;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum List {
@@ -19,6 +20,8 @@ pub(crate) struct Entry {
     pub is_cell: bool,
     /// The side that hears first.
     pub first_side: u8,
+    /// Those of the record's events that are read here.
+    pub phases: Phases,
 }
 
 /// How far `next_event` has read.
@@ -27,6 +30,8 @@ pub(crate) struct Cursor {
     /// The rank of the last record reached, and how many of its sides have been read.
     pub rank: [u64; 3],
     pub sides_read: u8,
+    /// In the order of time, that record's time.
+    pub time: u32,
     /// Where that record is likely to be in the list.
     pub hint: usize,
 }

@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const UNRESOLVED = 1 << 11;
         /// Within a step: a swept collider touched the other only as it set off.
         const ONLY_AT_START = 1 << 12;
+        /// A side was disabled after it was found, so if it is found again that is a new contact.
+        const INTERRUPTED = 1 << 13;
     }
 }
 

@@ -30,18 +30,18 @@ impl<D: Dim> Scene<D> {
     pub fn advance_cursor(&mut self, phases: Phases) -> Option<(Entry, usize)> {
         let (order, mut cursor) = (self.order(phases), self.contacts.cursor);
         if order.get(cursor.hint).is_none_or(|entry| entry.rank != cursor.rank) {
-            cursor.hint = order.partition_point(|entry| entry.rank < cursor.rank);
+            cursor.hint = order.partition_point(|entry| (self.time_of(entry), entry.rank) < (cursor.time, cursor.rank));
         }
         let next = loop {
             let Some(&entry) = order.get(cursor.hint) else {
-                cursor.rank = [u64::MAX; 3];
+                (cursor.time, cursor.rank) = (u32::MAX, [u64::MAX; 3]);
                 break None;
             };
             if entry.rank != cursor.rank {
                 if cursor.hint.is_multiple_of(BATCH) {
                     self.prefetch_sides(&order[cursor.hint..order.len().min(cursor.hint + BATCH)]);
                 }
-                (cursor.rank, cursor.sides_read) = (entry.rank, 0);
+                (cursor.time, cursor.rank, cursor.sides_read) = (self.time_of(&entry), entry.rank, 0);
             }
             if cursor.sides_read < 2 - u8::from(entry.is_cell) {
                 cursor.sides_read += 1;
@@ -80,7 +80,7 @@ impl<D: Dim> Scene<D> {
                 !self.contacts.silenced.is_empty() && record.any_collider(&self.proxies, ColliderFlags::SILENCED);
             (record.flags, record.key.0[side], ColliderFlags::HEARS_COLLIDERS, silenced)
         };
-        match flags.phase(side).filter(|&phase| phases.contains(phase)) {
+        match flags.phase(side).filter(|&phase| phases.and(entry.phases).contains(phase)) {
             None => Reading::Nothing,
             Some(phase) if !self.proxies[slot as usize].is(ColliderFlags::ALIVE | hears) => Reading::Silenced(phase),
             Some(phase) if silenced && phase != Phase::Exit => Reading::Silenced(phase),

@@ -5,6 +5,7 @@ mod edit;
 mod event_order;
 mod events;
 mod gather;
+mod history;
 mod lookup;
 mod refresh;
 mod sleep;
@@ -17,7 +18,7 @@ pub(crate) use sleep::SleepTimer;
 
 use crate::base::{Bits, Dim};
 use crate::contacts::Contacts;
-use crate::store::{BodyRest, ColliderRest, FreeSpaceCache, Index, Motion, Proxy, Sleepers, Slots};
+use crate::store::{BodyRest, ColliderRest, FreeSpaceCache, Index, Motion, Proxy, Sleepers, Slots, Sparse};
 use crate::terrain::Terrain;
 use crate::types::Settings;
 
@@ -41,6 +42,10 @@ pub(crate) struct Scene<D: Dim> {
     pub moved: Bits,
     /// Bodies placed by hand since the last step, whose pairs carry no push into the next.
     pub teleported: Bits,
+    /// Bodies inserted or enabled since the last step.
+    pub unstepped: Bits,
+    /// The characters that have moved since the last step, and from where.
+    pub walked: Sparse<D::Vector>,
     pub sleep_timer: SleepTimer,
 
     // The rest follows from the fields above, and no snapshot holds it.

@@ -22,8 +22,15 @@ impl<D: Dim> Scene<D> {
         }
     }
 
-    /// Moves a body between steps.
+    /// Moves a character between steps.
     pub(crate) fn place_body(&mut self, body: u32, position: D::Vector) {
+        if position != self.motions[body as usize].position {
+            self.note_walk(body);
+        }
+        self.set_position(body, position);
+    }
+
+    pub(crate) fn set_position(&mut self, body: u32, position: D::Vector) {
         self.wake(body);
         self.motions[body as usize].position = position;
         self.each_collider(body, Self::list);

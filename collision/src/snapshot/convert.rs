@@ -54,7 +54,7 @@ macro_rules! stored_enum {
 
 stored_enum!(Masks { Mutual, Directional });
 stored_enum!(Unloaded { Empty, Blocks });
-stored_struct!(Settings as Settings { iterations, tolerance; masks });
+stored_struct!(Settings as Settings { iterations, tolerance; masks } ..Self::default());
 stored_struct!(SleepTimer as SleepTimer { phase, newcomers });
 stored_struct!(Slots as Slots { free, dying, dead });
 stored_struct!(Cursor as Cursor { rank, sides_read } ..Self::default());

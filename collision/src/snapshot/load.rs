@@ -19,7 +19,7 @@ struct Reader<'a, D: Dim> {
     shapes: Vec<Shape<D>>,
 }
 
-fn ensure(holds: bool, what: &str) -> Result<()> {
+pub(super) fn ensure(holds: bool, what: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(damaged(format_args!("it is damaged: {what}"))) }
 }
 
@@ -141,7 +141,7 @@ fn check_slots(slots: &Slots, alive: impl Iterator<Item = bool>) -> Result<Vec<b
 }
 
 impl<D: Dim> Scene<D> {
-    pub(super) fn load(bytes: &[u8]) -> Result<Self> {
+    pub(super) fn load(bytes: &[u8], version: u8) -> Result<Self> {
         let mut reader = Reader { rest: bytes, shapes: Vec::new() };
         let head: v1::Head = reader.read()?;
         let mut scene = Self { settings: Settings::load(head.settings).check()?, ..Self::default() };
@@ -171,7 +171,10 @@ impl<D: Dim> Scene<D> {
         ensure(scene.proxies.iter().zip(&named).all(has_body), "a collider has no body")?;
         scene.contacts.pairs = reader.ledger(&head.records[..3], &named)?;
         scene.contacts.cells = reader.ledger(&head.records[3..], &named)?;
-        ensure(reader.rest.is_empty(), "it has bytes left over")?;
+        ensure(version > 1 || reader.rest.is_empty(), "it has bytes left over")?;
+        while !reader.rest.is_empty() {
+            scene.load_extra(reader.read()?)?;
+        }
 
         for body in 0..head.bodies {
             if scene.motions[body as usize].flags.contains(BodyFlags::ALIVE) {

@@ -1,18 +1,20 @@
 //! A world as bytes.
 //!
 //! A snapshot is `JSTL`, the format's version and the dimension in a byte each, a checksum of the rest in eight, and
-//! then the types of [`v1`] in postcard's encoding.
+//! then the types of [`v1`] and [`v2`] in postcard's encoding.
 
 mod convert;
+mod extras;
 mod load;
 mod save;
 mod v1;
+mod v2;
 
 use crate::base::{Dim, Error, Result, check, limits};
 use crate::scene::Scene;
 
 const MAGIC: &[u8; 4] = b"JSTL";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const HEADER: usize = 14;
 
 fn damaged(reason: impl std::fmt::Display) -> Error {
@@ -60,7 +62,7 @@ impl<D: Dim> Scene<D> {
         } else if version == 0 || u64::from_le_bytes(*checksum) != hash(body) {
             return Err(damaged("it is truncated or damaged: its checksum does not match"));
         }
-        Self::load(body).map_err(|error| match error {
+        Self::load(body, version).map_err(|error| match error {
             Error::Snapshot { .. } => error,
             other => damaged(format_args!("it is damaged: {other}")),
         })

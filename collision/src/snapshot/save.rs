@@ -177,5 +177,6 @@ impl<D: Dim> Scene<D> {
         self.terrains.iter().for_each(|terrain| writer.terrain(terrain));
         writer.ledger(pairs);
         writer.ledger(cells);
+        self.save_extras(reading, &mut |extra| writer.write(&extra));
     }
 }

@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const SEVERAL_COLLIDERS = 1 << 7;
         const CHARACTER = 1 << 8;
         const HAS_TARGET = 1 << 9;
+        /// In the scene's set of that name.
+        const UNSTEPPED = 1 << 15;
     }
 }
 

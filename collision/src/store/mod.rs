@@ -9,6 +9,7 @@ mod free_space;
 mod index;
 mod sleepers;
 mod slots;
+mod sparse;
 
 pub(crate) use body::{BodyFlags, BodyRest, Controller, Motion};
 pub(crate) use character::CharacterSettings;
@@ -17,6 +18,7 @@ pub(crate) use free_space::{FreeSpace, FreeSpaceCache};
 pub(crate) use index::Index;
 pub(crate) use sleepers::Sleepers;
 pub(crate) use slots::Slots;
+pub(crate) use sparse::Sparse;
 
 /// The end of a chain of slots.
 pub(crate) const NONE: u32 = u32::MAX;

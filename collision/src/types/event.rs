@@ -31,6 +31,11 @@ impl Phases {
     pub fn contains(self, phase: Phase) -> bool {
         self.0 & Self::from(phase).0 != 0
     }
+
+    #[inline(always)]
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
 }
 
 impl From<Phase> for Phases {

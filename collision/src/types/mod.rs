@@ -18,4 +18,4 @@ pub use filter::Filter;
 pub use hit::{Hit, Target};
 pub use kind::{Kind, Part, Unloaded};
 pub use recording::{Call, Recording};
-pub use settings::{Diagnostics, Masks, Settings};
+pub use settings::{Diagnostics, EventOrder, Masks, Settings};

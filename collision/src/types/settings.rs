@@ -30,6 +30,18 @@ impl Masks {
     }
 }
 
+/// The order in which a step's events are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum EventOrder {
+    /// Pairs of colliders by the age of the older and then of the newer; then cells, by collider, terrain and cell.
+    #[default]
+    Creation,
+    /// Exits, then colliders and cells together by `fraction`, then contacts that have none. Ties keep the order of
+    /// creation. A bullet's first Enter is then the first thing that it hit.
+    Time,
+}
+
 /// The settings of a world.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -42,11 +54,14 @@ pub struct Settings {
     pub tolerance: f32,
     /// The rule for layers and masks.
     pub masks: Masks,
+    /// The order of events.
+    #[serde(default)]
+    pub order: EventOrder,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { iterations: 6, tolerance: 1e-4, masks: Masks::Mutual }
+        Self { iterations: 6, tolerance: 1e-4, masks: Masks::Mutual, order: EventOrder::Creation }
     }
 }
 
@@ -64,6 +79,11 @@ impl Settings {
     /// Sets [`masks`](Self#structfield.masks).
     pub fn masks(self, masks: Masks) -> Self {
         Self { masks, ..self }
+    }
+
+    /// Sets [`order`](Self#structfield.order).
+    pub fn order(self, order: EventOrder) -> Self {
+        Self { order, ..self }
     }
 
     pub(crate) fn check(self) -> Result<Self> {

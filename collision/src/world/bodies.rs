@@ -25,6 +25,7 @@ impl<D: Dim> World<D> {
             self.scene.attach(slot, collider);
         }
         self.scene.refresh_body(slot);
+        self.scene.launch(slot);
         let id = self.scene.body_id(slot);
         if let Some(body) = recorded {
             let colliders = self.scene.chain(slot).map(|slot| self.scene.collider_id(slot)).collect();
@@ -50,11 +51,9 @@ impl<D: Dim> World<D> {
         *motion = Motion::unused(motion.generation);
         *rest = BodyRest { user_data: rest.user_data, ..BodyRest::unused() };
         if lingers { &mut self.scene.body_slots.dying } else { &mut self.scene.body_slots.free }.push(slot);
-        for set in
-            [&mut self.scene.dynamic, &mut self.scene.awake_fixed, &mut self.scene.moved, &mut self.scene.teleported]
-        {
-            set.set(slot, false);
-        }
+        self.scene.dynamic.set(slot, false);
+        self.scene.awake_fixed.set(slot, false);
+        self.scene.forget_history(slot);
         self.scene.body_count -= 1;
         Ok(())
     }
@@ -83,7 +82,8 @@ impl<D: Dim> World<D> {
         self.scene.body_count
     }
 
-    /// The bodies that the last step moved or turned, in the order of the ids' indices.
+    /// The bodies that the last step moved or turned, in the order of the ids' indices. A move by
+    /// [`move_character`](Self::move_character) is listed at once, and again after the next step.
     pub fn moved(&self) -> impl Iterator<Item = BodyId> {
         self.scene.moved.iter().map(|slot| self.scene.body_id(slot))
     }
@@ -125,7 +125,7 @@ impl<D: Dim> World<D> {
     }
 
     /// Its velocity in the last step, with the blocked parts removed. Set it as the velocity, and a falling body
-    /// stops gaining speed once it lands.
+    /// stops gaining speed once it lands. From its insertion or enabling until the next step, this is its velocity.
     #[inline]
     pub fn slid_velocity(&self, body: BodyId) -> Result<D::Vector> {
         Ok(self.scene.motion(body)?.slid)
@@ -151,11 +151,11 @@ impl<D: Dim> World<D> {
         let (slot, position) = (self.scene.body_slot(body)?, check::point("position", position.into())?);
         if position != self.scene.motions[slot as usize].position {
             self.record(|| Call::SetPosition { body, position });
-            self.scene.teleported.set(slot, true);
+            self.scene.note_teleport(slot, position);
             if let Some(controller) = self.scene.bodies[slot as usize].controller_mut() {
                 controller.state = Default::default();
             }
-            self.scene.place_body(slot, position);
+            self.scene.set_position(slot, position);
         }
         Ok(())
     }
@@ -180,8 +180,12 @@ impl<D: Dim> World<D> {
             self.scene.chain(slot).try_for_each(|slot| check_fit(&self.scene.describe_collider(slot), scale, mass))?;
             self.record(|| Call::SetScale { body, scale });
             self.scene.wake(slot);
+            let was_active = self.scene.motions[slot as usize].flags.contains(BodyFlags::ACTIVE);
             self.scene.bodies[slot as usize].scale = scale;
             self.scene.refresh_body(slot);
+            if !was_active {
+                self.scene.launch(slot);
+            }
         }
         Ok(())
     }
@@ -192,8 +196,12 @@ impl<D: Dim> World<D> {
         let (slot, velocity) = (self.scene.body_slot(body)?, check::velocity(velocity.into())?);
         let motion = &mut self.scene.motions[slot as usize];
         motion.velocity = crate::base::tidy(velocity);
-        if motion.flags.contains(BodyFlags::ASLEEP) && !velocity.is_zero() {
-            self.scene.wake(slot);
+        if motion.flags.intersects(BodyFlags::ASLEEP | BodyFlags::UNSTEPPED) {
+            if motion.flags.contains(BodyFlags::UNSTEPPED) {
+                self.scene.launch(slot);
+            } else if !velocity.is_zero() {
+                self.scene.wake(slot);
+            }
         }
         self.record(|| Call::SetVelocity { body, velocity });
         Ok(())
@@ -217,12 +225,15 @@ impl<D: Dim> World<D> {
     }
 
     /// Enables or disables it. A disabled body stays where it is, meets nothing, and queries miss it.
+    ///
+    /// Disabling ends its contacts even if it is enabled again before the next step: they give Exit, then Enter.
     pub fn set_enabled(&mut self, body: BodyId, enabled: bool) -> Result<()> {
         if self.enabled(body)? != enabled {
             self.record(|| Call::SetEnabled { body, enabled });
             self.scene.wake(body.0.slot);
             self.scene.motions[body.0.slot as usize].flags.set(BodyFlags::ENABLED, enabled);
             self.scene.refresh_body(body.0.slot);
+            self.scene.launch(body.0.slot);
         }
         Ok(())
     }

@@ -10,9 +10,8 @@ use crate::types::{CellContact, Contact, Event, Phase, Phases};
 impl<D: Dim> World<D> {
     /// The next event of the last step. The world can be changed between calls.
     ///
-    /// Events about two colliders come first, by the age of the older and then of the newer; then events about
-    /// cells, by collider, terrain and cell. Removing or disabling a collider silences the Enter and Stay events of
-    /// its contacts that are still to be read.
+    /// They come in the settings' [`EventOrder`](crate::EventOrder). Removing or disabling a collider silences the
+    /// Enter and Stay events of its contacts that are still to be read.
     pub fn next_event(&mut self) -> Option<Event<D>> {
         self.next_event_in(Phases::ALL)
     }

@@ -41,7 +41,10 @@ impl<D: Dim> World<D> {
         let dt = check::distance("dt", dt)?.abs();
         self.scene.check_footprints()?;
         self.record(|| Call::Step { dt });
-        Ok(self.scene.step(dt, &mut self.scratch))
+        self.scene.contacts.order = self.scene.settings.order;
+        let diagnostics = self.scene.step(dt, &mut self.scratch);
+        self.scene.close_history();
+        Ok(diagnostics)
     }
 
     /// The settings.
@@ -102,6 +105,7 @@ impl<D: Dim> World<D> {
         self.scene.terrains.iter_mut().for_each(|terrain| terrain.origin -= origin);
         self.scene.contacts.pairs.records_mut().for_each(|record| record.point -= origin);
         self.scene.contacts.cells.records_mut().for_each(|record| record.point -= origin);
+        self.scene.shift_history(origin);
         self.scene.reindex();
         Ok(())
     }

@@ -48,6 +48,8 @@ struct Model<D: Space> {
     terrains: Vec<TerrainId>,
     cells: BTreeMap<(usize, [i32; 3]), usize>,
     meetings: BTreeMap<Meeting, Response>,
+    /// The colliders that have been off at some time since the last step.
+    interrupted: BTreeSet<usize>,
 }
 
 /// The response, layer and mask of each kind of cell.
@@ -69,8 +71,8 @@ impl<D: Space> Model<D> {
             world.terrain_mut(terrain).unwrap().add_kind(Kind::default().with(part)).unwrap();
         }
         let spread = rng.pick(&[16, 40, 100]);
-        let (bodies, colliders, ids, cells, meetings) = Default::default();
-        Self { world, rng, spread, bodies, colliders, ids, terrains, cells, meetings }
+        let (bodies, colliders, ids, cells, meetings, interrupted) = Default::default();
+        Self { world, rng, spread, bodies, colliders, ids, terrains, cells, meetings, interrupted }
     }
 
     fn eighths(&mut self, low: i32, high: i32) -> D::Vector {
@@ -143,6 +145,8 @@ impl<D: Space> Model<D> {
         self.world.set_enabled(id, body.enabled).unwrap();
         self.world.set_scale(id, body.scale).unwrap();
         self.bodies.insert(id, body);
+        let off = self.colliders.iter().filter(|(_, (body, collider))| !collider.enabled || !self.bodies[body].enabled);
+        self.interrupted.extend(off.map(|(number, _)| number));
     }
 
     fn change_cell(&mut self) {
@@ -195,9 +199,12 @@ impl<D: Space> Model<D> {
         let (now, mut events) = (self.meetings(), vec![]);
         for meeting in now.keys().chain(self.meetings.keys()).copied().collect::<BTreeSet<_>>() {
             let (Meeting::Colliders { hearer, .. } | Meeting::Cell { hearer, .. }) = meeting;
+            let sides =
+                if let Meeting::Colliders { earlier, later, .. } = meeting { [earlier, later] } else { [hearer; 2] };
+            let goes_on = !sides.iter().any(|side| self.interrupted.contains(side));
             match (self.meetings.get(&meeting), now.get(&meeting)) {
                 _ if !self.colliders.contains_key(&hearer) => {}
-                (Some(before), Some(after)) if before == after => events.push((meeting, Stay, *after)),
+                (Some(before), Some(after)) if before == after && goes_on => events.push((meeting, Stay, *after)),
                 (before, after) => {
                     events.extend(before.map(|&response| (meeting, Exit, response)));
                     events.extend(after.map(|&response| (meeting, Enter, response)));
@@ -205,6 +212,7 @@ impl<D: Space> Model<D> {
             }
         }
         self.meetings = now;
+        self.interrupted.clear();
         events
     }
 
@@ -232,13 +240,13 @@ impl<D: Space> Model<D> {
         }
         let expected = self.expected_events();
         let mut got: Vec<_> = self.world.events().map(|event| self.describe(event)).collect();
-        // Where a pair changes its response, both Exits may come before both Enters.
+        // Where a pair ends and starts again, both Exits may come before both Enters.
         let pair = |meeting| match meeting {
             Meeting::Colliders { earlier, later, .. } => Some((earlier, later)),
             Meeting::Cell { .. } => None,
         };
         let of_each_pair = got.chunk_by_mut(|a, b| pair(a.0).is_some() && pair(a.0) == pair(b.0));
-        for events in of_each_pair.filter(|events| events.iter().any(|event| event.2 != events[0].2)) {
+        for events in of_each_pair.filter(|events| events.len() > 2) {
             events.sort_by_key(|event| event.0);
         }
         let alike = got.iter().zip(&expected).take_while(|(got, expected)| got == expected).count();

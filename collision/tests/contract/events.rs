@@ -59,6 +59,27 @@ both_dimensions!(
         assert_eq!(heard(&s, zone), [(Exit, a), (Stay, b), (Enter, newcomer)]);
     }
 
+    fn a_pooled_body_that_is_back_before_the_next_step_gives_exit_then_enter<D: Space>() {
+        // After 70 steps the contacts are asleep.
+        for (mut s, (way, steps)) in Stage::<D>::each(SILENCING[2..].iter().flat_map(|&way| [(way, 1), (way, 70)])) {
+            s.tiles([0, 0], [0, 0], Kind::trigger());
+            let [boss, shot, other] = s.add_all(|s| {
+                [(9.0, 5.0), (0.1, 0.5), (0.1, 9.0)].map(|(radius, x)| s.trigger(s.ball(radius), [x, 0.5]))
+            });
+            s.run(steps);
+            take_out(&mut s, shot, way);
+            s.set_enabled(shot, true).unwrap();
+            s.set_scale(shot, D::Vector::ONE).unwrap();
+            edit(&mut s, shot, |collider| collider.enabled = true);
+            s.world = World::from_snapshot(&s.snapshot()).unwrap();
+            s.tick();
+            assert_eq!(phases(&s, shot), [Exit, Enter, Exit, Enter]);
+            assert_eq!(heard(&s, other), [(Stay, boss)]);
+            s.tick();
+            assert_eq!(phases(&s, shot), [Stay, Stay]);
+        }
+    }
+
     fn resizing_a_trigger_while_a_far_cell_is_toggled_gives_no_false_exit<D: Space>() {
         for (mut s, far) in Stage::<D>::each([3, 500]) {
             let terrain = s.grid([1.0; 2]);

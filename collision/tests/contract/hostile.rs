@@ -63,10 +63,12 @@ fn play<D: Space>(rng: Rng, hostility: f32) {
         for id in world.bodies() {
             assert_finite(&format!("{:?}", (world.pose(id), world.slid_velocity(id), world.character_state(id).ok())));
         }
+        // Each attempt hashes the world, which a huge shape can fill with contacts.
+        let mut attempts = 0..3;
         while let Some(event) = world.next_event() {
             assert_finite(&format!("{event:?}"));
             ledger.note(event);
-            if driver.rng.chance(0.002) {
+            if driver.rng.chance(0.002) && attempts.next().is_some() {
                 attempt(&mut world, |world| driver.call(world));
                 ledger.note_the_muted(&world);
             }

@@ -67,6 +67,20 @@ fn check_sample<D: Space>(special: Shape<D>) {
 }
 
 #[test]
+fn version_1_is_version_2_with_no_extras() {
+    let old = std::fs::read("tests/samples/version-1-2d.snapshot").unwrap();
+    let mut world = World2::from_snapshot(&old).unwrap();
+    let new = world.snapshot();
+    assert_eq!((old[VERSION], new[VERSION]), (1, 2));
+    assert_eq!(old[VERSION + 1..], new[VERSION + 1..]);
+
+    world.set_settings(world.settings().order(EventOrder::Time)).unwrap();
+    let mut mislabelled = world.snapshot();
+    mislabelled[VERSION] = 1;
+    assert!(World2::from_snapshot(&mislabelled).unwrap_err().to_string().contains("left over"));
+}
+
+#[test]
 fn a_version_1_snapshot_in_2d_is_still_read() {
     check_sample(Shape::polygon([[0.0, 0.0], [2.0, 0.0], [0.5, 0.5], [0.0, 2.0]]));
 }

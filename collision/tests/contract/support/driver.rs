@@ -175,7 +175,8 @@ impl Driver {
             _ => {
                 let settings = Settings::default().iterations(self.rng.pick(&[0, 1, 2, 6, 32, 33]));
                 let masks = self.rng.pick(&[Masks::Mutual, Masks::Directional]);
-                world.set_settings(settings.tolerance(self.number(1e-5, 1e-3)).masks(masks))?;
+                let order = self.rng.pick(&[EventOrder::Creation, EventOrder::Time]);
+                world.set_settings(settings.tolerance(self.number(1e-5, 1e-3)).masks(masks).order(order))?;
             }
         }
         Ok(String::new())

@@ -1,0 +1,49 @@
+//! Saving and loading the state that version 1 of the format has no place for.
+
+use super::load::ensure;
+use super::save::Reading;
+use super::v2::Extra;
+use crate::base::{Dim, Result, check};
+use crate::scene::Scene;
+use crate::store::BodyFlags;
+use crate::types::EventOrder;
+
+impl<D: Dim> Scene<D> {
+    /// Equal worlds must give equal extras in the same order, since the state hash covers them.
+    pub(super) fn save_extras(&self, reading: Reading, write: &mut dyn FnMut(Extra<D>)) {
+        if self.settings.order == EventOrder::Time {
+            write(Extra::OrderByTime);
+        }
+        if self.contacts.order == EventOrder::Time {
+            write(Extra::EventsByTime { cursor: if reading == Reading::Kept { self.contacts.cursor.time } else { 0 } });
+        }
+        if !self.unstepped.is_empty() {
+            write(Extra::Unstepped(self.unstepped.iter().collect()));
+        }
+        self.walked.iter().for_each(|(body, from)| write(Extra::Walked { body, from }));
+    }
+
+    /// All of version 1 is in place by now, but nothing has been derived from it: no body is refreshed or asleep.
+    pub(super) fn load_extra(&mut self, extra: Extra<D>) -> Result<()> {
+        match extra {
+            Extra::OrderByTime => self.settings.order = EventOrder::Time,
+            Extra::EventsByTime { cursor } => {
+                (self.contacts.order, self.contacts.cursor.time) = (EventOrder::Time, cursor);
+            }
+            Extra::Unstepped(bodies) => {
+                for body in bodies {
+                    self.mark_unstepped(self.living_body(body)?);
+                }
+            }
+            Extra::Walked { body, from } => {
+                self.walked.set(self.living_body(body)?, check::point("a character's position", from)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn living_body(&self, slot: u32) -> Result<u32> {
+        let lives = self.motions.get(slot as usize).is_some_and(|motion| motion.flags.contains(BodyFlags::ALIVE));
+        ensure(lives, "a body is missing").map(|()| slot)
+    }
+}
