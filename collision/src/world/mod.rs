@@ -56,8 +56,10 @@ impl<D: Dim> World<D> {
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         if settings.check()? != self.scene.settings {
             self.record(|| Call::SetSettings { settings });
-            self.scene.settings = settings;
-            self.scene.wake_in(&crate::base::Aabb::everywhere());
+            let old = std::mem::replace(&mut self.scene.settings, settings);
+            if (old.tolerance, old.masks) != (settings.tolerance, settings.masks) {
+                self.scene.wake_in(&crate::base::Aabb::everywhere());
+            }
         }
         Ok(())
     }
