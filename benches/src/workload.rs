@@ -52,8 +52,6 @@ pub(crate) enum Rule {
     IfKnownAtMost(&'static str, f64),
     /// At most the rival's.
     NoWorse(&'static str),
-    /// At most that of the peer named second.
-    NoWorseThan(&'static str, &'static str),
     /// Neither it nor the rival's is more than this many times the other.
     Within(&'static str, f64),
     /// It and the rival's are both at most this.
@@ -81,6 +79,8 @@ pub struct Workload {
     /// How far two engines' answers may be apart and still count as the same.
     pub(crate) precision: f32,
     pub(crate) rival: Rival,
+    /// The peer that checks and goals compare with, where the fastest may buy its speed with a worse outcome.
+    pub(crate) reference: Option<&'static str>,
     /// How many times faster than the rival Jostle aims to be.
     pub(crate) target: Option<f64>,
     /// If one of these fails, the engines did not do the same job, and their times mean nothing.

@@ -13,7 +13,7 @@ use crate::scenes::rollback::{RollbackJob, Saving};
 use crate::scenes::teleports::TeleportJob;
 use crate::scenes::walkers::WalkerJob;
 use crate::workload::Rival::{Fastest, Named};
-use crate::workload::Rule::{AtMost, BothAtMost, IfKnownAtMost, NoWorse, NoWorseThan, Within};
+use crate::workload::Rule::{AtMost, BothAtMost, IfKnownAtMost, NoWorse, Within};
 use crate::workload::{Rival, Rule};
 use crate::{Effort, Entry, Group, Workload};
 
@@ -70,9 +70,11 @@ fn shot_at(mut workload: Workload) -> Workload {
 }
 
 fn chase(name: &str, layout: Layout) -> Workload {
-    let calm = [IfKnownAtMost("mean_shake", 0.2), IfKnownAtMost("p99_shake", 1.5), NoWorseThan("mean_depth", "box2d")];
-    let same_job = [BothAtMost("escaped", 0.0), Within("radius99", 1.5)];
-    crowd::<Dim2>(name, layout).played(SETTLING_FRAMES, 60).beats(Fastest, 2.5).checks([&same_job[..], &calm].concat())
+    let calm = [IfKnownAtMost("mean_shake", 0.2), IfKnownAtMost("p99_shake", 1.5), NoWorse("mean_depth")];
+    let same_job = [BothAtMost("escaped", 0.0), Within("radius99", 1.3)];
+    let workload = crowd::<Dim2>(name, layout).played(SETTLING_FRAMES, 60).beats(Fastest, 2.5);
+    // With one substep, Box2D crushes the crowd and Rapier's boils.
+    Workload { reference: Some("box2d"), ..workload.checks([&same_job[..], &calm].concat()) }
 }
 
 fn walk(name: &str, file: &'static str) -> Workload {
@@ -86,7 +88,7 @@ fn sights(name: &str, sight: Sight) -> Workload {
     let file = "dungeon.obj";
     let jostle = Entry::new("jostle", move |n| SightJob::new(file, sight, n, ours::Sights::new));
     let workload = Workload::new(name, 2_000, jostle, peers::sights(file, sight)).played(5, 120);
-    Workload { file: Some(level::path(file)), ..workload.checks([BothAtMost("differing_answers", 0.01)]) }
+    Workload { file: Some(level::path(file)), ..workload.checks([BothAtMost("differing_answers", 0.002)]) }
 }
 
 fn crowd<D: Space>(name: &str, layout: Layout) -> Workload {
@@ -192,6 +194,7 @@ impl Workload {
             file: None,
             precision: 1e-3,
             rival: Fastest,
+            reference: None,
             target: None,
             checks: Vec::new(),
             goals: Vec::new(),

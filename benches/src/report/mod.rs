@@ -79,17 +79,16 @@ impl Outcome<'_> {
             let (Rule::AtMost(figure, _)
             | Rule::IfKnownAtMost(figure, _)
             | Rule::NoWorse(figure)
-            | Rule::NoWorseThan(figure, _)
             | Rule::Within(figure, _)
             | Rule::BothAtMost(figure, _)) = rule;
-            let other = if let Rule::NoWorseThan(_, peer) = rule { self.named(peer) } else { self.rival() };
+            let other = self.workload.reference.map_or_else(|| self.rival(), |peer| self.named(peer));
             let (ours, theirs) = (self.jostle.get(figure), other.map(|rival| rival.get(figure)));
             let (passed, asked) = match rule {
                 Rule::IfKnownAtMost(..) if ours.is_nan() => return None,
                 Rule::AtMost(_, most) | Rule::IfKnownAtMost(_, most) => {
                     (ours <= most, format!("at most {}", number(most)))
                 }
-                Rule::NoWorse(_) | Rule::NoWorseThan(..) => (ours <= theirs?, "no worse".into()),
+                Rule::NoWorse(_) => (ours <= theirs?, "no worse".into()),
                 Rule::Within(_, factor) => {
                     (ours <= theirs? * factor && theirs? <= ours * factor, format!("within a factor of {factor}"))
                 }

@@ -55,19 +55,21 @@ impl Level {
         Self { mesh, columns, floors }
     }
 
-    /// Whether a short line passes through a triangle.
-    fn crosses(&self, from: Vec3, to: Vec3) -> bool {
+    /// For each triangle that a line passes through: the share of the way to it, and whether the line meets its front.
+    fn crossings(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = (f32, bool)> {
         let line = to - from;
-        let pierces = |triangle: &[Vec3; 3]| {
+        let pierce = move |triangle: &[Vec3; 3]| {
             let [a, b, c] = triangle.map(|corner| corner - from);
             let sides = Vec3::new(a.cross(b).dot(line), b.cross(c).dot(line), c.cross(a).dot(line));
             let normal = (b - a).cross(c - a);
-            (sides.min_element() >= 0.0 || sides.max_element() <= 0.0) && normal.dot(a) * normal.dot(a - line) < 0.0
+            let (share, is_through) = (normal.dot(a) / normal.dot(line), sides.min_element() >= 0.0 || sides.max_element() <= 0.0);
+            (is_through && share > 0.0 && share < 1.0).then_some((share, normal.dot(line) < 0.0))
         };
-        columns_between(from.min(to), from.max(to))
-            .filter_map(|column| self.columns.get(&column))
-            .flatten()
-            .any(pierces)
+        columns_between(from.min(to), from.max(to)).filter_map(|column| self.columns.get(&column)).flatten().filter_map(pierce)
+    }
+
+    fn crosses(&self, from: Vec3, to: Vec3) -> bool {
+        self.crossings(from, to).next().is_some()
     }
 
     /// A random point of the floor, with room for someone to stand there.

@@ -30,31 +30,30 @@ pub enum Sight {
 pub struct SightJob<E> {
     engine: E,
     sight: Sight,
-    eyes: Vec<Vec3>,
-    random: Random,
+    /// Each with its reach.
+    aims: Vec<(Ray, f32)>,
     distances: Vec<f32>,
 }
 
 impl<E> SightJob<E> {
     pub fn new(file: &str, sight: Sight, n: usize, build: impl FnOnce(&Level) -> E) -> Self {
         let (level, mut random) = (Level::read(file), Random::new());
-        let eyes = (0..n).map(|_| level.standing_place(&mut random) + Vec3::Y * EYE_HEIGHT).collect();
-        Self { engine: build(&level), sight, eyes, random, distances: vec![0.0; n] }
+        let aim = || {
+            let [from, other] = [(); 2].map(|()| level.standing_place(&mut random) + Vec3::Y * EYE_HEIGHT);
+            let to = if sight == Sight::Line { other } else { from + random.direction(3) * CAMERA_BOOM };
+            // Box3D's rays pass through the backs of triangles, which can be seen from the level's open ends.
+            let meets_a_front = level.crossings(from, to).min_by(|a, b| a.0.total_cmp(&b.0)).is_none_or(|first| first.1);
+            meets_a_front.then(|| (Ray { from, direction: (to - from).normalize() }, from.distance(to)))
+        };
+        let aims = std::iter::repeat_with(aim).flatten().take(n).collect();
+        Self { engine: build(&level), sight, aims, distances: vec![0.0; n] }
     }
 }
 
 impl<E: SightEngine> Job for SightJob<E> {
     fn frame(&mut self) -> Frame {
-        let aim = |&from: &Vec3| {
-            let line = match self.sight {
-                Sight::Line => self.eyes[self.random.index(self.eyes.len())] - from,
-                Sight::Camera => self.random.direction(3) * CAMERA_BOOM,
-            };
-            (Ray { from, direction: line.normalize_or(Vec3::X) }, line.length().max(1.0))
-        };
-        let aims: Vec<(Ray, f32)> = self.eyes.iter().map(aim).collect();
         Frame::of(|| {
-            for ((ray, reach), distance) in aims.iter().zip(&mut self.distances) {
+            for ((ray, reach), distance) in self.aims.iter().zip(&mut self.distances) {
                 *distance = match self.sight {
                     Sight::Line => self.engine.ray(ray, *reach),
                     Sight::Camera => self.engine.cast(ray, *reach),
