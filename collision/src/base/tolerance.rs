@@ -2,6 +2,9 @@
 
 use super::max;
 
+/// Rounding, as a share of the largest number in a sum: about eight float spacings.
+pub(crate) const ROUNDING: f32 = 1e-6;
+
 /// The setting, widened to four float spacings where the largest coordinate is `max_abs`.
 #[inline(always)]
 pub(crate) fn touch(setting: f32, max_abs: f32) -> f32 {

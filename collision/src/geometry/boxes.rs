@@ -1,12 +1,13 @@
-//! Closed forms for rotated boxes: against a ball, and against another box.
+//! Closed forms for rotated boxes: against a ball or a capsule, and against another box.
 
 use glam::DVec3;
 
-use super::{Between, Convex, Core};
+use super::segments::{Segment, fraction};
+use super::{Between, Convex, Core, TOUCHING};
 use crate::base::{Dim, VectorOps};
 
 /// A box with unit axes. In 2D its third axis is z, and it has no size there.
-struct Oriented {
+pub(super) struct Oriented {
     center: DVec3,
     axes: [DVec3; 3],
     half: DVec3,
@@ -14,7 +15,7 @@ struct Oriented {
 
 impl Oriented {
     #[inline]
-    fn of<D: Dim>(shape: &Convex<D>, shift: DVec3) -> Option<Self> {
+    pub fn of<D: Dim>(shape: &Convex<D>, shift: DVec3) -> Option<Self> {
         match &shape.core {
             Core::Aligned(bounds) => {
                 let (min, max) = (bounds.min.widen(), bounds.max.widen());
@@ -48,20 +49,55 @@ impl Oriented {
     fn nearest(&self, point: DVec3) -> DVec3 {
         self.center + self.world(self.local(point - self.center).clamp(-self.half, self.half))
     }
+
+    /// `None` if a segment that has a length touches it. `tie` is the sign of the normal toward a point at its centre.
+    pub fn to_segment<D: Dim>(&self, segment: &Segment, tie: f64) -> Option<Between> {
+        if segment.line == DVec3::ZERO {
+            return Some(box_and_point::<D>(self, segment.start, tie));
+        }
+        let found = box_and_point::<D>(self, segment.start + segment.line * self.nearest_along::<D>(segment), tie);
+        (found.gap > TOUCHING * (self.half + segment.line.abs()).element_sum()).then_some(found)
+    }
+
+    /// The fraction of the way along a segment that is nearest, or the middle of the stretch that is. The squared
+    /// distance has a slope that rises, and is linear between the points at which the segment passes a face's plane.
+    #[inline(always)]
+    fn nearest_along<D: Dim>(&self, segment: &Segment) -> f64 {
+        let (start, line) = (self.local(segment.start - self.center), self.local(segment.line));
+        let slope_at = |along: f64| {
+            let point = start + line * along;
+            (along, line.dot(point - point.max(-self.half).min(self.half)))
+        };
+        let flat = TOUCHING * line.length_squared();
+        let (mut falling, mut rising) = (slope_at(0.0), slope_at(1.0));
+        if falling.1 > flat || rising.1 < -flat {
+            return f64::from(u8::from(rising.1 < -flat));
+        }
+        let mut level = (if falling.1 >= -flat { 0.0 } else { 1.0 }, if rising.1 <= flat { 1.0 } else { 0.0 });
+        let mut is_level = falling.1 >= -flat || rising.1 <= flat;
+        for (axis, side) in (0..D::N).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+            let along = (self.half[axis] * side - start[axis]) / line[axis];
+            if along > falling.0 && along < rising.0 {
+                match slope_at(along) {
+                    found if found.1 < -flat => falling = found,
+                    found if found.1 > flat => rising = found,
+                    _ => (level, is_level) = ((along.min(level.0), along.max(level.1)), true),
+                }
+            }
+        }
+        if is_level {
+            0.5 * (level.0 + level.1)
+        } else {
+            falling.0 + (rising.0 - falling.0) * fraction(falling.1 / (falling.1 - rising.1))
+        }
+    }
 }
 
-/// The separation of two cores, if a closed form covers them.
+/// The separation of two shapes, if both are sharp boxes.
 #[inline]
-pub(super) fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
+pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
     let (of_a, of_b) = (Oriented::of(a, shift)?, Oriented::of(b, DVec3::ZERO)?);
-    if of_b.half == DVec3::ZERO {
-        Some(box_and_point::<D>(&of_a, of_b.center, 1.0))
-    } else if of_a.half == DVec3::ZERO {
-        let found = box_and_point::<D>(&of_b, of_a.center, -1.0);
-        Some(Between { gap: found.gap, normal: -found.normal, on_a: of_a.center })
-    } else {
-        (a.radius + b.radius == 0.0).then(|| two_boxes::<D>(&of_a, &of_b))
-    }
+    (a.radius + b.radius == 0.0).then(|| two_boxes::<D>(&of_a, &of_b))
 }
 
 /// `axis` or its reverse, whichever points along `offset`. On a tie, the one whose first component has `tie`'s sign.

@@ -1,9 +1,16 @@
 //! When a shape that moves in a straight line meets another.
 //!
-//! The gap is a convex function of time, so Newton's steps from the start never pass the first meeting.
+//! The gap is a convex function of time, so Newton's steps from the start never pass the first meeting. A step may take
+//! the gap along any direction, so against a triangle the first takes it along the normal, which is cheap to find.
 
-use super::{Convex, Rounded, Separation, separation};
+use glam::DVec3;
+
+use super::{Convex, Core, Rounded, Separation, separation_within};
+use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
+
+/// The share of the skin at which a shape counts as having sunk in by all of it.
+const SUNK: f32 = 0.9;
 
 /// A meeting that stops a motion.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +48,36 @@ fn general_impact<D: Dim>(
     obstacle: &Convex<D>,
     skin: f32,
 ) -> Option<Impact<D>> {
-    close_in(|shift| separation(mover, shift, obstacle), from, motion, skin)
+    let mut start = 0.0;
+    if let Some((gap, closing)) =
+        approach_to_plane(mover, from, motion, obstacle).filter(|plane| plane.0 > -SUNK * skin)
+    {
+        let is_sliding = closing <= motion.max_abs() * ROUNDING && gap - closing > -skin;
+        if closing <= 0.0 || gap >= closing || is_sliding {
+            return None;
+        }
+        start = if gap + skin <= closing { (gap + skin) / closing } else { 0.0 };
+    }
+    let range = motion.length();
+    close_in(|shift| separation_within(mover, shift, obstacle, range), from, motion, start, skin)
+}
+
+/// For a triangle, or a segment in 2D: the mover's gap from its plane, and how much of that the motion closes.
+#[inline(always)]
+fn approach_to_plane<D: Dim>(
+    mover: &Convex<D>,
+    from: D::Vector,
+    motion: D::Vector,
+    obstacle: &Convex<D>,
+) -> Option<(f32, f32)> {
+    let Core::Simplex([a, b, c]) = &obstacle.core else { return None };
+    let normal = (b.widen() - a.widen()).cross(if D::N == 2 { DVec3::Z } else { c.widen() - a.widen() });
+    let squared = normal.length_squared();
+    (squared > 0.0).then_some(())?;
+    let ((low, high), plane, scale) =
+        (mover.span(normal), (a.widen() - from.widen()).dot(normal), squared.sqrt().recip());
+    let (gap, side) = if plane - high > low - plane { (plane - high, scale) } else { (low - plane, -scale) };
+    Some(((gap * scale - f64::from(mover.radius + obstacle.radius)) as f32, (motion.widen().dot(normal) * side) as f32))
 }
 
 impl<D: Dim> Rounded<D> {
@@ -55,6 +91,7 @@ impl<D: Dim> Rounded<D> {
             |shift| self.separation(shift, obstacle),
             from,
             motion,
+            0.0,
             skin,
         )
     }
@@ -96,16 +133,16 @@ fn separation_at<D: Dim>(
     Separation { gap: found.gap - lost.dot(found.normal), ..found }
 }
 
-/// Finds an impact, given the separation at any position of the mover.
+/// Finds an impact, given the separation at any position of the mover, and a `time` before which there is none.
 #[inline(always)]
 fn close_in<D: Dim>(
     separation: impl Fn(D::Vector) -> Separation<D> + Copy,
     from: D::Vector,
     motion: D::Vector,
+    mut time: f32,
     skin: f32,
 ) -> Option<Impact<D>> {
-    let least_closing = motion.max_abs() * 1e-6;
-    let mut time = 0.0;
+    let least_closing = motion.max_abs() * ROUNDING;
     for attempt in 0..32 {
         let Separation { gap, normal, .. } = separation_at(separation, from, motion * time);
         let closing = normal.dot(motion);
@@ -117,7 +154,7 @@ fn close_in<D: Dim>(
         if flush >= 1.0 || deep > 1e30 {
             return None;
         }
-        if gap <= -0.9 * skin || deep <= time || attempt == 31 {
+        if gap <= -SUNK * skin || deep <= time || attempt == 31 {
             return Some(Impact { flush: max(flush, 0.0), deep: max(deep, 0.0), normal });
         }
         time = deep;
@@ -133,9 +170,12 @@ pub(crate) fn first_touch<D: Dim>(
     other: &Convex<D>,
     tolerance: f32,
 ) -> Option<(f32, Separation<D>)> {
-    let mut time = 0.0;
+    if approach_to_plane(mover, from, motion, other).is_some_and(|(gap, closing)| gap - max(closing, 0.0) > tolerance) {
+        return None;
+    }
+    let (mut time, range) = (0.0, motion.length() + tolerance);
     for _ in 0..48 {
-        let found = separation_at(|shift| separation(mover, shift, other), from, motion * time);
+        let found = separation_at(|shift| separation_within(mover, shift, other, range), from, motion * time);
         if found.gap <= tolerance {
             return Some((time, found));
         }

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::Rounded;
+use super::segments::Segment;
+use super::{Hull, Rounded};
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
 
 /// All the points within `radius` of a core. A ball is a point with a radius, and a capsule a segment with one.
@@ -32,7 +33,7 @@ pub(crate) enum Core<'a, D: Dim> {
     },
     Hull {
         frame: Placement<D>,
-        points: &'a [D::Vector],
+        hull: &'a Hull<D>,
     },
 }
 
@@ -68,6 +69,17 @@ impl<'a, D: Dim> Convex<'a, D> {
     #[inline(always)]
     pub fn as_rounded(&self) -> Option<Rounded<D>> {
         if let Core::Aligned(core) = self.core { Some(Rounded { core, radius: self.radius }) } else { None }
+    }
+
+    /// The core, moved by `shift`, if it is a segment or a point.
+    #[inline(always)]
+    pub(super) fn as_segment(&self, shift: DVec3) -> Option<Segment> {
+        let (start, end) = match &self.core {
+            Core::Aligned(Aabb { min, max }) if (0..D::N).filter(|&i| min[i] != max[i]).count() <= 1 => (min, max),
+            Core::Simplex([a, b, c]) if D::N == 2 || b == c => (a, b),
+            _ => return None,
+        };
+        Some(Segment { start: start.widen() + shift, line: end.widen() - start.widen() })
     }
 
     /// The box, if it is one with sharp corners along the axes.
@@ -110,11 +122,13 @@ impl<'a, D: Dim> Convex<'a, D> {
                 let rim = D::Vector::from_fn(|i| radius * (1.0 - along[i] * along[i]).max(0.0).sqrt() as f32);
                 Aabb::around(center, axis.abs() + rim)
             }
-            Core::Hull { frame, points } => Aabb::of(points.iter().map(|&p| frame.vector(p))).moved(frame.center),
+            Core::Hull { frame, hull } => {
+                Aabb::of(hull.corners.iter().map(|&corner| frame.vector(corner))).moved(frame.center)
+            }
         }
     }
 
-    /// The point of the core that lies farthest in a direction.
+    /// The point of the core that lies farthest in a unit direction.
     pub(super) fn support(&self, direction: DVec3) -> DVec3 {
         let toward = |edge: DVec3| if edge.dot(direction) < 0.0 { -edge } else { edge };
         match &self.core {
@@ -124,27 +138,64 @@ impl<'a, D: Dim> Convex<'a, D> {
             Core::Box { frame, half, .. } => {
                 (0..D::N).fold(frame.center.widen(), |sum, i| sum + toward(frame.axis(i).widen()) * f64::from(half[i]))
             }
-            Core::Simplex(points) => farthest(points, direction),
+            Core::Simplex([a, b, c]) => {
+                let farther = |p: DVec3, q: DVec3| if (q - p).dot(direction) > 0.0 { q } else { p };
+                farther(farther(a.widen(), b.widen()), c.widen())
+            }
             Core::Cylinder { center, axis, radius } => {
                 let axis = axis.widen();
                 let outward = axis.cross(direction).cross(axis).normalize_or_zero();
                 center.widen() + toward(axis) + outward * f64::from(*radius)
             }
-            Core::Hull { frame, points } => {
-                let [x, y, z] = frame.wide_axes();
-                let local = farthest(points, DVec3::new(x.dot(direction), y.dot(direction), z.dot(direction)));
-                frame.center.widen() + x * local.x + y * local.y + z * local.z
+            Core::Hull { frame, hull } => {
+                let direction = D::Vector::narrow(direction);
+                let corner = hull.farthest(D::Vector::from_fn(|axis| frame.axis(axis).dot(direction)));
+                (0..D::N).fold(frame.center.widen(), |sum, i| sum + frame.axis(i).widen() * f64::from(corner[i]))
             }
         }
     }
 
-    /// A point inside.
+    /// The least and the greatest dot product of the core's points with a direction.
+    #[inline(always)]
+    pub(super) fn span(&self, direction: DVec3) -> (f64, f64) {
+        let sorted = |a: f64, b: f64| (if a < b { a } else { b }, if a > b { a } else { b });
+        match &self.core {
+            Core::Aligned(bounds) => {
+                let (min, max) = (bounds.min.widen(), bounds.max.widen());
+                let (middle, half) = (0.5 * (min + max).dot(direction), 0.5 * (max - min).dot(direction.abs()));
+                (middle - half, middle + half)
+            }
+            Core::Simplex([a, b, c]) => {
+                let ((low, high), third) =
+                    (sorted(a.widen().dot(direction), b.widen().dot(direction)), c.widen().dot(direction));
+                (sorted(low, third).0, sorted(high, third).1)
+            }
+            _ => self.general_span(direction),
+        }
+    }
+
+    #[inline(never)]
+    fn general_span(&self, direction: DVec3) -> (f64, f64) {
+        let unit = direction / direction.length();
+        (self.support(-unit).dot(direction), self.support(unit).dot(direction))
+    }
+
+    /// How far the core reaches from zero in a unit direction.
+    #[inline(always)]
+    fn reach(&self, direction: DVec3) -> f64 {
+        match self.core {
+            Core::Aligned(_) | Core::Simplex(_) => self.span(direction).1,
+            _ => self.support(direction).dot(direction),
+        }
+    }
+
+    /// A point near its middle.
     pub(super) fn inner(&self) -> DVec3 {
         match &self.core {
             Core::Aligned(bounds) => bounds.center().widen(),
             Core::Box { frame: Placement { center, .. }, .. } | Core::Cylinder { center, .. } => center.widen(),
-            Core::Simplex(points) => points[0].widen(),
-            Core::Hull { frame, points } => frame.point(points[0]).widen(),
+            Core::Simplex([a, b, c]) => ((*a + *b + *c) / 3.0).widen(),
+            Core::Hull { frame, hull } => frame.point(hull.center).widen(),
         }
     }
 
@@ -156,17 +207,7 @@ impl<'a, D: Dim> Convex<'a, D> {
             return own.gap_along(shift, &other, direction);
         }
         let direction = direction.widen();
-        let cores = (other.support(-direction) - self.support(direction) - shift.widen()).dot(direction) as f32;
+        let cores = (-other.reach(-direction) - self.reach(direction) - shift.widen().dot(direction)) as f32;
         cores - self.radius - other.radius
     }
-}
-
-fn farthest<V: Vector>(points: &[V], direction: DVec3) -> DVec3 {
-    let mut best = (f64::NEG_INFINITY, DVec3::ZERO);
-    for point in points.iter().map(|point| point.widen()) {
-        if point.dot(direction) > best.0 {
-            best = (point.dot(direction), point);
-        }
-    }
-    best.1
 }

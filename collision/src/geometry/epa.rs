@@ -1,18 +1,22 @@
-//! The depth of two overlapping cores, by growing a polytope inside the set of all `a - b`.
+//! The depth of two overlapping cores, by the expanding polytope algorithm: a polytope grows inside the set of all
+//! `a - b`, always at its face nearest to zero.
 //!
 //! Every direction tried gives a move that truly parts the shapes, and the shortest is kept. So running out of room
 //! or precision costs a little accuracy, and never the contact.
 
+use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::Between;
-use super::gjk::{Simplex, Vertex};
+use super::gjk::{CONVERGED, Simplex, Vertex, witness};
+use super::{Between, ones};
+use crate::base::Dim;
 
+/// So many that a set of them fits in 64 bits.
 const VERTICES: usize = 64;
 const FACES: usize = 2 * VERTICES;
 
 /// A triangle, or in 2D an edge with its last corner unused.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Face {
     corners: [u8; 3],
     normal: DVec3,
@@ -20,135 +24,130 @@ struct Face {
 }
 
 struct Polytope {
-    vertices: [Vertex; VERTICES],
-    vertex_count: usize,
-    faces: [Face; FACES],
-    face_count: usize,
+    vertices: ArrayVec<Vertex, VERTICES>,
+    faces: ArrayVec<Face, FACES>,
     inner: DVec3,
-    dimensions: usize,
 }
 
 impl Polytope {
-    fn add_face(&mut self, corners: [u8; 3]) -> Option<()> {
-        let [a, b, c] = corners.map(|corner| self.vertices[usize::from(corner)].at);
-        let normal = (b - a).cross(if self.dimensions == 2 { DVec3::Z } else { c - a }).try_normalize()?;
-        let normal = if normal.dot(a - self.inner) < 0.0 { -normal } else { normal };
-        *self.faces.get_mut(self.face_count)? = Face { corners, normal, distance: normal.dot(a) };
-        self.face_count += 1;
-        Some(())
+    #[inline(never)]
+    fn add_face<D: Dim>(&mut self, corners: [u8; 3]) -> Option<()> {
+        let corner = |index: usize| self.vertices[usize::from(corners[index])].at;
+        let a = corner(0);
+        let normal = (corner(1) - a).cross(if D::N == 2 { DVec3::Z } else { corner(2) - a });
+        let squared = normal.length_squared();
+        (squared > 0.0).then_some(())?;
+        let normal = normal * squared.sqrt().recip().copysign(normal.dot(a - self.inner));
+        self.faces.try_push(Face { corners, normal, distance: normal.dot(a) }).ok()
     }
 
     fn nearest_face(&self) -> Face {
-        let faces = &self.faces[..self.face_count];
-        *faces.iter().fold(&self.faces[0], |best, face| if face.distance < best.distance { face } else { best })
+        *self.faces.iter().fold(&self.faces[0], |best, face| if face.distance < best.distance { face } else { best })
     }
 
     /// Replaces the faces that a new vertex sees with a fan from it to their rim.
-    fn grow(&mut self, vertex: Vertex, margin: f64) -> Option<()> {
-        let new = self.vertex_count as u8;
-        *self.vertices.get_mut(self.vertex_count)? = vertex;
-        self.vertex_count += 1;
-        let (mut rim, mut rim_count) = ([[0u8; 2]; 3 * FACES], 0);
-        for index in (0..self.face_count).rev() {
+    fn grow<D: Dim>(&mut self, vertex: Vertex, margin: f64) -> Option<()> {
+        let new = self.vertices.len() as u8;
+        self.vertices.try_push(vertex).ok()?;
+        // By its lower end, a bit for each side's higher end. A side that two of the faces share cancels out.
+        let (mut rim, mut ends) = ([0u64; VERTICES], 0u64);
+        for index in (0..self.faces.len()).rev() {
             let Face { corners: [a, b, c], normal, distance } = self.faces[index];
-            if normal.dot(vertex.at) - distance <= margin {
-                continue;
-            }
-            self.face_count -= 1;
-            self.faces[index] = self.faces[self.face_count];
-            let sides = if self.dimensions == 2 { &[[a, a], [b, b]][..] } else { &[[a, b], [b, c], [c, a]] };
-            for side in sides.iter().map(|&[p, q]| [p.min(q), p.max(q)]) {
-                if let Some(shared) = rim[..rim_count].iter().position(|&other| other == side) {
-                    rim_count -= 1;
-                    rim[shared] = rim[rim_count];
-                } else {
-                    rim[rim_count] = side;
-                    rim_count += 1;
+            if normal.dot(vertex.at) - distance > margin {
+                self.faces.swap_remove(index);
+                let sides = if D::N == 2 { [[a, a], [b, b], [0, 0]] } else { [[a, b], [b, c], [c, a]] };
+                for &[p, q] in &sides[..D::N] {
+                    rim[usize::from(p.min(q)) % VERTICES] ^= 1 << p.max(q);
+                    ends |= 1 << p.min(q);
                 }
             }
         }
-        (rim_count > 0).then_some(())?;
-        rim[..rim_count].iter().try_for_each(|&[p, q]| self.add_face([new, p, q]))
+        let before = self.faces.len();
+        for low in ones(ends) {
+            ones(rim[low]).try_for_each(|high| self.add_face::<D>([new, low as u8, high as u8]))?;
+        }
+        (self.faces.len() > before).then_some(())
     }
 
-    /// The point of `a` behind the point of the surface that is nearest to `target`.
-    fn witness(&self, target: DVec3) -> DVec3 {
-        let mut best = (f64::INFINITY, self.vertices[0].on_a);
-        for face in &self.faces[..self.face_count] {
-            let corner = |index: u8| self.vertices[usize::from(index)];
-            let [a, b, c] = face.corners.map(|index| Vertex { at: corner(index).at - target, ..corner(index) });
-            let found = if self.dimensions == 2 { Simplex::segment(a, b) } else { Simplex::triangle(a, b, c) }.blend();
-            if found.at.length_squared() < best.0 {
-                best = (found.at.length_squared(), found.on_a);
+    /// The face through which a ray from zero leaves, most often `likeliest`, and the point of `a` behind that place.
+    fn exit<D: Dim>(&self, direction: DVec3, likeliest: &Face) -> (Face, DVec3) {
+        let (mut best, mut best_weight) = ((*likeliest, self.vertices[0].on_a), f64::MIN);
+        for face in [likeliest].into_iter().chain(&self.faces).filter(|face| face.normal.dot(direction) > 0.0) {
+            let (on_a, weight) =
+                witness(&face.corners.map(|corner| self.vertices[usize::from(corner)])[..D::N], direction);
+            if weight >= -CONVERGED {
+                return (*face, on_a);
+            } else if weight > best_weight {
+                (best, best_weight) = ((*face, on_a), weight);
             }
         }
-        best.1
+        best
     }
 }
 
 /// Adds vertices until the simplex has an inside. If the whole set is flat, gives its normal.
-fn inflate(support: &dyn Fn(DVec3) -> Vertex, simplex: &mut Simplex, dimensions: usize) -> Result<(), DVec3> {
-    while simplex.len <= dimensions {
-        let [a, b, c, _] = simplex.vertices.map(|vertex| vertex.at);
-        let direction = match (simplex.len, dimensions) {
-            (1, _) => None,
-            (2, 2) => (b - a).cross(DVec3::Z).try_normalize(),
-            (2, _) => (b - a).try_normalize().map(|along| along.any_orthonormal_vector()),
-            _ => (b - a).cross(c - a).try_normalize(),
+fn inflate<D: Dim>(support: &dyn Fn(DVec3) -> Vertex, simplex: &mut Simplex) -> Result<(), DVec3> {
+    while simplex.len() <= D::N {
+        let direction = match simplex[..] {
+            [a, b] if D::N == 2 => (b.at - a.at).cross(DVec3::Z).try_normalize(),
+            [a, b] => (b.at - a.at).try_normalize().map(|along| along.any_orthonormal_vector()),
+            [a, b, c] => (b.at - a.at).cross(c.at - a.at).try_normalize(),
+            _ => None,
         };
-        let direction = direction.unwrap_or(DVec3::X);
+        let (direction, first) = (direction.unwrap_or(DVec3::X), simplex[0].at);
         let (ahead, behind) = (support(direction), support(-direction));
-        let (forward, backward) = ((ahead.at - a).dot(direction), (a - behind.at).dot(direction));
-        if forward.max(backward) <= 1e-10 * (a.length() + ahead.at.length()) {
+        let (forward, backward) = ((ahead.at - first).dot(direction), (first - behind.at).dot(direction));
+        if forward.max(backward) <= CONVERGED * (first.length() + ahead.at.length()) {
             return Err(direction);
         }
-        simplex.vertices[simplex.len] = if forward >= backward { ahead } else { behind };
-        simplex.len += 1;
+        simplex.push(if forward >= backward { ahead } else { behind });
     }
     Ok(())
 }
 
-pub(super) fn depth(support: &dyn Fn(DVec3) -> Vertex, mut simplex: Simplex, dimensions: usize) -> Between {
-    let shared = simplex.blend().on_a;
-    if let Err(normal) = inflate(support, &mut simplex, dimensions) {
-        return Between { gap: 0.0, normal, on_a: shared };
+pub(super) fn depth<D: Dim>(support: &dyn Fn(DVec3) -> Vertex, mut simplex: Simplex) -> Between {
+    if let Err(normal) = inflate::<D>(support, &mut simplex) {
+        return Between { gap: 0.0, normal, on_a: witness(&simplex, normal).0 };
     }
-    let corners = &simplex.vertices[..=dimensions];
-    let scale = corners.iter().fold(0.0, |most: f64, corner| most.max(corner.at.length()));
-    let mut polytope = Polytope {
-        vertices: [Vertex::default(); VERTICES],
-        vertex_count: corners.len(),
-        faces: [Face::default(); FACES],
-        face_count: 0,
-        inner: corners.iter().map(|corner| corner.at).sum::<DVec3>() / corners.len() as f64,
-        dimensions,
-    };
-    polytope.vertices[..corners.len()].copy_from_slice(corners);
-    let faces = if dimensions == 2 {
-        &[[0, 1, 0], [1, 2, 0], [2, 0, 0]][..]
-    } else {
-        &[[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]]
-    };
-    let mut sound = faces.iter().try_for_each(|&face| polytope.add_face(face));
-    let mut best = (f64::INFINITY, DVec3::X);
+    let scale = simplex.iter().fold(0.0, |most: f64, corner| most.max(corner.at.length_squared())).sqrt();
+    let inner = simplex.iter().map(|corner| corner.at).sum::<DVec3>() / simplex.len() as f64;
+    let mut polytope = Polytope { vertices: ArrayVec::new(), faces: ArrayVec::new(), inner };
+    simplex.iter().for_each(|&corner| polytope.vertices.push(corner));
+    let faces =
+        if D::N == 2 { &[[0, 1, 0], [1, 2, 0], [2, 0, 0]][..] } else { &[[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]] };
+    let mut sound = faces.iter().try_for_each(|&face| polytope.add_face::<D>(face));
+    let (mut depth, mut normal) = (f64::INFINITY, DVec3::X);
+    let mut face = Face { corners: [0, 1, 2], normal, distance: 0.0 };
     while sound.is_some() {
-        let face = polytope.nearest_face();
+        face = polytope.nearest_face();
         let vertex = support(face.normal);
-        let depth = vertex.at.dot(face.normal);
-        if depth < best.0 {
-            best = (depth, face.normal);
+        if vertex.at.dot(face.normal) < depth {
+            (depth, normal) = (vertex.at.dot(face.normal), face.normal);
         }
-        if best.0 - face.distance <= 1e-10 * scale {
+        if depth - face.distance <= CONVERGED * scale {
             break;
         }
-        sound = polytope.grow(vertex, 1e-12 * scale);
+        sound = polytope.grow::<D>(vertex, 0.01 * CONVERGED * scale);
     }
-    // Ties go to x, then y, then z, and to the positive way along each.
-    for axis in DVec3::AXES[..dimensions].iter().rev().flat_map(|&axis| [-axis, axis]) {
-        let depth = support(axis).at.dot(axis);
-        if depth <= best.0 + 1e-10 * scale {
-            best = (depth, axis);
+    // Ties go to x, then y, then z, and to the positive way along each. The polytope alone rules most of them out.
+    let (mut ahead, mut behind) = (DVec3::MIN, DVec3::MIN);
+    polytope.vertices.iter().for_each(|vertex| (ahead, behind) = (ahead.max(vertex.at), behind.max(-vertex.at)));
+    for axis in (0..D::N).rev() {
+        for (way, at_least) in [(-DVec3::AXES[axis], behind[axis]), (DVec3::AXES[axis], ahead[axis])] {
+            let is_tie = |reach: f64| reach <= depth + CONVERGED * scale;
+            if is_tie(at_least)
+                && let reach = support(way).at.dot(way)
+                && is_tie(reach)
+            {
+                (depth, normal) = (reach, way);
+            }
         }
     }
-    Between { gap: -best.0, normal: best.1, on_a: polytope.witness(best.1 * best.0) }
+    let (mut face, mut on_a) = polytope.exit::<D>(normal, &face);
+    // The way that won a tie may not have been explored as far as the surface.
+    while sound.is_some() && face.distance < face.normal.dot(normal) * depth - CONVERGED * scale {
+        sound = polytope.grow::<D>(support(face.normal), 0.01 * CONVERGED * scale);
+        (face, on_a) = polytope.exit::<D>(normal, polytope.faces.first().unwrap_or(&face));
+    }
+    Between { gap: -depth, normal, on_a }
 }

@@ -1,130 +1,173 @@
 //! The distance between any two convex cores, by Gilbert, Johnson and Keerthi's method.
 
+use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::{Between, Convex, epa};
+use super::{Between, Convex, TOUCHING, epa};
 use crate::base::Dim;
 
+const MOST_ROUNDS: usize = 64;
+/// The search ends when its upper and lower bounds agree to this share.
+pub(super) const CONVERGED: f64 = 1e-10;
+
 /// A point of the set of all `a - b`, with the point of `a` that it came from.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Vertex {
     pub at: DVec3,
     pub on_a: DVec3,
 }
 
-/// Up to four vertices, and the weights that blend them into their point nearest to zero.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Simplex {
-    pub vertices: [Vertex; 4],
-    weights: [f64; 4],
-    pub len: usize,
+pub(super) type Simplex = ArrayVec<Vertex, 4>;
+
+/// Where the line through zero along a unit direction meets a vertex, an edge or a triangle: the point of `a` there,
+/// and its smallest barycentric weight, which is negative if the line passes outside.
+pub(super) fn witness(corners: &[Vertex], direction: DVec3) -> (DVec3, f64) {
+    let (weights, [a, b, c]) = match corners {
+        [a, b, c] => (
+            DVec3::new(
+                b.at.cross(c.at).dot(direction),
+                c.at.cross(a.at).dot(direction),
+                a.at.cross(b.at).dot(direction),
+            ),
+            [a, b, c],
+        ),
+        [a, b] => {
+            let edge = (b.at - a.at).reject_from_normalized(direction);
+            (DVec3::new(b.at.dot(edge), -a.at.dot(edge), 0.0), [a, b, b])
+        }
+        _ => return (corners[0].on_a, 0.0),
+    };
+    let weights = weights / weights.element_sum();
+    if !weights.is_finite() {
+        return (a.on_a, f64::MIN);
+    }
+    (a.on_a + (b.on_a - a.on_a) * weights.y + (c.on_a - a.on_a) * weights.z, weights.min_element())
 }
 
-impl Simplex {
-    fn of<const N: usize>(vertices: [Vertex; N], weights: [f64; N]) -> Self {
-        let mut simplex = Self { len: N, ..Self::default() };
-        simplex.vertices[..N].copy_from_slice(&vertices);
-        simplex.weights[..N].copy_from_slice(&weights);
-        simplex
+/// The point of a simplex that is nearest to zero. It is taken from the edge's or face's own normal, whose direction
+/// stays true however near zero is.
+#[derive(Clone, Copy)]
+struct Nearest {
+    point: DVec3,
+    squared: f64,
+    /// A bit for each of the older vertices that it needs. The newest always stays.
+    kept: u32,
+}
+
+/// One of the older vertices, and its bit.
+type Old = (DVec3, u32);
+
+impl Nearest {
+    const NOWHERE: Self = Self { point: DVec3::ZERO, squared: f64::INFINITY, kept: 0 };
+
+    #[inline(always)]
+    fn at(point: DVec3, kept: u32) -> Self {
+        Self { point, squared: point.length_squared(), kept }
     }
 
-    pub fn blend(&self) -> Vertex {
-        (0..self.len).fold(Vertex::default(), |sum, i| Vertex {
-            at: sum.at + self.vertices[i].at * self.weights[i],
-            on_a: sum.on_a + self.vertices[i].on_a * self.weights[i],
-        })
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        if other.squared < self.squared { other } else { self }
     }
 
-    fn nearer(self, other: Self) -> Self {
-        if other.blend().at.length_squared() < self.blend().at.length_squared() { other } else { self }
-    }
-
-    pub fn segment(a: Vertex, b: Vertex) -> Self {
-        let edge = b.at - a.at;
-        let along = -a.at.dot(edge);
+    #[inline(always)]
+    fn of_segment((a, bit): Old, new: DVec3) -> Self {
+        let edge = a - new;
+        let (along, length) = (-new.dot(edge), edge.length_squared());
         if along <= 0.0 {
-            Self::of([a], [1.0])
-        } else if along >= edge.length_squared() {
-            Self::of([b], [1.0])
+            Self::at(new, 0)
+        } else if along >= length {
+            Self::NOWHERE
         } else {
-            let t = along / edge.length_squared();
-            Self::of([a, b], [1.0 - t, t])
+            Self::at(edge.cross(new.cross(edge)) * length.recip(), bit)
         }
     }
 
-    pub fn triangle(a: Vertex, b: Vertex, c: Vertex) -> Self {
-        let normal = (b.at - a.at).cross(c.at - a.at);
-        let weights = [(b, c), (c, a), (a, b)].map(|(p, q)| p.at.cross(q.at).dot(normal));
-        if weights.iter().all(|&weight| weight > 0.0) {
-            let sum = weights[0] + weights[1] + weights[2];
-            return Self::of([a, b, c], weights.map(|weight| weight / sum));
+    #[inline(never)]
+    fn of_triangle(a: &Old, b: &Old, new: &DVec3) -> Self {
+        let (to_a, to_b) = (a.0 - *new, b.0 - *new);
+        let normal = to_a.cross(to_b);
+        let (area, across) = (normal.length_squared(), normal.cross(*new));
+        let (of_a, of_b) = (-across.dot(to_b), across.dot(to_a));
+        let is_past_both = of_a + of_b >= area;
+        if (of_a > 0.0) & (of_b > 0.0) & !is_past_both {
+            return Self::at(normal * (new.dot(normal) / area), a.1 | b.1);
         }
-        Self::segment(a, b).nearer(Self::segment(b, c)).nearer(Self::segment(c, a))
+        let mut best = Self::NOWHERE;
+        if of_b <= 0.0 || is_past_both {
+            best = Self::of_segment(*a, *new);
+        }
+        if of_a <= 0.0 || is_past_both {
+            best = best.or(Self::of_segment(*b, *new));
+        }
+        best
     }
 
-    /// `d` is the newest vertex, so the nearest point is on a face that has it.
-    fn tetrahedron(a: Vertex, b: Vertex, c: Vertex, d: Vertex) -> Self {
-        let volume = |p: Vertex, q: Vertex, r: Vertex| p.at.dot(q.at.cross(r.at));
-        let weights = [volume(b, c, d), -volume(a, c, d), volume(a, b, d), -volume(a, b, c)];
-        let sum = weights[0] + weights[1] + weights[2] + weights[3];
-        if weights.iter().all(|&weight| weight * sum > 0.0) {
-            return Self::of([a, b, c, d], weights.map(|weight| weight / sum));
+    fn of_tetrahedron(old @ [a, b, c]: [Old; 3], new: DVec3) -> Self {
+        let [to_a, to_b, to_c] = [a.0 - new, b.0 - new, c.0 - new];
+        let (volume, across) = (to_a.dot(to_b.cross(to_c)), to_a.cross(new));
+        // Each older vertex's weight, times the square of the volume.
+        let weights = DVec3::new(-new.dot(to_b.cross(to_c)), -across.dot(to_c), across.dot(to_b)) * volume;
+        let is_past_all = weights.element_sum() >= volume * volume;
+        if weights.cmpgt(DVec3::ZERO).all() && !is_past_all {
+            return Self::at(DVec3::ZERO, 0b111);
         }
-        Self::triangle(a, b, d).nearer(Self::triangle(b, c, d)).nearer(Self::triangle(c, a, d))
+        let mut best = Self::NOWHERE;
+        for (opposite, first, second) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+            if weights[opposite] <= 0.0 || is_past_all {
+                best = best.or(Self::of_triangle(&old[first], &old[second], &new));
+            }
+        }
+        best
     }
 
-    fn with(&self, new: Vertex) -> Self {
-        let [a, b, c, _] = self.vertices;
-        match self.len {
-            1 => Self::segment(a, new),
-            2 => Self::triangle(a, b, new),
-            _ => Self::tetrahedron(a, b, c, new),
+    /// Only the parts that have the new vertex are tried, since the others are no nearer than before.
+    #[inline(always)]
+    fn of(simplex: &[Vertex], new: DVec3) -> Self {
+        match simplex {
+            [a] => Self::of_segment((a.at, 1), new),
+            [a, b] => Self::of_triangle(&(a.at, 1), &(b.at, 2), &new),
+            [a, b, c] => Self::of_tetrahedron([(a.at, 1), (b.at, 2), (c.at, 4)], new),
+            _ => Self::at(new, 0),
         }
-    }
-
-    /// The nearest point. It is taken from the edge's or face's own normal, whose direction stays true however near.
-    fn nearest(&self) -> DVec3 {
-        let [a, b, c, _] = self.vertices.map(|vertex| vertex.at);
-        let normal = match self.len {
-            2 => (b - a).cross(a.cross(b - a)),
-            3 => (b - a).cross(c - a),
-            _ => return a,
-        };
-        if normal.length_squared() > 0.0 { normal * (a.dot(normal) / normal.length_squared()) } else { DVec3::ZERO }
     }
 }
 
-pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Between {
+/// If it comes upon a direction along which the gap is beyond `range`, it gives that.
+#[inline(never)]
+pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Between {
     let support = |direction: DVec3| {
         let on_a = a.support(direction) + shift;
         Vertex { at: on_a - b.support(-direction), on_a }
     };
-    search(&support, b.inner() - a.inner() - shift, D::N)
-}
-
-fn search(support: &dyn Fn(DVec3) -> Vertex, guess: DVec3, dimensions: usize) -> Between {
-    let mut simplex = Simplex::of([support(guess)], [1.0]);
-    let mut nearest = simplex.nearest();
-    let mut scale = nearest.length_squared();
-    for _ in 0..64 {
-        let squared = nearest.length_squared();
-        if simplex.len > dimensions || squared <= scale * 1e-22 {
-            return epa::depth(support, simplex, dimensions);
+    let mut normal = (b.inner() - a.inner() - shift).normalize_or(DVec3::X);
+    let (mut simplex, mut gap, mut squared, mut scale) = (Simplex::new(), f64::MAX, f64::MAX, 0.0);
+    for _ in 0..MOST_ROUNDS {
+        let new = support(normal);
+        let (least, length) = (-new.at.dot(normal), new.at.length_squared());
+        if least > range {
+            return Between { gap: least, normal, on_a: new.on_a };
         }
-        let new = support(-nearest);
-        scale = scale.max(new.at.length_squared());
-        if squared - nearest.dot(new.at) <= squared * 1e-10 {
+        if gap - least <= gap * CONVERGED {
             break;
         }
-        let next = simplex.with(new);
-        if next.len <= dimensions && next.nearest().length_squared() >= squared {
+        let nearest = Nearest::of(&simplex, new.at);
+        if nearest.squared >= squared {
             break;
         }
-        (simplex, nearest) = (next, next.nearest());
+        let mut kept = 0;
+        for index in 0..simplex.len() {
+            simplex[kept] = simplex[index];
+            kept += (nearest.kept >> index & 1) as usize;
+        }
+        simplex.truncate(kept);
+        simplex.push(new);
+        (squared, scale) = (nearest.squared, if length > scale { length } else { scale });
+        if simplex.len() > D::N || squared <= scale * TOUCHING * TOUCHING {
+            return epa::depth::<D>(&support, simplex);
+        }
+        gap = squared.sqrt();
+        normal = nearest.point * -gap.recip();
     }
-    if simplex.len > dimensions || nearest.length_squared() <= scale * 1e-22 {
-        return epa::depth(support, simplex, dimensions);
-    }
-    let gap = nearest.length();
-    Between { gap, normal: -nearest / gap, on_a: simplex.blend().on_a }
+    Between { gap, normal, on_a: witness(&simplex, normal).0 }
 }

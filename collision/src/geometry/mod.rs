@@ -1,4 +1,7 @@
-//! Exact tests between two convex shapes. Nothing here knows of worlds, and nothing allocates.
+//! Exact tests between two convex shapes. Nothing here knows of worlds, and no test allocates.
+//!
+//! Every shape is a core with a radius round it. Most pairs of cores have a closed form. The others, and any pair that
+//! a closed form declines, take the general test: [`gjk`] for a distance, then [`epa`] for a depth.
 
 mod aligned;
 mod boxes;
@@ -6,16 +9,30 @@ mod cast;
 mod convex;
 mod epa;
 mod gjk;
+mod hull;
+mod lanes;
 mod planes;
+mod polygons;
 mod ray;
+mod segments;
+#[cfg(all(test, feature = "dim2", feature = "dim3"))]
+pub(crate) mod tests;
+
+use glam::DVec3;
 
 pub(crate) use aligned::{Rounded, aligned};
 pub(crate) use cast::{Impact, first_touch, impact};
 pub(crate) use convex::{Convex, Core};
+pub(crate) use hull::Hull;
+pub(crate) use lanes::{Boxes, Shear, Simplices, Slabs, ones};
 pub(crate) use planes::{Plane, project};
 pub(crate) use ray::Ray;
 
-use crate::base::{Dim, VectorOps};
+use crate::base::tolerance::ROUNDING;
+use crate::base::{Dim, VectorOps, max};
+
+/// Cores nearer than this share of their size are touching, as far as double precision can tell.
+const TOUCHING: f64 = 1e-11;
 
 /// How two shapes stand to each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,26 +55,78 @@ impl<D: Dim> Separation<D> {
 /// The separation of `a`, moved by `shift`, from `b`. On a tie, `a` is the one on the negative side.
 #[inline]
 pub(crate) fn separation<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Separation<D> {
+    separation_within(a, shift, b, f32::INFINITY)
+}
+
+/// The same if the gap is at most `range`. Otherwise it is quicker, and gives some direction along which the gap is
+/// beyond `range`, the gap along that, and a rough point.
+#[inline]
+pub(crate) fn separation_within<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) -> Separation<D> {
     match (a.as_rounded(), b.as_rounded()) {
         (Some(a), Some(b)) => a.separation(shift, &b),
-        _ => general(a, shift, b),
+        _ => unaligned(a, shift, b, max(range, 0.0)),
     }
 }
 
-fn general<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Separation<D> {
-    let cores = boxes::closed_form(a, shift.widen(), b).unwrap_or_else(|| gjk::between(a, shift.widen(), b));
-    let (of_a, of_b) = (f64::from(a.radius), f64::from(b.radius));
-    Separation {
-        gap: (cores.gap - of_a - of_b) as f32,
-        normal: D::Vector::narrow(cores.normal),
-        point: D::Vector::narrow(cores.on_a + cores.normal * ((cores.gap + of_a - of_b) * 0.5)),
+fn unaligned<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) -> Separation<D> {
+    if let (Core::Hull { frame, hull }, Core::Hull { frame: other_frame, hull: other }) = (&a.core, &b.core) {
+        let found = hull::along_centers((frame, hull), shift, (other_frame, other));
+        let gap = found.gap - a.radius - b.radius;
+        if gap > range {
+            return Separation { gap, ..found };
+        }
     }
+    // A little farther, so that a gap beyond the range is still beyond it in single precision.
+    let (shift, range) =
+        (shift.widen(), f64::from(range * (1.0 + ROUNDING)) + f64::from(a.radius) + f64::from(b.radius));
+    closed_form(a, shift, b, range).unwrap_or_else(|| gjk::between(a, shift, b, range)).rounded(a.radius, b.radius)
+}
+
+#[inline(always)]
+fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Option<Between> {
+    // If either core is a segment, it goes first.
+    let (segment, other, other_shift, is_swapped) = match a.as_segment(shift) {
+        Some(segment) => (Some(segment), b, DVec3::ZERO, false),
+        None => (b.as_segment(DVec3::ZERO), a, shift, true),
+    };
+    let polygons = || if D::N == 2 { polygons::between(a, shift, b, range) } else { None };
+    let Some(segment) = segment else { return boxes::between(a, shift, b).or_else(polygons) };
+    let found = if let Some(other) = other.as_segment(other_shift) {
+        segment.to_segment(&other)
+    } else if let (Core::Simplex([p, q, r]), 3) = (&other.core, D::N) {
+        segment.to_triangle([p.widen() + other_shift, q.widen() + other_shift, r.widen() + other_shift], range)
+    } else if let Some(other) = boxes::Oriented::of(other, other_shift) {
+        other.to_segment::<D>(&segment, if is_swapped { 1.0 } else { -1.0 }).map(Between::flipped)
+    } else {
+        return polygons();
+    }?;
+    Some(if is_swapped { found.flipped() } else { found })
 }
 
 /// The separation of two cores, in double precision.
 #[derive(Clone, Copy, Debug)]
 struct Between {
     gap: f64,
-    normal: glam::DVec3,
-    on_a: glam::DVec3,
+    normal: DVec3,
+    on_a: DVec3,
+}
+
+impl Between {
+    #[inline(always)]
+    fn flipped(self) -> Self {
+        Self { gap: self.gap, normal: -self.normal, on_a: self.on_a + self.normal * self.gap }
+    }
+
+    /// With a radius round each core.
+    #[inline(always)]
+    fn rounded<D: Dim>(self, radius_a: f32, radius_b: f32) -> Separation<D> {
+        // Adding this rounds away the last dozen bits, so that a normal along an axis has exact zeros on the others.
+        const COARSE: f64 = 12_288.0;
+        let (of_a, of_b) = (f64::from(radius_a), f64::from(radius_b));
+        Separation {
+            gap: (self.gap - of_a - of_b) as f32,
+            normal: D::Vector::narrow(self.normal + COARSE - COARSE),
+            point: D::Vector::narrow(self.on_a + self.normal * ((self.gap + of_a - of_b) * 0.5)),
+        }
+    }
 }

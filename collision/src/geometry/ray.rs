@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use super::{Convex, Core, separation};
-use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
+use crate::base::tolerance::ROUNDING;
+use crate::base::{Aabb, Dim, Placement, Vector, VectorOps, max, min};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ray<D: Dim> {
@@ -35,8 +36,13 @@ impl<D: Dim> Ray<D> {
         match &shape.core {
             Core::Aligned(bounds) if shape.radius == 0.0 => self.aligned(bounds),
             Core::Aligned(bounds) if bounds.min == bounds.max => self.ball(bounds.min, shape.radius),
-            Core::Aligned(bounds) if bounds.size().sole_axis().is_some() => self.capsule(bounds, shape.radius),
+            Core::Aligned(bounds) if bounds.size().sole_axis().is_some() => {
+                self.capsule(bounds.min, bounds.max, shape.radius)
+            }
             Core::Simplex(points) if shape.radius == 0.0 => self.simplex(points),
+            Core::Simplex([a, b, c]) if a != b && b == c => self.capsule(*a, *b, shape.radius),
+            Core::Box { frame, half, .. } if shape.radius == 0.0 => self.turned_box(frame, *half),
+            Core::Hull { frame, hull } if D::N == 2 && shape.radius == 0.0 => self.polygon(frame, &hull.corners),
             _ => self.march(shape, reach),
         }
         .filter(|hit| hit.distance <= reach)
@@ -89,9 +95,9 @@ impl<D: Dim> Ray<D> {
     }
 
     /// Where it enters the endless tube round the core says which part of the capsule it can meet.
-    fn capsule(&self, core: &Aabb<D>, radius: f32) -> Option<RayHit<D>> {
-        let along = D::Vector::from_fn(|i| f32::from(core.min[i] < core.max[i])).widen();
-        let (length, offset) = (f64::from(core.size().largest()), self.from.widen() - core.min.widen());
+    fn capsule(&self, start: D::Vector, end: D::Vector, radius: f32) -> Option<RayHit<D>> {
+        let (line, offset) = (end.widen() - start.widen(), self.from.widen() - start.widen());
+        let (length, along) = (line.length(), line / line.length());
         let across = |vector: DVec3| vector - along * vector.dot(along);
         let (from, way, squared) =
             (across(offset), across(self.direction.widen()), f64::from(radius) * f64::from(radius));
@@ -104,8 +110,8 @@ impl<D: Dim> Ray<D> {
             distance = (nearest - (half_chord / way.length_squared()).sqrt()).max(0.0);
         }
         match (offset + self.direction.widen() * distance).dot(along) {
-            height if height < 0.0 => self.ball(core.min, radius),
-            height if height > length => self.ball(core.max, radius),
+            height if height < 0.0 => self.ball(start, radius),
+            height if height > length => self.ball(end, radius),
             _ => Some(RayHit {
                 distance: distance as f32,
                 normal: is_outside.then(|| D::Vector::narrow((from + way * distance).normalize_or(-way))),
@@ -130,6 +136,51 @@ impl<D: Dim> Ray<D> {
             distance: distance.abs() as f32,
             normal: Some(D::Vector::narrow(normal.normalize() * -closing.signum())),
         })
+    }
+
+    fn turned_box(&self, frame: &Placement<D>, half: D::Vector) -> Option<RayHit<D>> {
+        let (rows, offset) = (frame.inverse(), self.from.widen() - frame.center.widen());
+        let faces = (0..2 * D::N).map(|face| {
+            let normal = rows[face / 2] * [1.0, -1.0][face % 2];
+            (normal, normal.dot(offset) - f64::from(half[face / 2]))
+        });
+        self.clip(faces, f64::from(half.smallest() * ROUNDING))
+    }
+
+    fn polygon(&self, frame: &Placement<D>, corners: &[D::Vector]) -> Option<RayHit<D>> {
+        let ([x, y, _], offset) = (frame.wide_axes(), frame.center.widen() - self.from.widen());
+        let place = |corner: &D::Vector| offset + x * f64::from(corner[0]) + y * f64::from(corner[1]);
+        let (up, mut last) = (DVec3::Z * x.cross(y).z.signum(), place(corners.last()?));
+        let edges = corners.iter().map(place).map(|corner| {
+            let normal = (corner - std::mem::replace(&mut last, corner)).cross(up);
+            (normal, -normal.dot(corner))
+        });
+        self.clip(edges, 0.0)
+    }
+
+    /// Cuts it down to the inside of some planes, each an outward normal and the start's height along that. A start
+    /// that is no more than `surface` under one is on it.
+    #[inline(always)]
+    fn clip(&self, planes: impl Iterator<Item = (DVec3, f64)>, surface: f64) -> Option<RayHit<D>> {
+        let (mut enter, mut leave, mut face, mut is_inside) = (f64::MIN, f64::MAX, DVec3::ZERO, true);
+        for (normal, height) in planes {
+            let height = if (-surface..0.0).contains(&height) { 0.0 } else { height };
+            let (rise, distance) = (normal.dot(self.direction.widen()), -height / normal.dot(self.direction.widen()));
+            is_inside &= height < 0.0;
+            if rise < 0.0 && distance > enter {
+                (enter, face) = (distance, normal);
+            } else if rise > 0.0 && distance < leave {
+                leave = distance;
+            } else if rise == 0.0 && height > 0.0 {
+                return None;
+            }
+        }
+        if is_inside {
+            return Some(RayHit::INSIDE);
+        }
+        // The allowance keeps a ray from slipping between two shapes that share only a corner.
+        (enter >= 0.0 && leave > 0.0 && enter <= leave * f64::from(1.0 + ROUNDING))
+            .then(|| RayHit { distance: enter.abs() as f32, normal: Some(D::Vector::narrow(face.normalize())) })
     }
 
     /// Steps up to the plane that parts the ray's tip from the shape, until no gap is left.

@@ -1,8 +1,10 @@
 //! Shapes that are made from points, and the convex parts that they are split into.
 
 use glam::DVec3;
+use smallvec::SmallVec;
 
 use crate::base::{Aabb, Dim, Error, Result, VectorOps, check, limits};
+use crate::geometry::{Hull, Simplices, ones};
 use crate::spatial::Tree;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,12 +23,32 @@ pub(super) struct Built<D: Dim> {
 }
 
 pub(super) struct Parts<D: Dim> {
-    /// The corners of each convex part. A polyline or mesh has none: its parts are its segments or triangles.
-    pub hulls: Vec<Vec<D::Vector>>,
+    /// The parts of a convex shape or a polygon.
+    pub hulls: SmallVec<[Hull<D>; 1]>,
     /// A convex shape's edges, between the corners of its one hull.
     pub edges: Vec<[u32; 2]>,
+    /// The parts of a polyline or mesh.
+    pub packs: Vec<Pack<D>>,
+    /// Its leaves number the hulls or the packs. It is empty for one hull.
     pub tree: Tree<D>,
     pub bounds: Aabb<D>,
+}
+
+/// Up to four segments or triangles that lie together.
+pub(super) struct Pack<D: Dim> {
+    pub simplices: Simplices<D>,
+    /// The user's numbers for them.
+    pub indices: [u32; 4],
+    /// A bit for each lane that is used.
+    used: u32,
+}
+
+impl<D: Dim> Pack<D> {
+    /// The used lanes among some bits.
+    #[inline(always)]
+    pub fn lanes(&self, bits: u32) -> impl Iterator<Item = usize> + use<D> {
+        ones((bits & self.used).into()).map(|lane| lane % 4)
+    }
 }
 
 impl<D: Dim> PartialEq for Built<D> {
@@ -83,16 +105,31 @@ impl<D: Dim> Built<D> {
             }
             Form::Polyline | Form::Mesh => Default::default(),
         };
+        let hulls: SmallVec<[Hull<D>; 1]> = hulls.into_iter().map(Hull::new).collect();
         let mut leaves: Vec<_> = match self.form {
-            Form::Convex | Form::Polygon => hulls.iter().map(|hull| Aabb::of(hull.iter().copied())).zip(0..).collect(),
+            Form::Convex | Form::Polygon => {
+                hulls.iter().map(|hull| Aabb::of(hull.corners.iter().copied())).zip(0..).collect()
+            }
             Form::Polyline => self.leaves(self.points.len().saturating_sub(1), |[a, b, _]| a != b),
             Form::Mesh => self.leaves(self.triangles.len(), |[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO),
         };
         if leaves.is_empty() {
             return Err(refuse("a polyline or mesh", "at least one segment with a length or triangle with an area"));
         }
-        let bounds = leaves.iter().fold(Aabb::empty(), |all, (bounds, _)| all.union(*bounds));
-        Ok(Parts { hulls, edges, tree: Tree::new(&mut leaves), bounds })
+        let (bounds, mut packs) =
+            (leaves.iter().fold(Aabb::empty(), |all, (bounds, _)| all.union(*bounds)), Vec::new());
+        let tree = match hulls.len() {
+            0 => Tree::packed(&mut leaves, &mut |group| {
+                let indices = std::array::from_fn(|lane| group[lane % group.len()].1);
+                let simplices = Simplices::new(indices.map(|index| self.simplex(index)));
+                packs.push(Pack { simplices, indices, used: (1 << group.len()) - 1 });
+                packs.len() as u32 - 1
+            }),
+            1 => Tree::default(),
+            _ => Tree::new(&mut leaves),
+        };
+        packs.shrink_to_fit();
+        Ok(Parts { hulls, edges, packs, tree, bounds })
     }
 
     fn leaves(&self, count: usize, has_size: fn([DVec3; 3]) -> bool) -> Vec<(Aabb<D>, u32)> {

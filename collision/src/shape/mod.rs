@@ -1,8 +1,11 @@
 //! Shapes, as users describe them.
 
 mod built;
+mod compound;
 mod outline;
 mod placed;
+#[cfg(all(test, feature = "dim2", feature = "dim3"))]
+mod tests;
 
 use std::sync::Arc;
 
@@ -103,7 +106,7 @@ impl<D: Dim> Shape<D> {
     /// invalid ones, give none.
     pub fn convex_parts(&self) -> impl Iterator<Item = &[D::Vector]> {
         let parts = if let Repr::Built(built) = &self.0 { built.parts.as_ref().ok() } else { None };
-        parts.into_iter().flat_map(|parts| parts.hulls.iter().map(Vec::as_slice))
+        parts.into_iter().flat_map(|parts| parts.hulls.iter().map(|hull| &hull.corners[..]))
     }
 
     /// The shape that a view shows, if this dimension has it.

@@ -33,10 +33,9 @@ impl<D: Dim> Shape<D> {
                 let points = &built.points;
                 match built.form {
                     Form::Convex => {
-                        parts
-                            .edges
-                            .iter()
-                            .for_each(|&[a, b]| line(parts.hulls[0][a as usize], parts.hulls[0][b as usize]));
+                        parts.edges.iter().for_each(|&[a, b]| {
+                            line(parts.hulls[0].corners[a as usize], parts.hulls[0].corners[b as usize])
+                        });
                     }
                     Form::Polygon => (0..points.len()).for_each(|i| line(points[i], points[(i + 1) % points.len()])),
                     Form::Polyline => points.windows(2).for_each(|pair| line(pair[0], pair[1])),

@@ -2,6 +2,7 @@
 
 mod grid;
 mod occupancy;
+mod split;
 mod tree;
 
 pub(crate) use grid::Grid;

@@ -5,35 +5,22 @@ use std::ops::ControlFlow;
 
 use wide::f32x4;
 
-use crate::base::{Aabb, Dim, Vector, VectorOps};
-use crate::geometry::Ray;
+use super::split::{self, Leaves};
+use crate::base::tolerance::ROUNDING;
+use crate::base::{Aabb, Dim, VectorOps};
+use crate::geometry::{Boxes, Ray, Slabs};
 
 const LEAF: u32 = 1 << 31;
-/// Each level leaves at most three children waiting, and 2^31 leaves make 16 levels.
+/// Each level leaves at most three children waiting, and no tree has more than 21 levels.
 const STACK: usize = 64;
+/// The levels that may be parted by area, which can be lopsided. Even parts then take 2^22 boxes in ten more.
+const LEVELS_BY_AREA: usize = 10;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Node<D: Dim> {
-    min: D::Lanes,
-    max: D::Lanes,
+    boxes: Boxes<D>,
     /// A node's index, or `LEAF` with the user's number. An unused lane has an empty box.
     children: [u32; 4],
-}
-
-impl<D: Dim> Node<D> {
-    #[inline(always)]
-    fn sides(&self, axis: usize) -> (f32x4, f32x4) {
-        (f32x4::from_array(self.min.as_ref()[axis]), f32x4::from_array(self.max.as_ref()[axis]))
-    }
-
-    #[inline(always)]
-    fn overlapping(&self, region: &Aabb<D>) -> u32 {
-        let on_axis = |axis: usize| {
-            let (min, max) = self.sides(axis);
-            min.simd_le(f32x4::splat(region.max[axis])) & max.simd_ge(f32x4::splat(region.min[axis]))
-        };
-        (1..D::N).fold(on_axis(0), |all, axis| all & on_axis(axis)).to_bitmask()
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,42 +48,66 @@ impl<D: Dim> Tree<D> {
         self.nodes.is_empty()
     }
 
+    /// A tree that takes longer to build and is quicker to search, for at most 2^22 boxes. Each leaf is a group of up
+    /// to four, which `pack` gives a number.
+    pub fn packed(boxes: Leaves<D>, pack: &mut dyn FnMut(Leaves<D>) -> u32) -> Self {
+        let mut tree = Self::default();
+        tree.add_packed_node(boxes, 0, pack);
+        tree.nodes.shrink_to_fit();
+        tree
+    }
+
     /// Every child but the last is a full tree, so nearly every lane is used.
-    fn add_node(&mut self, leaves: &mut [(Aabb<D>, u32)]) -> Aabb<D> {
+    fn add_node(&mut self, leaves: Leaves<D>) -> Aabb<D> {
         let index = self.nodes.len();
-        let mut node = Node { min: D::Lanes::default(), max: D::Lanes::default(), children: [0; 4] };
-        self.nodes.push(node);
+        self.nodes.push(Node::default());
         let share = std::iter::successors(Some(1), |share| Some(share * 4)).find(|share| share * 4 >= leaves.len());
         let share = share.unwrap_or(1);
         if share > 1 {
-            let (low, high) = split(leaves, 2 * share);
-            split(low, share);
-            split(high, share);
+            let (low, high) = split::at_count(leaves, 2 * share);
+            split::at_count(low, share);
+            split::at_count(high, share);
         }
-        let mut groups = leaves.chunks_mut(share);
-        let mut all = Aabb::empty();
-        for lane in 0..4 {
-            let (child, bounds) = match groups.next() {
-                None => (0, Aabb::empty()),
-                Some([(bounds, number)]) => (LEAF | *number, *bounds),
-                Some(group) => (self.nodes.len() as u32, self.add_node(group)),
+        let (mut children, mut boxes) = ([0; 4], [Aabb::empty(); 4]);
+        for (lane, group) in leaves.chunks_mut(share).enumerate() {
+            (children[lane], boxes[lane]) = match group {
+                [(bounds, number)] => (LEAF | *number, *bounds),
+                group => (self.nodes.len() as u32, self.add_node(group)),
             };
-            node.children[lane] = child;
-            for axis in 0..D::N {
-                node.min.as_mut()[axis][lane] = bounds.min[axis];
-                node.max.as_mut()[axis][lane] = bounds.max[axis];
-            }
-            all = all.union(bounds);
         }
-        self.nodes[index] = node;
-        all
+        self.nodes[index] = Node { boxes: Boxes::new(boxes), children };
+        boxes.into_iter().fold(Aabb::empty(), Aabb::union)
+    }
+
+    /// Parts the largest group until there are four, or all are small enough to pack.
+    fn add_packed_node(&mut self, leaves: Leaves<D>, level: usize, pack: &mut dyn FnMut(Leaves<D>) -> u32) -> u32 {
+        let (index, is_by_area) = (self.nodes.len(), level < LEVELS_BY_AREA);
+        self.nodes.push(Node::default());
+        let bounds_of = |group: &[(Aabb<D>, u32)]| group.iter().fold(Aabb::empty(), |all, leaf| all.union(leaf.0));
+        let (mut boxes, mut groups): (_, [Leaves<D>; 4]) = ([Aabb::empty(); 4], Default::default());
+        (boxes[0], groups[0]) = (bounds_of(leaves), leaves);
+        for new in 1..4 {
+            let size = |lane: usize| if is_by_area { split::area(&boxes[lane]) } else { groups[lane].len() as f32 };
+            let largest = (0..new).filter(|&lane| groups[lane].len() > 4).max_by(|&a, &b| size(a).total_cmp(&size(b)));
+            let Some(lane) = largest else { break };
+            let (half, group) = (groups[lane].len() / 2, std::mem::take(&mut groups[lane]));
+            (groups[lane], groups[new]) = if is_by_area { split::by_area(group) } else { split::at_count(group, half) };
+            (boxes[lane], boxes[new]) = (bounds_of(groups[lane]), bounds_of(groups[new]));
+        }
+        let children = groups.map(|group| match group.len() {
+            0 => 0,
+            1..=4 => LEAF | pack(group),
+            _ => self.add_packed_node(group, level + 1, pack),
+        });
+        self.nodes[index] = Node { boxes: Boxes::new(boxes), children };
+        index as u32
     }
 
     /// Visits the leaves that overlap a region, until told to stop.
     #[inline]
     pub fn try_each(&self, region: &Aabb<D>, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
         let Some(mut node) = self.nodes.first() else { return ControlFlow::Continue(()) };
-        let mut lanes = node.overlapping(region);
+        let mut lanes = node.boxes.overlapping(region);
         // Most of the way down, just one child overlaps.
         while lanes.is_power_of_two() {
             let child = node.children[lanes.trailing_zeros() as usize & 3];
@@ -104,7 +115,7 @@ impl<D: Dim> Tree<D> {
                 return visit(child & !LEAF);
             }
             node = &self.nodes[child as usize];
-            lanes = node.overlapping(region);
+            lanes = node.boxes.overlapping(region);
         }
         if lanes == 0 {
             return ControlFlow::Continue(());
@@ -125,7 +136,7 @@ impl<D: Dim> Tree<D> {
                 }
                 visit(child & !LEAF)?;
             }
-            lanes = node.overlapping(region);
+            lanes = node.boxes.overlapping(region);
         }
     }
 
@@ -153,7 +164,7 @@ impl<D: Dim> Tree<D> {
         // An entry is a node's index and one of its lanes.
         let (mut stack, mut waiting, mut index) = ([0u32; STACK], 0, 0);
         while let Some(node) = self.nodes.get(index) {
-            let lanes = node.overlapping(region);
+            let lanes = node.boxes.overlapping(region);
             for lane in 0..4 {
                 stack[waiting % STACK] = (index * 4 + lane) as u32;
                 waiting += (lanes >> lane & 1) as usize;
@@ -165,8 +176,7 @@ impl<D: Dim> Tree<D> {
                 if node.children[lane] & LEAF == 0 {
                     break node.children[lane] as usize;
                 }
-                let side = |lanes: &D::Lanes| D::Vector::from_fn(|axis| lanes.as_ref()[axis][lane]);
-                visit(node.children[lane] & !LEAF, Aabb { min: side(&node.min), max: side(&node.max) })?;
+                visit(node.children[lane] & !LEAF, node.boxes.get(lane))?;
             };
         }
         ControlFlow::Continue(())
@@ -175,47 +185,20 @@ impl<D: Dim> Tree<D> {
     /// Visits the leaves that a ray may meet within `reach`, roughly nearest first. `visit` gives the new reach.
     #[inline]
     pub fn along(&self, ray: &Ray<D>, reach: f32, visit: impl FnMut(u32) -> f32) {
-        // A huge number stands in for infinity, which would give NaN on a box's face.
-        let inverse = D::Vector::from_fn(|i| (1.0 / ray.direction[i]).clamp(-1e30, 1e30));
-        let pad = ray.from.max_abs() * 1e-6 + 1e-9;
-        let (low, high) = (ray.from + D::Vector::splat(pad), ray.from - D::Vector::splat(pad));
-        let forward: [bool; 3] = std::array::from_fn(|i| i >= D::N || inverse[i] >= 0.0);
-        let near = D::Vector::from_fn(|i| if forward[i] { low[i] } else { high[i] });
-        let far = D::Vector::from_fn(|i| if forward[i] { high[i] } else { low[i] });
-        let distances = |node: &Node<D>| {
-            let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(f32::MAX));
-            for axis in 0..D::N {
-                let sides = [&node.min.as_ref()[axis], &node.max.as_ref()[axis]];
-                let [first, last] =
-                    [!forward[axis], forward[axis]].map(|side| f32x4::from_array(*sides[usize::from(side)]));
-                enter = enter.fast_max((first - f32x4::splat(near[axis])) * f32x4::splat(inverse[axis]));
-                leave = leave.fast_min((last - f32x4::splat(far[axis])) * f32x4::splat(inverse[axis]));
-            }
-            let enter = enter * f32x4::splat(1.0 - 4e-6);
-            (enter, enter.simd_le(leave))
-        };
-        self.nearest_first(distances, reach, visit);
+        let slabs = Slabs::new(&Aabb::point(ray.from).grown(ray.from.max_abs() * ROUNDING + 1e-9), ray.direction);
+        self.nearest_first(|boxes| slabs.entries(boxes), reach, visit);
     }
 
     /// Visits the leaves within `reach` of a point, roughly nearest first. `visit` gives the new reach.
     pub fn around(&self, point: D::Vector, reach: f32, visit: impl FnMut(u32) -> f32) {
-        let pad = f32x4::splat(point.max_abs() * 1e-6);
-        let distances = |node: &Node<D>| {
-            let squared = (0..D::N).fold(f32x4::ZERO, |sum, axis| {
-                let ((min, max), at) = (node.sides(axis), f32x4::splat(point[axis]));
-                let apart = (min - at).fast_max(at - max).fast_max(f32x4::ZERO);
-                sum + apart * apart
-            });
-            let (min, max) = node.sides(0);
-            ((squared.sqrt() * f32x4::splat(1.0 - 4e-6) - pad).fast_max(f32x4::ZERO), min.simd_le(max))
-        };
-        self.nearest_first(distances, reach, visit);
+        self.nearest_first(|boxes| boxes.distances(point), reach, visit);
     }
 
+    /// The same by any measure. `distances` gives a lower bound for each box, and a mask of those that count.
     #[inline]
-    fn nearest_first(
+    pub fn nearest_first(
         &self,
-        distances: impl Fn(&Node<D>) -> (f32x4, f32x4),
+        distances: impl Fn(&Boxes<D>) -> (f32x4, f32x4),
         mut reach: f32,
         mut visit: impl FnMut(u32) -> f32,
     ) {
@@ -223,7 +206,7 @@ impl<D: Dim> Tree<D> {
         let (mut stack, mut waiting) = ([0u64; STACK], 0);
         let Some(mut node) = self.nodes.first() else { return };
         loop {
-            let (distances, met) = distances(node);
+            let (distances, met) = distances(&node.boxes);
             let met = met & distances.simd_le(f32x4::splat(reach));
             let bits = (distances.abs() | !met).to_array().map(f32::to_bits);
             let mut entries: [u64; 4] =
@@ -251,16 +234,4 @@ impl<D: Dim> Tree<D> {
             };
         }
     }
-}
-
-type Leaves<'a, D> = &'a mut [(Aabb<D>, u32)];
-
-/// Parts the `count` lowest leaves from the rest, along the axis on which their centres spread most.
-fn split<D: Dim>(leaves: Leaves<D>, count: usize) -> (Leaves<D>, Leaves<D>) {
-    if count < leaves.len() {
-        let axis = Aabb::<D>::of(leaves.iter().map(|(bounds, _)| bounds.min + bounds.max)).size().largest_axis();
-        let center = |bounds: &Aabb<D>| bounds.min[axis] + bounds.max[axis];
-        leaves.select_nth_unstable_by(count, |a, b| center(&a.0).total_cmp(&center(&b.0)));
-    }
-    leaves.split_at_mut(count.min(leaves.len()))
 }

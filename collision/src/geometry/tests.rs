@@ -1,0 +1,233 @@
+//! Every quick path against the general test, and the general test against every axis that could part two shapes.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::*;
+use crate::base::{Aabb, Dim3, Placement, Vector};
+
+pub(crate) struct Rng(pub u64);
+
+impl Rng {
+    fn range(&mut self, low: f32, high: f32) -> f32 {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        low + (high - low) * ((self.0 >> 40) as f32 / 16_777_216.0)
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        self.range(0.0, count as f32) as usize
+    }
+
+    /// Round numbers make faces parallel, corners meet and depths tie.
+    pub fn vector<D: Dim>(&mut self, reach: f32, is_round: bool) -> D::Vector {
+        D::Vector::from_fn(|_| {
+            if is_round { (self.range(-reach, reach) * 2.0).round() / 2.0 } else { self.range(-reach, reach) }
+        })
+    }
+
+    pub fn frame<D: Dim>(&mut self, is_round: bool) -> Placement<D> {
+        let axis = if D::N == 2 { Vec3::Z } else { self.vector::<Dim3>(1.0, false).normalize() };
+        let turn = if is_round { Quat::IDENTITY } else { Quat::from_axis_angle(axis, self.range(0.0, 6.3)) };
+        let frame = Placement { center: self.vector::<D>(1.0, is_round), axes: D::axes(D::IDENTITY) };
+        frame.map_axes(|index, _| D::Vector::narrow((turn * Vec3::AXES[index]).as_dvec3()))
+    }
+
+    fn hull<D: Dim>(&mut self, is_round: bool) -> Hull<D> {
+        loop {
+            let points: Vec<_> = (0..5 + self.below(12)).map(|_| self.vector::<D>(1.0, is_round)).collect();
+            if Aabb::<D>::of(points.iter().copied()).size().smallest() > 0.0
+                && let Some((corners, _)) = D::hull(&points)
+            {
+                return Hull::new(corners);
+            }
+        }
+    }
+
+    fn shape<'a, D: Dim>(&mut self, hull: &'a Hull<D>, is_round: bool) -> Convex<'a, D> {
+        let (frame, half) = (self.frame::<D>(is_round), self.vector::<D>(0.7, is_round).abs() + D::Vector::splat(0.25));
+        let [a, b, c] = [(); 3].map(|()| self.vector::<D>(1.5, is_round));
+        let (core, radius) = match self.below(8) {
+            0 => (Core::Aligned(Aabb::point(a)), 0.5),
+            1 => (Core::Aligned(Aabb::around(a, D::Vector::axis(1) * half)), 0.5),
+            2 => (Core::Simplex([a, b, b]), 0.25),
+            3 => (Core::Aligned(Aabb::around(frame.center, half)), 0.0),
+            4 => (Core::Box { frame, half, square: true }, 0.0),
+            5 => (Core::Simplex([a, b, if D::N == 2 { b } else { c }]), 0.0),
+            6 => (Core::Hull { frame: frame.scaled(half * D::Vector::from_fn(|i| [-1.0, 1.0, 1.0][i])), hull }, 0.0),
+            _ => (Core::Hull { frame, hull }, 0.0),
+        };
+        Convex { core, radius }
+    }
+}
+
+/// Gives seeded pairs of every kind of shape, a third of them on round numbers, with a shift for the first.
+fn each_pair<D: Dim>(count: u64, mut test: impl FnMut(&Convex<D>, D::Vector, &Convex<D>, &mut Rng)) {
+    for seed in 0..count {
+        let (mut rng, is_round) = (Rng(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)), seed % 3 == 0);
+        let hulls = [rng.hull(is_round), rng.hull(is_round)];
+        for _ in 0..10 {
+            let (a, b) = (rng.shape(&hulls[0], is_round), rng.shape(&hulls[1], is_round));
+            test(&a, rng.vector::<D>(1.0, is_round), &b, &mut rng);
+        }
+    }
+}
+
+fn general<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Separation<D> {
+    gjk::between(a, shift.widen(), b, f64::INFINITY).rounded(a.radius, b.radius)
+}
+
+fn corners<D: Dim>(shape: &Convex<D>) -> Vec<DVec3> {
+    let signs = (0..1 << D::N).map(|bits: u32| D::Vector::from_fn(|i| (bits >> i & 1) as f32 * 2.0 - 1.0));
+    let corners: Vec<D::Vector> = match shape.core {
+        Core::Aligned(bounds) => signs.map(|sign| bounds.center() + bounds.size() * sign * 0.5).collect(),
+        Core::Box { frame, half, .. } => signs.map(|sign| frame.point(half * sign)).collect(),
+        Core::Simplex(points) => points.into(),
+        Core::Hull { frame, hull } => hull.corners.iter().map(|&corner| frame.point(corner)).collect(),
+        Core::Cylinder { .. } => unreachable!("none is made"),
+    };
+    corners.into_iter().map(VectorOps::widen).collect()
+}
+
+/// Two sharp boxes that are apart are allowed a short gap.
+fn are_boxes<D: Dim>(a: &Convex<D>, b: &Convex<D>) -> bool {
+    boxes::between(a, DVec3::ZERO, b).is_some()
+}
+
+macro_rules! in_both_dimensions {
+    ($($test:ident),*) => {
+        mod flat { $(#[test] fn $test() { super::$test::<crate::base::Dim2>() })* }
+        mod solid { $(#[test] fn $test() { super::$test::<crate::base::Dim3>() })* }
+    };
+}
+pub(crate) use in_both_dimensions;
+
+in_both_dimensions!(
+    the_general_test_finds_the_best_axis,
+    closed_forms_agree_with_the_general_test,
+    a_range_changes_nothing_within_it,
+    an_impact_is_where_the_general_test_first_finds_an_overlap,
+    a_ray_stops_where_the_general_test_finds_the_surface
+);
+
+/// Along its normal the gap is what it says, and the points are that far apart, so a distance is proved. A depth is
+/// held to the normal of every plane through the differences of the corners.
+fn the_general_test_finds_the_best_axis<D: Dim>() {
+    let mut depths = 0;
+    each_pair::<D>(400, |a, shift, b, _| {
+        let (found, of_a, of_b) = (gjk::between(a, shift.widen(), b, f64::INFINITY), corners(a), corners(b));
+        let reach =
+            |corners: &[DVec3], axis: DVec3| corners.iter().map(|corner| corner.dot(axis)).fold(f64::MIN, f64::max);
+        let gap_along = |axis: DVec3| -reach(&of_b, -axis) - reach(&of_a, axis) - shift.widen().dot(axis);
+        assert!((gap_along(found.normal) - found.gap).abs() < 1e-5, "{found:?}: {a:?} {shift:?} {b:?}");
+        for (shape, point) in [(a, found.on_a - shift.widen()), (b, found.flipped().on_a)] {
+            let off = gjk::between(&Convex::point(D::Vector::ZERO), point, shape, f64::INFINITY).gap;
+            assert!(off < 1e-5, "{off} off; {found:?}: {a:?} {shift:?} {b:?}");
+        }
+        if found.gap < 0.0 && of_a.len() + of_b.len() <= 16 {
+            let lines = |corners: &[DVec3]| {
+                (0..corners.len()).flat_map(|i| (0..i).map(move |j| corners[i] - corners[j])).collect::<Vec<_>>()
+            };
+            let lines = [lines(&of_a), lines(&of_b)].concat();
+            let others = if D::N == 2 { &[DVec3::Z][..] } else { &lines };
+            let axes =
+                lines.iter().flat_map(|line| others.iter().filter_map(|&other| line.cross(other).try_normalize()));
+            let best = axes.map(|axis| gap_along(axis).max(gap_along(-axis))).fold(f64::MIN, f64::max);
+            assert!(best < found.gap + 1e-5, "{best} would do; {found:?}: {a:?} {shift:?} {b:?}");
+            depths += 1;
+        }
+    });
+    assert!(depths > 200, "{depths}");
+}
+
+fn closed_forms_agree_with_the_general_test<D: Dim>() {
+    let mut closed = 0;
+    each_pair::<D>(4000, |a, shift, b, _| {
+        let (found, expected) = (separation(a, shift, b), general(a, shift, b));
+        let context = || format!("{found:?} against {expected:?}: {a:?} {shift:?} {b:?}");
+        closed += usize::from(closed_form(a, shift.widen(), b, f64::INFINITY).is_some());
+        assert!((a.gap_along(shift, b, found.normal) - found.gap).abs() < 1e-5, "{}", context());
+        if are_boxes(a, b) && found.gap > 0.0 {
+            return assert!(found.gap < expected.gap + 1e-5, "{}", context());
+        }
+        assert!((found.gap - expected.gap).abs() < 1e-5, "{}", context());
+        for (shape, point) in [(a, found.point - shift), (b, found.point)].into_iter().filter(|_| !are_boxes(a, b)) {
+            let off = general(&Convex::point(D::Vector::ZERO), point, shape).gap;
+            assert!(off < 0.5 * found.gap.abs() + 1e-4, "{off} off; {}", context());
+        }
+    });
+    assert!(closed > 15_000, "{closed}");
+}
+
+fn a_range_changes_nothing_within_it<D: Dim>() {
+    each_pair::<D>(2000, |a, shift, b, rng| {
+        let range = [0.0, 1e-4, 0.5][rng.below(3)];
+        let (found, exact) = (separation_within(a, shift, b, range), separation(a, shift, b));
+        let is_a_bound =
+            range < found.gap && found.gap < a.gap_along(shift, b, found.normal) + 1e-5 && range < exact.gap;
+        assert!(found == exact || is_a_bound, "{found:?} against {exact:?}: {a:?} {shift:?} {b:?}");
+    });
+}
+
+fn an_impact_is_where_the_general_test_first_finds_an_overlap<D: Dim>() {
+    const SKIN: f32 = 5e-5;
+    let mut hits = 0;
+    each_pair::<D>(600, |a, shift, b, rng| {
+        let (from, motion) = (shift * 3.0, rng.vector::<D>(1.0, false) - shift * 3.0);
+        let gap_at = |time: f32| general(a, from + motion * time, b).gap;
+        // Two flat shapes pass through each other without ever being a skin deep.
+        let is_flat = |shape: &Convex<D>| shape.radius == 0.0 && matches!(shape.core, Core::Simplex(_));
+        if gap_at(0.0) < 0.0 || (is_flat(a) && is_flat(b)) {
+            return;
+        }
+        let (found, touch) = (impact(a, from, motion, b, SKIN), first_touch(a, from, motion, b, 2.0 * SKIN));
+        let context = || format!("{found:?}, {touch:?}: {a:?} {from:?} {motion:?} {b:?}");
+        let least_until = |end: f32| (0..=16).map(|step| gap_at(end * step as f32 / 16.0)).fold(f32::MAX, f32::min);
+        assert!(least_until(found.map_or(1.0, |found| found.flush)) > -1.5 * SKIN, "{}", context());
+        assert!(least_until(touch.map_or(1.0, |touch| touch.0)) > -0.2 * SKIN, "{}", context());
+        assert!(touch.is_none_or(|touch| gap_at(touch.0) < 20.0 * SKIN), "{}", context());
+        if let Some(found) = found {
+            assert!(gap_at(found.deep) < -0.5 * SKIN, "{}", context());
+            assert!(
+                found.flush == 0.0 || a.gap_along(from + motion * found.flush, b, found.normal).abs() < 1e-5,
+                "{}",
+                context()
+            );
+            hits += 1;
+        }
+    });
+    assert!(hits > 1000, "{hits}");
+}
+
+fn a_ray_stops_where_the_general_test_finds_the_surface<D: Dim>() {
+    let mut hits = 0;
+    each_pair::<D>(1000, |shape, _, _, rng| {
+        let from = rng.vector::<D>(3.0, false);
+        let ray = Ray::<D> { from, direction: (rng.vector::<D>(1.0, false) - from).unit().unwrap() };
+        let (hit, origin) = (ray.cast(shape, 9.0), Convex::point(D::Vector::ZERO));
+        let context = || format!("{hit:?}: {ray:?} {shape:?}");
+        assert_eq!(
+            hit.is_some_and(|hit| hit.normal.is_none()),
+            general(&origin, from, shape).gap < 0.0,
+            "{}",
+            context()
+        );
+        let end = ray.at(hit.map_or(9.0, |hit| hit.distance));
+        match hit.map(|hit| hit.normal) {
+            None => assert!(
+                general(&Convex::sharp(Core::Simplex([from, end, end])), D::Vector::ZERO, shape).gap > 0.0,
+                "{}",
+                context()
+            ),
+            Some(Some(normal)) => {
+                let gaps = [general(&origin, end, shape).gap, origin.gap_along(end, shape, -normal)];
+                assert!(
+                    gaps.iter().all(|gap| gap.abs() < 2e-5) && normal.dot(ray.direction) < 0.0,
+                    "{gaps:?}; {}",
+                    context()
+                );
+                hits += 1;
+            }
+            Some(None) => {}
+        }
+    });
+    assert!(hits > 2000, "{hits}");
+}

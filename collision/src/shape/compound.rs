@@ -1,0 +1,167 @@
+//! A shape of many convex parts in its place, and the searches that find the parts that matter.
+//!
+//! Each search is made in the shape's own frame, with room for rounding. The parts are handed out in the world's.
+
+use wide::f32x4;
+
+use super::built::{Pack, Parts};
+use crate::base::tolerance::ROUNDING;
+use crate::base::{Aabb, Dim, Placement, Vector, VectorOps, min};
+use crate::geometry::{Boxes, Convex, Core, Ray, Separation, Shear, Slabs, separation_within};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Compound<'a, D: Dim> {
+    pub(super) parts: &'a Parts<D>,
+    pub(super) frame: Placement<D>,
+}
+
+/// For a pack: a lower bound on the distance to each of its parts, and a bit for each that is met at all.
+type Candidates = (f32x4, u32);
+
+impl<'a, D: Dim> Compound<'a, D> {
+    pub(super) fn bounds(&self) -> Aabb<D> {
+        let (frame, local) = (&self.frame, &self.parts.bounds);
+        let bounds = Aabb::<D>::around(frame.point(local.center()), frame.extent(local.size() * 0.5));
+        bounds.grown(bounds.size().largest() * ROUNDING)
+    }
+
+    /// Whether it is neither turned nor scaled, as most levels are not.
+    #[inline(always)]
+    fn is_only_moved(&self) -> bool {
+        self.frame.axes == D::axes(D::IDENTITY)
+    }
+
+    #[inline(always)]
+    fn local_region(&self, region: &Aabb<D>) -> Aabb<D> {
+        if !self.is_only_moved() {
+            return self.frame.localize(region);
+        }
+        let (local, center) = (region.moved(-self.frame.center), self.frame.center.abs());
+        Aabb {
+            min: local.min - (local.min.abs() + center) * ROUNDING,
+            max: local.max + (local.max.abs() + center) * ROUNDING,
+        }
+    }
+
+    #[inline(always)]
+    fn local_vector(&self, vector: D::Vector) -> D::Vector {
+        if self.is_only_moved() {
+            return vector;
+        }
+        let rows = self.frame.inverse();
+        D::Vector::from_fn(|axis| rows[axis].dot(vector.widen()) as f32)
+    }
+
+    #[inline(always)]
+    fn hull(&self, index: u32) -> Convex<'a, D> {
+        Convex::sharp(Core::Hull { frame: self.frame, hull: &self.parts.hulls[index as usize] })
+    }
+
+    #[inline(always)]
+    fn simplex(&self, pack: &Pack<D>, lane: usize, is_only_moved: bool) -> Convex<'a, D> {
+        let ([a, b, c], frame) = (pack.simplices.get(lane), &self.frame);
+        Convex::sharp(Core::Simplex(if is_only_moved {
+            [frame.center + a, frame.center + b, frame.center + c]
+        } else {
+            [frame.point(a), frame.point(b), frame.point(c)]
+        }))
+    }
+
+    pub(super) fn each_in(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32, Convex<'a, D>)) {
+        let (region, is_only_moved) = (self.local_region(region), self.is_only_moved());
+        self.parts.tree.each(&region, |leaf| {
+            let Some(pack) = self.parts.packs.get(leaf as usize) else { return visit(leaf, self.hull(leaf)) };
+            for lane in pack.lanes(pack.simplices.bounds().overlapping(&region)) {
+                visit(pack.indices[lane], self.simplex(pack, lane, is_only_moved));
+            }
+        });
+    }
+
+    /// Visits parts roughly nearest first, by the measure that the two tests share. `visit` gives the new reach.
+    #[inline(always)]
+    fn nearest_first(
+        &self,
+        of_boxes: impl Fn(&Boxes<D>) -> (f32x4, f32x4),
+        of_pack: impl Fn(&Pack<D>) -> Candidates,
+        mut reach: f32,
+        mut visit: impl FnMut(u32, Convex<'a, D>) -> f32,
+    ) {
+        let is_only_moved = self.is_only_moved();
+        self.parts.tree.nearest_first(of_boxes, reach, |leaf| {
+            let Some(pack) = self.parts.packs.get(leaf as usize) else { return visit(leaf, self.hull(leaf)) };
+            let (distances, met) = of_pack(pack);
+            for lane in pack.lanes(met) {
+                if distances.as_array()[lane] <= reach {
+                    reach = visit(pack.indices[lane], self.simplex(pack, lane, is_only_moved));
+                }
+            }
+            reach
+        });
+    }
+
+    /// A local box that holds a region, with room for the rounding of any part's corners on their way to the world.
+    #[inline(always)]
+    fn local_start(&self, region: &Aabb<D>) -> Aabb<D> {
+        self.local_region(region).grown(self.parts.bounds.max.max(-self.parts.bounds.min).largest() * ROUNDING)
+    }
+
+    pub(super) fn each_along(
+        &self,
+        start: &Aabb<D>,
+        motion: D::Vector,
+        visit: &mut dyn FnMut(u32, Convex<'a, D>) -> f32,
+    ) {
+        let (start, motion) = (self.local_start(start), self.local_vector(motion));
+        let (slabs, shear) = (Slabs::new(&start, motion), Shear::new(&start, motion));
+        let of_pack = |pack: &Pack<D>| {
+            let (times, met) = slabs.entries(&pack.simplices.bounds());
+            (times, met.to_bitmask() & pack.simplices.in_the_way(&shear))
+        };
+        self.nearest_first(|boxes| slabs.entries(boxes), of_pack, 1.0, |index, part| min(visit(index, part), 1.0));
+    }
+
+    pub(super) fn ray(&self, ray: &Ray<D>, reach: f32) -> Option<(f32, Option<D::Vector>)> {
+        // The local direction is not of unit length, so that distances stay the world's.
+        let (start, direction) = (self.local_start(&Aabb::point(ray.from)), self.local_vector(ray.direction));
+        let (slabs, shear) = (Slabs::new(&start, direction), Shear::new(&start, direction));
+        let mut best: Option<(f32, Option<D::Vector>, u32)> = None;
+        let of_pack = |pack: &Pack<D>| (f32x4::ZERO, pack.simplices.in_the_way(&shear));
+        self.nearest_first(
+            |boxes| slabs.entries(boxes),
+            of_pack,
+            reach,
+            |index, part| {
+                if let Some(hit) = ray.cast(&part, reach) {
+                    let rank = (hit.distance, hit.normal.is_some(), index);
+                    if best.is_none_or(|(distance, normal, part)| rank < (distance, normal.is_some(), part)) {
+                        best = Some((hit.distance, hit.normal, index));
+                    }
+                }
+                best.map_or(reach, |(distance, ..)| distance)
+            },
+        );
+        best.map(|(distance, normal, _)| (distance, normal))
+    }
+
+    pub(super) fn nearest(&self, point: D::Vector, mut reach: f32) -> Option<Separation<D>> {
+        let (rows, from) = (self.frame.inverse(), Convex::point(D::Vector::ZERO));
+        // No distance grows by more than this on its way into the shape's frame.
+        let stretch = rows[..D::N].iter().map(|row| row.length_squared()).sum::<f64>().sqrt() as f32;
+        let local = D::Vector::from_fn(|axis| rows[axis].dot(point.widen() - self.frame.center.widen()) as f32);
+        let mut best: Option<(Separation<D>, u32)> = None;
+        let of_pack = |pack: &Pack<D>| (pack.simplices.bounds().distances(local).0, 0b1111);
+        self.nearest_first(
+            |boxes| boxes.distances(local),
+            of_pack,
+            reach * stretch,
+            |index, part| {
+                let found = separation_within(&from, point, &part, reach);
+                let nearest =
+                    best.filter(|&(best, part)| (best.gap, part) < (found.gap, index)).unwrap_or((found, index));
+                (best, reach) = (Some(nearest), nearest.0.gap.clamp(0.0, reach));
+                reach * stretch
+            },
+        );
+        best.map(|(found, _)| found)
+    }
+}
