@@ -30,7 +30,7 @@ export class World extends AnyWorld<2> {
 
   /** Adds all that collides in a level from `jostle/levels`, or else nothing. */
   insertLevel(level: Level): PlacedLevel {
-    return insertLevel(this.link, level);
+    return insertLevel(this.registry, level);
   }
 }
 

@@ -1,8 +1,9 @@
-import { Body } from "./body.js";
 import { list } from "./check.js";
 import { invalid } from "./error.js";
+import { own } from "./handle.js";
 import type { Link } from "./link.js";
 import type { Dim } from "./math.js";
+import type { Registry } from "./registry.js";
 import type { Writer } from "./writer.js";
 
 /** How many sizes of call a frame can make with no garbage. */
@@ -12,7 +13,11 @@ const VIEWS = 16;
 export class Bulk<D extends Dim> {
   private readonly views: Float32Array[] = [];
 
-  constructor(private readonly link: Link<D>) {}
+  private readonly link: Link<D>;
+
+  constructor(private readonly registry: Registry<D>) {
+    this.link = registry.link;
+  }
 
   read(method: "read_positions" | "read_slid_velocities", out: Float32Array, bodies: unknown): void {
     const count = this.count(out, bodies);
@@ -35,7 +40,7 @@ export class Bulk<D extends Dim> {
   private count(array: unknown, bodies: unknown): number {
     if (!(array instanceof Float32Array)) throw invalid("the array", "a Float32Array", array);
     const { dim } = this.link.wire;
-    const rows = bodies === undefined ? this.link.registry.bodies.span() : list(bodies, "bodies").length;
+    const rows = bodies === undefined ? this.registry.bodies.span() : list(bodies, "bodies").length;
     if (array.length >= rows * dim) return rows * dim;
     const rule = `at least ${rows * dim} (${bodies === undefined ? "world.indexCount" : "bodies.length"} * ${dim})`;
     throw invalid("the array's length", rule, array.length);
@@ -46,7 +51,7 @@ export class Bulk<D extends Dim> {
     if (bodies === undefined) return args.push(0);
     const all = bodies as ArrayLike<unknown>;
     args.push(1).push(all.length);
-    for (let i = 0; i < all.length; i++) this.link.own<Body<D>>(all[i], Body, "each of bodies", "a body").args(args);
+    for (let i = 0; i < all.length; i++) own(this.link, all[i], "each of bodies", "body").args(args);
     return args;
   }
 

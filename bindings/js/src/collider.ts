@@ -1,4 +1,3 @@
-import type { Body } from "./body.js";
 import {
   type ColliderChanges,
   type ColliderFacts,
@@ -8,34 +7,39 @@ import {
   writeColliderChanges,
 } from "./descriptions/collider.js";
 import type { Shape } from "./descriptions/shape.js";
-import { Handle } from "./handle.js";
-import type { Events, Unsubscribe } from "./handlers.js";
+import { Handle, ownerOf } from "./handle.js";
+import type { Body, CellContact, Collider, Contact, Events } from "./interfaces.js";
 import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "./math.js";
-import { type CellContact, type Contact, readEvent } from "./reports.js";
+import type { Registry } from "./registry.js";
+import { readEvent } from "./reports.js";
+import type { Unsubscribe } from "./subscriptions.js";
 
-/** A collider on a body. */
-export class Collider<D extends Dim> extends Handle<D> {
-  /** @internal */ owner: Body<D>;
-  /** @internal The user data, kept here so that it outlives the collider. */ tag: number;
+/** @internal */
+export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider<D> {
+  owner: Body<D>;
+  tag: number;
 
-  /** @internal */
-  constructor(body: Body<D>, index: number, generation: number, name: string | undefined, userData: number) {
+  constructor(
+    private readonly registry: Registry<D>,
+    body: Body<D>,
+    index: number,
+    generation: number,
+    name: string | undefined,
+    userData: number,
+  ) {
     super(body.link, index, generation, name);
     this.owner = body;
     this.tag = userData;
   }
 
-  /** @internal */
   get noun(): string {
     return "collider";
   }
 
-  /** Its body. It can be read after removal. */
   get body(): Body<D> {
     return this.owner;
   }
 
-  /** A whole number of yours, which snapshots hold. It can be read after removal. */
   get userData(): number {
     return this.tag;
   }
@@ -44,7 +48,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ user_data });
   }
 
-  /** A copy of its shape. */
   get shape(): Shape<D> {
     return this.describe().shape;
   }
@@ -53,7 +56,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ shape });
   }
 
-  /** Its place in the body's frame. */
   get offset(): Vector<D> {
     return this.describe().offset;
   }
@@ -62,7 +64,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ offset });
   }
 
-  /** Its rotation in the body's frame. */
   get rotation(): Rotation<D> {
     return this.describe().rotation;
   }
@@ -71,7 +72,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ rotation });
   }
 
-  /** Trigger or solid. */
   get response(): Response {
     return this.describe().response;
   }
@@ -80,7 +80,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ response });
   }
 
-  /** What it is, as 32 bits. */
   get layer(): number {
     return this.describe().layer;
   }
@@ -89,7 +88,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ layer });
   }
 
-  /** The layers that it sees. */
   get mask(): number {
     return this.describe().mask;
   }
@@ -98,7 +96,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ mask });
   }
 
-  /** A disabled collider meets nothing, and queries miss it. */
   get enabled(): boolean {
     return this.describe().enabled;
   }
@@ -107,7 +104,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ enabled });
   }
 
-  /** Whether it is also tested along its path against triggers and other movers. */
   get swept(): boolean {
     return this.describe().swept;
   }
@@ -116,7 +112,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ swept });
   }
 
-  /** The direction that its one solid side faces. */
   get oneWay(): Vector<D> | null {
     return this.describe().one_way;
   }
@@ -125,7 +120,6 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ one_way });
   }
 
-  /** Which events it hears. */
   get hears(): Hears {
     return this.describe().hears;
   }
@@ -134,12 +128,10 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.set({ hears });
   }
 
-  /** Its shape, filter and all the rest, as they are now. */
   describe(): ColliderFacts<D> {
     return readCollider(this.link.ask("collider", this.args()));
   }
 
-  /** Makes all of the changes, or none. Contacts that they still allow go on as they were. */
   set(changes: ColliderChanges<D>): void {
     const args = this.args();
     const userData = writeColliderChanges(args, changes);
@@ -147,30 +139,27 @@ export class Collider<D extends Dim> extends Handle<D> {
     this.tag = userData ?? this.tag;
   }
 
-  /** Calls a handler after each step, for each event that it hears, until it or `owner` is removed. */
   on<Name extends keyof Events<D>>(
     name: Name,
     handler: (contact: Events<D>[Name]) => void,
     owner?: Handle<D>,
   ): Unsubscribe {
     this.mustBeAlive();
-    return this.link.handlers.on(this, this.owner.index, name, handler, owner);
+    return this.registry.subscriptions.add(this, this.owner.index, name, handler, ownerOf(this.link, owner));
   }
 
-  /** The colliders that it touched in the last step. */
   contacts(): Contact<D>[] {
     const reply = this.link.ask("contacts", this.args());
-    return reply.list(() => readEvent(this.link, reply) as Contact<D>);
+    return reply.list(() => readEvent(this.registry, reply) as Contact<D>);
   }
 
-  /** The cells that it touched in the last step. */
   cellContacts(): CellContact<D>[] {
     const reply = this.link.ask("cell_contacts", this.args());
-    return reply.list(() => readEvent(this.link, reply) as CellContact<D>);
+    return reply.list(() => readEvent(this.registry, reply) as CellContact<D>);
   }
 
   remove(): void {
-    const { registry } = this.link;
+    const { registry } = this;
     this.link.change("remove_collider", this.args());
     this.owner.parts = this.owner.parts.filter((collider) => collider !== this);
     registry.remove(registry.colliders, this);

@@ -2,16 +2,16 @@
 
 export { type ErrorCode, JostleError } from "./error.js";
 export { EventBuffer } from "./event-buffer.js";
-export { type Diagnostics, type Phase, PHASES } from "./reports.js";
+export { type Phase, PHASES, type Unsubscribe } from "./subscriptions.js";
 
-export type { EncodedState } from "./character.js";
 export type { DebugLines, LineRole, Region } from "./debug-lines.js";
 export type { CharacterDescription } from "./descriptions/body.js";
 export type { Chunk } from "./descriptions/chunk.js";
 export type { Hears, Response } from "./descriptions/collider.js";
 export type { Settings } from "./descriptions/settings.js";
 export type { Fill, KindKey, Unloaded } from "./descriptions/terrain.js";
-export type { Unsubscribe } from "./handlers.js";
+export type { EncodedState } from "./interfaces.js";
 export type { WasmSource } from "./loader.js";
 export type { Points, VectorLike } from "./math.js";
+export type { Diagnostics } from "./reports.js";
 export type { Spread } from "./sampler.js";

@@ -1,7 +1,7 @@
 import { choice, list } from "./check.js";
 import type { Dim } from "./math.js";
 import type { Reader } from "./reader.js";
-import { type Phase, PHASES } from "./reports.js";
+import { type Phase, PHASES } from "./subscriptions.js";
 
 /** @internal A set of phases as the engine takes it. */
 export function phaseBits(phases: unknown): number {

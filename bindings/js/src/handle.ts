@@ -1,7 +1,7 @@
-import { JostleError } from "./error.js";
-import type { Subscription } from "./handlers.js";
+import { invalid, JostleError } from "./error.js";
 import type { Link } from "./link.js";
 import type { Dim } from "./math.js";
+import type { Subscription } from "./subscriptions.js";
 import type { Writer } from "./writer.js";
 
 /** A body, a collider or a terrain. A world has one handle for each, so `===` compares them. None needs disposing. */
@@ -17,7 +17,7 @@ export abstract class Handle<D extends Dim> {
   /** @internal */ readonly generation: number;
   /** @internal */ alive = true;
   /** @internal How many steps the world had taken when it was inserted. */ born = -1;
-  /** @internal Those that listen to it, and those that it owns. */ subscriptions: Set<Subscription<D>> | null = null;
+  /** @internal Those that listen to it, and those that it owns. */ subscriptions: Set<Subscription> | null = null;
 
   /** @internal */
   constructor(link: Link<D>, index: number, generation: number, name: string | undefined) {
@@ -70,6 +70,23 @@ export abstract class Handle<D extends Dim> {
     this.link.engine();
     throw new JostleError("stale", `${this.toString()} was removed: check \`.removed\` before using it`);
   }
+}
+
+/** @internal Checks that a value is a handle from a certain world: of one class, or with no `noun` of any. */
+export function own<D extends Dim>(link: Link<D>, value: unknown, what: string, noun?: string): Handle<D> {
+  if (!(value instanceof Handle) || (noun !== undefined && value.noun !== noun)) {
+    throw invalid(what, noun === undefined ? "a body, a collider or a terrain" : `a ${noun}`, value);
+  }
+  if (value.link === link) return value as Handle<D>;
+  throw new JostleError("stale", `${value.toString()} belongs to another world: look up this world's own by its id`);
+}
+
+/** @internal Checks the owner that was given for a handler, if one was. */
+export function ownerOf<D extends Dim>(link: Link<D>, given: unknown): Handle<D> | undefined {
+  if (given == null) return undefined;
+  const owner = own(link, given, "a handler's owner");
+  owner.mustBeAlive();
+  return owner;
 }
 
 /** @internal */

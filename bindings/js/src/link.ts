@@ -1,9 +1,6 @@
-import { invalid, JostleError } from "./error.js";
-import type { Handle } from "./handle.js";
-import { Handlers } from "./handlers.js";
+import { JostleError } from "./error.js";
 import type { Dim } from "./math.js";
 import type { Reader } from "./reader.js";
-import { Registry } from "./registry.js";
 import type { Engine as Engine2 } from "./wasm/jostle_2d.js";
 import type { Engine as Engine3 } from "./wasm/jostle_3d.js";
 import type { Wire } from "./wire.js";
@@ -14,8 +11,6 @@ export type Method = keyof Engine2 | keyof Engine3;
 
 /** What a world and its handles share: the way to its engine, and the rules on when that may be used. */
 export class Link<D extends Dim> {
-  readonly registry: Registry<D> = new Registry(this);
-  readonly handlers: Handlers<D> = new Handlers(this);
   /** How many queries are waiting on their filter. The engine is borrowed meanwhile. */
   filtering = 0;
 
@@ -52,21 +47,10 @@ export class Link<D extends Dim> {
     return this.wire.call(this.mutableEngine() as Record<Method, unknown>, method, args, extra);
   }
 
-  /** Checks that a value is a handle of a certain class, from this world. */
-  own<H extends Handle<D>>(value: unknown, type: { prototype: H; name: string }, what: string, rule: string): H {
-    if (!Object.prototype.isPrototypeOf.call(type.prototype, value as object)) throw invalid(what, rule, value);
-    const handle = value as H;
-    if (handle.link === this) return handle;
-    throw new JostleError("stale", `${handle.toString()} belongs to another world: look up this world's own by its id`);
-  }
-
   dispose(): void {
     if (this.disposed) return;
     const engine = this.mutableEngine();
     this.live = null;
-    this.handlers.interrupt();
-    this.registry.clear();
-    this.handlers.subscriptions = null;
     this.wire.direct(() => engine.free());
   }
 }

@@ -1,11 +1,13 @@
-import { Body } from "./body.js";
 import { fields } from "./check.js";
 import { type Shape, writeShape } from "./descriptions/shape.js";
 import { invalid, isList } from "./error.js";
+import { type Handle, own } from "./handle.js";
+import type { Body, Target } from "./interfaces.js";
 import type { Link } from "./link.js";
 import type { Dim, RotationLike, VectorLike } from "./math.js";
 import type { Reader } from "./reader.js";
-import { readTarget, type Target } from "./reports.js";
+import type { Registry } from "./registry.js";
+import { readTarget } from "./reports.js";
 import type { Writer } from "./writer.js";
 
 /** Narrows a query. By default it finds solids on every layer. */
@@ -98,7 +100,12 @@ const WRITERS = {
 };
 
 /** @internal */
-export function runQuery<D extends Dim>(link: Link<D>, method: keyof typeof WRITERS, query: unknown): Reader<D> {
+export function runQuery<D extends Dim>(
+  registry: Registry<D>,
+  method: keyof typeof WRITERS,
+  query: unknown,
+): Reader<D> {
+  const { link } = registry;
   const args = link.args();
   const { mask, max, triggers, skip_inside, exclude, filter } = WRITERS[method](args, query);
   if (args.given(mask)) args.bits(mask, "mask");
@@ -110,7 +117,7 @@ export function runQuery<D extends Dim>(link: Link<D>, method: keyof typeof WRIT
   if (filter == null) return link.ask(method, args);
   if (typeof filter !== "function") throw invalid("filter", "a function", filter);
 
-  const predicate = new Predicate(link, filter as (target: Target<D>) => unknown);
+  const predicate = new Predicate(registry, filter as (target: Target<D>) => unknown);
   link.filtering++;
   try {
     const reply = link.ask(method, args, predicate);
@@ -123,11 +130,11 @@ export function runQuery<D extends Dim>(link: Link<D>, method: keyof typeof WRIT
 
 /** A removed body is allowed: a bullet may outlive the shooter that it leaves out. */
 function writeExcluded<D extends Dim>(link: Link<D>, args: Writer, bodies: ArrayLike<unknown>): void {
-  const own = Array.from(bodies, (body) => link.own<Body<D>>(body, Body, "exclude", "a body or an array of bodies"));
+  const handles = Array.from(bodies, (body) => own(link, body, "each of exclude", "body"));
   args.list(
-    own.filter((body) => body.alive),
+    handles.filter((body) => body.alive),
     "exclude",
-    (body) => (body as Body<D>).args(args),
+    (body) => (body as Handle<D>).args(args),
   );
 }
 
@@ -136,15 +143,16 @@ class Predicate<D extends Dim> {
   failure: { thrown: unknown } | null = null;
 
   constructor(
-    private readonly link: Link<D>,
+    private readonly registry: Registry<D>,
     private readonly filter: (target: Target<D>) => unknown,
   ) {}
 
   accepts(address: number): boolean {
-    const { link, filter } = this;
+    const { registry, filter } = this;
+    const { link } = registry;
     try {
       // After a failure, the first hit ends the query.
-      return this.failure !== null || Boolean(filter(readTarget(link, link.wire.reply(address))));
+      return this.failure !== null || Boolean(filter(readTarget(registry, link.wire.reply(address))));
     } catch (thrown) {
       this.failure = { thrown };
       return true;

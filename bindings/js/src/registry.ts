@@ -1,10 +1,11 @@
-import { Body } from "./body.js";
-import { Collider } from "./collider.js";
-import type { BodyLabels, Label } from "./descriptions/body.js";
+import type { BodyLabels } from "./descriptions/body.js";
+import type { Label } from "./descriptions/collider.js";
 import { type Handle, idOf } from "./handle.js";
+import type { Body, Collider } from "./interfaces.js";
 import type { Link } from "./link.js";
 import type { Dim } from "./math.js";
 import type { Reader } from "./reader.js";
+import { Subscriptions } from "./subscriptions.js";
 import { Table } from "./table.js";
 import { Terrain } from "./terrain.js";
 
@@ -17,6 +18,14 @@ export interface Tables<D extends Dim> {
   terrains: Table<Terrain<D>>;
 }
 
+type Identity = [index: number, generation: number, name: string | undefined];
+
+/** The classes of the handles. They use the registry, so it is given them. */
+export interface Classes<D extends Dim> {
+  Body: new (registry: Registry<D>, ...rest: [...Identity, userData: number]) => Body<D>;
+  Collider: new (registry: Registry<D>, body: Body<D>, ...rest: [...Identity, userData: number]) => Collider<D>;
+}
+
 /** Keeps one handle for each body, collider and terrain in the engine. */
 export class Registry<D extends Dim> implements Tables<D> {
   bodies = new Table<Body<D>>();
@@ -25,11 +34,20 @@ export class Registry<D extends Dim> implements Tables<D> {
   /** From the last snapshot restored, which may hold exits of things that this world never had. */
   private restoredNames: Names = new Map();
 
-  constructor(private readonly link: Link<D>) {}
+  readonly subscriptions: Subscriptions<D>;
+
+  constructor(
+    readonly link: Link<D>,
+    private readonly classes: Classes<D>,
+  ) {
+    this.subscriptions = new Subscriptions(link);
+  }
 
   /** Reads the ids of a new body and its colliders. */
   addBody(reply: Reader<D>, labels: BodyLabels): Body<D> {
-    const body = this.bodies.add(new Body(this.link, reply.integer(), reply.number(), labels.name, labels.userData));
+    const body = this.bodies.add(
+      new this.classes.Body(this, reply.integer(), reply.number(), labels.name, labels.userData),
+    );
     body.data = labels.data;
     for (let i = 0, count = reply.integer(); i < count; i++) this.addCollider(reply, body, labels.colliders[i]);
     return body;
@@ -37,7 +55,7 @@ export class Registry<D extends Dim> implements Tables<D> {
 
   /** Reads the ids and user data of a body that the engine made, and of its colliders. */
   addMadeBody(reply: Reader<D>, name: string | undefined): Body<D> {
-    const body = this.bodies.add(new Body(this.link, reply.integer(), reply.number(), name, reply.number()));
+    const body = this.bodies.add(new this.classes.Body(this, reply.integer(), reply.number(), name, reply.number()));
     reply.list(() => {
       this.addCollider(reply, body, { name: undefined, data: undefined, userData: 0 }).tag = reply.number();
     });
@@ -48,7 +66,7 @@ export class Registry<D extends Dim> implements Tables<D> {
   addCollider(reply: Reader<D>, body: Body<D>, label: Label): Collider<D> {
     const place = body.parts.length;
     const name = label.name ?? (place === 0 || body.name === undefined ? body.name : `${body.name}.${place}`);
-    const collider = new Collider(body, reply.integer(), reply.number(), name, label.userData);
+    const collider = new this.classes.Collider(this, body, reply.integer(), reply.number(), name, label.userData);
     collider.data = label.data;
     if (place === 0) body.parts = [collider];
     else body.parts.push(collider);
@@ -57,7 +75,7 @@ export class Registry<D extends Dim> implements Tables<D> {
 
   /** Reads the id of a new terrain. */
   addTerrain(reply: Reader<D>, name: string | undefined): Terrain<D> {
-    return this.terrains.add(new Terrain(this.link, reply.integer(), reply.number(), name));
+    return this.terrains.add(this.makeTerrain(reply.integer(), reply.number(), name));
   }
 
   remove<H extends Handle<D>>(table: Table<H>, handle: H): void {
@@ -91,8 +109,17 @@ export class Registry<D extends Dim> implements Tables<D> {
     const bodyName = this.restoredName("body", bodyIndex, bodyGeneration);
     const body =
       this.bodies.find(bodyIndex, bodyGeneration) ??
-      gone(new Body(this.link, bodyIndex, bodyGeneration, bodyName, bodyData));
-    return gone(new Collider(body, index, generation, this.restoredName("collider", index, generation), userData));
+      gone(new this.classes.Body(this, bodyIndex, bodyGeneration, bodyName, bodyData));
+    return gone(
+      new this.classes.Collider(
+        this,
+        body,
+        index,
+        generation,
+        this.restoredName("collider", index, generation),
+        userData,
+      ),
+    );
   }
 
   /** Reads a terrain's id. */
@@ -100,7 +127,7 @@ export class Registry<D extends Dim> implements Tables<D> {
     const index = reply.integer();
     const generation = reply.number();
     const known = this.terrains.find(index, generation);
-    return known ?? gone(new Terrain(this.link, index, generation, this.restoredName("terrain", index, generation)));
+    return known ?? gone(this.makeTerrain(index, generation, this.restoredName("terrain", index, generation)));
   }
 
   names(): Names {
@@ -138,14 +165,17 @@ export class Registry<D extends Dim> implements Tables<D> {
       handle.born = -1;
       return handle;
     };
-    reply.list(() =>
-      adopt("terrain", old.terrains, this.terrains, (...id) => new Terrain(this.link, ...id)).forgetKinds(),
-    );
+    reply.list(() => adopt("terrain", old.terrains, this.terrains, (...id) => this.makeTerrain(...id)).forgetKinds());
     reply.list(() => {
-      const body = adopt("body", old.bodies, this.bodies, (...id) => new Body(this.link, ...id, 0));
+      const body = adopt("body", old.bodies, this.bodies, (...id) => new this.classes.Body(this, ...id, 0));
       body.tag = reply.number();
       body.parts = reply.list(() => {
-        const collider = adopt("collider", old.colliders, this.colliders, (...id) => new Collider(body, ...id, 0));
+        const collider = adopt(
+          "collider",
+          old.colliders,
+          this.colliders,
+          (...id) => new this.classes.Collider(this, body, ...id, 0),
+        );
         collider.owner = body;
         collider.tag = reply.number();
         return collider;
@@ -155,8 +185,8 @@ export class Registry<D extends Dim> implements Tables<D> {
     const after = this.living();
     for (const handle of before) handle.alive = false;
     for (const handle of after) handle.alive = true;
-    for (const handle of before) if (!handle.alive) this.link.handlers.suspend(handle);
-    for (const handle of after) this.link.handlers.resume(handle);
+    for (const handle of before) if (!handle.alive) this.subscriptions.suspend(handle);
+    for (const handle of after) this.subscriptions.resume(handle);
   }
 
   /** Gives each handle the `data` of its twin in another world. */
@@ -166,13 +196,17 @@ export class Registry<D extends Dim> implements Tables<D> {
     }
   }
 
+  private makeTerrain(...identity: Identity): Terrain<D> {
+    return new Terrain(this.link, (terrain) => this.remove(this.terrains, terrain), ...identity);
+  }
+
   private living(): Handle<D>[] {
     return [...this.bodies.living(), ...this.colliders.living(), ...this.terrains.living()];
   }
 
   private retire(handle: Handle<D>): void {
     handle.alive = false;
-    this.link.handlers.suspend(handle);
+    this.subscriptions.suspend(handle);
   }
 
   private restoredName(noun: string, index: number, generation: number): string | undefined {
@@ -180,7 +214,7 @@ export class Registry<D extends Dim> implements Tables<D> {
   }
 }
 
-type Maker<H> = (index: number, generation: number, name: string | undefined) => H;
+type Maker<H> = (...identity: Identity) => H;
 
 function isNamed<H extends { name: string | undefined }>(handle: H): handle is H & { name: string } {
   return handle.name !== undefined;

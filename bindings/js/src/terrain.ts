@@ -13,6 +13,7 @@ import {
 } from "./descriptions/terrain.js";
 import { invalid } from "./error.js";
 import { Handle } from "./handle.js";
+import type { Link } from "./link.js";
 import type { Dim, Vector, VectorLike } from "./math.js";
 
 const chunkFields = fields("a chunk", [...CHUNK, "palette"]);
@@ -21,6 +22,17 @@ const chunkFields = fields("a chunk", [...CHUNK, "palette"]);
 export class Terrain<D extends Dim> extends Handle<D> {
   /** Kinds are only ever added, so this lags behind the engine at worst. */
   private known = new KindNames();
+
+  /** @internal */
+  constructor(
+    link: Link<D>,
+    private readonly unregister: (terrain: Terrain<D>) => void,
+    index: number,
+    generation: number,
+    name: string | undefined,
+  ) {
+    super(link, index, generation, name);
+  }
 
   /** @internal */
   get noun(): string {
@@ -134,7 +146,7 @@ export class Terrain<D extends Dim> extends Handle<D> {
     // Exits will name its kinds when the engine no longer can.
     this.learnKinds();
     this.link.change("remove_terrain", this.args());
-    this.link.registry.remove(this.link.registry.terrains, this);
+    this.unregister(this);
   }
 
   /** @internal */

@@ -1,15 +1,16 @@
-import type { Body } from "./body.js";
+import { BodyHandle } from "./body.js";
 import { Bulk } from "./bulk.js";
 import { bytes, text } from "./check.js";
-import type { Collider } from "./collider.js";
+import { ColliderHandle } from "./collider.js";
 import { type DebugLines, debugLines, type Region } from "./debug-lines.js";
+import { Delivery } from "./delivery.js";
 import { type BodyDescription, writeBody } from "./descriptions/body.js";
 import { readSettings, type Settings, writeSettings } from "./descriptions/settings.js";
 import { type TerrainDescription, writeTerrain } from "./descriptions/terrain.js";
 import { invalid } from "./error.js";
 import { EventBuffer, phaseBits } from "./event-buffer.js";
-import { Handle } from "./handle.js";
-import type { Events, Unsubscribe } from "./handlers.js";
+import { Handle, own, ownerOf } from "./handle.js";
+import type { Body, CellContact, Collider, Contact, Events, Hit, Target } from "./interfaces.js";
 import { type Engine, Link } from "./link.js";
 import type { Dim, VectorLike } from "./math.js";
 import {
@@ -20,21 +21,10 @@ import {
   type RayQuery,
   runQuery,
 } from "./queries.js";
-import type { Tables } from "./registry.js";
-import {
-  type CellContact,
-  type Contact,
-  type Diagnostics,
-  type Hit,
-  type Phase,
-  PHASES,
-  readDiagnostics,
-  readEvent,
-  readHit,
-  readTarget,
-  type Target,
-} from "./reports.js";
+import { Registry, type Tables } from "./registry.js";
+import { type Diagnostics, readDiagnostics, readEvent, readHit, readTarget } from "./reports.js";
 import { unwrap, wrap } from "./snapshot.js";
+import { type Phase, PHASES, type Unsubscribe } from "./subscriptions.js";
 import type { Terrain } from "./terrain.js";
 import type { Wire } from "./wire.js";
 
@@ -42,6 +32,9 @@ import type { Wire } from "./wire.js";
 export abstract class World<D extends Dim> {
   /** @internal */
   readonly link: Link<D>;
+  /** @internal */
+  readonly registry: Registry<D>;
+  private readonly delivery: Delivery<D>;
   private readonly bulk: Bulk<D>;
   /** The handles at each snapshot that the game still holds, so that a rollback brings back the very same ones. */
   private readonly remembered = new WeakMap<object, Tables<D>>();
@@ -49,7 +42,9 @@ export abstract class World<D extends Dim> {
   /** @internal */
   constructor(wire: Wire<D>, makeEngine: () => Engine, settings: unknown) {
     this.link = new Link(wire, wire.direct(makeEngine));
-    this.bulk = new Bulk(this.link);
+    this.registry = new Registry<D>(this.link, { Body: BodyHandle, Collider: ColliderHandle });
+    this.delivery = new Delivery(this.registry);
+    this.bulk = new Bulk(this.registry);
     try {
       if (settings !== undefined) this.settings = settings as Settings;
     } catch (error) {
@@ -71,26 +66,26 @@ export abstract class World<D extends Dim> {
   insert(description: BodyDescription<D>): Body<D> {
     const args = this.link.args();
     const labels = writeBody(args, description);
-    return this.link.registry.addBody(this.link.change("insert", args), labels);
+    return this.registry.addBody(this.link.change("insert", args), labels);
   }
 
   /** Adds a terrain with its kinds and cells. */
   insertTerrain(description: TerrainDescription<D> = {}): Terrain<D> {
     const args = this.link.args();
     const name = writeTerrain(args, description);
-    return this.link.registry.addTerrain(this.link.change("insert_terrain", args), name);
+    return this.registry.addTerrain(this.link.change("insert_terrain", args), name);
   }
 
   /** The same as `thing.remove()`. */
   remove(thing: Handle<D>): void {
-    this.link.own<Handle<D>>(thing, Handle, "what is removed", "a body, a collider or a terrain").remove();
+    own(this.link, thing, "what is removed").remove();
   }
 
   /** Removes every body and terrain, with no events. The world's own handlers stay. */
   clear(): void {
     this.link.change("clear");
-    this.link.handlers.interrupt();
-    this.link.registry.clear();
+    this.delivery.interrupt();
+    this.registry.clear();
   }
 
   /** Moves the whole scene so that the point `origin` becomes zero, with no events. For play far from the origin. */
@@ -104,10 +99,10 @@ export abstract class World<D extends Dim> {
    */
   step(dt: number): void {
     const { link } = this;
-    link.handlers.mustNotBeDelivering();
+    this.delivery.mustNotBeDelivering();
     link.change("step", link.args().number(dt, "dt"));
-    link.registry.step();
-    link.handlers.deliver();
+    this.registry.step();
+    this.delivery.deliver();
   }
 
   /** The work that the last step did, and what it could not finish. */
@@ -121,13 +116,14 @@ export abstract class World<D extends Dim> {
     handler: (contact: Events<D>[Name]) => void,
     owner?: Handle<D>,
   ): Unsubscribe {
-    return this.link.handlers.on(this.link.handlers, -1, name, handler, owner);
+    const { subscriptions } = this.registry;
+    return subscriptions.add(subscriptions, -1, name, handler, ownerOf(this.link, owner));
   }
 
   /** The last step's events, whether or not a handler heard them. Those about cells have a `cell`. */
   events(phases: readonly Phase[] = PHASES): (Contact<D> | CellContact<D>)[] {
     const reply = this.link.ask("events", this.link.args().push(phaseBits(phases)));
-    return reply.list(() => readEvent(this.link, reply));
+    return reply.list(() => readEvent(this.registry, reply));
   }
 
   /** Every body, by index. */
@@ -148,7 +144,7 @@ export abstract class World<D extends Dim> {
   /** The bodies that the last step moved. */
   moved(): Body<D>[] {
     const reply = this.link.ask("moved");
-    const { bodies } = this.link.registry;
+    const { bodies } = this.registry;
     return reply.list(() => bodies.find(reply.integer(), reply.number()) as Body<D>);
   }
 
@@ -169,38 +165,38 @@ export abstract class World<D extends Dim> {
 
   /** The first thing that a ray hits. Like every query, it sees all edits so far, with no step needed. */
   ray(query: RayQuery<D>): Hit<D> | null {
-    const reply = runQuery(this.link, "ray", query);
-    return reply.flag() ? readHit(this.link, reply) : null;
+    const reply = runQuery(this.registry, "ray", query);
+    return reply.flag() ? readHit(this.registry, reply) : null;
   }
 
   /** Everything that a ray hits, nearest first. */
   rayAll(query: RayQuery<D>): Hit<D>[] {
-    const reply = runQuery(this.link, "ray_all", query);
-    return reply.list(() => readHit(this.link, reply));
+    const reply = runQuery(this.registry, "ray_all", query);
+    return reply.list(() => readHit(this.registry, reply));
   }
 
   /** The first thing that a moving shape hits. One that starts touching may move along or away. */
   cast(query: CastQuery<D>): Hit<D> | null {
-    const reply = runQuery(this.link, "cast", query);
-    return reply.flag() ? readHit(this.link, reply) : null;
+    const reply = runQuery(this.registry, "cast", query);
+    return reply.flag() ? readHit(this.registry, reply) : null;
   }
 
   /** What a shape touches: colliders in the order in which they were made, then cells. */
   overlap(query: OverlapQuery<D>): Target<D>[] {
-    const reply = runQuery(this.link, "overlap", query);
-    return reply.list(() => readTarget(this.link, reply));
+    const reply = runQuery(this.registry, "overlap", query);
+    return reply.list(() => readTarget(this.registry, reply));
   }
 
   /** What holds a point. */
   point(query: PointQuery<D>): Target<D>[] {
-    const reply = runQuery(this.link, "point", query);
-    return reply.list(() => readTarget(this.link, reply));
+    const reply = runQuery(this.registry, "point", query);
+    return reply.list(() => readTarget(this.registry, reply));
   }
 
   /** The nearest thing to a point. */
   nearest(query: NearestQuery<D>): Hit<D> | null {
-    const reply = runQuery(this.link, "nearest", query);
-    return reply.flag() ? readHit(this.link, reply) : null;
+    const reply = runQuery(this.registry, "nearest", query);
+    return reply.flag() ? readHit(this.registry, reply) : null;
   }
 
   /** One more than the highest `index` of any body: the number of rows in a bulk array. It can exceed `bodyCount`. */
@@ -236,7 +232,8 @@ export abstract class World<D extends Dim> {
 
   /** The whole state as versioned bytes, from which a world continues bit for bit. */
   snapshot(): Uint8Array<ArrayBuffer> {
-    const { registry, wire } = this.link;
+    const { registry } = this;
+    const { wire } = this.link;
     const engine = this.link.engine();
     const snapshot = wrap(
       wire.direct(() => engine.snapshot()),
@@ -253,18 +250,19 @@ export abstract class World<D extends Dim> {
   restore(snapshot: Uint8Array | ArrayBuffer): void {
     const { snapshot: engine, names } = unwrap(bytes(snapshot, "a snapshot"));
     this.link.change("restore", null, engine);
-    this.link.handlers.interrupt();
-    this.link.registry.rebuild(names, this.remembered.get(snapshot));
+    this.delivery.interrupt();
+    this.registry.rebuild(names, this.remembered.get(snapshot));
   }
 
   /** An independent copy, with handles of its own that have the same ids, names and `data`, and no handlers. */
   clone(): this {
-    const { registry, wire } = this.link;
+    const { registry } = this;
+    const { wire } = this.link;
     const engine = this.link.engine();
     const copy = new (this.constructor as new () => this)();
     wire.direct(() => copy.link.engine().copy(engine as never));
-    copy.link.registry.rebuild(registry.names(), undefined);
-    copy.link.registry.copyData(registry);
+    copy.registry.rebuild(registry.names(), undefined);
+    copy.registry.copyData(registry);
     return copy;
   }
 
@@ -281,7 +279,11 @@ export abstract class World<D extends Dim> {
 
   /** Frees the world's memory and stops its handlers, with no exits. Calling it again does nothing. */
   dispose(): void {
+    if (this.disposed) return;
     this.link.dispose();
+    this.delivery.interrupt();
+    this.registry.clear();
+    this.registry.subscriptions.subscriptions = null;
   }
 
   /** @internal */
@@ -291,7 +293,7 @@ export abstract class World<D extends Dim> {
 
   private tables(): Tables<D> {
     this.link.engine();
-    return this.link.registry;
+    return this.registry;
   }
 }
 
@@ -300,6 +302,13 @@ export function linkOf<D extends Dim>(given: unknown, dim: D): Link<D> {
   const link: unknown = given instanceof World || given instanceof Handle ? given.link : null;
   if (link instanceof Link && link.wire.dim === dim) return link as Link<D>;
   throw invalid("the first argument", `from "jostle/${dim}d"`, given);
+}
+
+/** @internal The same for the registry, from a world or a body. */
+export function registryOf<D extends Dim>(given: unknown, dim: D): Registry<D> {
+  linkOf(given, dim);
+  if (given instanceof World || given instanceof BodyHandle) return given.registry as Registry<D>;
+  throw invalid("the first argument", "a world", given);
 }
 
 function checkKey(key: unknown): number | string {

@@ -2,7 +2,7 @@ import { fields, optionalText } from "../check.js";
 import type { Dim, RotationLike, VectorLike } from "../math.js";
 import type { Reader } from "../reader.js";
 import type { Writer } from "../writer.js";
-import { type ColliderDescription, writeCollider } from "./collider.js";
+import { type ColliderDescription, type Label, writeCollider } from "./collider.js";
 
 /** How a character moves against walls and terrain. */
 export interface CharacterDescription {
@@ -40,13 +40,6 @@ export interface BodyDescription<D extends Dim> {
   data?: unknown;
   /** They never meet each other. */
   colliders?: readonly ColliderDescription<D>[];
-}
-
-/** @internal The part of a description that its handle keeps. */
-export interface Label {
-  name: string | undefined;
-  data: unknown;
-  userData: number;
 }
 
 /** @internal */

@@ -3,7 +3,6 @@ import { JostleError } from "../error.js";
 import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "../math.js";
 import type { Reader } from "../reader.js";
 import type { Writer } from "../writer.js";
-import type { Label } from "./body.js";
 import { readShape, type Shape, writeShape } from "./shape.js";
 
 /** A trigger reports contacts and moves nothing. A pair is solid only if both sides are. */
@@ -56,6 +55,13 @@ export interface ColliderFacts<D extends Dim> extends Required<ColliderChanges<D
   rotation: Rotation<D> & RotationLike<D>;
   one_way: Vector<D> | null;
   user_data: number;
+}
+
+/** @internal The part of a description that its handle keeps. */
+export interface Label {
+  name: string | undefined;
+  data: unknown;
+  userData: number;
 }
 
 const CHANGES = [

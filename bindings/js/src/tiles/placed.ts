@@ -1,6 +1,6 @@
-import type { Body } from "../body.js";
 import { bytes, list, object, optionalText } from "../check.js";
-import type { Link } from "../link.js";
+import type { Body } from "../interfaces.js";
+import type { Registry } from "../registry.js";
 import type { Level } from "./level.js";
 import { Tilemap } from "./tilemap.js";
 
@@ -15,7 +15,7 @@ export interface PlacedLevel {
 }
 
 /** @internal */
-export function insertLevel(link: Link<2>, level: Level): PlacedLevel {
+export function insertLevel(registry: Registry<2>, level: Level): PlacedLevel {
   const collision = object(object(level, "a level").collision, "a level's collision (await loadLevel for one)");
   const names = Array.from(list(collision.names, "a level's names"), (name) => optionalText(name, "a layer's name"));
   const objects = new Map(
@@ -28,10 +28,10 @@ export function insertLevel(link: Link<2>, level: Level): PlacedLevel {
     }),
   );
 
-  const reply = link.change("insert_level", null, bytes(collision.bytes, "a level's bytes"));
-  const terrains = Array.from({ length: reply.integer() }, (_, i) => link.registry.addTerrain(reply, names[i]));
+  const reply = registry.link.change("insert_level", null, bytes(collision.bytes, "a level's bytes"));
+  const terrains = Array.from({ length: reply.integer() }, (_, i) => registry.addTerrain(reply, names[i]));
   const bodies = Array.from({ length: reply.integer() }, (_, i) => {
-    const body = link.registry.addMadeBody(reply, objects.get(i)?.name);
+    const body = registry.addMadeBody(reply, objects.get(i)?.name);
     body.data = objects.get(i)?.data;
     return body;
   });

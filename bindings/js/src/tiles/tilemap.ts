@@ -2,11 +2,11 @@ import { fields, object } from "../check.js";
 import { CHUNK, type Chunk, writeChunk } from "../descriptions/chunk.js";
 import { type Parts, writeParts } from "../descriptions/kind.js";
 import { GRID, type GridDescription, writeGrid } from "../descriptions/terrain.js";
+import type { CellContact, Target } from "../interfaces.js";
 import type { Method } from "../link.js";
 import type { VectorLike } from "../math.js";
-import type { CellContact, Target } from "../reports.js";
 import { Terrain } from "../terrain.js";
-import { linkOf, type World } from "../world.js";
+import { linkOf, registryOf, type World } from "../world.js";
 import type { Writer } from "../writer.js";
 import { readTile, type Tile, type TileLike, writeTile } from "./tile.js";
 
@@ -99,12 +99,13 @@ export class Tilemap {
 }
 
 function insert(world: unknown, description: unknown): Terrain<2> {
-  const link = linkOf(world, 2);
+  const registry = registryOf(world, 2);
+  const { link } = registry;
   const given = tilemapFields(description);
   const args = link.args();
   const name = writeGrid(args, given);
   const rules = Object.entries(object(given.rules ?? {}, "rules"));
   args.push(rules.length);
   for (const [id, rule] of rules) writeParts(args.count(/^\d+$/.test(id) ? Number(id) : id, "a key of rules"), rule);
-  return link.registry.addTerrain(link.change("insert_tilemap", args), name);
+  return registry.addTerrain(link.change("insert_tilemap", args), name);
 }

@@ -1,10 +1,10 @@
 import { fields, list, object } from "../check.js";
 import { CHUNK, type Chunk, writeChunk } from "../descriptions/chunk.js";
 import { GRID, type GridDescription, writeGrid } from "../descriptions/terrain.js";
+import type { CellContact, Target } from "../interfaces.js";
 import type { Vector, VectorLike } from "../math.js";
-import type { CellContact, Target } from "../reports.js";
 import { Terrain } from "../terrain.js";
-import { linkOf, type World } from "../world.js";
+import { linkOf, registryOf, type World } from "../world.js";
 import { type Block, ID_TABLE_VERSION, type IdTable, readBlock, writeBlock, writeIds, writeRegistry } from "./block.js";
 import { type Edit, type Outcome, readOutcome, writeEdit } from "./edit.js";
 import { readVoxel, type Voxel, type VoxelLike, writeVoxel } from "./voxel.js";
@@ -132,10 +132,11 @@ export class Voxels {
 }
 
 function insert(world: unknown, description: unknown): Terrain<3> {
-  const link = linkOf(world, 3);
+  const registry = registryOf(world, 3);
+  const { link } = registry;
   const given = voxelsFields(description);
   const args = link.args();
   const name = writeGrid(args, given);
   if (writeRegistry(args, given.blocks ?? {}).given(given.ids)) writeIds(args, given.ids);
-  return link.registry.addTerrain(link.change("insert_voxels", args), name);
+  return registry.addTerrain(link.change("insert_voxels", args), name);
 }

@@ -1,10 +1,11 @@
-import { Body } from "../body.js";
-import { type CharacterState, type EncodedState, readState, writeState } from "../character.js";
+import { BodyHandle } from "../body.js";
+import { readState, writeState } from "../character.js";
 import { fields, optionalText } from "../check.js";
-import type { Link } from "../link.js";
+import type { Body, CharacterState, EncodedState } from "../interfaces.js";
 import type { Vector, VectorLike } from "../math.js";
 import type { Reader } from "../reader.js";
-import { linkOf, type World } from "../world.js";
+import type { Registry } from "../registry.js";
+import { registryOf, type World } from "../world.js";
 import type { Writer } from "../writer.js";
 
 /** How a player moves. Lengths are in world units and times in seconds. */
@@ -104,6 +105,7 @@ const stateFields = fields("a walker's state", [
 export class Walker {
   /** A character with one solid box, placed by its feet. */
   readonly body: Body<3>;
+  private readonly registry: Registry<3>;
   private readonly settings: ReturnType<typeof settingsFields>;
   /** As the last step left it. The world may have moved the body since. */
   private last: WalkerState;
@@ -113,11 +115,12 @@ export class Walker {
   /** Takes up a walker's body, say in a clone or a snapshot from elsewhere. Then assign its `state`. */
   constructor(body: Body<3>, settings?: WalkerSettings);
   constructor(place: World<3> | Body<3>, description: object = {}) {
-    const link = linkOf(place, 3);
-    if (place instanceof Body) {
+    this.registry = registryOf(place, 3);
+    const { link } = this.registry;
+    if (place instanceof BodyHandle) {
       this.settings = { ...settingsFields(description) };
-      this.body = place;
-      this.last = readWalkerState(link, link.ask("walker_at", this.writeSettings(place.args())));
+      this.body = place as Body<3>;
+      this.last = readWalkerState(this.registry, link.ask("walker_at", this.writeSettings(place.args())));
       return;
     }
     const { name, position, ...settings } = walkerFields(description);
@@ -127,8 +130,8 @@ export class Walker {
       "insert_walker",
       this.writeSettings(link.args()).vector(position ?? [0, 0, 0], "position"),
     );
-    this.body = link.registry.addMadeBody(reply, label);
-    this.last = readWalkerState(link, reply);
+    this.body = this.registry.addMadeBody(reply, label);
+    this.last = readWalkerState(this.registry, reply);
   }
 
   /** A copy of its state. Assigning one teleports the body to it. */
@@ -155,7 +158,7 @@ export class Walker {
   /** The state that `step` would give from `state`, changing nothing: for replaying inputs after a host's correction. */
   dryRun(state: WalkerStateLike, input: WalkerInput, dt: number): WalkerState {
     const { link } = this.body;
-    return readWalkerState(link, link.ask("dry_walk", writeInput(this.args(state), input).number(dt, "dt")));
+    return readWalkerState(this.registry, link.ask("dry_walk", writeInput(this.args(state), input).number(dt, "dt")));
   }
 
   /** Gives it a new way up, with its feet on the side of its body that now faces down. */
@@ -164,7 +167,7 @@ export class Walker {
   }
 
   private change(method: "walk" | "stand" | "set_walker_state", args: Writer): void {
-    this.last = readWalkerState(this.body.link, this.body.link.change(method, args));
+    this.last = readWalkerState(this.registry, this.body.link.change(method, args));
   }
 
   private args(state: unknown): Writer {
@@ -195,7 +198,7 @@ function writeWalkerState(writer: Writer, state: unknown): Writer {
   return writeState(writer, given.character);
 }
 
-function readWalkerState(link: Link<3>, reply: Reader<3>): WalkerState {
+function readWalkerState(registry: Registry<3>, reply: Reader<3>): WalkerState {
   return {
     position: reply.vector(),
     velocity: reply.vector(),
@@ -207,6 +210,6 @@ function readWalkerState(link: Link<3>, reply: Reader<3>): WalkerState {
     againstBank: reply.flag(),
     sneaking: reply.flag(),
     jumpHeld: reply.flag(),
-    character: readState(link, reply),
+    character: readState(registry, reply),
   };
 }

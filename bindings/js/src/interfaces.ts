@@ -1,0 +1,258 @@
+// Bodies and colliders, and the reports that name them. These types all refer to each other, so they stand together,
+// below the classes and readers that make them.
+
+import type { CharacterDescription } from "./descriptions/body.js";
+import type { ColliderChanges, ColliderDescription, ColliderFacts, Hears, Response } from "./descriptions/collider.js";
+import type { Shape } from "./descriptions/shape.js";
+import type { Handle } from "./handle.js";
+import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "./math.js";
+import type { Phase, Unsubscribe } from "./subscriptions.js";
+import type { Terrain } from "./terrain.js";
+
+/** A body in a world. Its vectors are copies: assign a whole one to change it. */
+export interface Body<D extends Dim> extends Handle<D> {
+  /** @internal */ parts: Collider<D>[];
+  /** @internal The user data, kept here so that it outlives the body. */ tag: number;
+
+  /** Setting it is a teleport, which sweeps nothing. */
+  get position(): Vector<D>;
+  set position(position: VectorLike);
+  /** About the position. Correction never changes it. */
+  get rotation(): Rotation<D>;
+  set rotation(rotation: RotationLike<D>);
+  /** Applied to offsets and shapes before the rotation. Negative mirrors; zero on any axis disables. */
+  get scale(): Vector<D>;
+  set scale(scale: VectorLike);
+  /** In world units a second. A step never changes it. */
+  get velocity(): Vector<D>;
+  set velocity(velocity: VectorLike);
+  /** The last step's velocity with the blocked parts removed: what to add gravity to. */
+  get slidVelocity(): Vector<D>;
+  /** Null for a fixed body. */
+  get mass(): number | null;
+  set mass(mass: number | null);
+  /** A disabled body stays where it is, meets nothing, and queries miss it. */
+  get enabled(): boolean;
+  set enabled(enabled: boolean);
+  /** A whole number of yours, which snapshots hold. It can be read after removal. */
+  get userData(): number;
+  set userData(userData: number);
+  /** Its colliders, in the order in which they were made. */
+  get colliders(): Collider<D>[];
+  /** Travels there during the next step, in place of the velocity: it sweeps, carries riders and shoves. */
+  moveTo(position: VectorLike, rotation?: RotationLike<D>): void;
+  /** Gives it another collider. */
+  addCollider(description: ColliderDescription<D>): Collider<D>;
+  /** Calls a handler after each step, for each event that one of its colliders hears, until it or `owner` is removed. */
+  on<Name extends keyof Events<D>>(
+    name: Name,
+    handler: (contact: Events<D>[Name]) => void,
+    owner?: Handle<D>,
+  ): Unsubscribe;
+  /** The colliders that it touched in the last step. */
+  contacts(): Contact<D>[];
+  /** The cells that it touched in the last step. */
+  cellContacts(): CellContact<D>[];
+  /** Its controller's settings, or null if it is not a character. */
+  get character(): Readonly<Required<CharacterDescription>> | null;
+  set character(character: CharacterDescription | null);
+  /** Whether the character stands on something. */
+  get grounded(): boolean;
+  /** What the character stands on and ran into. Assign a state from earlier to go back to it, or null for a fresh one. */
+  get characterState(): CharacterState<D>;
+  set characterState(state: EncodedState | null);
+  /** Moves the character at once, sliding along what it meets. Events follow at the next step. */
+  moveCharacter(delta: VectorLike): CharacterMove<D>;
+  /** Where a move would end. Nothing changes, so a client can replay its inputs by chaining the results. */
+  dryRun(delta: VectorLike, start?: DryRunStart<D>): CharacterMove<D>;
+  /** Lets the character fall through the one-way platform that it stands on. */
+  dropThrough(): void;
+}
+
+/** A collider on a body. */
+export interface Collider<D extends Dim> extends Handle<D> {
+  /** @internal */ owner: Body<D>;
+  /** @internal The user data, kept here so that it outlives the collider. */ tag: number;
+
+  /** Its body. It can be read after removal. */
+  get body(): Body<D>;
+  /** A whole number of yours, which snapshots hold. It can be read after removal. */
+  get userData(): number;
+  set userData(user_data: number);
+  /** A copy of its shape. */
+  get shape(): Shape<D>;
+  set shape(shape: Shape<D>);
+  /** Its place in the body's frame. */
+  get offset(): Vector<D>;
+  set offset(offset: VectorLike);
+  /** Its rotation in the body's frame. */
+  get rotation(): Rotation<D>;
+  set rotation(rotation: RotationLike<D>);
+  /** Trigger or solid. */
+  get response(): Response;
+  set response(response: Response);
+  /** What it is, as 32 bits. */
+  get layer(): number;
+  set layer(layer: number);
+  /** The layers that it sees. */
+  get mask(): number;
+  set mask(mask: number);
+  /** A disabled collider meets nothing, and queries miss it. */
+  get enabled(): boolean;
+  set enabled(enabled: boolean);
+  /** Whether it is also tested along its path against triggers and other movers. */
+  get swept(): boolean;
+  set swept(swept: boolean);
+  /** The direction that its one solid side faces. */
+  get oneWay(): Vector<D> | null;
+  set oneWay(one_way: VectorLike | null);
+  /** Which events it hears. */
+  get hears(): Hears;
+  set hears(hears: Hears);
+  /** Its shape, filter and all the rest, as they are now. */
+  describe(): ColliderFacts<D>;
+  /** Makes all of the changes, or none. Contacts that they still allow go on as they were. */
+  set(changes: ColliderChanges<D>): void;
+  /** Calls a handler after each step, for each event that it hears, until it or `owner` is removed. */
+  on<Name extends keyof Events<D>>(
+    name: Name,
+    handler: (contact: Events<D>[Name]) => void,
+    owner?: Handle<D>,
+  ): Unsubscribe;
+  /** The colliders that it touched in the last step. */
+  contacts(): Contact<D>[];
+  /** The cells that it touched in the last step. */
+  cellContacts(): CellContact<D>[];
+}
+
+/** What the handler of each event is given. */
+export interface Events<D extends Dim> {
+  /** Two colliders began to touch. */
+  enter: Contact<D>;
+  /** They touched at the last step too. */
+  stay: Contact<D>;
+  /** They are now apart, filtered out, disabled or removed. */
+  exit: Contact<D>;
+  /** A collider began to touch a terrain's cell. */
+  cellenter: CellContact<D>;
+  /** It touched that cell at the last step too. */
+  cellstay: CellContact<D>;
+  /** It left that cell. */
+  cellexit: CellContact<D>;
+}
+
+/** What a contact with a collider and one with a cell have in common. An exit repeats the last values. */
+export interface Touch<D extends Dim> {
+  phase: Phase;
+  /** The body that hears it. */
+  self: Body<D>;
+  /** The collider that hears it. */
+  collider: Collider<D>;
+  /** The unit normal from `self` toward what it met. */
+  normal: Vector<D>;
+  /** Where they touch. */
+  point: Vector<D>;
+  /** The largest overlap or blocked motion in the step. */
+  depth: number;
+  /** Solid if both sides are. */
+  response: Response;
+  /** Whether this pair moved or stopped a body. */
+  resolved: boolean;
+  /** The fraction of the step at first touch, if a swept collider met the other on its way. */
+  fraction: number | null;
+}
+
+/** Two colliders that touch, as one of them sees it. */
+export interface Contact<D extends Dim> extends Touch<D> {
+  /** The body that it met. In an exit, it may have been removed. */
+  other: Body<D>;
+  /** The collider that it met. */
+  otherCollider: Collider<D>;
+}
+
+/** One cell of a terrain. */
+export interface CellFacts<D extends Dim> {
+  terrain: Terrain<D>;
+  cell: Vector<D>;
+  /** The name of its kind, or null for a cell that blocks because it is not loaded. */
+  kind: string | null;
+  /** The number of its kind, or -1 for a cell that is not loaded. */
+  kindIndex: number;
+  /** Its kind's `user_data`. */
+  userData: number;
+}
+
+/** A collider that touches a cell, which is described as it was at the time. */
+export interface CellContact<D extends Dim> extends Touch<D>, CellFacts<D> {
+  /** The layer of the part that was met. */
+  layer: number;
+  /** The mask of the part that was met. */
+  mask: number;
+}
+
+/** What a query found: a collider, or a cell. Test `body` or `terrain` to tell which. */
+export type Target<D extends Dim> =
+  | ({ body: Body<D>; collider: Collider<D> } & { [Key in keyof CellFacts<D>]?: undefined })
+  | (CellFacts<D> & { body?: undefined; collider?: undefined });
+
+/** Where a ray, a cast or a search for the nearest thing ended. */
+export type Hit<D extends Dim> = Target<D> & {
+  /** How far from the start, in world units. */
+  distance: number;
+  /** The point on the target. */
+  point: Vector<D>;
+  /** The target's unit normal there. */
+  normal: Vector<D>;
+  /** The axis step nearest to the normal: `cell + face` is the cell in front. Zero when it starts inside. */
+  face: Vector<D>;
+  /** Whether the query started inside the target. The distance is then 0. */
+  inside: boolean;
+};
+
+/** Something that a character stands on or ran into. */
+export type Surface<D extends Dim> = Target<D> & {
+  /** Its unit normal, pointing at the character. */
+  normal: Vector<D>;
+  /** Its velocity under the character in the last step. */
+  velocity: Vector<D>;
+};
+
+/** A state that Jostle gave out, as it was or after a trip through JSON. */
+export interface EncodedState {
+  /** The whole state, exactly. It is all that Jostle reads when the state is handed back. */
+  readonly encoded: string;
+}
+
+/** All that a character remembers between moves. */
+export interface CharacterState<D extends Dim> extends EncodedState {
+  /** Whether it stands on something. */
+  readonly grounded: boolean;
+  /** What it stands on. */
+  readonly ground: Surface<D> | null;
+  /** The wall or steep face that stopped its last move. */
+  readonly wall: Surface<D> | null;
+  /** The ceiling that stopped its last move. */
+  readonly ceiling: Surface<D> | null;
+  /** Whether it is caught between solids with no room. */
+  readonly crushed: boolean;
+  /** Whether it is dropping through the one-way platform that it stood on. */
+  readonly dropping: boolean;
+}
+
+/** Where a character's move ended. It can be the start of a dry run. */
+export interface CharacterMove<D extends Dim> {
+  position: Vector<D>;
+  rotation: Rotation<D>;
+  /** The move that was asked for, with the blocked parts removed. */
+  slid: Vector<D>;
+  state: CharacterState<D>;
+}
+
+/** Where a dry run starts. What is left out is taken from the body. */
+export interface DryRunStart<D extends Dim> {
+  position?: VectorLike;
+  rotation?: RotationLike<D>;
+  state?: EncodedState;
+  /** Other settings, for this move alone. */
+  character?: CharacterDescription;
+}
