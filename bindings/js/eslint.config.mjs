@@ -13,6 +13,7 @@ export default defineConfig(
   { files: ["**/*.ts", "**/*.mts"], extends: [typescript.configs.strict] },
   {
     files: ["bindings/js/**/*.ts"],
+    ignores: ["bindings/js/test/fixtures/**"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
   },

@@ -4,6 +4,7 @@ import type { Settings } from "./descriptions/settings.js";
 import type * as generic from "./generic.js";
 import { Loader, type WasmSource } from "./loader.js";
 import { Sampler as AnySampler, type Spread } from "./sampler.js";
+import { ShapeStore, SharedShape as AnySharedShape } from "./shared-shape.js";
 import type { Level } from "./tiles/level.js";
 import { insertLevel, type PlacedLevel } from "./tiles/placed.js";
 import instantiate, * as wasm from "./wasm/jostle_2d.js";
@@ -22,8 +23,8 @@ export function init(source?: WasmSource | PromiseLike<WasmSource>): Promise<voi
   return loader.load(source ?? new URL("./wasm/jostle_2d.wasm", import.meta.url));
 }
 
-/** One scene's bodies and terrains. It is the only thing that needs `dispose`. */
-export class World extends AnyWorld<2> {
+/** One scene's bodies and terrains. It is the only thing that needs `dispose`. `Data` is what handles carry. */
+export class World<Data = unknown> extends AnyWorld<2, Data> {
   constructor(settings?: Settings) {
     super(loader.get(), () => new wasm.Engine(), settings);
   }
@@ -34,41 +35,54 @@ export class World extends AnyWorld<2> {
   }
 }
 
+let shapes: ShapeStore<2> | undefined;
+
+/** A shape that is built once, for any number of colliders and queries in any worlds. The collector frees it. */
+export class SharedShape extends AnySharedShape<2> {
+  constructor(shape: ShapeInput) {
+    super((shapes ??= new ShapeStore(loader.get(), wasm)), shape);
+  }
+}
+
 /** Draws random points from one shape, each in constant time. Build it once and share it. */
 export class Sampler extends AnySampler<2> {
-  constructor(shape: Shape, spread: Spread = "surface") {
+  constructor(shape: ShapeInput, spread: Spread = "surface") {
     super(loader.get(), () => new wasm.Sampler(), shape, spread);
   }
 }
 
-export type Body = generic.Body<2>;
-export type BodyDescription = generic.BodyDescription<2>;
-export type CastQuery = generic.CastQuery<2>;
-export type CellContact = generic.CellContact<2>;
-export type CharacterMove = generic.CharacterMove<2>;
-export type CharacterState = generic.CharacterState<2>;
-export type Collider = generic.Collider<2>;
+export type Body<Data = unknown> = generic.Body<2, Data>;
+export type BodyDescription<Data = unknown> = generic.BodyDescription<2, Data>;
+export type CastQuery<Data = unknown> = generic.CastQuery<2, Data>;
+export type CellContact<Data = unknown> = generic.CellContact<2, Data>;
+export type CharacterMove<Data = unknown> = generic.CharacterMove<2, Data>;
+export type CharacterState<Data = unknown> = generic.CharacterState<2, Data>;
+export type Collider<Data = unknown> = generic.Collider<2, Data>;
 export type ColliderChanges = generic.ColliderChanges<2>;
-export type ColliderDescription = generic.ColliderDescription<2>;
+export type ColliderDescription<Data = unknown> = generic.ColliderDescription<2, Data>;
 export type ColliderFacts = generic.ColliderFacts<2>;
-export type Contact = generic.Contact<2>;
+export type Contact<Data = unknown> = generic.Contact<2, Data>;
 export type DryRunStart = generic.DryRunStart<2>;
-export type Events = generic.Events<2>;
-export type Filter = generic.Filter<2>;
+export type Events<Data = unknown> = generic.Events<2, Data>;
+export type Filter<Data = unknown> = generic.Filter<2, Data>;
 export type Handle = generic.Handle<2>;
-export type Hit = generic.Hit<2>;
+export type Hit<Data = unknown> = generic.Hit<2, Data>;
 export type KindDescription = generic.KindDescription<2>;
-export type NearestQuery = generic.NearestQuery<2>;
-export type OverlapQuery = generic.OverlapQuery<2>;
+export type NearestQuery<Data = unknown> = generic.NearestQuery<2, Data>;
+export type OverlapQuery<Data = unknown> = generic.OverlapQuery<2, Data>;
 export type PartDescription = generic.PartDescription<2>;
 export type Parts = generic.Parts<2>;
-export type PointQuery = generic.PointQuery<2>;
-export type RayQuery = generic.RayQuery<2>;
+export type PointQuery<Data = unknown> = generic.PointQuery<2, Data>;
+export type PointsInput = generic.PointsInput<2>;
+export type RayQuery<Data = unknown> = generic.RayQuery<2, Data>;
 export type Rotation = generic.Rotation<2>;
+export type RotationInput = generic.RotationLike<2>;
 export type Sample = generic.Sample<2>;
 export type Shape = generic.Shape<2>;
-export type Surface = generic.Surface<2>;
-export type Target = generic.Target<2>;
+export type ShapeInput = generic.ShapeInput<2>;
+export type Surface<Data = unknown> = generic.Surface<2, Data>;
+export type Target<Data = unknown> = generic.Target<2, Data>;
 export type Terrain = generic.Terrain<2>;
 export type TerrainDescription = generic.TerrainDescription<2>;
 export type Vector = generic.Vector<2>;
+export type VectorInput = generic.VectorInput<2>;

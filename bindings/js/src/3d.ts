@@ -4,6 +4,7 @@ import type { Settings } from "./descriptions/settings.js";
 import type * as generic from "./generic.js";
 import { Loader, type WasmSource } from "./loader.js";
 import { Sampler as AnySampler, type Spread } from "./sampler.js";
+import { ShapeStore, SharedShape as AnySharedShape } from "./shared-shape.js";
 import instantiate, * as wasm from "./wasm/jostle_3d.js";
 import { Wire } from "./wire.js";
 import { World as AnyWorld } from "./world.js";
@@ -23,48 +24,61 @@ export function init(source?: WasmSource | PromiseLike<WasmSource>): Promise<voi
   return loader.load(source ?? new URL("./wasm/jostle_3d.wasm", import.meta.url));
 }
 
-/** One scene's bodies and terrains. It is the only thing that needs `dispose`. */
-export class World extends AnyWorld<3> {
+/** One scene's bodies and terrains. It is the only thing that needs `dispose`. `Data` is what handles carry. */
+export class World<Data = unknown> extends AnyWorld<3, Data> {
   constructor(settings?: Settings) {
     super(loader.get(), () => new wasm.Engine(), settings);
   }
 }
 
+let shapes: ShapeStore<3> | undefined;
+
+/** A shape that is built once, for any number of colliders and queries in any worlds. The collector frees it. */
+export class SharedShape extends AnySharedShape<3> {
+  constructor(shape: ShapeInput) {
+    super((shapes ??= new ShapeStore(loader.get(), wasm)), shape);
+  }
+}
+
 /** Draws random points from one shape, each in constant time. Build it once and share it. */
 export class Sampler extends AnySampler<3> {
-  constructor(shape: Shape, spread: Spread = "surface") {
+  constructor(shape: ShapeInput, spread: Spread = "surface") {
     super(loader.get(), () => new wasm.Sampler(), shape, spread);
   }
 }
 
-export type Body = generic.Body<3>;
-export type BodyDescription = generic.BodyDescription<3>;
-export type CastQuery = generic.CastQuery<3>;
-export type CellContact = generic.CellContact<3>;
-export type CharacterMove = generic.CharacterMove<3>;
-export type CharacterState = generic.CharacterState<3>;
-export type Collider = generic.Collider<3>;
+export type Body<Data = unknown> = generic.Body<3, Data>;
+export type BodyDescription<Data = unknown> = generic.BodyDescription<3, Data>;
+export type CastQuery<Data = unknown> = generic.CastQuery<3, Data>;
+export type CellContact<Data = unknown> = generic.CellContact<3, Data>;
+export type CharacterMove<Data = unknown> = generic.CharacterMove<3, Data>;
+export type CharacterState<Data = unknown> = generic.CharacterState<3, Data>;
+export type Collider<Data = unknown> = generic.Collider<3, Data>;
 export type ColliderChanges = generic.ColliderChanges<3>;
-export type ColliderDescription = generic.ColliderDescription<3>;
+export type ColliderDescription<Data = unknown> = generic.ColliderDescription<3, Data>;
 export type ColliderFacts = generic.ColliderFacts<3>;
-export type Contact = generic.Contact<3>;
+export type Contact<Data = unknown> = generic.Contact<3, Data>;
 export type DryRunStart = generic.DryRunStart<3>;
-export type Events = generic.Events<3>;
-export type Filter = generic.Filter<3>;
+export type Events<Data = unknown> = generic.Events<3, Data>;
+export type Filter<Data = unknown> = generic.Filter<3, Data>;
 export type Handle = generic.Handle<3>;
-export type Hit = generic.Hit<3>;
+export type Hit<Data = unknown> = generic.Hit<3, Data>;
 export type KindDescription = generic.KindDescription<3>;
-export type NearestQuery = generic.NearestQuery<3>;
-export type OverlapQuery = generic.OverlapQuery<3>;
+export type NearestQuery<Data = unknown> = generic.NearestQuery<3, Data>;
+export type OverlapQuery<Data = unknown> = generic.OverlapQuery<3, Data>;
 export type PartDescription = generic.PartDescription<3>;
 export type Parts = generic.Parts<3>;
-export type PointQuery = generic.PointQuery<3>;
-export type RayQuery = generic.RayQuery<3>;
+export type PointQuery<Data = unknown> = generic.PointQuery<3, Data>;
+export type PointsInput = generic.PointsInput<3>;
+export type RayQuery<Data = unknown> = generic.RayQuery<3, Data>;
 export type Rotation = generic.Rotation<3>;
+export type RotationInput = generic.RotationLike<3>;
 export type Sample = generic.Sample<3>;
 export type Shape = generic.Shape<3>;
-export type Surface = generic.Surface<3>;
-export type Target = generic.Target<3>;
+export type ShapeInput = generic.ShapeInput<3>;
+export type Surface<Data = unknown> = generic.Surface<3, Data>;
+export type Target<Data = unknown> = generic.Target<3, Data>;
 export type Terrain = generic.Terrain<3>;
 export type TerrainDescription = generic.TerrainDescription<3>;
 export type Vector = generic.Vector<3>;
+export type VectorInput = generic.VectorInput<3>;

@@ -1,6 +1,7 @@
 import { readMove, readState, writeState } from "./character.js";
 import { fields } from "./check.js";
-import { type CharacterDescription, readCharacter, writeCharacter } from "./descriptions/body.js";
+import { COLLIDER_READS } from "./collider.js";
+import { type CharacterDescription, type CharacterFacts, readCharacter, writeCharacter } from "./descriptions/body.js";
 import { type ColliderDescription, writeCollider } from "./descriptions/collider.js";
 import { JostleError } from "./error.js";
 import { Handle, ownerOf } from "./handle.js";
@@ -16,7 +17,16 @@ import type {
   Events,
 } from "./interfaces.js";
 import type { Method } from "./link.js";
-import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "./math.js";
+import type {
+  Dim,
+  ReadonlyVector,
+  Rotation,
+  RotationLike,
+  RotationOutput,
+  Vector,
+  VectorInput,
+  VectorOutput,
+} from "./math.js";
 import type { Reader } from "./reader.js";
 import type { Registry } from "./registry.js";
 import type { Unsubscribe } from "./subscriptions.js";
@@ -24,10 +34,14 @@ import type { Writer } from "./writer.js";
 
 const startFields = fields("a dry run's start", ["position", "rotation", "state", "character", "slid"]);
 
+const READS = ["position", "rotation", "scale", "velocity", "slid_velocity", "mass", "enabled", "character"] as const;
+
 /** @internal */
 export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
   parts: Collider<D>[] = [];
   tag: number;
+  readonly madeAt: number;
+  established = false;
 
   constructor(
     readonly registry: Registry<D>,
@@ -38,50 +52,51 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
   ) {
     super(registry.link, index, generation, name);
     this.tag = userData;
+    this.madeAt = registry.epoch;
   }
 
   get noun(): string {
     return "body";
   }
 
-  get position(): Vector<D> {
-    return this.link.ask("position", this.args()).vector();
+  get position(): ReadonlyVector<D> {
+    return this.ask("position").vector();
   }
 
-  set position(position: VectorLike) {
+  set position(position: VectorInput<D>) {
     this.link.change("set_position", this.args().vector(position, "position"));
   }
 
   get rotation(): Rotation<D> {
-    return this.link.ask("rotation", this.args()).rotation();
+    return this.ask("rotation").rotation();
   }
 
   set rotation(rotation: RotationLike<D>) {
     this.link.change("set_rotation", this.args().rotation(rotation));
   }
 
-  get scale(): Vector<D> {
-    return this.link.ask("scale", this.args()).vector();
+  get scale(): ReadonlyVector<D> {
+    return this.ask("scale").vector();
   }
 
-  set scale(scale: VectorLike) {
+  set scale(scale: VectorInput<D>) {
     this.link.change("set_scale", this.args().vector(scale, "scale"));
   }
 
-  get velocity(): Vector<D> {
-    return this.link.ask("velocity", this.args()).vector();
+  get velocity(): ReadonlyVector<D> {
+    return this.ask("velocity").vector();
   }
 
-  set velocity(velocity: VectorLike) {
+  set velocity(velocity: VectorInput<D>) {
     this.link.change("set_velocity", this.args().vector(velocity, "velocity"));
   }
 
   get slidVelocity(): Vector<D> {
-    return this.link.ask("slid_velocity", this.args()).vector();
+    return this.ask("slid_velocity").vector();
   }
 
   get mass(): number | null {
-    const reply = this.link.ask("mass", this.args());
+    const reply = this.ask("mass");
     return reply.flag() ? reply.number() : null;
   }
 
@@ -90,7 +105,7 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
   }
 
   get enabled(): boolean {
-    return this.link.ask("enabled", this.args()).flag();
+    return this.ask("enabled").flag();
   }
 
   set enabled(enabled: boolean) {
@@ -103,14 +118,31 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
 
   set userData(userData: number) {
     this.link.change("set_user_data", this.args().userData(userData));
-    this.tag = Number(userData);
+    this.registry.retag(this, Number(userData));
   }
 
   get colliders(): Collider<D>[] {
     return [...this.parts];
   }
 
-  moveTo(position: VectorLike, rotation?: RotationLike<D>): void {
+  readPosition<Out extends VectorOutput<D>>(out: Out): Out {
+    return this.ask("position").into(out, this.link.wire.dim);
+  }
+
+  readRotation<Out extends RotationOutput<D>>(out: Out): Out {
+    if (this.link.wire.dim === 3) return this.ask("rotation").into(out, 4);
+    throw new JostleError("invalid", "in 2D a rotation is a number: read `rotation`");
+  }
+
+  readVelocity<Out extends VectorOutput<D>>(out: Out): Out {
+    return this.ask("velocity").into(out, this.link.wire.dim);
+  }
+
+  readSlidVelocity<Out extends VectorOutput<D>>(out: Out): Out {
+    return this.ask("slid_velocity").into(out, this.link.wire.dim);
+  }
+
+  moveTo(position: VectorInput<D>, rotation?: RotationLike<D>): void {
     this.link.change("move_to", this.args().pose(position, "position", rotation));
   }
 
@@ -130,24 +162,28 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
   }
 
   contacts(): Contact<D>[] {
-    this.mustBeAlive();
+    if (!this.link.remains?.has(this)) this.mustBeAlive();
     return this.parts.flatMap((collider) => collider.contacts());
   }
 
   cellContacts(): CellContact<D>[] {
-    this.mustBeAlive();
+    if (!this.link.remains?.has(this)) this.mustBeAlive();
     return this.parts.flatMap((collider) => collider.cellContacts());
   }
 
-  remove(): void {
+  protected leave(): void {
     const { registry } = this;
+    if (this.link.remains) {
+      this.keep(this.character ? [...READS, "grounded", "character_state"] : READS);
+      for (const collider of this.parts) collider.keep(COLLIDER_READS);
+    }
     this.link.change("remove", this.args());
     for (const collider of this.parts) registry.remove(registry.colliders, collider);
     registry.remove(registry.bodies, this);
   }
 
-  get character(): Readonly<Required<CharacterDescription>> | null {
-    const reply = this.link.ask("character", this.args());
+  get character(): CharacterFacts | null {
+    const reply = this.ask("character");
     return reply.flag() ? readCharacter(reply) : null;
   }
 
@@ -157,22 +193,22 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
   }
 
   get grounded(): boolean {
-    return this.asCharacter("ask", "grounded", this.args()).flag();
+    return this.asCharacter("ask", "grounded").flag();
   }
 
   get characterState(): CharacterState<D> {
-    return readState(this.registry, this.asCharacter("ask", "character_state", this.args()));
+    return readState(this.registry, this.asCharacter("ask", "character_state"));
   }
 
   set characterState(state: EncodedState | null) {
     this.asCharacter("change", "set_character_state", writeState(this.args(), state));
   }
 
-  moveCharacter(delta: VectorLike): CharacterMove<D> {
+  moveCharacter(delta: VectorInput<D>): CharacterMove<D> {
     return readMove(this.registry, this.asCharacter("change", "move_character", this.args().vector(delta, "delta")));
   }
 
-  dryRun(delta: VectorLike, start: DryRunStart<D> = {}): CharacterMove<D> {
+  dryRun(delta: VectorInput<D>, start: DryRunStart<D> = {}): CharacterMove<D> {
     const { position, rotation, state, character } = startFields(start);
     const args = writeCharacter(this.args(), character ?? this.character ?? {});
     args.pose(position ?? this.position, "position", rotation ?? this.rotation);
@@ -185,9 +221,9 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
   }
 
   /** The engine's own refusal of a body that is no character speaks of Rust's API. */
-  private asCharacter(use: "ask" | "change", method: Method, args: Writer): Reader<D> {
+  private asCharacter(use: "ask" | "change", method: Method, args?: Writer): Reader<D> {
     try {
-      return this.link[use](method, args);
+      return args ? this.link[use](method, args) : this.ask(method);
     } catch (error) {
       if (!(error instanceof JostleError && error.code === "invalid" && this.character === null)) throw error;
       throw new JostleError("invalid", `${this.toString()} is not a character: give it a mass and \`character: {}\``);

@@ -1,7 +1,7 @@
 import { list } from "./check.js";
 import { invalid } from "./error.js";
 import { own } from "./handle.js";
-import type { Link } from "./link.js";
+import type { Link, Method } from "./link.js";
 import type { Dim } from "./math.js";
 import type { Registry } from "./registry.js";
 import type { Writer } from "./writer.js";
@@ -9,7 +9,7 @@ import type { Writer } from "./writer.js";
 /** How many sizes of call a frame can make with no garbage. */
 const VIEWS = 16;
 
-/** Copies one vector for each of many bodies between the engine and a user's own array. */
+/** Copies one vector or rotation for each of many bodies between the engine and a user's own array. */
 export class Bulk<D extends Dim> {
   private readonly views: Float32Array[] = [];
 
@@ -19,30 +19,31 @@ export class Bulk<D extends Dim> {
     this.link = registry.link;
   }
 
-  read(method: "read_positions" | "read_slid_velocities", out: Float32Array, bodies: unknown): void {
-    const count = this.count(out, bodies);
+  read(method: "read_positions" | "read_slid_velocities" | "read_rotations", out: Float32Array, bodies: unknown): void {
+    const count = this.count(method, out, bodies);
     const args = this.args(bodies);
     const address = this.reserve(count);
     this.link.change(method, args);
     out.set(this.floats(address, count));
   }
 
-  write(velocities: Float32Array, bodies: unknown): void {
-    const count = this.count(velocities, bodies);
+  write(method: "write_velocities" | "write_rotations", rows: Float32Array, bodies: unknown): void {
+    const count = this.count(method, rows, bodies);
     const args = this.args(bodies);
     const floats = this.floats(this.reserve(count), count);
     // Copying a part with `set` would need a `subarray`, which is garbage.
-    if (velocities.length === count) floats.set(velocities);
-    else for (let i = 0; i < count; i++) floats[i] = velocities[i];
-    this.link.change("write_velocities", args);
+    if (rows.length === count) floats.set(rows);
+    else for (let i = 0; i < count; i++) floats[i] = rows[i];
+    this.link.change(method, args);
   }
 
-  private count(array: unknown, bodies: unknown): number {
+  private count(method: Method, array: unknown, bodies: unknown): number {
     if (!(array instanceof Float32Array)) throw invalid("the array", "a Float32Array", array);
     const { dim } = this.link.wire;
+    const width = method === "read_rotations" || method === "write_rotations" ? (dim === 2 ? 1 : 4) : dim;
     const rows = bodies === undefined ? this.registry.bodies.span() : list(bodies, "bodies").length;
-    if (array.length >= rows * dim) return rows * dim;
-    const rule = `at least ${rows * dim} (${bodies === undefined ? "world.indexCount" : "bodies.length"} * ${dim})`;
+    if (array.length >= rows * width) return rows * width;
+    const rule = `at least ${rows * width} (${bodies === undefined ? "world.indexCount" : "bodies.length"} * ${width})`;
     throw invalid("the array's length", rule, array.length);
   }
 

@@ -51,6 +51,11 @@ export function choice<T>(value: unknown, what: string, choices: readonly T[]): 
   return place;
 }
 
+/** Such as "x, y and z". */
+export function axisNames(count: number): string {
+  return ["x and y", "x, y and z", "x, y, z and w"][count - 2];
+}
+
 export function bytes(value: unknown, what: string): Uint8Array {
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);

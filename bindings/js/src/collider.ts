@@ -6,18 +6,26 @@ import {
   readCollider,
   writeColliderChanges,
 } from "./descriptions/collider.js";
-import type { Shape } from "./descriptions/shape.js";
+import type { Shape, ShapeInput } from "./descriptions/shape.js";
 import { Handle, ownerOf } from "./handle.js";
 import type { Body, CellContact, Collider, Contact, Events } from "./interfaces.js";
-import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "./math.js";
+import type { Dim, ReadonlyVector, Rotation, RotationLike, VectorInput } from "./math.js";
 import type { Registry } from "./registry.js";
 import { readEvent } from "./reports.js";
 import type { Unsubscribe } from "./subscriptions.js";
+
+/** @internal What can be read from a collider. */
+export const COLLIDER_READS = ["collider", "contacts", "cell_contacts"] as const;
 
 /** @internal */
 export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider<D> {
   owner: Body<D>;
   tag: number;
+  readonly madeAt: number;
+  established = false;
+  private layerNow = 1;
+  /** What its layer was before the first change after each of the last two steps. */
+  private layersBefore: { step: number; layer: number }[] | null = null;
 
   constructor(
     private readonly registry: Registry<D>,
@@ -30,6 +38,7 @@ export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider
     super(body.link, index, generation, name);
     this.owner = body;
     this.tag = userData;
+    this.madeAt = registry.epoch;
   }
 
   get noun(): string {
@@ -52,15 +61,15 @@ export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider
     return this.describe().shape;
   }
 
-  set shape(shape: Shape<D>) {
+  set shape(shape: ShapeInput<D>) {
     this.set({ shape });
   }
 
-  get offset(): Vector<D> {
+  get offset(): ReadonlyVector<D> {
     return this.describe().offset;
   }
 
-  set offset(offset: VectorLike) {
+  set offset(offset: VectorInput<D>) {
     this.set({ offset });
   }
 
@@ -112,11 +121,11 @@ export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider
     this.set({ swept });
   }
 
-  get oneWay(): Vector<D> | null {
+  get oneWay(): ReadonlyVector<D> | null {
     return this.describe().one_way;
   }
 
-  set oneWay(one_way: VectorLike | null) {
+  set oneWay(one_way: VectorInput<D> | null) {
     this.set({ one_way });
   }
 
@@ -129,14 +138,28 @@ export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider
   }
 
   describe(): ColliderFacts<D> {
-    return readCollider(this.link.ask("collider", this.args()));
+    return readCollider(this.ask("collider"));
   }
 
   set(changes: ColliderChanges<D>): void {
     const args = this.args();
-    const userData = writeColliderChanges(args, changes);
+    const { userData, layer } = writeColliderChanges(args, changes);
     this.link.change("edit_collider", args);
-    this.tag = userData ?? this.tag;
+    if (userData !== undefined) this.registry.retag(this, userData);
+    if (layer === undefined) return;
+    const { steps } = this.registry;
+    const before = this.layersBefore?.filter(({ step }) => step >= steps - 1) ?? [];
+    this.layersBefore = before.at(-1)?.step === steps ? before : [...before, { step: steps, layer: this.layerNow }];
+    this.layerNow = layer;
+  }
+
+  layerAt(step: number): number {
+    return this.layersBefore?.find((before) => before.step >= step)?.layer ?? this.layerNow;
+  }
+
+  resetLayer(layer: number): void {
+    this.layerNow = layer;
+    this.layersBefore = null;
   }
 
   on<Name extends keyof Events<D>>(
@@ -149,17 +172,18 @@ export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider
   }
 
   contacts(): Contact<D>[] {
-    const reply = this.link.ask("contacts", this.args());
+    const reply = this.ask("contacts");
     return reply.list(() => readEvent(this.registry, reply) as Contact<D>);
   }
 
   cellContacts(): CellContact<D>[] {
-    const reply = this.link.ask("cell_contacts", this.args());
+    const reply = this.ask("cell_contacts");
     return reply.list(() => readEvent(this.registry, reply) as CellContact<D>);
   }
 
-  remove(): void {
+  protected leave(): void {
     const { registry } = this;
+    this.keep(COLLIDER_READS);
     this.link.change("remove_collider", this.args());
     this.owner.parts = this.owner.parts.filter((collider) => collider !== this);
     registry.remove(registry.colliders, this);

@@ -1,6 +1,6 @@
-import { fields } from "./check.js";
+import { fields, object } from "./check.js";
 import type { Link } from "./link.js";
-import type { Dim, VectorLike } from "./math.js";
+import type { Dim, VectorInput } from "./math.js";
 
 const ROLES = ["dynamic", "fixed", "trigger", "terrain", "one_way", "query_only", "contact"] as const;
 
@@ -15,10 +15,10 @@ export interface DebugLines {
   roles: LineRole[];
 }
 
-/** A box in the world. */
+/** A box in the world, such as a `Box3` of three.js. */
 export interface Region {
-  min: VectorLike;
-  max: VectorLike;
+  min: VectorInput;
+  max: VectorInput;
 }
 
 const regionFields = fields("a region", ["min", "max"]);
@@ -27,7 +27,8 @@ const regionFields = fields("a region", ["min", "max"]);
 export function debugLines<D extends Dim>(link: Link<D>, region: unknown): DebugLines {
   const args = link.args();
   if (args.given(region)) {
-    const { min, max } = regionFields(region);
+    // A Box3 of three.js has keys of its own.
+    const { min, max } = object(region, "a region").isBox3 ? (region as Region) : regionFields(region);
     args.vector(min, "min").vector(max, "max");
   }
   const reply = link.ask("debug_lines", args);

@@ -3,7 +3,7 @@
 export type { BodyDescription } from "./descriptions/body.js";
 export type { ColliderChanges, ColliderDescription, ColliderFacts } from "./descriptions/collider.js";
 export type { KindDescription, PartDescription, Parts } from "./descriptions/kind.js";
-export type { Shape } from "./descriptions/shape.js";
+export type { Shape, ShapeInput } from "./descriptions/shape.js";
 export type { TerrainDescription } from "./descriptions/terrain.js";
 export type { Handle } from "./handle.js";
 export type {
@@ -19,7 +19,7 @@ export type {
   Surface,
   Target,
 } from "./interfaces.js";
-export type { Rotation, Vector } from "./math.js";
+export type { PointsInput, Rotation, RotationLike, Vector, VectorInput } from "./math.js";
 export type { CastQuery, Filter, NearestQuery, OverlapQuery, PointQuery, RayQuery } from "./queries.js";
 export type { Sample } from "./sampler.js";
 export type { Terrain } from "./terrain.js";

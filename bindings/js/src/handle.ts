@@ -1,6 +1,7 @@
 import { invalid, JostleError } from "./error.js";
-import type { Link } from "./link.js";
+import type { Link, Method } from "./link.js";
 import type { Dim } from "./math.js";
+import type { Reader } from "./reader.js";
 import type { Subscription } from "./subscriptions.js";
 import type { Writer } from "./writer.js";
 
@@ -40,8 +41,23 @@ export abstract class Handle<D extends Dim> {
     return !this.alive;
   }
 
-  /** Takes it out of the world. What touched it hears an exit at the next step. */
-  abstract remove(): void;
+  /** Whether `removeLater` was called, and the step's events have not yet ended. */
+  get removing(): boolean {
+    return this.alive && this.link.waiting !== null && this.link.waiting.has(this);
+  }
+
+  /** Takes it out of the world, unless it is out already. What touched it hears an exit at the next step. */
+  remove(): void {
+    if (this.alive) this.leave();
+  }
+
+  /** In a handler, removes it when the step's events have ended, so that all of them are heard. Elsewhere, at once. */
+  removeLater(): void {
+    if (!this.alive) return;
+    this.link.mutableEngine();
+    if (this.link.waiting) this.link.waiting.add(this);
+    else this.remove();
+  }
 
   /** Such as `body 3v1 "player"`. */
   toString(): string {
@@ -63,6 +79,21 @@ export abstract class Handle<D extends Dim> {
     this.mustBeAlive();
     return writer.push(this.index).push(this.generation);
   }
+
+  /** @internal Calls a method that takes only its id, or repeats the reply that `keep` saved. */
+  ask(method: Method): Reader<D> {
+    const kept = this.alive ? undefined : this.link.remains?.get(this)?.get(method);
+    return kept?.copy() ?? this.link.ask(method, this.args());
+  }
+
+  /** @internal Saves replies just before its removal, if other handlers of the same event may want them. */
+  keep(methods: readonly Method[]): void {
+    const { remains } = this.link;
+    if (remains) remains.set(this, new Map(methods.map((method) => [method, this.ask(method).copy()])));
+  }
+
+  /** @internal */
+  protected abstract leave(): void;
 
   /** @internal */
   mustBeAlive(): void {

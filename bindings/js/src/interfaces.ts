@@ -1,31 +1,45 @@
 // Bodies and colliders, and the reports that name them. These types all refer to each other, so they stand together,
 // below the classes and readers that make them.
 
-import type { CharacterDescription } from "./descriptions/body.js";
+import type { CharacterDescription, CharacterFacts } from "./descriptions/body.js";
 import type { ColliderChanges, ColliderDescription, ColliderFacts, Hears, Response } from "./descriptions/collider.js";
-import type { Shape } from "./descriptions/shape.js";
+import type { Shape, ShapeInput } from "./descriptions/shape.js";
 import type { Handle } from "./handle.js";
-import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "./math.js";
+import type {
+  Dim,
+  ReadonlyVector,
+  Rotation,
+  RotationLike,
+  RotationOutput,
+  Vector,
+  VectorInput,
+  VectorOutput,
+} from "./math.js";
 import type { Phase, Unsubscribe } from "./subscriptions.js";
 import type { Terrain } from "./terrain.js";
 
 /** A body in a world. Its vectors are copies: assign a whole one to change it. */
-export interface Body<D extends Dim> extends Handle<D> {
-  /** @internal */ parts: Collider<D>[];
+export interface Body<D extends Dim, Data = unknown> extends Handle<D> {
+  /** @internal */ parts: Collider<D, Data>[];
   /** @internal The user data, kept here so that it outlives the body. */ tag: number;
+  /** @internal The registry's epoch when it was made. */ readonly madeAt: number;
+  /** @internal Whether its id finds it in a snapshot from elsewhere, whatever its user data there. */
+  established: boolean;
 
+  /** Yours: a sprite, an entity, anything. It stays in JavaScript, so a snapshot's bytes do not hold it. */
+  data: Data | undefined;
   /** Setting it is a teleport, which sweeps nothing. */
-  get position(): Vector<D>;
-  set position(position: VectorLike);
+  get position(): ReadonlyVector<D>;
+  set position(position: VectorInput<D>);
   /** About the position. Correction never changes it. */
   get rotation(): Rotation<D>;
   set rotation(rotation: RotationLike<D>);
   /** Applied to offsets and shapes before the rotation. Negative mirrors; zero on any axis disables. */
-  get scale(): Vector<D>;
-  set scale(scale: VectorLike);
+  get scale(): ReadonlyVector<D>;
+  set scale(scale: VectorInput<D>);
   /** In world units a second. A step never changes it. */
-  get velocity(): Vector<D>;
-  set velocity(velocity: VectorLike);
+  get velocity(): ReadonlyVector<D>;
+  set velocity(velocity: VectorInput<D>);
   /** The last step's velocity with the blocked parts removed: what to add gravity to. */
   get slidVelocity(): Vector<D>;
   /** Null for a fixed body. */
@@ -38,53 +52,70 @@ export interface Body<D extends Dim> extends Handle<D> {
   get userData(): number;
   set userData(userData: number);
   /** Its colliders, in the order in which they were made. */
-  get colliders(): Collider<D>[];
+  get colliders(): Collider<D, Data>[];
+  /** Writes its position into an object or an array of yours, with no garbage, and returns that. */
+  readPosition<Out extends VectorOutput<D>>(out: Out): Out;
+  /** The same for its rotation, in 3D. */
+  readRotation<Out extends RotationOutput<D>>(out: Out): Out;
+  /** The same for its velocity. */
+  readVelocity<Out extends VectorOutput<D>>(out: Out): Out;
+  /** The same for `slidVelocity`. */
+  readSlidVelocity<Out extends VectorOutput<D>>(out: Out): Out;
   /** Travels there during the next step, in place of the velocity: it sweeps, carries riders and shoves. */
-  moveTo(position: VectorLike, rotation?: RotationLike<D>): void;
+  moveTo(position: VectorInput<D>, rotation?: RotationLike<D>): void;
   /** Gives it another collider. */
-  addCollider(description: ColliderDescription<D>): Collider<D>;
+  addCollider(description: ColliderDescription<D, Data>): Collider<D, Data>;
   /** Calls a handler after each step, for each event that one of its colliders hears, until it or `owner` is removed. */
-  on<Name extends keyof Events<D>>(
+  on<Name extends keyof Events<D, Data>>(
     name: Name,
-    handler: (contact: Events<D>[Name]) => void,
+    handler: (contact: Events<D, Data>[Name]) => void,
     owner?: Handle<D>,
   ): Unsubscribe;
   /** The colliders that it touched in the last step. */
-  contacts(): Contact<D>[];
+  contacts(): Contact<D, Data>[];
   /** The cells that it touched in the last step. */
-  cellContacts(): CellContact<D>[];
+  cellContacts(): CellContact<D, Data>[];
   /** Its controller's settings, or null if it is not a character. */
-  get character(): Readonly<Required<CharacterDescription>> | null;
+  get character(): CharacterFacts | null;
   set character(character: CharacterDescription | null);
   /** Whether the character stands on something. */
   get grounded(): boolean;
   /** What the character stands on and ran into. Assign a state from earlier to go back to it, or null for a fresh one. */
-  get characterState(): CharacterState<D>;
+  get characterState(): CharacterState<D, Data>;
   set characterState(state: EncodedState | null);
   /** Moves the character at once, sliding along what it meets. Events follow at the next step. */
-  moveCharacter(delta: VectorLike): CharacterMove<D>;
+  moveCharacter(delta: VectorInput<D>): CharacterMove<D, Data>;
   /** Where a move would end. Nothing changes, so a client can replay its inputs by chaining the results. */
-  dryRun(delta: VectorLike, start?: DryRunStart<D>): CharacterMove<D>;
+  dryRun(delta: VectorInput<D>, start?: DryRunStart<D>): CharacterMove<D, Data>;
   /** Lets the character fall through the one-way platform that it stands on. */
   dropThrough(): void;
 }
 
 /** A collider on a body. */
-export interface Collider<D extends Dim> extends Handle<D> {
-  /** @internal */ owner: Body<D>;
+export interface Collider<D extends Dim, Data = unknown> extends Handle<D> {
+  /** @internal Its layer during one of the last two steps, also after its removal. */
+  layerAt(step: number): number;
+  /** @internal Notes the layer that it has in the engine, and forgets those before. */
+  resetLayer(layer: number): void;
+  /** @internal */ owner: Body<D, Data>;
   /** @internal The user data, kept here so that it outlives the collider. */ tag: number;
+  /** @internal The registry's epoch when it was made. */ readonly madeAt: number;
+  /** @internal Whether its id finds it in a snapshot from elsewhere, whatever its user data there. */
+  established: boolean;
 
+  /** Yours: a sprite, an entity, anything. It stays in JavaScript, so a snapshot's bytes do not hold it. */
+  data: Data | undefined;
   /** Its body. It can be read after removal. */
-  get body(): Body<D>;
+  get body(): Body<D, Data>;
   /** A whole number of yours, which snapshots hold. It can be read after removal. */
   get userData(): number;
   set userData(user_data: number);
   /** A copy of its shape. */
   get shape(): Shape<D>;
-  set shape(shape: Shape<D>);
+  set shape(shape: ShapeInput<D>);
   /** Its place in the body's frame. */
-  get offset(): Vector<D>;
-  set offset(offset: VectorLike);
+  get offset(): ReadonlyVector<D>;
+  set offset(offset: VectorInput<D>);
   /** Its rotation in the body's frame. */
   get rotation(): Rotation<D>;
   set rotation(rotation: RotationLike<D>);
@@ -104,8 +135,8 @@ export interface Collider<D extends Dim> extends Handle<D> {
   get swept(): boolean;
   set swept(swept: boolean);
   /** The direction that its one solid side faces. */
-  get oneWay(): Vector<D> | null;
-  set oneWay(one_way: VectorLike | null);
+  get oneWay(): ReadonlyVector<D> | null;
+  set oneWay(one_way: VectorInput<D> | null);
   /** Which events it hears. */
   get hears(): Hears;
   set hears(hears: Hears);
@@ -114,40 +145,40 @@ export interface Collider<D extends Dim> extends Handle<D> {
   /** Makes all of the changes, or none. Contacts that they still allow go on as they were. */
   set(changes: ColliderChanges<D>): void;
   /** Calls a handler after each step, for each event that it hears, until it or `owner` is removed. */
-  on<Name extends keyof Events<D>>(
+  on<Name extends keyof Events<D, Data>>(
     name: Name,
-    handler: (contact: Events<D>[Name]) => void,
+    handler: (contact: Events<D, Data>[Name]) => void,
     owner?: Handle<D>,
   ): Unsubscribe;
   /** The colliders that it touched in the last step. */
-  contacts(): Contact<D>[];
+  contacts(): Contact<D, Data>[];
   /** The cells that it touched in the last step. */
-  cellContacts(): CellContact<D>[];
+  cellContacts(): CellContact<D, Data>[];
 }
 
 /** What the handler of each event is given. */
-export interface Events<D extends Dim> {
+export interface Events<D extends Dim, Data = unknown> {
   /** Two colliders began to touch. */
-  enter: Contact<D>;
+  enter: Contact<D, Data>;
   /** They touched at the last step too. */
-  stay: Contact<D>;
+  stay: Contact<D, Data>;
   /** They are now apart, filtered out, disabled or removed. */
-  exit: Contact<D>;
+  exit: Contact<D, Data>;
   /** A collider began to touch a terrain's cell. */
-  cellenter: CellContact<D>;
+  cellenter: CellContact<D, Data>;
   /** It touched that cell at the last step too. */
-  cellstay: CellContact<D>;
+  cellstay: CellContact<D, Data>;
   /** It left that cell. */
-  cellexit: CellContact<D>;
+  cellexit: CellContact<D, Data>;
 }
 
 /** What a contact with a collider and one with a cell have in common. An exit repeats the last values. */
-export interface Touch<D extends Dim> {
+export interface Touch<D extends Dim, Data = unknown> {
   phase: Phase;
   /** The body that hears it. */
-  self: Body<D>;
+  self: Body<D, Data>;
   /** The collider that hears it. */
-  collider: Collider<D>;
+  collider: Collider<D, Data>;
   /** The unit normal from `self` toward what it met. */
   normal: Vector<D>;
   /** Where they touch. */
@@ -163,11 +194,11 @@ export interface Touch<D extends Dim> {
 }
 
 /** Two colliders that touch, as one of them sees it. */
-export interface Contact<D extends Dim> extends Touch<D> {
+export interface Contact<D extends Dim, Data = unknown> extends Touch<D, Data> {
   /** The body that it met. In an exit, it may have been removed. */
-  other: Body<D>;
+  other: Body<D, Data>;
   /** The collider that it met. */
-  otherCollider: Collider<D>;
+  otherCollider: Collider<D, Data>;
 }
 
 /** One cell of a terrain. */
@@ -183,7 +214,7 @@ export interface CellFacts<D extends Dim> {
 }
 
 /** A collider that touches a cell, which is described as it was at the time. */
-export interface CellContact<D extends Dim> extends Touch<D>, CellFacts<D> {
+export interface CellContact<D extends Dim, Data = unknown> extends Touch<D, Data>, CellFacts<D> {
   /** The layer of the part that was met. */
   layer: number;
   /** The mask of the part that was met. */
@@ -191,12 +222,12 @@ export interface CellContact<D extends Dim> extends Touch<D>, CellFacts<D> {
 }
 
 /** What a query found: a collider, or a cell. Test `body` or `terrain` to tell which. */
-export type Target<D extends Dim> =
-  | ({ body: Body<D>; collider: Collider<D> } & { [Key in keyof CellFacts<D>]?: undefined })
+export type Target<D extends Dim, Data = unknown> =
+  | ({ body: Body<D, Data>; collider: Collider<D, Data> } & { [Key in keyof CellFacts<D>]?: undefined })
   | (CellFacts<D> & { body?: undefined; collider?: undefined });
 
 /** Where a ray, a cast or a search for the nearest thing ended. */
-export type Hit<D extends Dim> = Target<D> & {
+export type Hit<D extends Dim, Data = unknown> = Target<D, Data> & {
   /** How far from the start, in world units. */
   distance: number;
   /** The point on the target. */
@@ -210,7 +241,7 @@ export type Hit<D extends Dim> = Target<D> & {
 };
 
 /** Something that a character stands on or ran into. */
-export type Surface<D extends Dim> = Target<D> & {
+export type Surface<D extends Dim, Data = unknown> = Target<D, Data> & {
   /** Its unit normal, pointing at the character. */
   normal: Vector<D>;
   /** Its velocity under the character in the last step. */
@@ -224,15 +255,15 @@ export interface EncodedState {
 }
 
 /** All that a character remembers between moves. */
-export interface CharacterState<D extends Dim> extends EncodedState {
+export interface CharacterState<D extends Dim, Data = unknown> extends EncodedState {
   /** Whether it stands on something. */
   readonly grounded: boolean;
   /** What it stands on. */
-  readonly ground: Surface<D> | null;
+  readonly ground: Surface<D, Data> | null;
   /** The wall or steep face that stopped its last move. */
-  readonly wall: Surface<D> | null;
+  readonly wall: Surface<D, Data> | null;
   /** The ceiling that stopped its last move. */
-  readonly ceiling: Surface<D> | null;
+  readonly ceiling: Surface<D, Data> | null;
   /** Whether it is caught between solids with no room. */
   readonly crushed: boolean;
   /** Whether it is dropping through the one-way platform that it stood on. */
@@ -240,17 +271,17 @@ export interface CharacterState<D extends Dim> extends EncodedState {
 }
 
 /** Where a character's move ended. It can be the start of a dry run. */
-export interface CharacterMove<D extends Dim> {
+export interface CharacterMove<D extends Dim, Data = unknown> {
   position: Vector<D>;
   rotation: Rotation<D>;
   /** The move that was asked for, with the blocked parts removed. */
   slid: Vector<D>;
-  state: CharacterState<D>;
+  state: CharacterState<D, Data>;
 }
 
 /** Where a dry run starts. What is left out is taken from the body. */
 export interface DryRunStart<D extends Dim> {
-  position?: VectorLike;
+  position?: VectorInput<D>;
   rotation?: RotationLike<D>;
   state?: EncodedState;
   /** Other settings, for this move alone. */

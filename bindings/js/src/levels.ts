@@ -1,9 +1,8 @@
 // The entry point `jostle/levels`: the Tiled and LDtk readers, in a module of their own.
 
-import { text } from "./check.js";
 import { JostleError } from "./error.js";
 import { Loader, type WasmSource } from "./loader.js";
-import { beside, contentOf, levelFiles } from "./tiles/files.js";
+import { contentOf, levelFiles, locate } from "./tiles/files.js";
 import type { Layer, Level, LevelObject } from "./tiles/level.js";
 import { type LevelOptions, writeOptions } from "./tiles/options.js";
 import { readTile, tileOf } from "./tiles/tile.js";
@@ -27,13 +26,12 @@ export function init(source?: WasmSource | PromiseLike<WasmSource>): Promise<voi
 
 /**
  * Reads a Tiled map (XML or JSON) or an LDtk project, with the tilesets, templates and level files that it refers to.
- * `address` is a URL, a path in Node, or whatever your own `fetch` option understands.
+ * `source` is a URL, a path in Node, whatever your own `fetch` option understands, or a map's JSON already parsed.
  */
-export async function loadLevel(address: string | URL, options: LevelOptions = {}): Promise<Level> {
+export async function loadLevel(source: string | URL | object, options: LevelOptions = {}): Promise<Level> {
   await init();
   const wire = loader.get();
-  const written = address instanceof URL ? address.href : text(address, "a level's address");
-  const { path, fetch } = options?.fetch ? { path: written, fetch: options.fetch } : beside(written);
+  const { path, fetch } = locate(source, options?.fetch);
   const added = new Set<string>();
   const loading = wire.direct(() => new Loading());
   try {

@@ -13,11 +13,20 @@ export type Method = keyof Engine2 | keyof Engine3;
 export class Link<D extends Dim> {
   /** How many queries are waiting on their filter. The engine is borrowed meanwhile. */
   filtering = 0;
+  /** While handlers run, the handles to remove when they are done. */
+  waiting: Set<{ remove(): void }> | null = null;
+  /** While several handlers hear one event, the last replies of what one of them removed, for the others to read. */
+  remains: Map<object, Map<Method, Reader<D>>> | null = null;
+  private live: Engine | null;
+  private readonly address: number;
 
   constructor(
     readonly wire: Wire<D>,
-    private live: Engine | null,
-  ) {}
+    engine: Engine,
+  ) {
+    this.live = engine;
+    this.address = engine.address();
+  }
 
   get disposed(): boolean {
     return this.live === null;
@@ -51,6 +60,13 @@ export class Link<D extends Dim> {
     if (this.disposed) return;
     const engine = this.mutableEngine();
     this.live = null;
-    this.wire.direct(() => engine.free());
+    this.wire.direct(() => {
+      try {
+        engine.free();
+      } catch {
+        // It is still borrowed, by a call that ran out of memory.
+        this.wire.exports.abandon_engine?.(this.address);
+      }
+    });
   }
 }

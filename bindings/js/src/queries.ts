@@ -1,17 +1,17 @@
 import { fields } from "./check.js";
-import { type Shape, writeShape } from "./descriptions/shape.js";
+import { type ShapeInput, writeShape } from "./descriptions/shape.js";
 import { invalid, isList } from "./error.js";
 import { type Handle, own } from "./handle.js";
 import type { Body, Target } from "./interfaces.js";
 import type { Link } from "./link.js";
-import type { Dim, RotationLike, VectorLike } from "./math.js";
+import type { Dim, RotationLike, VectorInput } from "./math.js";
 import type { Reader } from "./reader.js";
 import type { Registry } from "./registry.js";
 import { readTarget } from "./reports.js";
 import type { Writer } from "./writer.js";
 
 /** Narrows a query. By default it finds solids on every layer. */
-export interface Filter<D extends Dim> {
+export interface Filter<D extends Dim, Data = unknown> {
   /** Finds only what has a layer in the mask. The targets' own masks play no part. */
   mask?: number;
   /** Finds triggers too. */
@@ -19,11 +19,11 @@ export interface Filter<D extends Dim> {
   /** Leaves out a body, or several. */
   exclude?: Body<D> | readonly Body<D>[];
   /** Finds only what it accepts. It may be asked about things that are not hit, in any order, and may only read. */
-  filter?: (target: Target<D>) => boolean;
+  filter?: (target: Target<D, Data>) => boolean;
 }
 
 /** A filter for the queries that measure a distance. */
-export interface Reach<D extends Dim> extends Filter<D> {
+export interface Reach<D extends Dim, Data = unknown> extends Filter<D, Data> {
   /** Looks no farther than this, in world units. Default unbounded. */
   max?: number;
   /** Skips whatever the query starts inside. */
@@ -31,31 +31,31 @@ export interface Reach<D extends Dim> extends Filter<D> {
 }
 
 /** A ray. */
-export interface RayQuery<D extends Dim> extends Reach<D> {
-  from: VectorLike;
+export interface RayQuery<D extends Dim, Data = unknown> extends Reach<D, Data> {
+  from: VectorInput<D>;
   /** Of any length but zero. */
-  dir: VectorLike;
+  dir: VectorInput<D>;
 }
 
 /** A shape that moves in a straight line. */
-export interface CastQuery<D extends Dim> extends RayQuery<D> {
-  shape: Shape<D>;
+export interface CastQuery<D extends Dim, Data = unknown> extends RayQuery<D, Data> {
+  shape: ShapeInput<D>;
   rotation?: RotationLike<D>;
 }
 
 /** A point. */
-export interface PointQuery<D extends Dim> extends Filter<D> {
-  at: VectorLike;
+export interface PointQuery<D extends Dim, Data = unknown> extends Filter<D, Data> {
+  at: VectorInput<D>;
 }
 
 /** A shape at a place. */
-export interface OverlapQuery<D extends Dim> extends PointQuery<D> {
-  shape: Shape<D>;
+export interface OverlapQuery<D extends Dim, Data = unknown> extends PointQuery<D, Data> {
+  shape: ShapeInput<D>;
   rotation?: RotationLike<D>;
 }
 
 /** A point to search from. */
-export interface NearestQuery<D extends Dim> extends PointQuery<D>, Reach<D> {}
+export interface NearestQuery<D extends Dim, Data = unknown> extends PointQuery<D, Data>, Reach<D, Data> {}
 
 const FILTER = ["mask", "triggers", "exclude", "filter"] as const;
 const REACH = [...FILTER, "max", "skip_inside"] as const;

@@ -1,5 +1,5 @@
 import type { BodyLabels } from "./descriptions/body.js";
-import type { Label } from "./descriptions/collider.js";
+import type { ColliderLabel } from "./descriptions/collider.js";
 import { type Handle, idOf } from "./handle.js";
 import type { Body, Collider } from "./interfaces.js";
 import type { Link } from "./link.js";
@@ -33,8 +33,10 @@ export class Registry<D extends Dim> implements Tables<D> {
   terrains = new Table<Terrain<D>>();
   /** From the last snapshot restored, which may hold exits of things that this world never had. */
   private restoredNames: Names = new Map();
-
   readonly subscriptions: Subscriptions<D>;
+  steps = 0;
+  /** Counts the steps, and the copies that were taken for snapshots and clones. */
+  epoch = 0;
 
   constructor(
     readonly link: Link<D>,
@@ -57,17 +59,20 @@ export class Registry<D extends Dim> implements Tables<D> {
   addMadeBody(reply: Reader<D>, name: string | undefined): Body<D> {
     const body = this.bodies.add(new this.classes.Body(this, reply.integer(), reply.number(), name, reply.number()));
     reply.list(() => {
-      this.addCollider(reply, body, { name: undefined, data: undefined, userData: 0 }).tag = reply.number();
+      const collider = this.addCollider(reply, body, { name: undefined, data: undefined, userData: 0, layer: 0 });
+      collider.tag = reply.number();
+      collider.resetLayer(reply.number());
     });
     return body;
   }
 
   /** Reads the id of a new collider. */
-  addCollider(reply: Reader<D>, body: Body<D>, label: Label): Collider<D> {
+  addCollider(reply: Reader<D>, body: Body<D>, label: ColliderLabel): Collider<D> {
     const place = body.parts.length;
     const name = label.name ?? (place === 0 || body.name === undefined ? body.name : `${body.name}.${place}`);
     const collider = new this.classes.Collider(this, body, reply.integer(), reply.number(), name, label.userData);
     collider.data = label.data;
+    collider.resetLayer(label.layer);
     if (place === 0) body.parts = [collider];
     else body.parts.push(collider);
     return this.colliders.add(collider);
@@ -83,7 +88,15 @@ export class Registry<D extends Dim> implements Tables<D> {
     this.retire(handle);
   }
 
+  /** Notes new user data. One that changes in play, and not just as the thing is set up, cannot tell things apart. */
+  retag(handle: Body<D> | Collider<D>, userData: number): void {
+    if (userData !== handle.tag && handle.madeAt !== this.epoch) handle.established = true;
+    handle.tag = userData;
+  }
+
   step(): void {
+    this.steps++;
+    this.epoch++;
     this.bodies.step();
     this.colliders.step();
     this.terrains.step();
@@ -141,14 +154,15 @@ export class Registry<D extends Dim> implements Tables<D> {
   }
 
   copy(): Tables<D> {
+    this.epoch++;
     return { bodies: this.bodies.copy(), colliders: this.colliders.copy(), terrains: this.terrains.copy() };
   }
 
   /**
-   * Matches the handles to an engine that was just restored. A thing keeps the handle that it had when the snapshot
-   * was taken if that is known, or else the present one with its id and name.
+   * Matches the handles to an engine that was just restored. `then` has the handles of the moment that it went back to,
+   * if those are known. `twins` are those of the world that it was copied from, whose `data` new handles take.
    */
-  rebuild(names: Names, then: Tables<D> | undefined): void {
+  rebuild(names: Names, then: Tables<D> | undefined, twins?: Tables<D>): void {
     const before = this.living();
     const old = then ?? { bodies: this.bodies, colliders: this.colliders, terrains: this.terrains };
     this.restoredNames = names;
@@ -157,27 +171,39 @@ export class Registry<D extends Dim> implements Tables<D> {
     this.terrains = old.terrains.emptied();
 
     const reply = this.link.ask("inventory");
-    const adopt = <H extends Handle<D>>(noun: string, from: Table<H>, to: Table<H>, make: Maker<H>): H => {
+    const identify = (noun: string): Identity => {
       const [index, generation] = [reply.integer(), reply.number()];
-      const name = this.restoredName(noun, index, generation);
-      const known = from.find(index, generation);
-      const handle = to.add(known && known.name === name ? known : make(index, generation, name));
-      handle.born = -1;
+      return [index, generation, this.restoredName(noun, index, generation)];
+    };
+    // Two worlds give out the same ids to different things, so the id alone does not say that it is the same thing.
+    const isSame = (known: Body<D> | Collider<D>, name: string | undefined, tag: number) =>
+      known.name === name && (then !== undefined || name !== undefined || known.established || known.tag === tag);
+    const adopt = <H extends Handle<D>>(handle: H, isNew: boolean, table: Table<H>, twin: Table<H> | undefined): H => {
+      if (isNew) handle.data = twin?.live[handle.index]?.data;
+      table.add(handle).born = -1;
       return handle;
     };
-    reply.list(() => adopt("terrain", old.terrains, this.terrains, (...id) => this.makeTerrain(...id)).forgetKinds());
+
     reply.list(() => {
-      const body = adopt("body", old.bodies, this.bodies, (...id) => new this.classes.Body(this, ...id, 0));
-      body.tag = reply.number();
+      const id = identify("terrain");
+      const known = old.terrains.find(id[0], id[1]);
+      const terrain = known && known.name === id[2] ? known : this.makeTerrain(...id);
+      adopt(terrain, terrain !== known, this.terrains, twins?.terrains).forgetKinds();
+    });
+    reply.list(() => {
+      const [id, tag] = [identify("body"), reply.number()];
+      const known = old.bodies.find(id[0], id[1]);
+      const body = known && isSame(known, id[2], tag) ? known : new this.classes.Body(this, ...id, tag);
+      adopt(body, body !== known, this.bodies, twins?.bodies).tag = tag;
+      body.established ||= !then;
       body.parts = reply.list(() => {
-        const collider = adopt(
-          "collider",
-          old.colliders,
-          this.colliders,
-          (...id) => new this.classes.Collider(this, body, ...id, 0),
-        );
-        collider.owner = body;
-        collider.tag = reply.number();
+        const [id, tag] = [identify("collider"), reply.number()];
+        const known = old.colliders.find(id[0], id[1]);
+        const isKnown = known?.owner === body && isSame(known, id[2], tag);
+        const collider = isKnown ? known : new this.classes.Collider(this, body, ...id, tag);
+        adopt(collider, !isKnown, this.colliders, twins?.colliders).tag = tag;
+        collider.established ||= !then;
+        collider.resetLayer(reply.number());
         return collider;
       });
     });
@@ -187,13 +213,6 @@ export class Registry<D extends Dim> implements Tables<D> {
     for (const handle of after) handle.alive = true;
     for (const handle of before) if (!handle.alive) this.subscriptions.suspend(handle);
     for (const handle of after) this.subscriptions.resume(handle);
-  }
-
-  /** Gives each handle the `data` of its twin in another world. */
-  copyData(from: Tables<D>): void {
-    for (const key of ["bodies", "colliders", "terrains"] as const) {
-      for (const handle of this[key].living()) handle.data = from[key].live[handle.index]?.data;
-    }
   }
 
   private makeTerrain(...identity: Identity): Terrain<D> {
@@ -213,8 +232,6 @@ export class Registry<D extends Dim> implements Tables<D> {
     return this.restoredNames.size === 0 ? undefined : this.restoredNames.get(`${noun} ${idOf(index, generation)}`);
   }
 }
-
-type Maker<H> = (...identity: Identity) => H;
 
 function isNamed<H extends { name: string | undefined }>(handle: H): handle is H & { name: string } {
   return handle.name !== undefined;

@@ -1,4 +1,4 @@
-import { type Shape, writeShape } from "./descriptions/shape.js";
+import { type ShapeInput, writeShape } from "./descriptions/shape.js";
 import { invalid } from "./error.js";
 import type { Dim, Vector } from "./math.js";
 import type { Reader } from "./reader.js";
@@ -28,7 +28,7 @@ export abstract class Sampler<D extends Dim> {
   private readonly tables: Tables;
 
   /** @internal */
-  constructor(wire: Wire<D>, makeTables: () => Tables, shape: Shape<D>, spread: Spread) {
+  constructor(wire: Wire<D>, makeTables: () => Tables, shape: ShapeInput<D>, spread: Spread) {
     this.wire = wire;
     this.tables = wire.direct(makeTables);
     wire.call(this.tables, "build", writeShape(wire.args(), shape).choice(spread, "spread", SPREADS));

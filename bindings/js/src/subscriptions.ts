@@ -31,6 +31,8 @@ export interface Subscription {
   readonly owner: Party;
   /** The index of the body that hears it, or -1 for the world. */
   readonly body: number;
+  /** For a handler of a pair of layers, those of `self` and those of `other`. */
+  readonly layers: readonly number[] | undefined;
   readonly order: number;
   state: "active" | "suspended" | "cancelled";
 }
@@ -39,8 +41,7 @@ export interface Subscription {
 export class Subscriptions<D extends Dim> implements Party {
   readonly alive = true;
   subscriptions: Set<Subscription> | null = null;
-  /** The `order` of the next. */
-  made = 0;
+  private made = 0;
   /** Active subscriptions by phase, so that the engine builds no event that nobody hears. */
   private readonly onWorld = [0, 0, 0];
   private readonly onBodies = [0, 0, 0];
@@ -59,7 +60,14 @@ export class Subscriptions<D extends Dim> implements Party {
     return heardPhases(this.onBodies);
   }
 
-  add(subject: Party, body: number, name: unknown, handler: unknown, owner: Party | undefined): Unsubscribe {
+  add(
+    subject: Party,
+    body: number,
+    name: unknown,
+    handler: unknown,
+    owner: Party | undefined,
+    layers?: number[],
+  ): Unsubscribe {
     this.link.mutableEngine();
     const event = choice(name, "the event's name", NAMES);
     if (typeof handler !== "function") throw invalid("a handler", "a function", handler);
@@ -69,6 +77,7 @@ export class Subscriptions<D extends Dim> implements Party {
       subject,
       owner: owner ?? subject,
       body,
+      layers,
       order: this.made++,
       state: "suspended",
     };

@@ -14,7 +14,7 @@ import {
 import { invalid } from "./error.js";
 import { Handle } from "./handle.js";
 import type { Link } from "./link.js";
-import type { Dim, Vector, VectorLike } from "./math.js";
+import type { Dim, ReadonlyVector, Vector, VectorInput } from "./math.js";
 
 const chunkFields = fields("a chunk", [...CHUNK, "palette"]);
 
@@ -45,11 +45,11 @@ export class Terrain<D extends Dim> extends Handle<D> {
   }
 
   /** The low corner of cell zero. Setting it moves the whole terrain. */
-  get origin(): Vector<D> {
+  get origin(): ReadonlyVector<D> {
     return this.facts().origin;
   }
 
-  set origin(origin: VectorLike) {
+  set origin(origin: VectorInput<D>) {
     this.edit("origin", origin);
   }
 
@@ -86,17 +86,17 @@ export class Terrain<D extends Dim> extends Handle<D> {
   }
 
   /** The name of a cell's kind, or null if it is empty. */
-  get(cell: VectorLike): string | null {
+  get(cell: VectorInput<D>): string | null {
     return this.nameOf(this.look(cell).kind);
   }
 
   /** Whether a cell was set, filled or loaded, even with nothing. */
-  isLoaded(cell: VectorLike): boolean {
+  isLoaded(cell: VectorInput<D>): boolean {
     return this.look(cell).loaded;
   }
 
   /** Changes one cell; null clears it. Queries see the change at once. */
-  set(cell: VectorLike, kind: KindKey | null): void {
+  set(cell: VectorInput<D>, kind: KindKey | null): void {
     this.link.change("fill", writeKindOrNull(this.args().cell(cell, "cell").cell(cell, "cell"), kind, this));
   }
 
@@ -119,7 +119,7 @@ export class Terrain<D extends Dim> extends Handle<D> {
   }
 
   /** Forgets a box of cells. Both corners are inclusive. */
-  unload(from: VectorLike, to: VectorLike): void {
+  unload(from: VectorInput<D>, to: VectorInput<D>): void {
     this.link.change("unload", this.args().cell(from, "from").cell(to, "to"));
   }
 
@@ -131,18 +131,20 @@ export class Terrain<D extends Dim> extends Handle<D> {
   }
 
   /** The cell that holds a point. */
-  cellAt(point: VectorLike): Vector<D> {
+  cellAt(point: VectorInput<D>): Vector<D> {
     const args = this.args().vector(point, "point");
-    if (!Array.from(point).every(Number.isFinite)) throw invalid("point", "finite", point);
+    if (!args.lastVector().every(Number.isFinite)) throw invalid("point", "finite", point);
     return this.link.ask("cell_at", args).vector();
   }
 
   /** The low corner of a cell, in the world. */
-  corner(cell: VectorLike): Vector<D> {
+  corner(cell: VectorInput<D>): Vector<D> {
     return this.link.ask("corner", this.args().cell(cell, "cell")).vector();
   }
 
-  remove(): void {
+  /** @internal */
+  protected leave(): void {
+    this.keep(["terrain"]);
     // Exits will name its kinds when the engine no longer can.
     this.learnKinds();
     this.link.change("remove_terrain", this.args());
@@ -172,7 +174,7 @@ export class Terrain<D extends Dim> extends Handle<D> {
   }
 
   private facts() {
-    const reply = this.link.ask("terrain", this.args());
+    const reply = this.ask("terrain");
     return {
       cellSize: reply.vector(),
       origin: reply.vector(),
@@ -181,7 +183,7 @@ export class Terrain<D extends Dim> extends Handle<D> {
     };
   }
 
-  private look(cell: VectorLike) {
+  private look(cell: VectorInput<D>) {
     const reply = this.link.ask("cell", this.args().cell(cell, "cell"));
     return { loaded: reply.flag(), kind: reply.flag() ? reply.integer() : -1 };
   }

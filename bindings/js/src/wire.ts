@@ -6,10 +6,15 @@ import { Writer } from "./writer.js";
 /** The codes of a reply's status, from 1. */
 const REFUSALS = ["invalid", "stale", "limit", "snapshot"] as const;
 
+/** A writer that has grown past this many numbers, for a mesh, is let go. */
+const LARGEST_SPARE = 1 << 16;
+
 /** What the wire needs of an instantiated module. */
 export interface Exports {
   readonly memory: WebAssembly.Memory;
   readonly reserve_arguments: (count: number) => number;
+  /** Only a module with worlds has it. */
+  readonly abandon_engine?: (address: number) => void;
 }
 
 /** Carries calls to one module as runs of numbers, with no garbage. `wasm/shared/wire.rs` is the other end. */
@@ -29,7 +34,7 @@ export class Wire<D extends Dim> {
   }
 
   args(): Writer {
-    const writer = this.spare ?? new Writer(this.dim);
+    const writer = this.spare ?? new Writer(this.dim, this.exports);
     this.spare = writer.below;
     writer.below = null;
     writer.length = 0;
@@ -44,7 +49,7 @@ export class Wire<D extends Dim> {
       if (args) this.send(args);
       address = (target[method] as (extra: unknown) => number)(extra);
     } catch (cause) {
-      throw failure(cause);
+      throw this.failure(cause);
     }
     return this.reply(address);
   }
@@ -55,7 +60,7 @@ export class Wire<D extends Dim> {
     try {
       return run();
     } catch (cause) {
-      throw failure(cause);
+      throw this.failure(cause);
     }
   }
 
@@ -80,11 +85,12 @@ export class Wire<D extends Dim> {
   private send(args: Writer): void {
     const { numbers, length } = args;
     if (length > this.room) {
-      this.argumentsAt = this.exports.reserve_arguments(numbers.length) >>> 3;
-      this.room = numbers.length;
+      this.argumentsAt = this.exports.reserve_arguments(length) >>> 3;
+      this.room = length;
     }
     const heap = this.view();
     for (let i = 0, to = this.argumentsAt; i < length; i++, to++) heap[to] = numbers[i];
+    if (numbers.length > LARGEST_SPARE) return;
     args.below = this.spare;
     this.spare = args;
   }
@@ -94,9 +100,11 @@ export class Wire<D extends Dim> {
     if (this.heap.length === 0) this.heap = new Float64Array(this.exports.memory.buffer);
     return this.heap;
   }
-}
 
-function failure(cause: unknown): JostleError {
-  const advice = "Jostle ran out of memory or hit a bug: make a new world, and please report it";
-  return new JostleError("internal", `${advice} (${messageOf(cause)})`, { cause });
+  private failure(cause: unknown): JostleError {
+    // A call that failed while it read its arguments has lost their buffer.
+    this.room = 0;
+    const advice = "Jostle ran out of memory or hit a bug: dispose of this world, make a new one, and please report it";
+    return new JostleError("internal", `${advice} (${messageOf(cause)})`, { cause });
+  }
 }

@@ -1,6 +1,6 @@
 import { BodyHandle } from "./body.js";
 import { Bulk } from "./bulk.js";
-import { bytes, text } from "./check.js";
+import { bytes, fields, integer, text } from "./check.js";
 import { ColliderHandle } from "./collider.js";
 import { type DebugLines, debugLines, type Region } from "./debug-lines.js";
 import { Delivery } from "./delivery.js";
@@ -12,7 +12,7 @@ import { EventBuffer, phaseBits } from "./event-buffer.js";
 import { Handle, own, ownerOf } from "./handle.js";
 import type { Body, CellContact, Collider, Contact, Events, Hit, Target } from "./interfaces.js";
 import { type Engine, Link } from "./link.js";
-import type { Dim, VectorLike } from "./math.js";
+import type { Dim, VectorInput } from "./math.js";
 import {
   type CastQuery,
   type NearestQuery,
@@ -28,16 +28,26 @@ import { type Phase, PHASES, type Unsubscribe } from "./subscriptions.js";
 import type { Terrain } from "./terrain.js";
 import type { Wire } from "./wire.js";
 
-/** One scene's bodies and terrains. It is the only thing that needs `dispose`. */
-export abstract class World<D extends Dim> {
+/** How to take one step. */
+export interface StepOptions {
+  /** With false no handler runs, as when steps are replayed after a rollback. The events can still be read. */
+  handlers?: boolean;
+}
+
+const stepFields = fields("a step's options", ["handlers"]);
+
+/** One scene's bodies and terrains. It is the only thing that needs `dispose`. `Data` is what handles carry. */
+export abstract class World<D extends Dim, Data = unknown> {
   /** @internal */
   readonly link: Link<D>;
   /** @internal */
   readonly registry: Registry<D>;
   private readonly delivery: Delivery<D>;
   private readonly bulk: Bulk<D>;
-  /** The handles at each snapshot that the game still holds, so that a rollback brings back the very same ones. */
+  /** The handles at each snapshot and clone that the game still holds, so that a rollback brings back the same ones. */
   private readonly remembered = new WeakMap<object, Tables<D>>();
+  /** Stands for this world in the `remembered` of the one that it was copied from, until it is restored again. */
+  private copyKey = {};
 
   /** @internal */
   constructor(wire: Wire<D>, makeEngine: () => Engine, settings: unknown) {
@@ -63,7 +73,10 @@ export abstract class World<D extends Dim> {
   }
 
   /** Adds a body with its colliders. */
-  insert(description: BodyDescription<D>): Body<D> {
+  insert(description: BodyDescription<D, Data> & { data: Data }): Body<D, Data> & { data: Data };
+  /** Adds a body with its colliders. */
+  insert(description: BodyDescription<D, Data>): Body<D, Data>;
+  insert(description: BodyDescription<D, Data>): Body<D> {
     const args = this.link.args();
     const labels = writeBody(args, description);
     return this.registry.addBody(this.link.change("insert", args), labels);
@@ -89,7 +102,7 @@ export abstract class World<D extends Dim> {
   }
 
   /** Moves the whole scene so that the point `origin` becomes zero, with no events. For play far from the origin. */
-  shiftOrigin(origin: VectorLike): void {
+  shiftOrigin(origin: VectorInput<D>): void {
     this.link.change("shift_origin", this.link.args().vector(origin, "origin"));
   }
 
@@ -97,12 +110,15 @@ export abstract class World<D extends Dim> {
    * Moves the bodies by `dt` seconds, pushes solids apart, and then runs the handlers. If some of those throw, the rest
    * still run, and the finished step throws one `AggregateError`.
    */
-  step(dt: number): void {
+  step(dt: number, options?: StepOptions): void {
     const { link } = this;
+    // Anything but an object is passed over, since `forEach` and game loops hand their callbacks more than `dt`.
+    const handlers = (typeof options === "object" && options !== null ? stepFields(options).handlers : null) ?? true;
+    if (typeof handlers !== "boolean") throw invalid("handlers", "true or false", handlers);
     this.delivery.mustNotBeDelivering();
     link.change("step", link.args().number(dt, "dt"));
     this.registry.step();
-    this.delivery.deliver();
+    if (handlers) this.delivery.deliver();
   }
 
   /** The work that the last step did, and what it could not finish. */
@@ -111,24 +127,40 @@ export abstract class World<D extends Dim> {
   }
 
   /** Calls a handler after each step, for each event that any collider hears, until `owner` is removed. */
-  on<Name extends keyof Events<D>>(
+  on<Name extends keyof Events<D, Data>>(
     name: Name,
-    handler: (contact: Events<D>[Name]) => void,
+    handler: (contact: Events<D, Data>[Name]) => void,
     owner?: Handle<D>,
   ): Unsubscribe {
     const { subscriptions } = this.registry;
     return subscriptions.add(subscriptions, -1, name, handler, ownerOf(this.link, owner));
   }
 
+  /**
+   * Calls a handler once for each pair of which one side has a layer in `selfLayers` and the other in `otherLayers`.
+   * The first side is its `self`. In an event about a cell, the other side is the cell.
+   */
+  onPair<Name extends keyof Events<D, Data>>(
+    name: Name,
+    selfLayers: number,
+    otherLayers: number,
+    handler: (contact: Events<D, Data>[Name]) => void,
+    owner?: Handle<D>,
+  ): Unsubscribe {
+    const { subscriptions } = this.registry;
+    const layers = [checkLayers(selfLayers), checkLayers(otherLayers)];
+    return subscriptions.add(subscriptions, -1, name, handler, ownerOf(this.link, owner), layers);
+  }
+
   /** The last step's events, whether or not a handler heard them. Those about cells have a `cell`. */
-  events(phases: readonly Phase[] = PHASES): (Contact<D> | CellContact<D>)[] {
+  events(phases: readonly Phase[] = PHASES): (Contact<D, Data> | CellContact<D, Data>)[] {
     const reply = this.link.ask("events", this.link.args().push(phaseBits(phases)));
-    return reply.list(() => readEvent(this.registry, reply));
+    return reply.list(() => readEvent(this.registry, reply) as Contact<D, Data> | CellContact<D, Data>);
   }
 
   /** Every body, by index. */
-  get bodies(): Body<D>[] {
-    return this.tables().bodies.living();
+  get bodies(): Body<D, Data>[] {
+    return this.tables().bodies.living() as Body<D, Data>[];
   }
 
   /** The number of bodies. */
@@ -142,20 +174,20 @@ export abstract class World<D extends Dim> {
   }
 
   /** The bodies that the last step moved. */
-  moved(): Body<D>[] {
+  moved(): Body<D, Data>[] {
     const reply = this.link.ask("moved");
     const { bodies } = this.registry;
-    return reply.list(() => bodies.find(reply.integer(), reply.number()) as Body<D>);
+    return reply.list(() => bodies.find(reply.integer(), reply.number()) as Body<D, Data>);
   }
 
   /** The body with an index, an id or a name. A search by name looks at every body. */
-  body(key: number | string): Body<D> | null {
-    return this.tables().bodies.lookUp(checkKey(key));
+  body(key: number | string): Body<D, Data> | null {
+    return this.tables().bodies.lookUp(checkKey(key)) as Body<D, Data> | null;
   }
 
   /** The collider with an index, an id or a name. */
-  collider(key: number | string): Collider<D> | null {
-    return this.tables().colliders.lookUp(checkKey(key));
+  collider(key: number | string): Collider<D, Data> | null {
+    return this.tables().colliders.lookUp(checkKey(key)) as Collider<D, Data> | null;
   }
 
   /** The terrain with an index, an id or a name. */
@@ -164,39 +196,39 @@ export abstract class World<D extends Dim> {
   }
 
   /** The first thing that a ray hits. Like every query, it sees all edits so far, with no step needed. */
-  ray(query: RayQuery<D>): Hit<D> | null {
+  ray(query: RayQuery<D, Data>): Hit<D, Data> | null {
     const reply = runQuery(this.registry, "ray", query);
-    return reply.flag() ? readHit(this.registry, reply) : null;
+    return reply.flag() ? (readHit(this.registry, reply) as Hit<D, Data>) : null;
   }
 
   /** Everything that a ray hits, nearest first. */
-  rayAll(query: RayQuery<D>): Hit<D>[] {
+  rayAll(query: RayQuery<D, Data>): Hit<D, Data>[] {
     const reply = runQuery(this.registry, "ray_all", query);
-    return reply.list(() => readHit(this.registry, reply));
+    return reply.list(() => readHit(this.registry, reply) as Hit<D, Data>);
   }
 
   /** The first thing that a moving shape hits. One that starts touching may move along or away. */
-  cast(query: CastQuery<D>): Hit<D> | null {
+  cast(query: CastQuery<D, Data>): Hit<D, Data> | null {
     const reply = runQuery(this.registry, "cast", query);
-    return reply.flag() ? readHit(this.registry, reply) : null;
+    return reply.flag() ? (readHit(this.registry, reply) as Hit<D, Data>) : null;
   }
 
   /** What a shape touches: colliders in the order in which they were made, then cells. */
-  overlap(query: OverlapQuery<D>): Target<D>[] {
+  overlap(query: OverlapQuery<D, Data>): Target<D, Data>[] {
     const reply = runQuery(this.registry, "overlap", query);
-    return reply.list(() => readTarget(this.registry, reply));
+    return reply.list(() => readTarget(this.registry, reply) as Target<D, Data>);
   }
 
   /** What holds a point. */
-  point(query: PointQuery<D>): Target<D>[] {
+  point(query: PointQuery<D, Data>): Target<D, Data>[] {
     const reply = runQuery(this.registry, "point", query);
-    return reply.list(() => readTarget(this.registry, reply));
+    return reply.list(() => readTarget(this.registry, reply) as Target<D, Data>);
   }
 
   /** The nearest thing to a point. */
-  nearest(query: NearestQuery<D>): Hit<D> | null {
+  nearest(query: NearestQuery<D, Data>): Hit<D, Data> | null {
     const reply = runQuery(this.registry, "nearest", query);
-    return reply.flag() ? readHit(this.registry, reply) : null;
+    return reply.flag() ? (readHit(this.registry, reply) as Hit<D, Data>) : null;
   }
 
   /** One more than the highest `index` of any body: the number of rows in a bulk array. It can exceed `bodyCount`. */
@@ -216,7 +248,17 @@ export abstract class World<D extends Dim> {
 
   /** Sets velocities from your array: those of `bodies` in order, or else every body's from the row of its `index`. */
   writeVelocities(velocities: Float32Array, bodies?: readonly Body<D>[]): void {
-    this.bulk.write(velocities, bodies);
+    this.bulk.write("write_velocities", velocities, bodies);
+  }
+
+  /** Copies rotations into your array, in the rows that `readPositions` uses: an angle each in 2D, a quaternion in 3D. */
+  readRotations(out: Float32Array, bodies?: readonly Body<D>[]): void {
+    this.bulk.read("read_rotations", out, bodies);
+  }
+
+  /** Sets rotations from your array, in the rows that `readRotations` uses. */
+  writeRotations(rotations: Float32Array, bodies?: readonly Body<D>[]): void {
+    this.bulk.write("write_rotations", rotations, bodies);
   }
 
   /** Copies the last step's events into a buffer. */
@@ -244,25 +286,24 @@ export abstract class World<D extends Dim> {
   }
 
   /**
-   * Goes back to a snapshot. Handles of things that are in it stay valid, and the rest count as removed. Given the very
-   * array that this world's `snapshot()` returned, handles removed since then come back, with their data and handlers.
+   * Goes back to a snapshot, or becomes a copy of another world, which is quicker. Handles of things that are in it
+   * stay valid, and the rest count as removed. Given a clone of this world, or the very array that its `snapshot()`
+   * returned, handles removed since then come back, with their data and handlers.
    */
-  restore(snapshot: Uint8Array | ArrayBuffer): void {
-    const { snapshot: engine, names } = unwrap(bytes(snapshot, "a snapshot"));
-    this.link.change("restore", null, engine);
+  restore(saved: Uint8Array | ArrayBuffer | World<D, Data>): void {
+    if (saved instanceof World) return this.copyFrom(saved);
+    const { snapshot, names } = unwrap(bytes(saved, "a snapshot"));
+    this.link.change("restore", null, snapshot);
     this.delivery.interrupt();
-    this.registry.rebuild(names, this.remembered.get(snapshot));
+    this.registry.rebuild(names, this.remembered.get(saved));
+    this.copyKey = {};
   }
 
   /** An independent copy, with handles of its own that have the same ids, names and `data`, and no handlers. */
   clone(): this {
-    const { registry } = this;
-    const { wire } = this.link;
-    const engine = this.link.engine();
+    this.link.engine();
     const copy = new (this.constructor as new () => this)();
-    wire.direct(() => copy.link.engine().copy(engine as never));
-    copy.registry.rebuild(registry.names(), undefined);
-    copy.registry.copyData(registry);
+    copy.copyFrom(this);
     return copy;
   }
 
@@ -291,6 +332,16 @@ export abstract class World<D extends Dim> {
     return this.disposed ? "[disposed world]" : `[${this.link.wire.dim}D world, bodies: ${this.bodyCount}]`;
   }
 
+  private copyFrom(source: World<D, Data>): void {
+    const [from, to] = [linkOf(source, this.link.wire.dim).engine(), this.link.mutableEngine()];
+    if (source === this) return;
+    this.link.wire.direct(() => to.copy(from as never));
+    this.delivery.interrupt();
+    this.registry.rebuild(source.registry.names(), this.remembered.get(source.copyKey), source.registry);
+    this.copyKey = {};
+    source.remembered.set(this.copyKey, source.registry.copy());
+  }
+
   private tables(): Tables<D> {
     this.link.engine();
     return this.registry;
@@ -309,6 +360,11 @@ export function registryOf<D extends Dim>(given: unknown, dim: D): Registry<D> {
   linkOf(given, dim);
   if (given instanceof World || given instanceof BodyHandle) return given.registry as Registry<D>;
   throw invalid("the first argument", "a world", given);
+}
+
+function checkLayers(layers: unknown): number {
+  if (layers === 0) throw invalid("a pair's layers", "non-zero", layers);
+  return integer(layers, "a pair's layers", -(2 ** 31), 2 ** 32 - 1);
 }
 
 function checkKey(key: unknown): number | string {

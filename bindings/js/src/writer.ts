@@ -1,6 +1,8 @@
-import { choice, integer, list, text } from "./check.js";
+import { axisNames, choice, integer, list, text } from "./check.js";
 import { invalid, isList } from "./error.js";
 import type { Dim } from "./math.js";
+
+type Axes = Partial<Record<"x" | "y" | "z" | "w", unknown>>;
 
 const HALF = 2 ** 32;
 
@@ -11,7 +13,11 @@ export class Writer {
   /** The next in the wire's stack of spares. */
   below: Writer | null = null;
 
-  constructor(readonly dim: Dim) {}
+  constructor(
+    readonly dim: Dim,
+    /** The exports of the module that it writes for. */
+    readonly module: object,
+  ) {}
 
   push(number: number): this {
     if (this.length === this.numbers.length) {
@@ -92,8 +98,23 @@ export class Writer {
     return this;
   }
 
-  vector(value: unknown, what: string): this {
-    return this.tuple(value, what, this.dim);
+  /** From an array, or from an object's `x`, `y` and so on. */
+  vector(value: unknown, what: string, count: number = this.dim): this {
+    if (isList(value) || typeof value !== "object" || value === null) return this.tuple(value, what, count);
+    const { x, y } = value as Axes;
+    const z = count > 2 ? (value as Axes).z : 0;
+    const w = count > 3 ? (value as Axes).w : 0;
+    if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number" || typeof w !== "number") {
+      throw invalid(what, `an array of ${count} numbers, or an object with ${axisNames(count)}`, value);
+    }
+    this.push(x).push(y);
+    if (count > 2) this.push(z);
+    return count > 3 ? this.push(w) : this;
+  }
+
+  /** The numbers of the vector that was written last. */
+  lastVector(): number[] {
+    return [...this.numbers.subarray(this.length - this.dim, this.length)];
   }
 
   cell(value: unknown, what: string): this {
@@ -106,20 +127,11 @@ export class Writer {
   }
 
   rotation(value: unknown): this {
-    return this.dim === 2 ? this.number(value, "rotation") : this.tuple(value, "rotation", 4);
+    return this.dim === 2 ? this.number(value, "rotation") : this.vector(value, "rotation", 4);
   }
 
   pose(position: unknown, what: string, rotation: unknown): this {
     this.vector(position, what);
     return this.given(rotation) ? this.rotation(rotation) : this;
-  }
-
-  /** Writes the number of rows and then their numbers, from a list of rows or from one flat list. */
-  rows(value: unknown, what: string, width: number): this {
-    const items = list(value, what);
-    const count = items.length;
-    if (typeof items[0] !== "number") return this.list(items, what, (row) => this.tuple(row, `each of ${what}`, width));
-    if (count % width !== 0) throw invalid(`the length of flat ${what}`, `a multiple of ${width}`, count);
-    return this.push(count / width).tuple(items, what, count);
   }
 }

@@ -61,6 +61,29 @@ for (const { World, EventBuffer, PHASES, dim, v } of DIMENSIONS) {
     assert.equal(world.hash(), before);
   });
 
+  test(`rotations are read and written in bulk in ${dim}D, all or none`, () => {
+    const { world, bodies } = crowd(4);
+    bodies[1].remove();
+    const turns =
+      dim === 2
+        ? [[1], [0], [2], [3]]
+        : [
+            [1, 0, 0, 0],
+            [0, 0, 0, 0],
+            [0, 1, 0, 0],
+            [0, 0, 1, 0],
+          ];
+    const [written, before] = [Float32Array.from(turns.flat()), world.hash()];
+    refuses(() => world.writeRotations(written.with(-1, NaN)), "invalid", /rotation/);
+    assert.equal(world.hash(), before);
+    world.writeRotations(written);
+    const read = written.map(() => 9);
+    world.readRotations(read);
+    assert.deepEqual([read, [bodies[2].rotation].flat()], [written, turns[2]]);
+    world.readRotations(read, [bodies[3]]);
+    assert.deepEqual([...read.subarray(0, turns[3].length)], turns[3]);
+  });
+
   test(`an event buffer holds what events() gives in ${dim}D`, () => {
     const { world, bodies, velocities } = crowd(60);
     world.insertTerrain({
@@ -104,8 +127,9 @@ for (const { World, EventBuffer, PHASES, dim, v } of DIMENSIONS) {
     assert.equal(seen.size, 6);
   });
 
-  test(`a frame of the bulk path makes no garbage in ${dim}D`, () => {
-    const { world, velocities } = crowd(100);
+  test(`a frame of the bulk path, and of reading into an object, makes no garbage in ${dim}D`, () => {
+    const { world, bodies, velocities } = crowd(100);
+    const sprite = { x: 0.5, y: 0.5, z: 0.5 };
     const [positions, events] = [new Float32Array(velocities.length), new EventBuffer()];
     // Always toward the middle, so that events keep coming.
     const frames = (count) => {
@@ -115,6 +139,7 @@ for (const { World, EventBuffer, PHASES, dim, v } of DIMENSIONS) {
         world.step(1 / 60);
         world.readPositions(positions);
         world.readEvents(events);
+        for (let i = 0; i < 10; i++) bodies[i].readPosition(sprite);
       }
     };
     const FRAMES = 1000;

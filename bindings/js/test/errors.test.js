@@ -22,8 +22,8 @@ for (const { World, dim, v } of DIMENSIONS) {
       [() => world.insert({ postion: v(0) }), /no key "postion": its keys are name, position/],
       [() => world.insert({ mass: 1, character: { stepHeight: 1 } }), /no key "stepHeight": write step_height/],
       [
-        () => world.insert({ position: { x: 1, y: 2 } }),
-        new RegExp(`position must be an array of ${dim} numbers, got \\{x, y\\}`),
+        () => world.insert({ position: { x: 1, Y: 2 } }),
+        new RegExp(`position must be an array of ${dim} numbers, or an object with x.*, got \\{x, Y\\}`),
       ],
       [() => world.insert({ position: [1, 2, 3, 4] }), /got \[1, 2, 3, 4\]/],
       [() => world.insert({ mass: "1" }), /mass must be a number, got "1"/],
@@ -57,12 +57,8 @@ for (const { World, dim, v } of DIMENSIONS) {
     const [body, kept] = [world.insert(ball(v(0), { name: "coin" })), world.insert({})];
     const [collider] = body.colliders;
     body.remove();
-    for (const call of [
-      () => body.position,
-      () => body.remove(),
-      () => body.on("enter", () => {}),
-      () => collider.describe(),
-    ]) {
+    for (const again of [body, collider]) again.remove();
+    for (const call of [() => body.position, () => body.on("enter", () => {}), () => collider.describe()]) {
       refuses(call, "stale", /"coin" was removed: check `.removed`/);
     }
     refuses(() => new World().remove(kept), "stale", /another world/);
@@ -70,6 +66,8 @@ for (const { World, dim, v } of DIMENSIONS) {
     world.dispose();
     world.dispose();
     stop();
+    kept.remove();
+    world.remove(kept);
     assert.ok(world.disposed && kept.removed);
     for (const call of [
       () => world.step(0),

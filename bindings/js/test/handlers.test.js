@@ -167,3 +167,95 @@ test("handlers do not change the world's hash", () => {
     assert.equal(heard.world.hash(), quiet.world.hash());
   }
 });
+
+test("what one handler removes, the event's other handlers can still read, and then nothing can", () => {
+  const { world, zone, b, log, step } = scene();
+  const read = ({ position, mass, colliders: [collider] }) => [position, mass, collider.shape, b.contacts().length];
+  zone.on("enter", ({ other }) => other.remove());
+  world.on("enter", ({ other }) => other === b && log.push(read(b), read(b)));
+  assert.deepEqual(step(), Array(2).fill([[5, 0], null, { ball: 1 }, 1]));
+  refuses(() => b.position, "stale", /was removed/);
+});
+
+for (const bulletFirst of [true, false]) {
+  const [BULLET, ENEMY, CORPSE] = [2, 4, 8];
+  function duel() {
+    const world = new World();
+    const insert = (name) =>
+      world.insert(ball([name === "bullet" ? 0 : 1, 0], { name }, { layer: name === "bullet" ? BULLET : ENEMY }));
+    (bulletFirst ? ["bullet", "enemy"] : ["enemy", "bullet"]).forEach(insert);
+    return { world, bullet: world.body("bullet"), enemy: world.body("enemy"), log: [] };
+  }
+  const order = `with the ${bulletFirst ? "bullet" : "enemy"} made first`;
+
+  test(`removeLater lets both sides hear, ${order}`, () => {
+    const { world, bullet, enemy, log } = duel();
+    bullet.on("enter", () => (bullet.removeLater(), assert.ok(bullet.removing)));
+    for (const name of ["enter", "exit"]) enemy.on(name, ({ phase, other }) => log.push([phase, other.removed]));
+    world.step(0);
+    assert.ok(bullet.removed && !bullet.removing);
+    world.step(0);
+    assert.deepEqual(log, [
+      ["enter", false],
+      ["exit", true],
+    ]);
+    enemy.removeLater();
+    assert.ok(enemy.removed);
+  });
+
+  test(`a pair's handler hears once, from the side that it names, ${order}`, () => {
+    const { world, bullet, enemy, log } = duel();
+    const record = ({ phase, self, other, normal }) => log.push(`${phase} ${self.name} ${other.name} ${normal}`);
+    let either = 0;
+    for (const name of ["enter", "exit"]) world.onPair(name, ENEMY, BULLET, record);
+    world.onPair("enter", ENEMY, CORPSE, record);
+    world.onPair("enter", -1, -1, () => either++);
+    bullet.on("enter", () => {
+      bullet.colliders[0].mask = ENEMY;
+      enemy.colliders[0].layer = CORPSE;
+    });
+    for (let i = 0; i < 3; i++) world.step(0);
+    assert.deepEqual([log, either], [["enter enemy bullet -1,0", "exit enemy bullet -1,0"], 1]);
+  });
+
+  test(`a pair's handler hears of a bullet that removes itself, also in a clone, ${order}`, () => {
+    const world = duel().world.clone();
+    const log = [];
+    world.body("bullet").on("enter", ({ self }) => self.remove());
+    world.onPair("enter", ENEMY, BULLET, ({ self }) => log.push(self.name));
+    world.step(0);
+    assert.deepEqual(log, ["enemy"]);
+  });
+}
+
+test("a pair's handler tells cells by their layer", () => {
+  const { world, record, step } = scene();
+  const kinds = { water: { response: "trigger", layer: 2 }, lava: { response: "trigger", layer: 4 } };
+  world.insertTerrain({
+    kinds,
+    fill: [
+      { kind: "water", from: [7, 0] },
+      { kind: "lava", from: [8, 0] },
+    ],
+  });
+  world.onPair("cellenter", 1, 4, record);
+  assert.deepEqual(step(), ["zone enter lava"]);
+  refuses(() => world.onPair("enter", 0, 1, record), "invalid", /non-zero/);
+});
+
+test("a restore in a handler cancels the removals that wait", () => {
+  const { world, zone, a, step } = scene();
+  const saved = world.snapshot();
+  zone.on("enter", () => (a.removeLater(), world.restore(saved)));
+  step();
+  assert.ok(!a.removed);
+});
+
+test("a step with no handlers runs none, and its events can still be read", () => {
+  const { world, hearAll, log, step } = scene();
+  hearAll();
+  world.step(0, { handlers: false });
+  assert.deepEqual([log, world.events().length], [[], 4]);
+  assert.equal(step()[0], "zone stay a");
+  refuses(() => world.step(0, { handler: false }), "invalid", /no key/);
+});

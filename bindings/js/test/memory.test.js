@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
 import { World } from "jostle/2d";
 
-import { ball, wasmBytes } from "./support/common.js";
+import { ball, PACKAGE, wasmBytes } from "./support/common.js";
 
 /** Runs a job once to settle, and then checks that running it for longer takes no more memory. */
 function staysFlat(world, job, count) {
@@ -51,4 +52,29 @@ test("worlds that are disposed of, and calls that are refused, leave memory flat
     world.dispose();
   };
   staysFlat(new World(), cycle, 10_000);
+});
+
+test("a world that ran out of memory can be disposed of, which frees its memory and spares the others", () => {
+  const script = `
+    import assert from "node:assert/strict";
+    import { init, World } from "jostle/2d";
+    await init();
+    const fill = (world, most) => {
+      while (world.bodyCount < most) world.insert({ colliders: [{ shape: { ball: 1 } }] });
+    };
+    const bystander = new World().insert({ position: [1, 2] });
+    for (let round = 0; round < 3; round++) {
+      const [runaway, next] = [new World(), new World()];
+      assert.throws(() => fill(runaway, 1e6), { code: "internal" });
+      const held = runaway.bodyCount;
+      runaway.dispose();
+      fill(next, Math.max(0.75 * held, 5000));
+      const polyline = new Float32Array(1e6);
+      assert.throws(() => next.insert({ colliders: [{ shape: { polyline } }] }), { code: "internal" });
+      next.dispose();
+      assert.deepEqual(bystander.position, [1, 2]);
+    }`;
+  execFileSync(process.execPath, ["--wasm-max-mem-pages=128", "--input-type=module", "--eval", script], {
+    cwd: PACKAGE,
+  });
 });

@@ -97,3 +97,57 @@ test("a snapshot and a character's state of version 1 are still read", () => {
   hero.characterState = state;
   assert.equal(hero.characterState.ground.terrain, world.terrain("floor"));
 });
+
+test("a restore from a clone goes on bit for bit, and brings back the very handles, as often as it is used", () => {
+  const world = new World();
+  const insert = (x, data) => world.insert(ball([x, 0], { mass: 1, data }, { response: "solid" }));
+  const [hero, coin] = [insert(0, "hero"), insert(1, "coin")];
+  const saved = world.clone();
+  for (let round = 0; round < 3; round++) {
+    world.step(0.1);
+    const expected = world.hash();
+    coin.remove();
+    const later = insert(9, "later");
+    world.restore(saved);
+    assert.ok(world.body(coin.id) === coin && !hero.removed && later.removed);
+    assert.equal(saved.body(coin.id).data, "coin");
+    world.step(0.1);
+    assert.equal(world.hash(), expected);
+    saved.restore(world);
+  }
+  world.restore(world);
+  refuses(() => world.restore(new DIMENSIONS[1].World()), "invalid", /jostle\/2d/);
+  saved.dispose();
+  refuses(() => world.restore(saved), "state", /disposed/);
+  assert.ok(!coin.removed);
+});
+
+test("another world's thing with the same id does not take over a handle", () => {
+  const server = new World();
+  server.insert(ball([9, 0], { user_data: 5 }));
+  server.insert(ball([0, 0], { user_data: 77 }));
+  for (const saved of [server.snapshot(), server]) {
+    const own = new World();
+    own.insert(ball([9, 0], { user_data: 5, data: "wall" }));
+    const flash = own.insert(ball([0, 0], { data: "flash" }));
+    flash.userData = 1;
+    const [collider] = flash.colliders;
+    own.restore(saved);
+    assert.deepEqual(
+      [flash.removed, collider.removed, own.bodies.map(({ data }) => data)],
+      [true, true, ["wall", undefined]],
+    );
+  }
+});
+
+test("user data that changes in play does not cost a body its handle", () => {
+  const [server, client] = [new World(), new World()];
+  const orc = server.insert({ user_data: 100 });
+  const copy = server.snapshot().slice();
+  client.restore(copy);
+  const [seen] = client.bodies;
+  orc.userData = 90;
+  client.restore(server.snapshot());
+  server.restore(copy);
+  assert.deepEqual([seen.removed, seen.userData, orc.removed, orc.userData], [false, 90, false, 100]);
+});

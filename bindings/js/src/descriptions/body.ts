@@ -1,13 +1,13 @@
 import { fields, optionalText } from "../check.js";
-import type { Dim, RotationLike, VectorLike } from "../math.js";
+import type { Dim, RotationLike, VectorInput, VectorLike } from "../math.js";
 import type { Reader } from "../reader.js";
 import type { Writer } from "../writer.js";
-import { type ColliderDescription, type Label, writeCollider } from "./collider.js";
+import { type ColliderDescription, type ColliderLabel, type Label, writeCollider } from "./collider.js";
 
 /** How a character moves against walls and terrain. */
 export interface CharacterDescription {
   /** The way up. Default +y, so on a canvas, where y points down, give `[0, -1]`. */
-  up?: VectorLike;
+  up?: VectorInput;
   /** Highest ledge climbed without a jump, in world units; default 0. Above half the height, it climbs fences. */
   step_height?: number;
   /** Steepest ground, in degrees; default 45. Steeper faces give no height and no footing. */
@@ -18,16 +18,21 @@ export interface CharacterDescription {
   edge_guard?: boolean;
 }
 
+/** A character's settings as they are now. */
+export interface CharacterFacts extends Readonly<Required<CharacterDescription>> {
+  readonly up: VectorLike;
+}
+
 /** A thing in the world: a pose, a velocity and any number of colliders. */
-export interface BodyDescription<D extends Dim> {
+export interface BodyDescription<D extends Dim, Data = unknown> {
   /** A name to find it by. Snapshots hold it. */
   name?: string;
-  position?: VectorLike;
+  position?: VectorInput<D>;
   rotation?: RotationLike<D>;
   /** Applied to offsets and shapes before the rotation. Negative mirrors; zero on any axis disables. */
-  scale?: VectorLike;
+  scale?: VectorInput<D>;
   /** In world units a second. A step never changes it. */
-  velocity?: VectorLike;
+  velocity?: VectorInput<D>;
   /** With a mass it is dynamic: walls stop it and others push it. Without one it is fixed, and only you move it. */
   mass?: number | null;
   /** A disabled body stays where it is, meets nothing, and queries miss it. */
@@ -37,14 +42,14 @@ export interface BodyDescription<D extends Dim> {
   /** A whole number of yours, which snapshots hold. */
   user_data?: number | `${bigint}`;
   /** Anything of yours, kept as the handle's `data`. */
-  data?: unknown;
+  data?: Data;
   /** They never meet each other. */
-  colliders?: readonly ColliderDescription<D>[];
+  colliders?: readonly ColliderDescription<D, Data>[];
 }
 
 /** @internal */
 export interface BodyLabels extends Label {
-  colliders: Label[];
+  colliders: ColliderLabel[];
 }
 
 const characterFields = fields("character", ["up", "step_height", "max_slope", "snap", "edge_guard"]);
@@ -74,7 +79,7 @@ export function writeBody(writer: Writer, description: unknown): BodyLabels {
   if (writer.given(enabled)) writer.flag(enabled, "enabled");
   if (writer.given(character)) writeCharacter(writer, character);
   if (writer.given(user_data)) writer.userData(user_data);
-  const colliders: Label[] = [];
+  const colliders: ColliderLabel[] = [];
   writer.list(given.colliders ?? [], "colliders", (collider) => colliders.push(writeCollider(writer, collider)));
   return { name: optionalText(given.name, "name"), data: given.data, userData: Number(user_data ?? 0), colliders };
 }
@@ -91,7 +96,7 @@ export function writeCharacter(writer: Writer, description: unknown): Writer {
 }
 
 /** @internal */
-export function readCharacter(reply: Reader<Dim>): Readonly<Required<CharacterDescription>> {
+export function readCharacter(reply: Reader<Dim>): CharacterFacts {
   return Object.freeze({
     up: reply.vector(),
     step_height: reply.number(),

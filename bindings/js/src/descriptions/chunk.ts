@@ -1,14 +1,14 @@
 import { integer, list, text } from "../check.js";
 import { invalid } from "../error.js";
-import type { VectorLike } from "../math.js";
+import type { VectorInput } from "../math.js";
 import type { Writer } from "../writer.js";
 
 /** A box of cells in a flat array, laid out as your game keeps it. */
 export interface Chunk {
   /** The low corner's cell; default zero. */
-  from?: VectorLike;
+  from?: VectorInput;
   /** The number of cells along each axis. */
-  size: VectorLike;
+  size: VectorInput;
   /** One whole number for each cell. */
   cells: ArrayLike<number>;
   /** The axes from the fastest to the slowest; default `"xy"` or `"xyz"`. */
@@ -18,8 +18,16 @@ export interface Chunk {
 /** @internal */
 export const CHUNK = ["from", "size", "cells", "order"] as const;
 
-/** @internal Writes the corners and the strides, and returns the cells, checked to lie from 0 to `max`. */
-export function writeChunk(writer: Writer, chunk: Partial<Record<keyof Chunk, unknown>>, max: number): Uint32Array {
+/**
+ * @internal Writes the corners and the strides, and returns the cells, checked to lie from `min` to `max`. A
+ * negative one becomes 0.
+ */
+export function writeChunk(
+  writer: Writer,
+  chunk: Partial<Record<keyof Chunk, unknown>>,
+  max: number,
+  min = 0,
+): Uint32Array {
   const axes = [..."xyz".slice(0, writer.dim)];
   const start = writer.length;
   writer.cell(chunk.from ?? axes.map(() => 0), "from").cell(chunk.size, "size");
@@ -47,6 +55,6 @@ export function writeChunk(writer: Writer, chunk: Partial<Record<keyof Chunk, un
     )
     .cell(strides, "size");
   const cells = new Uint32Array(count);
-  for (let i = 0; i < count; i++) cells[i] = integer(given[i], "each of cells", 0, max);
+  for (let i = 0; i < count; i++) cells[i] = Math.max(0, integer(given[i], "each of cells", min, max));
   return cells;
 }

@@ -1,9 +1,9 @@
 import { fields, optionalText } from "../check.js";
 import { JostleError } from "../error.js";
-import type { Dim, Rotation, RotationLike, Vector, VectorLike } from "../math.js";
+import type { Dim, Rotation, RotationLike, Vector, VectorInput } from "../math.js";
 import type { Reader } from "../reader.js";
 import type { Writer } from "../writer.js";
-import { readShape, type Shape, writeShape } from "./shape.js";
+import { readShape, type Shape, type ShapeInput, writeShape } from "./shape.js";
 
 /** A trigger reports contacts and moves nothing. A pair is solid only if both sides are. */
 export type Response = "trigger" | "solid";
@@ -17,9 +17,9 @@ const HEARS: readonly Hears[] = ["all", "colliders", "cells", "nothing"];
 
 /** What can be changed in a collider. */
 export interface ColliderChanges<D extends Dim> {
-  shape?: Shape<D>;
+  shape?: ShapeInput<D>;
   /** Its place in the body's frame. */
-  offset?: VectorLike;
+  offset?: VectorInput<D>;
   /** Its rotation in the body's frame. */
   rotation?: RotationLike<D>;
   /** Default `"trigger"`. */
@@ -33,7 +33,7 @@ export interface ColliderChanges<D extends Dim> {
   /** Whether it is also tested along its path against triggers and other movers. Walls need no such opt-in. */
   swept?: boolean;
   /** The direction, in the body's frame, that its one solid side faces. It acts on fixed bodies. */
-  one_way?: VectorLike | null;
+  one_way?: VectorInput<D> | null;
   /** Default `"all"`. */
   hears?: Hears;
   /** A whole number of yours, which snapshots hold. */
@@ -41,18 +41,21 @@ export interface ColliderChanges<D extends Dim> {
 }
 
 /** A shape on a body, and how it meets others. */
-export interface ColliderDescription<D extends Dim> extends ColliderChanges<D> {
-  shape: Shape<D>;
+export interface ColliderDescription<D extends Dim, Data = unknown> extends ColliderChanges<D> {
+  shape: ShapeInput<D>;
   /** Default: the body's name for its first collider, then `name.1`, `name.2` and so on. */
   name?: string;
   /** Anything of yours, kept as the handle's `data`. */
-  data?: unknown;
+  data?: Data;
 }
 
 /** A collider as it is now. */
-export interface ColliderFacts<D extends Dim> extends Required<ColliderChanges<D>> {
+export interface ColliderFacts<D extends Dim> extends Required<
+  Omit<ColliderChanges<D>, "shape" | "offset" | "rotation" | "one_way">
+> {
+  shape: Shape<D>;
   offset: Vector<D>;
-  rotation: Rotation<D> & RotationLike<D>;
+  rotation: Rotation<D>;
   one_way: Vector<D> | null;
   user_data: number;
 }
@@ -62,6 +65,17 @@ export interface Label {
   name: string | undefined;
   data: unknown;
   userData: number;
+}
+
+/** @internal */
+export interface ColliderLabel extends Label {
+  layer: number;
+}
+
+/** The new values, if any, that a handle keeps a copy of. */
+interface Copied {
+  userData: number | undefined;
+  layer: number | undefined;
 }
 
 const CHANGES = [
@@ -81,19 +95,19 @@ const changeFields = fields("a change to a collider", CHANGES);
 const colliderFields = fields("a collider", [...CHANGES, "name", "data"]);
 
 /** @internal */
-export function writeCollider(writer: Writer, description: unknown): Label {
+export function writeCollider(writer: Writer, description: unknown): ColliderLabel {
   const given = colliderFields(description);
   if (given.shape == null) throw new JostleError("invalid", "a collider needs a shape, such as { shape: { ball: 1 } }");
-  const userData = writeKeys(writer, given) ?? 0;
-  return { name: optionalText(given.name, "name"), data: given.data, userData };
+  const { userData = 0, layer = 1 } = writeKeys(writer, given);
+  return { name: optionalText(given.name, "name"), data: given.data, userData, layer };
 }
 
-/** @internal Returns the new user data, if any. */
-export function writeColliderChanges(writer: Writer, changes: unknown): number | undefined {
+/** @internal */
+export function writeColliderChanges(writer: Writer, changes: unknown): Copied {
   return writeKeys(writer, changeFields(changes));
 }
 
-function writeKeys(writer: Writer, given: ReturnType<typeof changeFields>): number | undefined {
+function writeKeys(writer: Writer, given: ReturnType<typeof changeFields>): Copied {
   const { shape, offset, rotation, response, layer, mask, enabled, swept, one_way, hears, user_data } = given;
   if (writer.given(shape)) writeShape(writer, shape);
   if (writer.given(offset)) writer.vector(offset, "offset");
@@ -107,9 +121,11 @@ function writeKeys(writer: Writer, given: ReturnType<typeof changeFields>): numb
   writer.push(one_way === undefined ? 0 : 1);
   if (one_way !== undefined && writer.given(one_way)) writer.vector(one_way, "one_way");
   if (writer.given(hears)) writer.choice(hears, "hears", HEARS);
-  if (!writer.given(user_data)) return undefined;
-  writer.userData(user_data);
-  return Number(user_data);
+  if (writer.given(user_data)) writer.userData(user_data);
+  return {
+    userData: user_data == null ? undefined : Number(user_data),
+    layer: (layer ?? undefined) as number | undefined,
+  };
 }
 
 /** @internal */

@@ -1,9 +1,10 @@
 import { fields, list } from "../check.js";
 import { JostleError } from "../error.js";
-import type { Dim, Points, VectorLike } from "../math.js";
+import type { Dim, PointsInput, VectorInput } from "../math.js";
 import type { Writer } from "../writer.js";
 import { type Response, RESPONSES } from "./collider.js";
-import { type Shape, writeShape } from "./shape.js";
+import { writePoints } from "./points.js";
+import { type ShapeInput, writeShape } from "./shape.js";
 
 /**
  * Shapes of a cell that meet others in one way. They are in cell units: the cell spans 0 to 1 on each axis, and they
@@ -16,17 +17,17 @@ export interface PartDescription<D extends Dim> {
   /** The layers that it sees. Default all. */
   mask?: number;
   /** The direction that its one solid side faces. */
-  one_way?: VectorLike | null;
+  one_way?: VectorInput<D> | null;
   /** Whether only queries see it. */
   query_only?: boolean;
   /** Each is its low corner and then its high one, such as `[0, 0, 1, 0.5]`. */
   boxes?: readonly ArrayLike<number>[];
   /** The hull of some points, such as a slope's three corners. */
-  convex?: Points;
+  convex?: PointsInput<D>;
   /** Any shape, centred on `offset`. */
-  shape?: Shape<D>;
+  shape?: ShapeInput<D>;
   /** Where `shape` is; default the cell's centre. */
-  offset?: VectorLike;
+  offset?: VectorInput<D>;
 }
 
 /** One part, or several where their response or filter differs. */
@@ -81,7 +82,7 @@ function writePart(writer: Writer, part: ReturnType<typeof partFields>): number 
   const forms = boxes == null ? [null] : Array.from(list(boxes, "boxes"));
   for (const box of forms) {
     if (boxes != null) writer.push(1).tuple(box, "each of boxes", 2 * writer.dim);
-    else if (convex != null) writer.push(2).rows(convex, "points", writer.dim);
+    else if (convex != null) writePoints(writer.push(2), convex, "points");
     else if (shape == null) writer.push(0);
     else if (writeShape(writer.push(3), shape).given(offset)) writer.vector(offset, "offset");
     writer.choice(response, "a kind's response", RESPONSES);

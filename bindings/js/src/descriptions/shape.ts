@@ -1,8 +1,9 @@
-import { fields, integer, object } from "../check.js";
-import { invalid } from "../error.js";
-import type { Dim, Points, VectorLike } from "../math.js";
+import { fields, object } from "../check.js";
+import { invalid, JostleError } from "../error.js";
+import type { Attribute, Dim, Points, PointsInput, VectorInput, VectorLike } from "../math.js";
 import type { Reader } from "../reader.js";
 import type { Writer } from "../writer.js";
+import { writePoints, writeTriangles } from "./points.js";
 
 /** A capsule or a cylinder, along y. */
 export interface Round {
@@ -11,7 +12,7 @@ export interface Round {
   height: number;
 }
 
-/** A triangle mesh. Flat typed arrays, as renderers keep them, are taken as they are. */
+/** A triangle mesh. */
 export interface Mesh {
   vertices: Points;
   /** Three vertex numbers for each triangle. */
@@ -29,7 +30,38 @@ export type Shape<D extends Dim> =
   | { convex: Points }
   | (D extends 2 ? { polygon: Points } | { polyline: Points } : { cylinder: Round } | { mesh: Mesh });
 
-/** A shape's tag on the wire is its place here. */
+/** A triangle mesh as Jostle takes it. Flat typed arrays and the attributes of three.js are taken as they are. */
+export interface MeshInput {
+  vertices: PointsInput<3>;
+  /** Three vertex numbers for each triangle. Without them, every three vertices are a triangle. */
+  triangles?: Points | Attribute | null;
+}
+
+/** A shape that a module holds under a number. */
+export abstract class BuiltShape<D extends Dim> {
+  /** The dimension of the worlds that it can go in. */
+  protected readonly dim: D;
+  /** @internal */ abstract readonly module: object;
+  /** @internal */ abstract readonly number: number;
+
+  /** @internal */
+  constructor(dim: D) {
+    this.dim = dim;
+  }
+}
+
+/** A shape as Jostle takes it. */
+export type ShapeInput<D extends Dim> =
+  | { ball: number }
+  | { box: VectorInput<D> }
+  | { capsule: Round }
+  | { convex: PointsInput<D> }
+  | (D extends 2
+      ? { polygon: PointsInput<2> } | { polyline: PointsInput<2> }
+      : { cylinder: Round } | { mesh: MeshInput })
+  | BuiltShape<D>;
+
+/** A shape's tag on the wire is its place here. A shared one has the next. */
 const TAGS = ["ball", "box", "capsule", "convex", "polygon", "polyline", "cylinder", "mesh"];
 const FORMS = {
   2: ["ball", "box", "capsule", "convex", "polygon", "polyline"],
@@ -41,6 +73,10 @@ const meshFields = fields("mesh", ["vertices", "triangles"]);
 
 /** @internal */
 export function writeShape(writer: Writer, shape: unknown): Writer {
+  if (shape instanceof BuiltShape) {
+    if (shape.module === writer.module) return writer.push(TAGS.length).push(shape.number);
+    throw new JostleError("invalid", "a SharedShape belongs to the entry point that made it: give a plain shape here");
+  }
   const forms = FORMS[writer.dim];
   const keys = Object.keys(object(shape, "shape"));
   const form = keys[0];
@@ -62,18 +98,15 @@ export function writeShape(writer: Writer, shape: unknown): Writer {
     case "mesh":
       return writeMesh(writer, value);
     default:
-      return writer.rows(value, "points", writer.dim);
+      return writePoints(writer, value, "points");
   }
 }
 
 function writeMesh(writer: Writer, mesh: unknown): Writer {
   const { vertices, triangles } = meshFields(mesh);
-  const verticesAt = writer.length;
-  const trianglesAt = writer.rows(vertices, "vertices", 3).length;
-  const { numbers, length } = writer.rows(triangles, "triangles", 3);
-  numbers[trianglesAt] *= 3;
-  for (let i = trianglesAt + 1; i < length; i++) integer(numbers[i], "a triangle's corner", 0, numbers[verticesAt] - 1);
-  return writer;
+  const countAt = writer.length;
+  writePoints(writer, vertices, "vertices");
+  return writeTriangles(writer, triangles, writer.numbers[countAt]);
 }
 
 /** @internal */

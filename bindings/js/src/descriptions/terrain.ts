@@ -1,6 +1,6 @@
 import { fields, object, optionalText } from "../check.js";
 import { invalid, isList } from "../error.js";
-import type { Dim, VectorLike } from "../math.js";
+import type { Dim, VectorInput } from "../math.js";
 import type { Writer } from "../writer.js";
 import { type KindDescription, writeKind } from "./kind.js";
 
@@ -17,9 +17,9 @@ export type KindKey = string | number;
 export interface Fill {
   /** Null clears them. */
   kind: KindKey | null;
-  from: VectorLike;
+  from: VectorInput;
   /** Inclusive; default `from`. */
-  to?: VectorLike;
+  to?: VectorInput;
 }
 
 /** What a terrain, a tilemap and voxels are all made with. */
@@ -27,9 +27,9 @@ export interface GridDescription {
   /** A name to find it by. Snapshots hold it. */
   name?: string;
   /** The size of a cell, in world units; default 1 on each axis. */
-  cell?: VectorLike;
+  cell?: VectorInput;
   /** The low corner of cell zero. */
-  origin?: VectorLike;
+  origin?: VectorInput;
   enabled?: boolean;
   /** Default `"empty"`. */
   unloaded?: Unloaded;

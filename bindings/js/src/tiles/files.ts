@@ -1,14 +1,39 @@
 // Finding the files that a level refers to.
 
 import { bytes } from "../check.js";
-import { JostleError, messageOf } from "../error.js";
+import { invalid, JostleError, messageOf } from "../error.js";
 import { download, hasScheme } from "../loader.js";
 import type { FileContent, LevelOptions } from "./options.js";
 
 type Fetch = NonNullable<LevelOptions["fetch"]>;
 
+/** What errors call a map that came already parsed. */
+const PARSED = "the parsed map";
+
+/** The path that the readers are given for a level, and the way to it and to the files that it refers to. */
+export function locate(source: unknown, own: Fetch | undefined): { path: string; fetch: Fetch } {
+  if (typeof source === "string" || source instanceof URL) {
+    return own ? { path: String(source), fetch: own } : beside(String(source));
+  }
+  const json = jsonOf(source);
+  const fetch = own ?? ((wanted) => download(wanted));
+  return { path: PARSED, fetch: (wanted) => (wanted === PARSED ? json : fetch(wanted)) };
+}
+
+function jsonOf(map: unknown): string {
+  const rule = "an address, or the parsed JSON of a map (in Phaser, this.cache.tilemap.get(key).data)";
+  const isMap = typeof map === "object" && map !== null && ["layers", "levels", "maps"].some((key) => key in map);
+  try {
+    // Phaser's own Tilemap has `layers` too, in another form.
+    if (isMap && !("tileWidth" in map)) return JSON.stringify(map);
+  } catch {
+    // It refers to itself, which parsed JSON never does.
+  }
+  throw invalid("the level", rule, map);
+}
+
 /** The readers join paths, not URLs. So they get a URL's last part, and what they ask for is looked up beside it. */
-export function beside(address: string): { path: string; fetch: Fetch } {
+function beside(address: string): { path: string; fetch: Fetch } {
   const page = "location" in globalThis ? (globalThis.document?.baseURI ?? location.href) : undefined;
   if (page === undefined && !hasScheme(address)) return { path: address, fetch: download };
   const url = new URL(address, page);

@@ -1,7 +1,7 @@
 import { fields, integer } from "../check.js";
 import { type Parts, writeParts } from "../descriptions/kind.js";
 import { invalid, JostleError } from "../error.js";
-import type { VectorLike } from "../math.js";
+import type { VectorInput } from "../math.js";
 import type { Writer } from "../writer.js";
 
 /** Picks out the tiles, IntGrid values, objects and entities that meet all of its keys. */
@@ -30,7 +30,7 @@ export interface LevelOptions {
   /** Rules for some things; the last that applies wins. A `kind` with no shapes lends its response and filter. */
   rules?: readonly { select: Select; kind: Parts<2> | null }[];
   /** Moves the level, so that its zero is here. */
-  origin?: VectorLike;
+  origin?: VectorInput<2>;
   /** An LDtk world's identifier. */
   world?: string;
   /** LDtk levels, by identifier or iid. Default: all at one depth. */

@@ -4,7 +4,7 @@ import { type Parts, writeParts } from "../descriptions/kind.js";
 import { GRID, type GridDescription, writeGrid } from "../descriptions/terrain.js";
 import type { CellContact, Target } from "../interfaces.js";
 import type { Method } from "../link.js";
-import type { VectorLike } from "../math.js";
+import type { VectorInput } from "../math.js";
 import { Terrain } from "../terrain.js";
 import { linkOf, registryOf, type World } from "../world.js";
 import type { Writer } from "../writer.js";
@@ -47,18 +47,18 @@ export class Tilemap {
   }
 
   /** The tile in a cell. */
-  get(cell: VectorLike): Tile | null {
+  get(cell: VectorInput<2>): Tile | null {
     const reply = this.terrain.link.ask("tile", this.terrain.args().cell(cell, "cell"));
     return reply.flag() ? readTile(reply) : null;
   }
 
   /** Puts a tile in a cell; null empties it. The cell's override stays. */
-  set(cell: VectorLike, tile: TileLike | null): void {
+  set(cell: VectorInput<2>, tile: TileLike | null): void {
     this.fill({ from: cell, tile });
   }
 
   /** Puts a tile in a box of cells. `to` is inclusive. */
-  fill(fill: { tile: TileLike | null; from: VectorLike; to?: VectorLike }): void {
+  fill(fill: { tile: TileLike | null; from: VectorInput<2>; to?: VectorInput<2> }): void {
     const { tile, from, to } = fillFields(fill);
     const args = this.terrain
       .args()
@@ -67,19 +67,25 @@ export class Tilemap {
     this.change("fill_tiles", tile === null ? args.push(0) : writeTile(args.push(1), tile));
   }
 
-  /** Copies in a box of tiles, numbered as Tiled does: 0 is empty, and the top four bits are flips. */
+  /** Copies in a box of tiles, numbered as Tiled does: 0 or -1 is empty, and the top four bits are flips. */
   load(chunk: Chunk): void {
+    this.loadShifted(chunk, 0);
+  }
+
+  /** @internal The same, where each id is `shift` too high, so that 0 can be a tile. */
+  loadShifted(chunk: Chunk, shift: number): void {
     const args = this.terrain.args();
-    this.change("load_tiles", args, writeChunk(args, chunkFields(chunk), 2 ** 32 - 1));
+    const cells = writeChunk(args, chunkFields(chunk), 2 ** 32 - 1, -1);
+    this.change("load_tiles", args.push(shift), cells);
   }
 
   /** Gives one cell, empty or not, a rule of its own. Null is no collision. */
-  setOverride(cell: VectorLike, rule: Parts<2> | null): void {
+  setOverride(cell: VectorInput<2>, rule: Parts<2> | null): void {
     this.change("set_override", writeParts(this.terrain.args().cell(cell, "cell"), rule));
   }
 
   /** Makes a cell follow its tile's rule again. */
-  resetOverride(cell: VectorLike): void {
+  resetOverride(cell: VectorInput<2>): void {
     this.change("reset_override", this.terrain.args().cell(cell, "cell"));
   }
 

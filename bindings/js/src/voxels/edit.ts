@@ -1,6 +1,6 @@
 import { fields } from "../check.js";
 import { invalid } from "../error.js";
-import type { Vector, VectorLike } from "../math.js";
+import type { Vector, VectorInput } from "../math.js";
 import type { Reader } from "../reader.js";
 import type { Writer } from "../writer.js";
 import { readVoxel, type Voxel, type VoxelLike, writeVoxel } from "./voxel.js";
@@ -20,7 +20,10 @@ const REFUSALS = [
 
 /** Something that a player does to a cell. A door's two halves are edited together. */
 export type Edit =
-  { dig: VectorLike } | { place: VectorLike; voxel: VoxelLike } | { open: VectorLike } | { close: VectorLike };
+  | { dig: VectorInput<3> }
+  | { place: VectorInput<3>; voxel: VoxelLike }
+  | { open: VectorInput<3> }
+  | { close: VectorInput<3> };
 
 /** What an edit does to one cell. Null is air. */
 export interface Change {
@@ -44,12 +47,14 @@ export interface Outcome {
 
 const editFields = fields("an edit", [...VERBS, "voxel"]);
 
-/** @internal */
-export function writeEdit(writer: Writer, edit: unknown): Writer {
+/** @internal Returns its cell. */
+export function writeEdit(writer: Writer, edit: unknown): number[] {
   const given = editFields(edit);
   const [verb, ...others] = VERBS.filter((key) => given[key] != null);
   if (!verb || others.length > 0) throw invalid("an edit", `an object with one of the keys ${VERBS.join(", ")}`, edit);
-  return writeVoxel(writer.push(VERBS.indexOf(verb)).cell(given[verb], verb), verb === "place" ? given.voxel : null);
+  const cell = writer.push(VERBS.indexOf(verb)).cell(given[verb], verb).lastVector();
+  writeVoxel(writer, verb === "place" ? given.voxel : null);
+  return cell;
 }
 
 /** @internal */

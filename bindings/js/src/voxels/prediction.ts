@@ -2,7 +2,7 @@
 
 import { fields, object } from "../check.js";
 import { invalid } from "../error.js";
-import type { VectorLike } from "../math.js";
+import type { VectorInput } from "../math.js";
 import type { Terrain } from "../terrain.js";
 import * as wasm from "../wasm/jostle_3d.js";
 import { type Change, type Edit, type Outcome, readChanges, readOutcome, writeEdit } from "./edit.js";
@@ -60,14 +60,16 @@ export class Predictor {
   }
 
   /** Applies an edit, and gives the request to send unless it is refused here. `position` is the eyes' at `tick`. */
-  predict(edit: Edit, tick: number, position: VectorLike): Outcome & { request: EditRequest | null } {
-    const args = writeEdit(this.terrain.args(), edit).count(tick, "tick").vector(position, "position");
+  predict(edit: Edit, tick: number, position: VectorInput<3>): Outcome & { request: EditRequest | null } {
+    const args = this.terrain.args();
+    const cell = writeEdit(args, edit);
+    const eyes = args.count(tick, "tick").vector(position, "position").lastVector();
     const reply = this.terrain.link.change("predict", args, this.pending);
     const id = reply.number();
     const outcome = readOutcome(reply);
     return {
       ...outcome,
-      request: outcome.refusal ? null : { id, tick, position: Array.from(position), edit: plain(edit) },
+      request: outcome.refusal ? null : { id, tick, position: eyes, edit: plain(edit, cell) },
     };
   }
 
@@ -83,7 +85,7 @@ export class Predictor {
   }
 
   /** Takes word of what the host has in a cell, say after another player's edit, and returns what that changed here. */
-  receive(cell: VectorLike, voxel: VoxelLike): Change[] {
+  receive(cell: VectorInput<3>, voxel: VoxelLike): Change[] {
     const args = writeVoxel(this.terrain.args().cell(cell, "cell"), voxel);
     return readChanges(this.terrain.link.change("receive", args, this.pending));
   }
@@ -94,10 +96,10 @@ export class Predictor {
   }
 }
 
-/** A copy in which typed arrays are plain ones, which JSON can carry. */
-function plain(edit: Edit): Edit {
-  const untyped = (_: string, value: unknown) => (ArrayBuffer.isView(value) ? Array.from(value as Int32Array) : value);
-  return JSON.parse(JSON.stringify(edit, untyped)) as Edit;
+/** A copy whose cell is a plain array, which JSON can carry. */
+function plain(edit: Edit, cell: number[]): Edit {
+  const entries = Object.entries<unknown>(edit).map(([key, value]) => [key, key === "voxel" ? value : value && cell]);
+  return JSON.parse(JSON.stringify(Object.fromEntries(entries))) as Edit;
 }
 
 /** Judges one player's requests. A host keeps one for each player, and gives it the requests in the order sent. */
@@ -118,7 +120,7 @@ export class Host {
   }
 
   /** Notes where the host has the player's eyes. Call it on every tick. */
-  observe(tick: number, position: VectorLike): void {
+  observe(tick: number, position: VectorInput<3>): void {
     const { wire } = this.terrain.link;
     wire.call(this.seen, "observe", wire.args().count(tick, "tick").vector(position, "position"));
   }
@@ -126,7 +128,9 @@ export class Host {
   /** Checks a request's tick, position, reach, rate and overlap, and applies it if all is well. */
   judge(request: EditRequest): EditReply {
     const { id, tick, position, edit } = requestFields(request);
-    const args = writeEdit(this.terrain.args().count(id, "id"), edit).count(tick, "tick").vector(position, "position");
+    const args = this.terrain.args().count(id, "id");
+    writeEdit(args, edit);
+    args.count(tick, "tick").vector(position, "position");
     return { id: id as number, ...readOutcome(this.terrain.link.change("judge", args, this.seen)) };
   }
 }

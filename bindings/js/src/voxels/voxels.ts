@@ -2,7 +2,7 @@ import { fields, list, object } from "../check.js";
 import { CHUNK, type Chunk, writeChunk } from "../descriptions/chunk.js";
 import { GRID, type GridDescription, writeGrid } from "../descriptions/terrain.js";
 import type { CellContact, Target } from "../interfaces.js";
-import type { Vector, VectorLike } from "../math.js";
+import type { Vector, VectorInput } from "../math.js";
 import { Terrain } from "../terrain.js";
 import { linkOf, registryOf, type World } from "../world.js";
 import { type Block, ID_TABLE_VERSION, type IdTable, readBlock, writeBlock, writeIds, writeRegistry } from "./block.js";
@@ -68,17 +68,17 @@ export class Voxels {
   }
 
   /** What a cell holds, or null for air. */
-  get(cell: VectorLike): Voxel | null {
+  get(cell: VectorInput<3>): Voxel | null {
     return readVoxel(this.terrain.link.ask("voxel", this.terrain.args().cell(cell, "cell")));
   }
 
   /** Sets a cell, whatever is in the way, and joins the fences and panes there. `apply` is the checked way. */
-  set(cell: VectorLike, voxel: VoxelLike): void {
+  set(cell: VectorInput<3>, voxel: VoxelLike): void {
     this.fill({ from: cell, voxel });
   }
 
   /** Sets a box of cells. `to` is inclusive. */
-  fill(fill: { voxel: VoxelLike; from: VectorLike; to?: VectorLike }): void {
+  fill(fill: { voxel: VoxelLike; from: VectorInput<3>; to?: VectorInput<3> }): void {
     const { voxel, from, to } = fillFields(fill);
     const args = this.terrain
       .args()
@@ -101,7 +101,7 @@ export class Voxels {
   }
 
   /** The first block along a ray, by its outline: it picks flowers, and passes through fluids and bodies. */
-  aim(ray: { from: VectorLike; dir: VectorLike; max?: number }): Aim | null {
+  aim(ray: { from: VectorInput<3>; dir: VectorInput<3>; max?: number }): Aim | null {
     const { from, dir, max } = aimFields(ray);
     const args = this.terrain
       .args()
@@ -116,12 +116,16 @@ export class Voxels {
 
   /** What an edit would do, without doing it: for the ghost of a block. */
   check(edit: Edit): Outcome {
-    return readOutcome(this.terrain.link.ask("check_edit", writeEdit(this.terrain.args(), edit)));
+    const args = this.terrain.args();
+    writeEdit(args, edit);
+    return readOutcome(this.terrain.link.ask("check_edit", args));
   }
 
   /** Makes an edit unless it is against the rules, as placing a block inside a body is. */
   apply(edit: Edit): Outcome {
-    return readOutcome(this.terrain.link.change("apply_edit", writeEdit(this.terrain.args(), edit)));
+    const args = this.terrain.args();
+    writeEdit(args, edit);
+    return readOutcome(this.terrain.link.change("apply_edit", args));
   }
 
   /** The voxel of a hit or a contact, as it was at the time, if it is in this terrain. */

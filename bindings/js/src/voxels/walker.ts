@@ -2,7 +2,7 @@ import { BodyHandle } from "../body.js";
 import { readState, writeState } from "../character.js";
 import { fields, optionalText } from "../check.js";
 import type { Body, CharacterState, EncodedState } from "../interfaces.js";
-import type { Vector, VectorLike } from "../math.js";
+import type { Vector, VectorInput } from "../math.js";
 import type { Reader } from "../reader.js";
 import type { Registry } from "../registry.js";
 import { registryOf, type World } from "../world.js";
@@ -47,9 +47,9 @@ export interface WalkerSettings {
 /** What the player holds down during one step. */
 export interface WalkerInput {
   /** To the right and forward, each -1 to 1. Diagonals are no faster. */
-  movement?: VectorLike;
+  movement?: VectorInput<2>;
   /** The way that the player looks; default -z. Only its level part counts. */
-  facing?: VectorLike;
+  facing?: VectorInput<3>;
   /** Jumps, swims up or flies up. A double tap starts and ends flight. */
   jump?: boolean;
   sprint?: boolean;
@@ -79,7 +79,13 @@ export interface WalkerState {
 }
 
 /** A state as a walker takes it. */
-export type WalkerStateLike = Omit<WalkerState, "character"> & { character: EncodedState | null };
+export type WalkerStateLike = Omit<WalkerState, "position" | "velocity" | "up" | "pull" | "character"> & {
+  position: VectorInput<3>;
+  velocity: VectorInput<3>;
+  up: VectorInput<3>;
+  pull: VectorInput<3> | null;
+  character: EncodedState | null;
+};
 
 /** In the wire's order. */
 const SETTINGS = [
@@ -111,7 +117,7 @@ export class Walker {
   private last: WalkerState;
 
   /** Adds a walker's body to a world. */
-  constructor(world: World<3>, description?: WalkerSettings & { name?: string; position?: VectorLike });
+  constructor(world: World<3>, description?: WalkerSettings & { name?: string; position?: VectorInput<3> });
   /** Takes up a walker's body, say in a clone or a snapshot from elsewhere. Then assign its `state`. */
   constructor(body: Body<3>, settings?: WalkerSettings);
   constructor(place: World<3> | Body<3>, description: object = {}) {
@@ -138,7 +144,14 @@ export class Walker {
   get state(): WalkerState {
     const { velocity, up, pull } = this.last;
     const { position, characterState: character } = this.body;
-    return { ...this.last, position, velocity: [...velocity], up: [...up], pull: pull && [...pull], character };
+    return {
+      ...this.last,
+      position,
+      velocity: [...velocity],
+      up: [...up],
+      pull: pull && [...pull],
+      character,
+    };
   }
 
   set state(state: WalkerStateLike) {
@@ -162,7 +175,7 @@ export class Walker {
   }
 
   /** Gives it a new way up, with its feet on the side of its body that now faces down. */
-  stand(up: VectorLike): void {
+  stand(up: VectorInput<3>): void {
     this.change("stand", this.args(this.last).vector(up, "up"));
   }
 
@@ -182,7 +195,7 @@ export class Walker {
 
 function writeInput(writer: Writer, input: unknown): Writer {
   const { movement, facing, jump, sprint, sneak } = inputFields(input);
-  writer.tuple(movement ?? [0, 0], "movement", 2).vector(facing ?? [0, 0, -1], "facing");
+  writer.vector(movement ?? [0, 0], "movement", 2).vector(facing ?? [0, 0, -1], "facing");
   return writer
     .flag(jump ?? false, "jump")
     .flag(sprint ?? false, "sprint")

@@ -16,7 +16,11 @@ export function launch() {
   assert.ok(executablePath, "these tests need Chromium: put it on the PATH, or its path in CHROMIUM");
   const quiet = ["background-networking", "component-update", "sync", "quic", "gpu"].map((what) => `--disable-${what}`);
   // Chromium refuses to run its sandbox as root.
-  return chromium.launch({ executablePath, args: quiet, chromiumSandbox: process.getuid?.() !== 0 });
+  return chromium.launch({
+    executablePath,
+    args: [...quiet, "--enable-unsafe-swiftshader"],
+    chromiumSandbox: process.getuid?.() !== 0,
+  });
 }
 
 /** Serves a folder as it is, on this machine only, until the test ends. Returns its address. */
@@ -33,8 +37,8 @@ export async function serve(t, folder) {
 }
 
 /** Opens a page, and fails the test if the page throws. `requests` gathers what it fetches. */
-export async function visit(t, browser, address) {
-  const page = await browser.newPage({ viewport: { width: 1000, height: 760 } });
+export async function visit(t, browser, address, viewport = { width: 1000, height: 760 }) {
+  const page = await browser.newPage({ viewport });
   const [errors, requests] = [[], []];
   page.setDefaultTimeout(90_000);
   page.on("pageerror", (error) => errors.push(error.message));

@@ -117,6 +117,11 @@ export function callsOn(world, api, random) {
       })),
     () => world.writeVelocities(given(positions.map(() => (chance(0.005) ? pick(NUMBERS) : between(-5, 5))))),
     () => world.readPositions(given(positions), given(maybe(() => [body()]))),
+    () => world.writeRotations(given(new Float32Array(400).fill(1)), given(maybe(() => [body()]))),
+    () => void body().readPosition(given({ x: 0, y: 0, z: 0 })),
+    () => void (body().position = given({ x: size(), y: size(), z: size() })),
+    () => body().addCollider({ shape: new api.SharedShape(given(shape())) }),
+    () => body().addCollider(given({ shape: { convex: { array: points().flat(), stride: dim, offset: 0 } } })),
     () => world.restore(given(world.snapshot())),
     () => new api.Sampler(given(shape()), given("edges")).sample(() => given(random())),
   ];

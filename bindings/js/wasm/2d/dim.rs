@@ -16,6 +16,16 @@ pub fn shape_of_this_dimension(tag: u32, arguments: &mut Arguments) -> Shape<D> 
     if tag == 4 { Shape::polygon(points) } else { Shape::polyline(points) }
 }
 
+#[allow(dead_code, reason = "the level readers have no bodies to turn")]
+pub fn rotation_to_floats(rotation: Rotation) -> [f32; 1] {
+    [rotation]
+}
+
+#[allow(dead_code, reason = "the level readers have no bodies to turn")]
+pub fn rotation_from_floats([rotation]: [f32; 1]) -> Rotation {
+    rotation
+}
+
 /// By bit, from the lowest, as in the top of a Tiled id.
 const FLIPS: [Flip; 4] = [Flip::HEX_120, Flip::DIAGONAL, Flip::VERTICAL, Flip::HORIZONTAL];
 

@@ -60,9 +60,11 @@ impl Engine {
         })
     }
 
+    /// `cells` are Tiled's global ids, each `shift` above the id that is meant, which lets 0 be a tile.
     pub fn load_tiles(&mut self, cells: &[u32]) -> Reply {
-        self.edit_tilemap(|map, world, chunk: Chunk| {
-            map.load(world, chunk.0, chunk.1, |cell| Tile::from_gid(cells[place(cell, chunk)]))
+        self.edit_tilemap(|map, world, (chunk, shift): (Chunk, u32)| {
+            let unshifted = |tile: Tile| Tile::new(tile.id - shift).flipped(tile.flip);
+            map.load(world, chunk.0, chunk.1, |cell| Tile::from_gid(cells[place(cell, chunk)]).map(unshifted))
         })
     }
 

@@ -19,6 +19,14 @@ pub fn shape_of_this_dimension(tag: u32, arguments: &mut Arguments) -> Shape<D> 
     Shape::mesh(vertices, corners.as_chunks().0.iter().copied())
 }
 
+pub fn rotation_to_floats(rotation: Rotation) -> [f32; 4] {
+    rotation.to_array()
+}
+
+pub fn rotation_from_floats(floats: [f32; 4]) -> Rotation {
+    Quat::from_array(floats)
+}
+
 impl Read for Quat {
     fn read(arguments: &mut Arguments) -> Self {
         Self::from_array(std::array::from_fn(|_| arguments.read()))

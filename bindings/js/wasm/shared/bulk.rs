@@ -1,27 +1,25 @@
-//! One vector for each of many bodies, through a buffer of `f32` that JavaScript copies whole.
+//! One vector or rotation for each of many bodies, through a buffer of `f32` that JavaScript copies whole.
 
-use jostle::{BodyId, Error, Result, World, limits};
+use jostle::{Body, BodyId, Error, Result, World, limits};
 use wasm_bindgen::prelude::*;
 
 use super::Engine;
 use super::wire::{Reply, arguments, call, reply, slot};
-use crate::dim::{AXES, D, Vector};
+use crate::dim::{AXES, D, rotation_from_floats, rotation_to_floats};
 
 /// The bodies of a bulk call, in the buffer's order. `None` is all of them, each at its slot.
 type Bodies = Option<Vec<BodyId>>;
 
 impl Engine {
-    fn gather(&mut self, vector_of: impl Fn(&World<D>, BodyId) -> Result<Vector>) -> Reply {
+    fn gather<const N: usize>(&mut self, row_of: impl Fn(&World<D>, BodyId) -> Result<[f32; N]>) -> Reply {
         call(|bodies: Bodies| {
-            let (world, rows) = (&self.world, self.floats.as_chunks_mut::<AXES>().0);
-            let copy = |(row, body): (usize, _)| vector_of(world, body).map(|vector| rows[row] = vector.into());
+            let (world, rows) = (&self.world, self.floats.as_chunks_mut::<N>().0);
+            let copy = |(row, body): (usize, _)| row_of(world, body).map(|floats| rows[row] = floats);
             match bodies {
                 Some(bodies) => bodies.into_iter().enumerate().try_for_each(copy),
                 None => {
                     // These cannot be stale, and a loop with no way out is much the faster.
-                    world
-                        .bodies()
-                        .for_each(|body| rows[slot(body)] = vector_of(world, body).unwrap_or_default().into());
+                    world.bodies().for_each(|body| rows[slot(body)] = row_of(world, body).unwrap_or([0.0; N]));
                     Ok(())
                 }
             }
@@ -39,11 +37,29 @@ impl Engine {
     }
 
     pub fn read_positions(&mut self) -> Reply {
-        self.gather(World::position)
+        self.gather::<AXES>(|world, body| world.position(body).map(Into::into))
     }
 
     pub fn read_slid_velocities(&mut self) -> Reply {
-        self.gather(World::slid_velocity)
+        self.gather::<AXES>(|world, body| world.slid_velocity(body).map(Into::into))
+    }
+
+    pub fn read_rotations(&mut self) -> Reply {
+        self.gather(|world, body| world.rotation(body).map(rotation_to_floats))
+    }
+
+    pub fn write_rotations(&mut self) -> Reply {
+        call(|bodies: Bodies| {
+            let by_slot = bodies.is_none();
+            let bodies = bodies.unwrap_or_else(|| self.world.bodies().collect());
+            let rows = self.floats.as_chunks().0;
+            let rotation = |place: usize| rotation_from_floats(rows[if by_slot { slot(bodies[place]) } else { place }]);
+            // Tried on another world first, so that one bad rotation leaves every body as it was.
+            let mut trial = World::<D>::default();
+            let stand_in = trial.insert(Body::fixed())?;
+            (0..bodies.len()).try_for_each(|place| trial.set_rotation(stand_in, rotation(place)))?;
+            (0..bodies.len()).try_for_each(|place| self.world.set_rotation(bodies[place], rotation(place)))
+        })
     }
 
     pub fn write_velocities(&mut self) -> Reply {

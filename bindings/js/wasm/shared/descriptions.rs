@@ -1,6 +1,8 @@
 //! Descriptions on the wire, in the order that `src/descriptions/` writes and reads them. A key that was left out
 //! arrives as `None`, so the defaults are the engine's alone.
 
+use std::cell::RefCell;
+
 use jostle::{
     Body, Character, Collider, Hears, Kind, Masks, Part, Pose, Response, Settings, Shape, ShapeView, Unloaded,
 };
@@ -12,6 +14,11 @@ const RESPONSES: [Response; 2] = [Response::Trigger, Response::Solid];
 const HEARS: [Hears; 4] = [Hears::All, Hears::Colliders, Hears::Cells, Hears::Nothing];
 const MASKS: [Masks; 2] = [Masks::Mutual, Masks::Directional];
 const UNLOADED: [Unloaded; 2] = [Unloaded::Empty, Unloaded::Blocks];
+
+thread_local! {
+    /// The shapes that JavaScript has built to share, by the number that it sends in place of their points.
+    pub static SHARED_SHAPES: RefCell<Vec<Shape<D>>> = const { RefCell::new(Vec::new()) };
+}
 
 macro_rules! choices {
     ($($choice:ty: $list:expr),*) => {$(
@@ -61,6 +68,7 @@ impl Read for Shape<D> {
             1 => Self::cuboid(arguments.read::<Vector>()),
             2 => Self::capsule(arguments.read(), arguments.read()),
             3 => Self::convex(arguments.read::<Vec<Vector>>()),
+            8 => SHARED_SHAPES.with_borrow(|shapes| shapes[arguments.read::<u32>() as usize].clone()),
             tag => crate::dim::shape_of_this_dimension(tag, arguments),
         }
     }

@@ -4,11 +4,13 @@
 mod bodies;
 mod bulk;
 pub mod characters;
+mod debug_lines;
 pub mod descriptions;
 mod events;
 mod queries;
 mod reports;
 mod sampler;
+mod shared_shapes;
 pub mod terrain;
 pub mod wire;
 mod world;

@@ -3,16 +3,16 @@
 //! That keeps parsers out of the module and makes a call free of garbage. `src/wire.ts` is the other end. It has
 //! checked types and lengths, so reading cannot fail; the engine checks the values.
 
-use std::cell::RefCell;
 use std::fmt::Display;
 
 use crate::dim::{AXES, Cell, Vector};
 use jostle::{BodyId, ColliderId, Error, KindId, Result, TerrainId};
 use wasm_bindgen::prelude::*;
 
+// Taken out and put back, never borrowed: running out of memory unwinds nothing, so a borrow would last for good.
 thread_local! {
-    static ARGUMENTS: RefCell<Vec<f64>> = const { RefCell::new(Vec::new()) };
-    static RESULTS: RefCell<Vec<f64>> = const { RefCell::new(Vec::new()) };
+    static ARGUMENTS: std::cell::Cell<Vec<f64>> = const { std::cell::Cell::new(Vec::new()) };
+    static RESULTS: std::cell::Cell<Vec<f64>> = const { std::cell::Cell::new(Vec::new()) };
 }
 
 /// The address of a status, a count, and that many numbers. The status is 0, or the code of the error whose message
@@ -28,13 +28,14 @@ fn report_panics() {
 /// Makes room for arguments, and returns where to write them.
 #[wasm_bindgen]
 pub fn reserve_arguments(count: usize) -> *mut f64 {
-    ARGUMENTS.with_borrow_mut(|arguments| {
-        arguments.resize(count, 0.0);
-        arguments.as_mut_ptr()
-    })
+    let mut numbers = ARGUMENTS.take();
+    numbers.resize(count, 0.0);
+    let address = numbers.as_mut_ptr();
+    ARGUMENTS.set(numbers);
+    address
 }
 
-/// Runs a function on the arguments that JavaScript wrote. Neither buffer is borrowed meanwhile, so a query's
+/// Runs a function on the arguments that JavaScript wrote. Neither buffer is in use meanwhile, so a query's
 /// predicate may make calls of its own.
 pub fn call<A: Read, R: Write>(function: impl FnOnce(A) -> Result<R>) -> Reply {
     match function(arguments()) {
@@ -45,7 +46,10 @@ pub fn call<A: Read, R: Write>(function: impl FnOnce(A) -> Result<R>) -> Reply {
 
 /// The arguments that JavaScript wrote.
 pub fn arguments<A: Read>() -> A {
-    ARGUMENTS.with_borrow(|numbers| Arguments(numbers.iter()).read())
+    let mut arguments = Arguments::start();
+    let read = arguments.read();
+    arguments.finish();
+    read
 }
 
 /// Replies with a value.
@@ -86,10 +90,23 @@ pub enum Code {
     Snapshot,
 }
 
-/// The numbers that are still to be read.
-pub struct Arguments<'a>(std::slice::Iter<'a, f64>);
+/// The arguments of a call, as they are being read.
+pub struct Arguments {
+    numbers: Vec<f64>,
+    read: usize,
+}
 
-impl Arguments<'_> {
+impl Arguments {
+    #[inline(never)]
+    fn start() -> Self {
+        Self { numbers: ARGUMENTS.take(), read: 0 }
+    }
+
+    #[inline(never)]
+    fn finish(self) {
+        ARGUMENTS.set(self.numbers);
+    }
+
     pub fn read<T: Read>(&mut self) -> T {
         T::read(self)
     }
@@ -166,7 +183,8 @@ macro_rules! numbers {
         impl Read for $number {
             #[inline(never)]
             fn read(arguments: &mut Arguments) -> Self {
-                arguments.0.next().copied().unwrap_or_default() as Self
+                arguments.read += 1;
+                arguments.numbers.get(arguments.read - 1).copied().unwrap_or_default() as Self
             }
         }
 

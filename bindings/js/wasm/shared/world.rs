@@ -1,20 +1,10 @@
 //! The world as a whole.
 
-use jostle::{BodyId, Diagnostics, LineRole, World};
+use jostle::{BodyId, Diagnostics, World};
 use wasm_bindgen::prelude::*;
 
-use super::wire::{Reply, Results, arguments, call, refuse, reply, reply_with};
+use super::wire::{Reply, Results, call, reply, reply_with};
 use crate::dim::{D, Vector};
-
-const LINE_ROLES: [LineRole; 7] = [
-    LineRole::Dynamic,
-    LineRole::Fixed,
-    LineRole::Trigger,
-    LineRole::Terrain,
-    LineRole::OneWay,
-    LineRole::QueryOnly,
-    LineRole::Contact,
-];
 
 /// One world. Its methods take their arguments from the wire, and are documented by their TypeScript callers.
 #[wasm_bindgen]
@@ -29,12 +19,25 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Writes the id and user data of a body, and those of its colliders.
+    /// Writes the id and user data of a body, and the id, user data and layer of each of its colliders.
     pub(crate) fn write_inventory_of(&self, body: BodyId, results: &mut Results) {
         results.write((body, self.world.user_data(body).unwrap_or_default()));
-        let user_data = |collider| self.world.collider(collider).map_or(0, |collider| collider.user_data);
-        results.list(self.world.colliders(body).into_iter().flatten().map(|id| (id, user_data(id))));
+        let facts = |id| self.world.collider(id).map_or((0, 0), |collider| (collider.user_data, collider.layer));
+        results.list(self.world.colliders(body).into_iter().flatten().map(|id| (id, facts(id))));
     }
+}
+
+/// Frees the world of an engine that `free` refused. A call that runs out of memory never returns, so wasm-bindgen
+/// takes the engine to be borrowed by it for good.
+///
+/// # Safety
+///
+/// `engine` is what [`Engine::address`] gave, no call on it is under way, and it is never used again.
+#[wasm_bindgen]
+#[allow(unsafe_code, reason = "no safe reference to the engine can be had any more")]
+pub unsafe fn abandon_engine(engine: *mut Engine) {
+    // SAFETY: the borrow that was never returned keeps the engine in place, and keeps anything else from dropping it.
+    unsafe { engine.drop_in_place() }
 }
 
 #[wasm_bindgen]
@@ -42,6 +45,10 @@ impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
+    }
+
+    pub fn address(&mut self) -> *mut Engine {
+        self
     }
 
     pub fn copy(&mut self, from: &Engine) {
@@ -81,22 +88,6 @@ impl Engine {
             results.write(self.world.body_count() as u32);
             self.world.bodies().for_each(|body| self.write_inventory_of(body, results));
         })
-    }
-
-    pub fn debug_lines(&self) -> Reply {
-        let mut outcome = Ok(());
-        let region: Option<(Vector, Vector)> = arguments();
-        let lines = reply_with(|results: &mut Results| {
-            let write: &mut dyn FnMut(jostle::DebugLine<D>) = &mut |line| {
-                results.write((line.from, line.to));
-                results.choice(&LINE_ROLES, line.role);
-            };
-            match region {
-                Some((min, max)) => outcome = self.world.debug_lines_in(min, max, write),
-                None => self.world.debug_lines(write),
-            }
-        });
-        outcome.map_or_else(refuse, |()| lines)
     }
 
     pub fn snapshot(&self) -> Vec<u8> {
