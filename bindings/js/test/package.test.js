@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { after, before, test } from "node:test";
 
+import typescript from "typescript";
 import { build, createServer } from "vite";
 
 import { launch, serve, visit } from "./support/browser.js";
@@ -33,6 +34,10 @@ before(async () => {
   writeFileSync(join(project, "package.json"), '{ "type": "module" }');
   const tarball = run("npm", ["pack", "--silent", "--pack-destination", project], PACKAGE);
   run("npm", ["install", "--offline", "--no-audit", `./${tarball}`]);
+  assert.ok(!existsSync(join(project, "node_modules/three")), "three is optional");
+  for (const name of ["three", "phaser", "@types"]) {
+    symlinkSync(join(PACKAGE, "node_modules", name), join(project, "node_modules", name));
+  }
   browser = await launch();
 });
 
@@ -83,15 +88,73 @@ test("it works in a plain module script, which downloads only the module that it
   assert.equal(await page.evaluate(fromWorker), "3 48");
 });
 
+/** Builds an example beside the installed tarball, and opens it. `SHOTS=folder` keeps a picture of each. */
+async function play(t, name, keys, start, goal) {
+  const root = join(project, name);
+  const filter = (path) => !/^(node_modules|dist)$/.test(basename(path));
+  cpSync(join(PACKAGE, "examples", name), root, { recursive: true, filter });
+  await build({ root, base: "./", configFile: false, logLevel: "error", build: { minify: false } });
+  const { page, requests } = await visit(t, browser, `${await serve(t, root)}dist/`, { width: 640, height: 360 });
+  assert.equal(await textOf(page, "#score"), start);
+  for (const key of keys) await page.keyboard.down(key);
+  await page.getByText(goal).waitFor();
+  if (process.env.SHOTS) await page.screenshot({ path: join(process.env.SHOTS, `${name}.png`) });
+  return requests.filter((url) => url.endsWith(".wasm")).map((url) => /jostle_[a-z\d]+/.exec(url)[0]);
+}
+
+test("in the three.js example, the player climbs the stairs to a coin", async (t) => {
+  assert.deepEqual(await play(t, "three", ["g", "w"], "Coins: 0 of 3", "Coins: 1 of 3"), ["jostle_3d"]);
+});
+
+test("in the Phaser example, the hero crosses the ramps and shoots a target, with no levels module", async (t) => {
+  const keys = ["ArrowRight", "Space"];
+  assert.deepEqual(await play(t, "phaser", keys, "Targets: 0 of 2", "Targets: 1 of 2"), ["jostle_2d"]);
+});
+
+test("the README names every export, and every member of a class or a handle", () => {
+  const readme = readFileSync(join(project, "node_modules/jostle/README.md"), "utf8");
+  const entries = ["2d", "3d", "levels", "three", "phaser"].map((name) => join(PACKAGE, `dist/${name}.d.ts`));
+  const program = typescript.createProgram(entries, { module: typescript.ModuleKind.NodeNext, types: [] });
+  const checker = program.getTypeChecker();
+  const names = entries.flatMap((entry) =>
+    checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry))).flatMap((exported) => {
+      const { Alias, Value } = typescript.SymbolFlags;
+      const symbol = exported.flags & Alias ? checker.getAliasedSymbol(exported) : exported;
+      if (!(symbol.flags & Value) && !/^(Body|Collider|Terrain)$/.test(symbol.name)) return [];
+      const isOurs = ({ declarations: [first] }) =>
+        !first.getSourceFile().fileName.includes("node_modules") && !/^(private|protected) /.test(first.getText());
+      // A buffer's columns are described in its types alone.
+      const members = symbol.name === "EventBuffer" ? [] : checker.getDeclaredTypeOfSymbol(symbol).getProperties();
+      return [symbol, ...members.filter(isOurs)].map(({ name }) => name);
+    }),
+  );
+  assert.ok(names.length > 200);
+  assert.deepEqual(
+    names.filter((name) => !new RegExp(`[\`. ]${name}[\`(<]`, "i").test(readme)),
+    [],
+  );
+});
+
 test("the manual's examples pass strict TypeScript, and print what their comments say", () => {
-  const pages = ["docs/javascript.md", "docs/javascript-terrain.md", "bindings/js/README.md", "README.md"];
+  const pages = [
+    "docs/javascript.md",
+    "docs/javascript-terrain.md",
+    "docs/javascript-frameworks.md",
+    "bindings/js/README.md",
+    "README.md",
+  ];
   const blocks = pages.flatMap((page) => [
     ...readFileSync(join(REPOSITORY, page), "utf8").matchAll(/^```[jt]s\n(.*?)^```/gms),
   ]);
   assert.ok(blocks.length > 5);
   const files = blocks.map(([, code], i) => (writeFileSync(join(project, `example-${i}.ts`), code), `example-${i}.ts`));
   const options = ["--strict", "--target", "es2022", "--module", "nodenext", "--outDir", "examples"];
-  run(process.execPath, [join(PACKAGE, "node_modules/typescript/bin/tsc"), ...options, ...files]);
+  const compile = (...args) =>
+    run(process.execPath, [join(PACKAGE, "node_modules/typescript/bin/tsc"), ...options, ...args]);
+  // The package's own declarations are checked, and those of the frameworks are not.
+  const framed = files.filter((_, i) => /from "(three|phaser)/.test(blocks[i][1]));
+  compile(...files.filter((file) => !framed.includes(file)), "types.ts");
+  compile("--skipLibCheck", ...framed);
   blocks.forEach(([, code], i) => {
     const said = [...code.matchAll(/\/\/ prints (.*)/g)].map(([, line]) => line);
     const printed = run(process.execPath, [`../examples/example-${i}.js`], join(project, "public"));
