@@ -103,6 +103,8 @@ export const peers: Record<string, Peer> = {
   rapier: rapierSensors,
 };
 
+export const sameJob = { begin_per_step: 0.02 };
+
 export async function run(peer: string, count: number) {
   const random = new Random();
   const place = () => ({ x: random.float() * 500, y: random.float() * 500 });

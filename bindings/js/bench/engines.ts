@@ -5,6 +5,13 @@ import { EventBuffer, init, World } from "jostle/2d";
 
 import type { Counts } from "./scene.js";
 
+export function countsOf(events: EventBuffer): Counts {
+  let begin = 0;
+  for (let i = 0; i < events.length; i++) if (events.phase[i] === 0) begin++;
+  // Both sides of a pair hear it.
+  return [begin / 2, (events.length - begin) / 2];
+}
+
 export async function jostleWorld() {
   await init();
   const world = new World();
@@ -12,10 +19,7 @@ export async function jostleWorld() {
   const step = (dt: number): Counts => {
     world.step(dt);
     world.readEvents(events);
-    let begin = 0;
-    for (let i = 0; i < events.length; i++) if (events.phase[i] === 0) begin++;
-    // Both sides of a pair hear it.
-    return [begin / 2, (events.length - begin) / 2];
+    return countsOf(events);
   };
   return { world, step };
 }

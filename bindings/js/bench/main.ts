@@ -7,14 +7,36 @@ import { gzipSync } from "node:zlib";
 
 import * as bullets from "./bullets.js";
 import type { Timing } from "./measure.js";
+import * as shooter from "./shooter.js";
 import * as swarm from "./swarm.js";
+import * as walk from "./walk.js";
 
-const WORKLOADS = new Map([
+interface Workload {
+  peers: object;
+  run(peer: string, count: number): Promise<Timing>;
+  count: number;
+  /** Figures that show that a peer did the same job: each within this share of Jostle's, or with 0, zero for both. */
+  sameJob: Record<string, number>;
+  /** Why it cannot run here. */
+  missing?: string;
+}
+
+const WORKLOADS = new Map<string, Workload>([
   ["swarm2d", { ...swarm, count: 10_000 }],
   ["bullets2d", { ...bullets, count: 50_000 }],
-] as [string, { peers: object; run(peer: string, count: number): Promise<Timing>; count: number }][]);
+  ["shooter2d", { ...shooter, count: 10_000 }],
+  ["level-walk", { ...walk, count: 500 }],
+]);
 
-type Row = Timing & { mean_depth?: number; max_depth?: number };
+type Row = Timing & Record<string, number | undefined>;
+
+function differences({ sameJob }: Workload, ours: Row, theirs: Row): string[] {
+  return Object.entries(sameJob).flatMap(([figure, share]) => {
+    const [a, b] = [ours[figure] ?? NaN, theirs[figure] ?? NaN];
+    const agrees = share === 0 ? b === 0 : Math.abs(a - b) <= share * a;
+    return agrees ? [] : [`${figure} is ${b}, against ${share === 0 ? 0 : a}`];
+  });
+}
 
 /** Each in a process of its own, so that none inherits another's heap or compiled code. */
 function runApart(workload: string, peer: string): Row {
@@ -25,14 +47,20 @@ function runApart(workload: string, peer: string): Row {
 function printTable(): void {
   console.log("| Workload | Engine | Median ms | p99 ms | Over Jostle | Begins a step | Overlap, mean / worst |");
   console.log("|---|---|--:|--:|--:|--:|--:|");
-  for (const [workload, { peers }] of WORKLOADS) {
-    let ours: number | undefined;
-    for (const peer of Object.keys(peers)) {
-      const { median_ms, p99_ms, begin_per_step, mean_depth, max_depth } = runApart(workload, peer);
-      ours ??= median_ms;
-      const times = [median_ms.toFixed(2), p99_ms.toFixed(2), `${(median_ms / ours).toFixed(1)}x`];
+  for (const [name, workload] of WORKLOADS) {
+    if (workload.missing) console.error(`${name} is skipped: ${workload.missing}`);
+    let ours: Row | undefined;
+    for (const peer of workload.missing ? [] : Object.keys(workload.peers)) {
+      const row = runApart(name, peer);
+      const { median_ms, p99_ms, begin_per_step, mean_depth, max_depth } = row;
+      ours ??= row;
+      for (const difference of differences(workload, ours, row)) {
+        console.error(`${peer} did not do the job of ${name}: ${difference}`);
+        process.exitCode = 1;
+      }
+      const times = [median_ms.toFixed(2), p99_ms.toFixed(2), `${(median_ms / ours.median_ms).toFixed(1)}x`];
       const overlap = mean_depth === undefined ? "" : `${mean_depth.toFixed(3)} / ${max_depth?.toFixed(3)}`;
-      console.log(`| ${[workload, peer, ...times, begin_per_step.toFixed(0), overlap].join(" | ")} |`);
+      console.log(`| ${[name, peer, ...times, begin_per_step.toFixed(0), overlap].join(" | ")} |`);
     }
   }
   console.log("\n| Module | kB | Gzipped kB |\n|---|--:|--:|");
@@ -48,6 +76,9 @@ const workload = WORKLOADS.get(name);
 const n = Number(count ?? workload?.count);
 if (name === undefined) {
   printTable();
+} else if (workload?.missing) {
+  console.error(`${name} cannot run: ${workload.missing}`);
+  process.exitCode = 2;
 } else if (workload && Object.hasOwn(workload.peers, peer) && Number.isInteger(n) && n > 0) {
   console.log(JSON.stringify({ workload: name, peer: `js-${peer}`, n, ...(await workload.run(peer, n)) }));
 } else {

@@ -1,6 +1,8 @@
 // What every workload is made of. The numbers are those of the Rust benchmarks, so the scenes are the same.
 
 export const DT = 1 / 60;
+/** Of bodies that wander. */
+export const SPEED = 3;
 
 export interface Point {
   x: number;
@@ -9,6 +11,29 @@ export interface Point {
 
 /** How many pairs began and ended touching in a frame. */
 export type Counts = [begin: number, end: number];
+
+export interface Crowd {
+  movers: { radius: number; mass: number }[];
+  positions: Point[];
+  velocities: Point[];
+  /** Each is a centre and half sizes. */
+  walls: [x: number, y: number, halfWidth: number, halfHeight: number][];
+}
+
+/** Walls 2 thick round a square. */
+export function penOf(side: number): Crowd["walls"] {
+  const [middle, reach] = [side / 2, side / 2 + 2];
+  return [
+    [-1, middle, 1, reach],
+    [side + 1, middle, 1, reach],
+    [middle, -1, reach, 1],
+    [middle, side + 1, reach, 1],
+  ];
+}
+
+export function escapedFrom(side: number, positions: Point[]): number {
+  return positions.filter(({ x, y }) => !(Math.min(x, y) >= 0 && Math.max(x, y) <= side)).length;
+}
 
 /** splitmix64, seeded with 1. */
 export class Random {
