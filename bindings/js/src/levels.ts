@@ -4,15 +4,15 @@ import { JostleError } from "./error.js";
 import { Loader, type WasmSource } from "./loader.js";
 import { contentOf, levelFiles, locate } from "./tiles/files.js";
 import type { Layer, Level, LevelObject } from "./tiles/level.js";
-import { type LevelOptions, writeOptions } from "./tiles/options.js";
+import { type LevelOptions, settingsOf, writeOptions } from "./tiles/options.js";
 import { readTile, tileOf } from "./tiles/tile.js";
 import instantiate, { Loading } from "./wasm/jostle_levels.js";
 import { Wire } from "./wire.js";
 
 export { JostleError } from "./error.js";
 export type { WasmSource } from "./loader.js";
-export type { Layer, Level, LevelObject, Properties, Room } from "./tiles/level.js";
-export type { FileContent, LevelOptions, Select } from "./tiles/options.js";
+export type { Choice, Layer, Level, LevelObject, Properties, Room, TileInfo } from "./tiles/level.js";
+export { type FileContent, LADDER_LAYER, type LevelOptions, type Role, type Select } from "./tiles/options.js";
 
 const loader = new Loader(
   "jostle/levels",
@@ -25,7 +25,7 @@ export function init(source?: WasmSource | PromiseLike<WasmSource>): Promise<voi
 }
 
 /**
- * Reads a Tiled map (XML or JSON) or an LDtk project, with the tilesets, templates and level files that it refers to.
+ * Reads a Tiled map or world or an LDtk project, with the tilesets, templates and level files that it refers to.
  * `source` is a URL, a path in Node, whatever your own `fetch` option understands, or a map's JSON already parsed.
  */
 export async function loadLevel(source: string | URL | object, options: LevelOptions = {}): Promise<Level> {
@@ -36,6 +36,7 @@ export async function loadLevel(source: string | URL | object, options: LevelOpt
   const loading = wire.direct(() => new Loading());
   try {
     wire.call(loading, "start", writeOptions(wire.args().text(path, "path"), options));
+    wire.call(loading, "configure", wire.args().text(settingsOf(options), "the options"));
     const add = async (wanted: string) => {
       const content = await contentOf(fetch, wanted, path);
       wire.call(loading, "add_file", wire.args().text(wanted, "path"), content);
@@ -64,25 +65,28 @@ export async function loadLevel(source: string | URL | object, options: LevelOpt
 type Sized<T> = Omit<T, "tileSize"> & { tile_size: [number, number] };
 interface Facts {
   grids: string[];
-  level: Sized<Omit<Level, "layers" | "objects" | "collision">> & {
+  level: Sized<Omit<Level, "layers" | "tileLayers" | "objects" | "collision">> & {
     layers: Sized<Omit<Layer, "cells">>[];
+    tile_layers: Sized<Omit<Layer, "cells">>[];
     objects: (Omit<LevelObject, "tile"> & { tile: { id: number; flip: number } | null })[];
   };
 }
 
 function gather(wire: Wire<2>, loading: Loading): Level {
   const { grids, level } = JSON.parse(wire.direct(() => loading.facts())) as Facts;
-  const { tile_size: tileSize, layers, objects, ...rest } = level;
+  const { tile_size: tileSize, layers, tile_layers, objects, ...rest } = level;
   const collision = { bytes: wire.direct(() => loading.collision()), names: grids };
   const reply = wire.call(loading, "cells", null);
+  const withCells = ({ tile_size, ...layer }: (typeof layers)[number]): Layer => ({
+    ...layer,
+    tileSize: tile_size,
+    cells: reply.list(() => ({ cell: reply.vector(), tile: readTile(reply) })),
+  });
   return {
     ...rest,
     tileSize,
-    layers: layers.map(({ tile_size, ...layer }) => ({
-      ...layer,
-      tileSize: tile_size,
-      cells: reply.list(() => ({ cell: reply.vector(), tile: readTile(reply) })),
-    })),
+    layers: layers.map(withCells),
+    tileLayers: tile_layers.map(withCells),
     objects: objects.map(({ tile, ...object }) => ({ ...object, tile: tile && tileOf(tile.id, tile.flip) })),
     collision,
   };

@@ -40,21 +40,24 @@ async function compile(source: unknown): Promise<WebAssembly.Module> {
 }
 
 interface NodeProcess {
-  getBuiltinModule?: (name: "node:fs/promises") => { readFile(path: string | URL): Promise<Uint8Array<ArrayBuffer>> };
+  getBuiltinModule?: (name: "node:fs/promises") => {
+    readFile(path: string | URL): Promise<Uint8Array<ArrayBuffer>>;
+    readdir(path: string | URL): Promise<string[]>;
+  };
 }
 
-/** @internal Node's file system, reached with no `import` for a bundler to trip over. */
-export function fileSystem() {
-  return (globalThis as { process?: NodeProcess }).process?.getBuiltinModule?.("node:fs/promises");
+/** @internal Node's file system and a path in it, if an address is on the disk. A bundler would trip over an `import`. */
+export function onDisk(address: string | URL) {
+  const files = (globalThis as { process?: NodeProcess }).process?.getBuiltinModule?.("node:fs/promises");
+  const written = String(address);
+  if (files && written.startsWith("file:")) return { files, path: new URL(written) };
+  return files && !hasScheme(written) && !("location" in globalThis) ? { files, path: written } : null;
 }
 
 /** @internal The bytes at an address, or in Node at a path. */
 export async function download(address: string | URL): Promise<Uint8Array<ArrayBuffer>> {
-  const files = fileSystem();
-  const written = String(address);
-  if (files && written.startsWith("file:")) return files.readFile(new URL(written));
-  if (files && !hasScheme(written) && !("location" in globalThis)) return files.readFile(written);
-  return bodyOf(await fetch(address));
+  const disk = onDisk(address);
+  return disk ? disk.files.readFile(disk.path) : bodyOf(await fetch(address));
 }
 
 /** @internal Two letters at least, since `C:` starts a path. */

@@ -1,8 +1,8 @@
-import { fields, integer } from "../check.js";
+import { choice, fields, integer, list, optionalText } from "../check.js";
 import { type Parts, writeParts } from "../descriptions/kind.js";
 import { invalid, JostleError } from "../error.js";
 import type { VectorInput } from "../math.js";
-import type { Writer } from "../writer.js";
+import { Writer } from "../writer.js";
 
 /** Picks out the tiles, IntGrid values, objects and entities that meet all of its keys. */
 export interface Select {
@@ -12,7 +12,9 @@ export interface Select {
   class?: string;
   /** The objects, tile shapes, entities or IntGrid values with this name. A Tiled tile's name is its class. */
   name?: string;
-  /** The tile with this global id, or the IntGrid value with this number. */
+  /** The tiles of the tileset with this name. */
+  tileset?: string;
+  /** The tile with this global id, or with `tileset` its id in that. In LDtk, the IntGrid value with this number. */
   tile?: number;
   /** What has this property, and not as false, zero or empty. */
   property?: string;
@@ -20,15 +22,33 @@ export interface Select {
   value?: string | number | boolean;
 }
 
+const ROLES = ["solid", "one_way", "ladder", "trigger", "nothing"] as const;
+
+/** What something in a level is to a player. A ladder is a trigger whose layer has the bit `LADDER_LAYER`. */
+export type Role = (typeof ROLES)[number];
+
+/** The bit of a ladder's layer that tells it from other triggers. */
+export const LADDER_LAYER = 1 << 30;
+
 /** A file's content. */
 export type FileContent = string | ArrayBuffer | ArrayBufferView | Blob;
 
 /** How to read a level. By default Tiled's tile shapes and all IntGrid values are solid, and objects are triggers. */
 export interface LevelOptions {
-  /** What is solid, in place of the default. A tile keeps its shapes, or fills its cell if it has none. */
+  /** Follows the usual names and properties that mark collision. The level's `choices` say what was chosen, and why. */
+  conventions?: boolean;
+  /** What is solid, in place of the default or beside the conventions. A tile keeps its shapes, or fills its cell if it has none. */
   solid?: readonly Select[];
   /** Rules for some things; the last that applies wins. A `kind` with no shapes lends its response and filter. */
   rules?: readonly { select: Select; kind: Parts<2> | null }[];
+  /** Roles for some things, such as a choice's `select`. They come after the rules, and the last that applies wins. */
+  roles?: readonly { select: Select; role: Role }[];
+  /** Turns y up: the editor's (x, y) becomes (x, -y). The shapes of rules then have y up too. */
+  y_up?: boolean;
+  /** World units in one pixel; default 1. */
+  scale?: number;
+  /** The `.tiled-project` that has the default properties of the map's classes. */
+  project?: string;
   /** Moves the level, so that its zero is here. */
   origin?: VectorInput<2>;
   /** An LDtk world's identifier. */
@@ -41,8 +61,22 @@ export interface LevelOptions {
   fetch?: (path: string) => FileContent | undefined | PromiseLike<FileContent | undefined>;
 }
 
-const optionFields = fields("a level's options", ["solid", "rules", "origin", "world", "levels", "depth", "fetch"]);
-const selectFields = fields("a selection", ["layer", "class", "name", "tile", "property", "value"]);
+const optionFields = fields("a level's options", [
+  "conventions",
+  "solid",
+  "rules",
+  "roles",
+  "y_up",
+  "scale",
+  "project",
+  "origin",
+  "world",
+  "levels",
+  "depth",
+  "fetch",
+]);
+const selectFields = fields("a selection", ["layer", "class", "name", "tileset", "tile", "property", "value"]);
+const roleFields = fields("a level's role", ["select", "role"]);
 const ruleFields = fields("a level's rule", ["select", "kind"]);
 
 /** @internal */
@@ -61,10 +95,30 @@ export function writeOptions(writer: Writer, options: unknown): Writer {
   return writer;
 }
 
+/** @internal The options that cross as JSON. */
+export function settingsOf(options: unknown): string {
+  const given = optionFields(options);
+  const [conventions, yUp] = (["conventions", "y_up"] as const).map((key) => {
+    if (typeof (given[key] ?? false) !== "boolean") throw invalid(key, "true or false", given[key]);
+    return given[key] ?? false;
+  });
+  const { scale } = given;
+  if (scale != null && !(typeof scale === "number" && Math.fround(scale) > 0 && Math.fround(scale) < Infinity)) {
+    throw invalid("scale", "finite and positive", scale);
+  }
+  const roles = Array.from(list(given.roles ?? [], "roles"), (each) => {
+    const { select, role } = roleFields(each);
+    // Written only to be checked as every other selection is.
+    writeSelect(new Writer(2, {}), select);
+    return { select, role: ROLES[choice(role, "role", ROLES)] };
+  });
+  return JSON.stringify({ conventions, yUp, scale, project: optionalText(given.project, "project"), roles });
+}
+
 function writeSelect(writer: Writer, select: unknown): Writer {
   const given = selectFields(select);
   const { value, tile } = given;
-  for (const key of ["layer", "class", "name", "property"] as const) {
+  for (const key of ["layer", "class", "name", "tileset", "property"] as const) {
     if (writer.given(given[key])) writer.text(given[key], key);
   }
   if (writer.given(value)) {

@@ -1,7 +1,7 @@
 import { bytes, list, object, optionalText } from "../check.js";
-import type { Body } from "../interfaces.js";
+import type { Body, CellContact, Target } from "../interfaces.js";
 import type { Registry } from "../registry.js";
-import type { Level } from "./level.js";
+import type { Level, TileInfo } from "./level.js";
 import { Tilemap } from "./tilemap.js";
 
 /** What a level put in a world. */
@@ -10,6 +10,8 @@ export interface PlacedLevel {
   tilemaps: Tilemap[];
   /** Fixed bodies. One made from an object has its name, or else its class, and the object as its `data`. */
   bodies: Body<2>[];
+  /** The class and properties of the tile in a hit or a contact, if it is one of this level's. */
+  tileOf(found: Target<2> | CellContact<2>): TileInfo | null;
   /** Takes it all out again, skipping whatever is already removed. */
   remove(): void;
 }
@@ -35,11 +37,19 @@ export function insertLevel(registry: Registry<2>, level: Level): PlacedLevel {
     body.data = objects.get(i)?.data;
     return body;
   });
+  const tilemaps = terrains.map((terrain) => new Tilemap(terrain));
   return {
-    tilemaps: terrains.map((terrain) => new Tilemap(terrain)),
+    tilemaps,
     bodies,
+    tileOf(found) {
+      const grid = terrains.findIndex((terrain) => terrain === object(found, "a hit or a contact").terrain);
+      const tile = grid < 0 ? null : tilemaps[grid].tileOf(found);
+      // A level that an earlier release read has neither `tileLayers` nor `tiles`.
+      const layers = [...level.layers, ...(level.tileLayers ?? [])].filter((layer) => layer.grid === grid);
+      return (tile && layers.map((layer) => layer.tiles?.[tile.id]).find(Boolean)) ?? null;
+    },
     remove() {
-      for (const thing of [...bodies, ...terrains]) if (!thing.removed) thing.remove();
+      for (const thing of [...bodies, ...terrains]) thing.remove();
     },
   };
 }

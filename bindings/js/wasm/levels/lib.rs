@@ -22,13 +22,21 @@ use wasm_bindgen::prelude::*;
 
 impl Read for Select {
     fn read(arguments: &mut Arguments) -> Self {
-        let [layer, class, name, property, value]: [Option<String>; 5] = std::array::from_fn(|_| arguments.read());
+        let [layer, class, name, tileset, property, value]: [Option<String>; 6] =
+            std::array::from_fn(|_| arguments.read());
         let property = property.map(|name| match value.and_then(|json| serde_json::from_str::<Value>(&json).ok()) {
             Some(value) => Self::property_is(name, value),
             None => Self::property(name),
         });
         let tile = arguments.read::<Option<u32>>().map(Self::tile);
-        let tests = [layer.map(Self::layer), class.map(Self::class), name.map(Self::name), tile, property];
+        let tests = [
+            layer.map(Self::layer),
+            class.map(Self::class),
+            name.map(Self::name),
+            tileset.map(Self::tileset),
+            tile,
+            property,
+        ];
         tests.into_iter().flatten().fold(Self::all(), Self::and)
     }
 }
@@ -135,7 +143,7 @@ impl Loading {
 
     /// Replies with each layer's cells and their tiles.
     pub fn cells(&self) -> Reply {
-        let layers = self.level.iter().flat_map(|level| &level.layers);
+        let layers = self.level.iter().flat_map(|level| level.layers.iter().chain(&level.tile_layers));
         reply_with(|results| layers.for_each(|layer| results.write(layer.cells.as_slice())))
     }
 
