@@ -37,6 +37,7 @@ lint() {
     cargo fmt --all --check
     cargo fmt --check --manifest-path fuzz/Cargo.toml
     cargo clippy --locked --workspace --all-targets --features "$extras" -- -D warnings
+    RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps --features "$extras"
     local glam_features
     glam_features=$(cargo tree --locked --workspace --edges features --invert glam@0.33)
     if grep scalar-math <<<"$glam_features"; then
@@ -63,8 +64,8 @@ features() {
     scripts/features.sh
 }
 
-release() {
-    scripts/golden.sh --release
+compatibility() {
+    scripts/semver.sh programs
 }
 
 browser_game() {
@@ -72,10 +73,17 @@ browser_game() {
     PROFILE=dev node --test examples/voxel-game/web/browser.test.mjs
 }
 
-(($#)) || set -- lint rust golden js features release browser_game
+# Only when named, before a release: it builds the engine once more, and a large tool.
+release() {
+    scripts/golden.sh --release
+    scripts/semver.sh api
+}
+
+stages=(lint rust golden js features compatibility browser_game)
+(($#)) || set -- "${stages[@]}"
 for stage in setup "$@"; do
     declare -F "$stage" >/dev/null || {
-        echo "usage: scripts/test.sh [lint rust golden js features release browser_game]" >&2
+        echo "usage: scripts/test.sh [${stages[*]} release]" >&2
         exit 2
     }
     started=$SECONDS
