@@ -113,6 +113,7 @@ impl<D: Dim> BroadPhase<D> {
             }
         });
         pairs.sort_unstable();
-        self.pair_count += pairs.len();
+        self.drop_ignored(scene);
+        self.pair_count += self.pairs.len();
     }
 }

@@ -72,7 +72,15 @@ impl<D: Dim> BroadPhase<D> {
             }
             self.is_overcrowded = true;
         }
+        self.drop_ignored(scene);
         self.sort_pairs();
+    }
+
+    fn drop_ignored(&mut self, scene: &Scene<D>) {
+        if !scene.ignoring.is_empty() {
+            let colliders = |pair| proxies_of(pair).map(|proxy| self.listed.proxies[proxy].collider);
+            self.pairs.retain(|&pair| !scene.ignores(colliders(pair)[0], colliders(pair)[1]));
+        }
     }
 
     /// Sorting makes the solver's order, and so every result, independent of the grid.

@@ -35,7 +35,7 @@ impl<D: Dim, K: Key> Ledger<D, K> {
         self.ended.clear();
         self.changed.clear();
         let end = |record: &Record<D, K>| {
-            let kept = record.flags & RecordFlags::HASHED;
+            let kept = record.flags & (RecordFlags::HASHED | RecordFlags::INTERRUPTED);
             Record { flags: kept | record.flags.owed(), ..*record }
         };
         let (mut old, mut kept, mut unresolved) = (self.live.iter().peekable(), 0, 0);
@@ -76,6 +76,13 @@ impl<D: Dim, K: Key> Ledger<D, K> {
         self.live.reserve_exact(found.capacity());
         std::mem::swap(&mut self.live, found);
         unresolved
+    }
+
+    /// Works out `changed` from the flags.
+    pub fn list_changes(&mut self) {
+        let changed = (0..).zip(&self.live).filter(|(_, record)| record.flags.has_change());
+        self.changed.clear();
+        self.changed.extend(changed.map(|(index, _)| index));
     }
 
     /// Moves contacts between the live and resting lists, after colliders have woken or fallen asleep.

@@ -1,10 +1,12 @@
 //! The contacts of the last step, and the events that are read from them.
 
 mod ledger;
+mod merge;
 mod order;
 mod record;
 
 pub(crate) use ledger::{Ledger, sort};
+pub(crate) use merge::range_of;
 pub(crate) use order::{Cursor, Entry, List};
 pub(crate) use record::{CellKey, CellRecord, Key, PairKey, PairRecord, Record, RecordFlags};
 
@@ -29,6 +31,8 @@ pub(crate) struct Contacts<D: Dim> {
     pub changes: Lazy<Vec<order::Entry>>,
     pub all: Lazy<Vec<order::Entry>>,
     pub by_collider: Lazy<Vec<order::Entry>>,
+    /// Kept for its memory.
+    members: Vec<merge::Member>,
 }
 
 impl<D: Dim> Contacts<D> {

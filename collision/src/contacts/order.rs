@@ -46,6 +46,14 @@ impl<D: Dim, K: Key> Ledger<D, K> {
         }
     }
 
+    pub fn list_mut(&mut self, list: List) -> &mut [Record<D, K>] {
+        match list {
+            List::Live => &mut self.live,
+            List::Resting => &mut self.resting,
+            List::Ended => &mut self.ended,
+        }
+    }
+
     pub fn each(&self, only_changes: bool, mut visit: impl FnMut(&K, List, u32)) {
         let lists = if only_changes { &[List::Ended][..] } else { &[List::Live, List::Resting, List::Ended] };
         if only_changes {

@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const ONLY_AT_START = 1 << 12;
         /// A side was disabled after it was found, so if it is found again that is a new contact.
         const INTERRUPTED = 1 << 13;
+        /// It ends a merged group that has begun again, so it must be read before the Enter, whatever their ranks.
+        const ENDS_FIRST = 1 << 14;
     }
 }
 

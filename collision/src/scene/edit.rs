@@ -54,6 +54,9 @@ impl<D: Dim> Scene<D> {
         let (proxy, rest) = (&mut self.proxies[slot as usize], &mut self.colliders[slot as usize]);
         proxy.flags &= ColliderFlags::SILENCED | ColliderFlags::SILENCED_UNREAD;
         rest.shape = crate::shape::Shape::ball(1.0);
+        if rest.options.take().is_some() {
+            [&mut self.ignoring, &mut self.merging].into_iter().for_each(|set| set.set(slot, false));
+        }
         if rest.creation_index <= self.colliders_stepped {
             self.contacts.silence(slot, proxy);
             self.motions[proxy.body as usize].flags.insert(BodyFlags::LINGERS);

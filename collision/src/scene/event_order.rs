@@ -36,6 +36,12 @@ impl<D: Dim> Scene<D> {
                 [1 << 63 | self.creation_index(key.collider), u64::from(key.terrain.0.generation) << 32 | z, last];
             entries.push(Entry { rank, index, list, is_cell: true, first_side: 0, phases });
         });
+        for entry in entries.iter_mut().filter(|entry| entry.list == List::Ended) {
+            if self.flags_and_fraction(entry).0.contains(RecordFlags::ENDS_FIRST) {
+                // No collider has the creation index 0.
+                entry.rank = [u64::from(entry.is_cell) << 63, 0, u64::from(entry.index) + 1];
+            }
+        }
         if self.contacts.order == EventOrder::Time {
             return self.sort_by_time(entries);
         }

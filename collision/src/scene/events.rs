@@ -18,6 +18,25 @@ pub(crate) enum Reading {
 }
 
 impl<D: Dim> Scene<D> {
+    /// Call it before a step.
+    pub fn open_events(&mut self) {
+        self.contacts.order = self.settings.order;
+        if !self.merging.is_empty() {
+            let mut contacts = std::mem::take(&mut self.contacts);
+            contacts.interrupt_changed_cells(&self.merging, |key| {
+                self.terrain_index(key.terrain).is_ok_and(|index| self.terrains[index].cells.get(key.cell) != key.value)
+            });
+            self.contacts = contacts;
+        }
+    }
+
+    /// Call it after a step.
+    pub fn close_events(&mut self) {
+        if !self.merging.is_empty() {
+            self.contacts.merge_events(&self.merging, &self.proxies);
+        }
+    }
+
     #[inline(never)]
     pub fn prefetch_sides(&self, entries: &[Entry]) {
         let pairs = entries.iter().filter(|entry| !entry.is_cell);

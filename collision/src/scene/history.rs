@@ -1,7 +1,7 @@
 //! What a scene remembers of how its bodies have moved, for the game to read. No step depends on it.
 
 use super::Scene;
-use crate::base::Dim;
+use crate::base::{Dim, Pose};
 use crate::store::BodyFlags;
 
 impl<D: Dim> Scene<D> {
@@ -31,15 +31,47 @@ impl<D: Dim> Scene<D> {
     pub fn note_teleport(&mut self, body: u32, to: D::Vector) {
         self.teleported.set(body, true);
         self.walked.edit(body, |from| *from = to);
+        self.previous.edit(body, |pose| pose.position = to);
     }
 
     pub fn forget_history(&mut self, body: u32) {
         [&mut self.moved, &mut self.teleported, &mut self.unstepped].into_iter().for_each(|set| set.set(body, false));
         self.walked.remove(body);
+        self.previous.remove(body);
     }
 
     pub fn shift_history(&mut self, origin: D::Vector) {
         self.walked.edit_all(|from| *from -= origin);
+        self.previous.edit_all(|pose| pose.position -= origin);
+    }
+
+    /// A body's pose as the last step left it, but for teleports since.
+    fn pose_after_step(&self, body: u32) -> Pose<D> {
+        let now = self.pose_of(body);
+        Pose { position: self.walked.get(body).unwrap_or(now.position), ..now }
+    }
+
+    pub fn interpolated_pose(&self, body: u32, fraction: f32) -> Pose<D> {
+        let (from, to) = (self.previous.get(body).unwrap_or_else(|| self.pose_after_step(body)), self.pose_of(body));
+        if fraction == 1.0 {
+            return to;
+        }
+        let turns = from.rotation != to.rotation;
+        Pose {
+            position: from.position + (to.position - from.position) * fraction,
+            rotation: if turns { D::blend(from.rotation, to.rotation, fraction) } else { to.rotation },
+        }
+    }
+
+    /// Call it before a step.
+    pub fn open_history(&mut self) {
+        if self.settings.interpolation {
+            self.previous.clear();
+            let walkers = self.walked.iter().map(|(body, _)| body);
+            for body in self.dynamic.iter().chain(self.awake_fixed.iter()).chain(walkers) {
+                self.previous.set(body, self.pose_after_step(body));
+            }
+        }
     }
 
     /// Call it after a step. A character's moves since the last one count as part of it, as their events do.
@@ -48,5 +80,6 @@ impl<D: Dim> Scene<D> {
         self.unstepped.clear();
         self.walked.iter().for_each(|(body, _)| self.moved.set(body, true));
         self.walked.clear();
+        self.previous.keep_only(&self.moved);
     }
 }

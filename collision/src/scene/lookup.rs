@@ -54,7 +54,8 @@ impl<D: Dim> Scene<D> {
     }
 
     pub fn describe_collider(&self, slot: u32) -> Collider<D> {
-        self.colliders[slot as usize].describe(&self.proxies[slot as usize])
+        let ignore = self.ignored_by(slot).collect();
+        Collider { ignore, ..self.colliders[slot as usize].describe(&self.proxies[slot as usize]) }
     }
 
     #[inline]

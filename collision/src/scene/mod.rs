@@ -6,6 +6,7 @@ mod event_order;
 mod events;
 mod gather;
 mod history;
+mod ignore;
 mod lookup;
 mod refresh;
 mod sleep;
@@ -16,7 +17,7 @@ pub(crate) use events::{BATCH, Reading, age};
 pub(crate) use gather::{Fixture, FixtureId, QueryFilter, Scope};
 pub(crate) use sleep::SleepTimer;
 
-use crate::base::{Bits, Dim};
+use crate::base::{Bits, Dim, Pose};
 use crate::contacts::Contacts;
 use crate::store::{BodyRest, ColliderRest, FreeSpaceCache, Index, Motion, Proxy, Sleepers, Slots, Sparse};
 use crate::terrain::Terrain;
@@ -46,6 +47,8 @@ pub(crate) struct Scene<D: Dim> {
     pub unstepped: Bits,
     /// The characters that have moved since the last step, and from where.
     pub walked: Sparse<D::Vector>,
+    /// With interpolation, where the bodies that the last step moved were after the step before it.
+    pub previous: Sparse<Pose<D>>,
     pub sleep_timer: SleepTimer,
 
     // The rest follows from the fields above, and no snapshot holds it.
@@ -57,6 +60,9 @@ pub(crate) struct Scene<D: Dim> {
     pub walls: Index<D>,
     pub movers: Index<D>,
     pub swept: Bits,
+    /// The living colliders that ignore bodies, and those that merge their events.
+    pub ignoring: Bits,
+    pub merging: Bits,
     /// No collider has been wider than this.
     pub widest: f32,
     pub free_spaces: FreeSpaceCache<D>,

@@ -63,6 +63,10 @@ impl<D: Dim> Scene<D> {
         } else if proxy.is(ColliderFlags::ACTIVE) && rest.creation_index <= self.colliders_stepped {
             self.contacts.silence(collider, proxy);
         }
+        if rest.options.is_some() {
+            self.ignoring.set(collider, !rest.ignored().is_empty());
+            self.merging.set(collider, rest.merges());
+        }
         proxy.flags.set(ColliderFlags::ACTIVE, active);
         proxy.flags.set(ColliderFlags::DYNAMIC, motion.is_dynamic());
         self.narrow_min_extent(collider);

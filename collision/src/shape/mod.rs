@@ -4,6 +4,7 @@ mod built;
 mod compound;
 mod outline;
 mod placed;
+mod serial;
 #[cfg(all(test, feature = "dim2", feature = "dim3"))]
 mod tests;
 
@@ -131,15 +132,18 @@ impl<D: Dim> Shape<D> {
         matches!(&self.0, Repr::Built(built) if matches!(built.form, Form::Polyline | Form::Mesh))
     }
 
-    /// Whether it keeps its form when stretched as the placement stretches it.
+    /// Whether it keeps its form when stretched as the placement stretches it, but for a transform hierarchy's rounding.
     pub(crate) fn can_follow(&self, placement: &Placement<D>) -> bool {
+        const ROUNDING: f32 = 1e-4;
         let alike = |a: usize, b: usize| {
             let (a, b) = (placement.axis(a).length(), placement.axis(b).length());
-            (a - b).abs() <= 1e-5 * a
+            (a - b).abs() <= ROUNDING * a
         };
         match self.0 {
-            Repr::Ball(_) | Repr::Capsule { .. } => (1..D::N).all(|axis| alike(0, axis)) && placement.is_square(),
-            Repr::Cylinder { .. } => alike(0, D::N - 1) && placement.is_square(),
+            Repr::Ball(_) | Repr::Capsule { .. } => {
+                (1..D::N).all(|axis| alike(0, axis)) && placement.is_square_within(ROUNDING)
+            }
+            Repr::Cylinder { .. } => alike(0, D::N - 1) && placement.is_square_within(ROUNDING),
             Repr::Cuboid(_) | Repr::Built(_) => true,
         }
     }

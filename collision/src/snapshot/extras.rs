@@ -1,11 +1,12 @@
 //! Saving and loading the state that version 1 of the format has no place for.
 
+use super::convert::Stored;
 use super::load::ensure;
 use super::save::Reading;
 use super::v2::Extra;
-use crate::base::{Dim, Result, check};
+use crate::base::{Dim, Pose, Result, check};
 use crate::scene::Scene;
-use crate::store::BodyFlags;
+use crate::store::{BodyFlags, ColliderFlags};
 use crate::types::EventOrder;
 
 impl<D: Dim> Scene<D> {
@@ -21,6 +22,17 @@ impl<D: Dim> Scene<D> {
             write(Extra::Unstepped(self.unstepped.iter().collect()));
         }
         self.walked.iter().for_each(|(body, from)| write(Extra::Walked { body, from }));
+        if self.settings.interpolation {
+            write(Extra::Interpolation);
+        }
+        self.previous.iter().for_each(|(body, pose)| write(Extra::Previous { body, pose: pose.store() }));
+        for collider in self.ignoring.iter() {
+            let bodies: Vec<_> = self.ignored_by(collider).map(|body| body.0.slot).collect();
+            if !bodies.is_empty() {
+                write(Extra::Ignores { collider, bodies });
+            }
+        }
+        self.merging.iter().for_each(|collider| write(Extra::Merges { collider }));
     }
 
     /// All of version 1 is in place by now, but nothing has been derived from it: no body is refreshed or asleep.
@@ -38,8 +50,26 @@ impl<D: Dim> Scene<D> {
             Extra::Walked { body, from } => {
                 self.walked.set(self.living_body(body)?, check::point("a character's position", from)?);
             }
+            Extra::Interpolation => self.settings.interpolation = true,
+            Extra::Previous { body, pose } => {
+                self.previous.set(self.living_body(body)?, check::pose(Pose::load(pose))?)
+            }
+            Extra::Ignores { collider, bodies } => {
+                let ids = bodies.into_iter().map(|body| Ok(self.body_id(self.living_body(body)?)));
+                let (ids, collider) = (ids.collect::<Result<Vec<_>>>()?, self.living_collider(collider)?);
+                self.colliders[collider as usize].set_ignored(&ids);
+            }
+            Extra::Merges { collider } => {
+                let collider = self.living_collider(collider)?;
+                self.colliders[collider as usize].options.get_or_insert_default().merge = true;
+            }
         }
         Ok(())
+    }
+
+    fn living_collider(&self, slot: u32) -> Result<u32> {
+        let lives = self.proxies.get(slot as usize).is_some_and(|proxy| proxy.is(ColliderFlags::ALIVE));
+        ensure(lives, "a collider is missing").map(|()| slot)
     }
 
     fn living_body(&self, slot: u32) -> Result<u32> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::convert::Stored;
-use super::{damaged, v1};
+use super::{Level, damaged, v1, v2};
 use crate::base::{Counter, Dim, KindId, Pose, Result, VectorOps, check, limits};
 use crate::contacts::{Key, Ledger, Record, RecordFlags};
 use crate::scene::{Scene, check_body, check_collider};
@@ -17,6 +17,8 @@ use crate::types::{Body, CharacterState, Collider, Kind, Part, Response, Setting
 struct Reader<'a, D: Dim> {
     rest: &'a [u8],
     shapes: Vec<Shape<D>>,
+    /// For a rollback snapshot.
+    level: Option<&'a Level<D>>,
 }
 
 pub(super) fn ensure(holds: bool, what: &str) -> Result<()> {
@@ -41,6 +43,9 @@ impl<D: Dim> Reader<'_, D> {
             v1::Shape::Polygon(ref points) => ShapeView::Polygon { points },
             v1::Shape::Polyline(ref points) => ShapeView::Polyline { points },
             v1::Shape::Mesh(ref vertices, ref triangles) => ShapeView::Mesh { vertices, triangles },
+            v1::Shape::Later(v2::Shape::InLevel(hash)) => {
+                return self.level.ok_or_else(|| damaged("it is damaged: a shape is missing"))?.shape(hash).cloned();
+            }
             v1::Shape::Repeat(number) => {
                 return self
                     .shapes
@@ -61,10 +66,23 @@ impl<D: Dim> Reader<'_, D> {
     }
 
     fn terrain(&mut self) -> Result<Terrain<D>> {
+        let shared: Option<v2::BaseTerrain> = if self.level.is_some() { self.read()? } else { None };
         let saved: v1::Terrain<D> = self.read()?;
         let mut terrain = Terrain::new(Stored::load(saved.id), check::sizes("the cell size", saved.cell_size)?);
         (terrain.origin, terrain.enabled) = (check::point("origin", saved.origin)?, saved.enabled);
         (terrain.unloaded, terrain.data) = (Stored::load(saved.unloaded), saved.data.into());
+        let mut least_kinds = 0;
+        if let Some((shared, level)) = shared.zip(self.level) {
+            let base = level.terrain(terrain.id.0.generation, shared.hash)?;
+            ensure(base.cell_size == terrain.cell_size, "a terrain's cell size has changed")?;
+            (terrain.cells, least_kinds) = (base.cells.clone(), base.kinds.entries.len());
+            if shared.same_kinds {
+                terrain.kinds = base.kinds.clone();
+            }
+            if shared.same_data {
+                terrain.data = base.data.clone();
+            }
+        }
         check::count("the number of kinds", saved.kinds.len() as u64, limits::KINDS as u64)?;
         for (id, saved) in (0..).zip(saved.kinds) {
             let mut kind = Kind::default().named(saved.name).user_data(saved.user_data).data(saved.data);
@@ -74,6 +92,7 @@ impl<D: Dim> Reader<'_, D> {
             }
             Arc::make_mut(&mut terrain.kinds).put(KindId(id), Entry::new(kind, terrain.cell_size)?);
         }
+        ensure(terrain.kinds.entries.len() >= least_kinds, "a cell has no kind")?;
         for _ in 0..saved.chunks {
             let v1::Chunk { place, runs } = self.read()?;
             let farthest =
@@ -120,8 +139,7 @@ impl<D: Dim> Reader<'_, D> {
                 list.push(Record { key, normal, point, depth, fraction, push, flags });
             }
         }
-        ledger.changed =
-            (0..).zip(&ledger.live).filter(|(_, record)| record.flags.has_change()).map(|(index, _)| index).collect();
+        ledger.list_changes();
         Ok(ledger)
     }
 }
@@ -141,8 +159,8 @@ fn check_slots(slots: &Slots, alive: impl Iterator<Item = bool>) -> Result<Vec<b
 }
 
 impl<D: Dim> Scene<D> {
-    pub(super) fn load(bytes: &[u8], version: u8) -> Result<Self> {
-        let mut reader = Reader { rest: bytes, shapes: Vec::new() };
+    pub(super) fn load(bytes: &[u8], version: u8, level: Option<&Level<D>>) -> Result<Self> {
+        let mut reader = Reader { rest: bytes, shapes: Vec::new(), level };
         let head: v1::Head = reader.read()?;
         let mut scene = Self { settings: Settings::load(head.settings).check()?, ..Self::default() };
         ensure(head.colliders_stepped <= head.colliders_made && head.colliders_made < 1 << 62, "its counts disagree")?;

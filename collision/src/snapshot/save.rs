@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::convert::Stored;
-use super::v1;
+use super::{Level, v1, v2};
 use crate::base::Dim;
 use crate::contacts::{Key, Ledger, RecordFlags};
 use crate::scene::Scene;
@@ -22,12 +22,14 @@ pub(super) enum Reading {
     Dropped,
 }
 
-struct Writer<'a> {
+pub(super) struct Writer<'a, D: Dim> {
     bytes: &'a mut Vec<u8>,
     reading: Reading,
-    /// The number of each shape made from points, by where its points are and by their hash. Equal shapes are
+    /// What a rollback snapshot leaves out.
+    level: Option<&'a Level<D>>,
+    /// The hash of each shape made from points by where its points are, and its number by its hash. Equal shapes are
     /// written alike whether or not they share memory.
-    by_address: BTreeMap<u64, u32>,
+    by_address: BTreeMap<u64, u64>,
     by_content: BTreeMap<u64, u32>,
 }
 
@@ -36,34 +38,59 @@ fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
     *bytes = postcard::to_extend(value, std::mem::take(bytes)).unwrap_or_default();
 }
 
-impl Writer<'_> {
+pub(super) fn hash_of(value: &impl Serialize) -> u64 {
+    let mut bytes = Vec::new();
+    append(&mut bytes, value);
+    super::hash(&bytes)
+}
+
+/// The address of a shape's points, if it has any, and the shape in full.
+pub(super) fn stored_shape<D: Dim>(shape: &Shape<D>) -> (Option<u64>, v1::Shape<'_, D>) {
+    let address = |points: &[D::Vector]| Some(points.as_ptr().addr() as u64);
+    match shape.view() {
+        ShapeView::Ball { radius } => (None, v1::Shape::Ball(radius)),
+        ShapeView::Cuboid { size } => (None, v1::Shape::Cuboid(size)),
+        ShapeView::Capsule { radius, height } => (None, v1::Shape::Capsule(radius, height)),
+        ShapeView::Cylinder { radius, height } => (None, v1::Shape::Cylinder(radius, height)),
+        ShapeView::Convex { points } => (address(points), v1::Shape::Convex(points.into())),
+        ShapeView::Polygon { points } => (address(points), v1::Shape::Polygon(points.into())),
+        ShapeView::Polyline { points } => (address(points), v1::Shape::Polyline(points.into())),
+        ShapeView::Mesh { vertices, triangles } => {
+            (address(vertices), v1::Shape::Mesh(vertices.into(), triangles.into()))
+        }
+    }
+}
+
+impl<'a, D: Dim> Writer<'a, D> {
+    pub fn new(bytes: &'a mut Vec<u8>, reading: Reading, level: Option<&'a Level<D>>) -> Self {
+        Self { bytes, reading, level, by_address: BTreeMap::new(), by_content: BTreeMap::new() }
+    }
+
     fn write(&mut self, value: &impl Serialize) {
         append(self.bytes, value);
     }
 
-    fn shape<'s, D: Dim>(&mut self, shape: &'s Shape<D>) -> v1::Shape<'s, D> {
-        let (points, whole) = match shape.view() {
-            ShapeView::Ball { radius } => return v1::Shape::Ball(radius),
-            ShapeView::Cuboid { size } => return v1::Shape::Cuboid(size),
-            ShapeView::Capsule { radius, height } => return v1::Shape::Capsule(radius, height),
-            ShapeView::Cylinder { radius, height } => return v1::Shape::Cylinder(radius, height),
-            ShapeView::Convex { points } => (points, v1::Shape::Convex(points.into())),
-            ShapeView::Polygon { points } => (points, v1::Shape::Polygon(points.into())),
-            ShapeView::Polyline { points } => (points, v1::Shape::Polyline(points.into())),
-            ShapeView::Mesh { vertices, triangles } => (vertices, v1::Shape::Mesh(vertices.into(), triangles.into())),
-        };
+    fn shape<'s>(&mut self, shape: &'s Shape<D>) -> v1::Shape<'s, D> {
+        let (address, whole) = stored_shape(shape);
+        let Some(address) = address else { return whole };
+        let known = || self.level?.hash_at(address);
+        let hash = *self.by_address.entry(address).or_insert_with(|| known().unwrap_or_else(|| hash_of(&whole)));
+        if self.level.is_some_and(|level| level.has_shape(hash)) {
+            return v1::Shape::Later(v2::Shape::InLevel(hash));
+        }
         let next = self.by_content.len() as u32;
-        let number = *self.by_address.entry(points.as_ptr().addr() as u64).or_insert_with(|| {
-            let mut content = Vec::new();
-            append(&mut content, &whole);
-            *self.by_content.entry(super::hash(&content)).or_insert(next)
-        });
+        let number = *self.by_content.entry(hash).or_insert(next);
         if number == next { whole } else { v1::Shape::Repeat(number) }
     }
 
-    fn terrain<D: Dim>(&mut self, terrain: &Terrain<D>) {
+    pub fn terrain(&mut self, terrain: &Terrain<D>) {
+        let (shared, base) = self.level.and_then(|level| level.base_of(terrain)).unzip();
+        if self.level.is_some() {
+            self.write(&shared);
+        }
+        let (same_kinds, same_data) = shared.map_or((false, false), |shared| (shared.same_kinds, shared.same_data));
         let mut kinds = Vec::new();
-        for (_, kind) in terrain.kinds() {
+        for (_, kind) in terrain.kinds().take_while(|_| !same_kinds) {
             let parts = kind.parts.iter().map(|part| v1::Part {
                 shape: self.shape(&part.shape),
                 offset: part.offset,
@@ -76,8 +103,9 @@ impl Writer<'_> {
             let (name, data) = (Cow::from(&kind.name), Cow::from(&kind.data));
             kinds.push(v1::Kind { name, user_data: kind.user_data, data, parts: parts.collect() });
         }
-        let (&Terrain { id, cell_size, origin, enabled, unloaded, .. }, chunks) = (terrain, terrain.cells.all_stored());
-        let data = terrain.data().into();
+        let &Terrain { id, cell_size, origin, enabled, unloaded, .. } = terrain;
+        let chunks = base.map_or_else(|| terrain.cells.all_stored(), |base| terrain.cells.changes_since(&base.cells));
+        let data = if same_data { &[] } else { terrain.data() }.into();
         self.write(&v1::Terrain::<D> {
             id: id.store(),
             cell_size,
@@ -99,7 +127,7 @@ impl Writer<'_> {
         }
     }
 
-    fn ledger<D: Dim, K: Key + Stored>(&mut self, ledger: &Ledger<D, K>) {
+    fn ledger<K: Key + Stored>(&mut self, ledger: &Ledger<D, K>) {
         let kept = if self.reading == Reading::Kept { RecordFlags::all() } else { RecordFlags::HASHED };
         for record in ledger.live.iter().chain(&ledger.resting).chain(&ledger.ended) {
             let (fraction, flags) =
@@ -111,10 +139,10 @@ impl Writer<'_> {
 }
 
 impl<D: Dim> Scene<D> {
-    pub(super) fn save(&self, reading: Reading, bytes: &mut Vec<u8>) {
+    pub(super) fn save(&self, reading: Reading, level: Option<&Level<D>>, bytes: &mut Vec<u8>) {
         let (pairs, cells, kept) = (&self.contacts.pairs, &self.contacts.cells, reading == Reading::Kept);
         bytes.reserve(64 * (self.bodies.len() + self.colliders.len() + pairs.live.len()));
-        let mut writer = Writer { bytes, reading, by_address: BTreeMap::new(), by_content: BTreeMap::new() };
+        let mut writer = Writer::new(bytes, reading, level);
         let records = [
             pairs.live.len(),
             pairs.resting.len(),

@@ -85,6 +85,8 @@ pub(super) enum Shape<'a, D: Dim> {
     Mesh(Cow<'a, [D::Vector]>, Cow<'a, [[u32; 3]]>),
     /// The same as an earlier one of the four above, counting from 0.
     Repeat(u32),
+    /// Version 1 never holds this.
+    Later(super::v2::Shape),
 }
 
 #[derive(Serialize, Deserialize)]

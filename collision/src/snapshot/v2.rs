@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::v1;
 use crate::base::Dim;
 
 /// Bodies and colliders are named by slot.
@@ -14,9 +15,44 @@ pub(super) enum Extra<D: Dim> {
     /// The setting.
     OrderByTime,
     /// The last step's events are in the order of time, and have been read up to this one.
-    EventsByTime { cursor: u32 },
+    EventsByTime {
+        cursor: u32,
+    },
     /// The bodies that no step has moved since they were inserted or enabled.
     Unstepped(Vec<u32>),
     /// Where a character was before `move_character` first moved it since the last step.
-    Walked { body: u32, from: D::Vector },
+    Walked {
+        body: u32,
+        from: D::Vector,
+    },
+    /// The setting.
+    Interpolation,
+    /// Where a body was before the last step.
+    Previous {
+        body: u32,
+        pose: v1::Pose<D>,
+    },
+    Ignores {
+        collider: u32,
+        bodies: Vec<u32>,
+    },
+    Merges {
+        collider: u32,
+    },
+}
+
+/// The shapes that version 1 lacks.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Shape {
+    /// In a rollback snapshot, the level's shape with this hash.
+    InLevel(u64),
+}
+
+/// In a rollback snapshot, one of these or none comes before each terrain. With one, the terrain lists only the chunks
+/// that differ from those of the level's terrain with this hash, and leaves empty whatever else is the same.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct BaseTerrain {
+    pub hash: u64,
+    pub same_kinds: bool,
+    pub same_data: bool,
 }

@@ -1,7 +1,9 @@
 //! A collider in its slot.
 
+use smallvec::SmallVec;
+
 use super::NONE;
-use crate::base::{Aabb, Dim, Placement, Pose, Vector, VectorOps};
+use crate::base::{Aabb, BodyId, Dim, Placement, Pose, Vector, VectorOps};
 use crate::geometry::{Convex, Core};
 use crate::shape::{PlacedShape, Shape};
 use crate::types::{Collider, Hears, Response};
@@ -81,6 +83,14 @@ enum Cached<D: Dim> {
     Points(Placement<D>),
 }
 
+/// What few colliders have.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ColliderOptions {
+    /// Sorted, with no repeats.
+    pub ignore: SmallVec<[BodyId; 2]>,
+    pub merge: bool,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct ColliderRest<D: Dim> {
     pub shape: Shape<D>,
@@ -94,6 +104,7 @@ pub(crate) struct ColliderRest<D: Dim> {
     pub generation: u32,
     /// The body's next collider.
     pub next: u32,
+    pub options: Option<Box<ColliderOptions>>,
     cached: Option<Box<Cached<D>>>,
 }
 
@@ -108,6 +119,7 @@ impl<D: Dim> ColliderRest<D> {
             creation_index: 0,
             generation,
             next: NONE,
+            options: None,
             cached: None,
         }
     }
@@ -122,8 +134,31 @@ impl<D: Dim> ColliderRest<D> {
         proxy.flags.set(ColliderFlags::ONE_WAY, collider.one_way.is_some());
         (self.shape, self.offset, self.rotation) = (collider.shape, collider.offset, collider.rotation);
         (self.one_way, self.user_data) = (collider.one_way.unwrap_or_default(), collider.user_data);
+        if collider.merge || !collider.ignore.is_empty() || self.options.is_some() {
+            self.options.get_or_insert_default().merge = collider.merge;
+            self.set_ignored(&collider.ignore);
+        }
     }
 
+    pub fn set_ignored(&mut self, bodies: &[BodyId]) {
+        let ignore = &mut self.options.get_or_insert_default().ignore;
+        *ignore = bodies.into();
+        ignore.sort_unstable();
+        ignore.dedup();
+    }
+
+    /// Some of them may have been removed.
+    #[inline]
+    pub fn ignored(&self) -> &[BodyId] {
+        self.options.as_ref().map_or(&[], |options| &options.ignore)
+    }
+
+    #[inline]
+    pub fn merges(&self) -> bool {
+        self.options.as_ref().is_some_and(|options| options.merge)
+    }
+
+    /// All but the bodies that it ignores.
     pub fn describe(&self, proxy: &Proxy<D>) -> Collider<D> {
         Collider {
             shape: self.shape.clone(),
@@ -142,6 +177,8 @@ impl<D: Dim> ColliderRest<D> {
                 (false, false) => Hears::Nothing,
             },
             user_data: self.user_data,
+            ignore: Vec::new(),
+            merge: self.merges(),
         }
     }
 

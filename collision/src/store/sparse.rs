@@ -3,10 +3,16 @@
 use crate::base::Bits;
 
 /// It takes no memory until a value is set, and keeps its memory when cleared.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Sparse<T> {
     members: Bits,
     values: Vec<T>,
+}
+
+impl<T> Default for Sparse<T> {
+    fn default() -> Self {
+        Self { members: Bits::default(), values: Vec::new() }
+    }
 }
 
 impl<T: Copy> Sparse<T> {
@@ -39,6 +45,11 @@ impl<T: Copy> Sparse<T> {
     #[inline]
     pub fn remove(&mut self, slot: u32) {
         self.members.set(slot, false);
+    }
+
+    /// Removes the values of the slots that are not in a set.
+    pub fn keep_only(&mut self, kept: &Bits) {
+        self.members.words().for_each(|word| self.members.set_word(word, self.members.word(word) & kept.word(word)));
     }
 
     pub fn clear(&mut self) {

@@ -104,6 +104,18 @@ impl<D: Dim> Cells<D> {
         self.stored(Self::places_of(self.bounds))
     }
 
+    /// The chunks that differ from those of an earlier copy, unloaded ones included, in a fixed order.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<(Coords, &Chunk)> {
+        if Arc::ptr_eq(&self.chunks, &earlier.chunks) {
+            return Vec::new();
+        }
+        let gone = earlier.chunks.keys().filter(|place| !self.chunks.contains_key(place));
+        let chunks = self.chunks.keys().chain(gone).map(|place| (place.0, self.chunk(place.0)));
+        let mut changes: Vec<_> = chunks.filter(|&(place, chunk)| chunk != earlier.chunk(place)).collect();
+        changes.sort_unstable_by_key(|&(place, _)| place);
+        changes
+    }
+
     /// Visits, in a fixed order, the chunks with something to meet in them, and the part of the span in each.
     #[inline(always)]
     pub fn chunks_in(&self, span: Span, unloaded_blocks: bool, mut visit: impl FnMut(&Chunk, Span)) {

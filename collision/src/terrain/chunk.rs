@@ -25,14 +25,14 @@ impl Value {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum Store {
     Uniform(Value),
     Narrow(Arc<[u8; CHUNK_CELLS]>),
     Wide(Arc<[u16; CHUNK_CELLS]>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Chunk {
     store: Store,
     /// How many cells have a kind.

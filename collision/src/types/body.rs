@@ -1,10 +1,15 @@
 //! The description of a body.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Character, Collider};
 use crate::base::{Dim, Vector};
 
 /// A thing in the world, before it is inserted: a pose, a velocity and any number of colliders.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// It can be kept as a prefab with serde, where any field left out is that of [`Body::fixed`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "", default = "Body::fixed", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Body<D: Dim> {
     /// In world units.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Dim, Vector};
+use crate::base::{BodyId, Dim, Vector};
 use crate::shape::Shape;
 
 /// What happens when two things meet. A pair is solid only if both sides are.
@@ -30,32 +30,68 @@ pub enum Hears {
     Nothing,
 }
 
-/// A shape on a body, and how it meets others.
-#[derive(Clone, Debug, PartialEq)]
+/// A shape on a body, and how it meets others. In serde, only the shape is required.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Collider<D: Dim> {
     /// The shape, centred on the offset.
     pub shape: Shape<D>,
     /// Its place in the body's frame.
+    #[serde(default)]
     pub offset: D::Vector,
     /// Its rotation in the body's frame.
+    #[serde(default = "unturned::<D>")]
     pub rotation: D::Rotation,
     /// Trigger or solid.
+    #[serde(default)]
     pub response: Response,
     /// What it is, as bits; never 0. Default 1.
+    #[serde(default = "first_layer")]
     pub layer: u32,
     /// The layers that it sees. Default all.
+    #[serde(default = "all_layers")]
     pub mask: u32,
     /// A disabled collider meets nothing, and queries miss it.
+    #[serde(default = "yes")]
     pub enabled: bool,
     /// Whether it is also tested along its path against triggers and other movers. Walls need no such opt-in.
+    #[serde(default)]
     pub swept: bool,
     /// The direction, in the body's frame, that its one solid side faces. It acts on fixed bodies.
+    #[serde(default)]
     pub one_way: Option<D::Vector>,
     /// Which events it hears.
+    #[serde(default)]
     pub hears: Hears,
     /// Yours, and repeated in events and hits.
+    #[serde(default)]
     pub user_data: u64,
+    /// Bodies that it never meets, whatever the masks say: no event and no push, either way. A body that is removed
+    /// drops out of the list. Queries take no notice of it.
+    #[serde(default)]
+    pub(crate) ignore: Vec<BodyId>,
+    /// Whether it hears one Enter and one Exit for each other body and each kind of a terrain, however many of their
+    /// colliders or cells it crosses. Merging colliders of one body that have the same layer, mask and response hear
+    /// as one.
+    #[serde(default)]
+    pub merge: bool,
+}
+
+fn unturned<D: Dim>() -> D::Rotation {
+    D::IDENTITY
+}
+
+fn first_layer() -> u32 {
+    1
+}
+
+fn all_layers() -> u32 {
+    u32::MAX
+}
+
+fn yes() -> bool {
+    true
 }
 
 impl<D: Dim> Collider<D> {
@@ -66,13 +102,15 @@ impl<D: Dim> Collider<D> {
             offset: D::Vector::ZERO,
             rotation: D::IDENTITY,
             response: Response::Trigger,
-            layer: 1,
-            mask: u32::MAX,
+            layer: first_layer(),
+            mask: all_layers(),
             enabled: true,
             swept: false,
             one_way: None,
             hears: Hears::All,
             user_data: 0,
+            ignore: Vec::new(),
+            merge: false,
         }
     }
 
@@ -119,6 +157,11 @@ impl<D: Dim> Collider<D> {
     /// Chooses the events that it hears.
     pub fn hears(self, hears: Hears) -> Self {
         Self { hears, ..self }
+    }
+
+    /// Merges its events: one Enter and one Exit for a whole ladder.
+    pub fn merge(self) -> Self {
+        Self { merge: true, ..self }
     }
 
     /// Sets the user data.

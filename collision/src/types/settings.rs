@@ -57,11 +57,15 @@ pub struct Settings {
     /// The order of events.
     #[serde(default)]
     pub order: EventOrder,
+    /// Whether each step keeps the poses that it started from, for
+    /// [`interpolated_pose`](crate::World::interpolated_pose). Default false.
+    #[serde(default)]
+    pub interpolation: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { iterations: 6, tolerance: 1e-4, masks: Masks::Mutual, order: EventOrder::Creation }
+        Self { iterations: 6, tolerance: 1e-4, masks: Masks::Mutual, order: EventOrder::Creation, interpolation: false }
     }
 }
 
@@ -84,6 +88,11 @@ impl Settings {
     /// Sets [`order`](Self#structfield.order).
     pub fn order(self, order: EventOrder) -> Self {
         Self { order, ..self }
+    }
+
+    /// Turns [`interpolation`](Self#structfield.interpolation) on.
+    pub fn interpolation(self) -> Self {
+        Self { interpolation: true, ..self }
     }
 
     pub(crate) fn check(self) -> Result<Self> {

@@ -6,11 +6,15 @@ use crate::scene::{check_body, check_fit, check_mass, check_scale};
 use crate::store::{BodyFlags, BodyRest, Controller, Motion, NONE};
 use crate::types::{Body, Call};
 
+/// A turn of no more radians than this is the rounding of a transform hierarchy.
+const ROUNDED_ANGLE: f32 = 1e-3;
+
 impl<D: Dim> World<D> {
     /// Adds a body with its colliders.
     #[inline(never)]
     pub fn insert(&mut self, body: Body<D>) -> Result<BodyId> {
         let controller = check_body(&body)?;
+        body.colliders.iter().try_for_each(|collider| self.scene.check_ignored(collider))?;
         let recorded = self.recording.is_some().then(|| body.clone());
         let (slot, generation) =
             self.scene.body_slots.reuse(|slot| self.scene.motions[slot as usize].generation).unwrap_or_else(|| {
@@ -113,6 +117,16 @@ impl<D: Dim> World<D> {
         Ok(self.scene.pose_of(self.scene.body_slot(body)?))
     }
 
+    /// Its pose a fraction of the way through the last step, for drawing at any frame rate: 0 is where the step
+    /// before left it, and 1 is where it is. A teleport does not smear. It needs
+    /// [`Settings::interpolation`](crate::Settings#structfield.interpolation).
+    pub fn interpolated_pose(&self, body: BodyId, fraction: f32) -> Result<Pose<D>> {
+        let (slot, is_on) = (self.scene.body_slot(body)?, self.scene.settings.interpolation);
+        check::require(is_on, "the setting `interpolation`", "on for an interpolated pose", is_on)?;
+        check::require((0.0..=1.0).contains(&fraction), "the fraction of a step", "from 0 to 1", fraction)?;
+        Ok(self.scene.interpolated_pose(slot, fraction))
+    }
+
     /// Its scale.
     pub fn scale(&self, body: BodyId) -> Result<D::Vector> {
         Ok(self.scene.rest(body)?.scale)
@@ -146,14 +160,18 @@ impl<D: Dim> World<D> {
         Ok(self.scene.rest(body)?.user_data)
     }
 
-    /// Teleports it: nothing on the way is touched, and a character leaves its ground.
+    /// Teleports it: nothing on the way is touched, and a character leaves its ground. A move within the
+    /// tolerance is taken as rounding, and is no teleport.
     pub fn set_position(&mut self, body: BodyId, position: impl Into<D::Vector>) -> Result<()> {
         let (slot, position) = (self.scene.body_slot(body)?, check::point("position", position.into())?);
-        if position != self.scene.motions[slot as usize].position {
+        let shift = (position - self.scene.motions[slot as usize].position).max_abs();
+        if shift > 0.0 {
             self.record(|| Call::SetPosition { body, position });
-            self.scene.note_teleport(slot, position);
-            if let Some(controller) = self.scene.bodies[slot as usize].controller_mut() {
-                controller.state = Default::default();
+            if shift > self.scene.settings.tolerance_at(position.max_abs()) {
+                self.scene.note_teleport(slot, position);
+                if let Some(controller) = self.scene.bodies[slot as usize].controller_mut() {
+                    controller.state = Default::default();
+                }
             }
             self.scene.set_position(slot, position);
         }
@@ -166,13 +184,17 @@ impl<D: Dim> World<D> {
         if check::rotation::<D>(rotation)? != self.scene.bodies[slot as usize].rotation {
             self.record(|| Call::SetRotation { body, rotation });
             self.scene.wake(slot);
-            self.scene.bodies[slot as usize].rotation = rotation;
+            let before = std::mem::replace(&mut self.scene.bodies[slot as usize].rotation, rotation);
+            if D::angle_between(before, rotation) > ROUNDED_ANGLE {
+                self.scene.previous.edit(slot, |pose| pose.rotation = rotation);
+            }
             self.scene.refresh_body(slot);
         }
         Ok(())
     }
 
-    /// Scales its colliders. Negative mirrors, zero on any axis disables, and round shapes must stay round.
+    /// Scales its colliders. Negative mirrors, zero on any axis disables, and round shapes must stay round to
+    /// one part in 10,000.
     pub fn set_scale(&mut self, body: BodyId, scale: impl Into<D::Vector>) -> Result<()> {
         let (slot, scale) = (self.scene.body_slot(body)?, check_scale(scale.into())?);
         if scale != self.scene.bodies[slot as usize].scale {

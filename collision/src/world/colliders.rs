@@ -68,8 +68,10 @@ impl<D: Dim> World<D> {
     }
 
     #[inline(never)]
-    pub(crate) fn replace_collider(&mut self, collider: ColliderId, edited: Collider<D>) -> Result<()> {
+    pub(crate) fn replace_collider(&mut self, collider: ColliderId, mut edited: Collider<D>) -> Result<()> {
         let slot = collider.0.slot;
+        edited.ignore.sort_unstable();
+        edited.ignore.dedup();
         if edited != self.scene.describe_collider(slot) {
             let owner = self.scene.proxies[slot as usize].body;
             self.check_collider_for(owner, &edited)?;
@@ -84,6 +86,7 @@ impl<D: Dim> World<D> {
     }
 
     fn check_collider_for(&self, owner: u32, collider: &Collider<D>) -> Result<()> {
+        self.scene.check_ignored(collider)?;
         check_collider(collider, self.scene.bodies[owner as usize].scale, self.scene.motions[owner as usize].mass)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::base::{ColliderId, Dim, Result};
-use crate::contacts::RecordFlags;
+use crate::contacts::{RecordFlags, range_of};
 use crate::scene::{BATCH, Reading, age};
 use crate::store::ColliderFlags;
 use crate::types::{CellContact, Contact, Event, Phase, Phases};
@@ -67,12 +67,8 @@ impl<D: Dim> World<D> {
     /// The cells that a collider touched in the last step, even if it hears no events.
     pub fn cell_contacts_for(&self, collider: ColliderId) -> Result<impl Iterator<Item = CellContact<D>>> {
         let slot = self.scene.collider_slot(collider)?;
-        let own = [&self.scene.contacts.cells.live, &self.scene.contacts.cells.resting].into_iter().flat_map(
-            move |records| {
-                let start = records.partition_point(|record| record.key.collider < slot);
-                records[start..].iter().take_while(move |record| record.key.collider == slot)
-            },
-        );
+        let cells = &self.scene.contacts.cells;
+        let own = [&cells.live, &cells.resting].into_iter().flat_map(move |records| &records[range_of(records, slot)]);
         Ok(own
             .filter(|record| record.flags.contains(RecordFlags::SEES) && !self.scene.is_cell_silenced(record))
             .map(|record| self.scene.cell_contact(record, age(record.flags, 0))))

@@ -10,11 +10,14 @@ mod snapshots;
 mod terrain_mut;
 mod terrains;
 
+use std::sync::{Arc, OnceLock};
+
 pub use debug::{DebugLine, LineRole};
 pub use terrain_mut::TerrainMut;
 
 use crate::base::{Dim, Result, VectorOps, check};
 use crate::scene::Scene;
+use crate::snapshot::Level;
 use crate::step::Scratch;
 use crate::store::{BodyFlags, BodyRest, ColliderRest, Motion, Proxy, Slots};
 use crate::types::{Call, Diagnostics, Recording, Settings};
@@ -27,6 +30,7 @@ pub struct World<D: Dim> {
     scene: Scene<D>,
     scratch: Scratch<D>,
     recording: Option<Box<Recording<D>>>,
+    level: OnceLock<Arc<Level<D>>>,
 }
 
 impl<D: Dim> World<D> {
@@ -41,8 +45,10 @@ impl<D: Dim> World<D> {
         let dt = check::distance("dt", dt)?.abs();
         self.scene.check_footprints()?;
         self.record(|| Call::Step { dt });
-        self.scene.contacts.order = self.scene.settings.order;
+        self.scene.open_events();
+        self.scene.open_history();
         let diagnostics = self.scene.step(dt, &mut self.scratch);
+        self.scene.close_events();
         self.scene.close_history();
         Ok(diagnostics)
     }
@@ -57,6 +63,9 @@ impl<D: Dim> World<D> {
         if settings.check()? != self.scene.settings {
             self.record(|| Call::SetSettings { settings });
             let old = std::mem::replace(&mut self.scene.settings, settings);
+            if !settings.interpolation {
+                self.scene.previous.clear();
+            }
             if (old.tolerance, old.masks) != (settings.tolerance, settings.masks) {
                 self.scene.wake_in(&crate::base::Aabb::everywhere());
             }
@@ -68,7 +77,7 @@ impl<D: Dim> World<D> {
     pub fn clear(&mut self) {
         self.record(|| Call::Clear);
         let all_free = |count: usize| Slots { free: (0..count as u32).rev().collect(), ..Slots::default() };
-        self.scratch = Scratch::default();
+        (self.scratch, self.level) = Default::default();
         self.scene = Scene {
             settings: self.scene.settings,
             motions: self.scene.motions.iter().map(|motion| Motion::unused(motion.generation)).collect(),

@@ -7,7 +7,9 @@ type Change<'a, D> = &'a dyn Fn(&mut Stage<D>);
 
 /// Everything that a game can see after a step, as text that tells the two zeros apart.
 fn observe<D: Space>(world: &World<D>) -> String {
-    let bodies = world.bodies().map(|id| (id, world.pose(id), world.slid_velocity(id), world.character_state(id).ok()));
+    let bodies = world.bodies().map(|id| {
+        (id, world.pose(id), world.interpolated_pose(id, 0.5), world.slid_velocity(id), world.character_state(id).ok())
+    });
     format!(
         "{:?}\n{:?}\n{:?}",
         bodies.collect::<Vec<_>>(),

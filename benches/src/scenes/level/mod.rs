@@ -62,10 +62,14 @@ impl Level {
             let [a, b, c] = triangle.map(|corner| corner - from);
             let sides = Vec3::new(a.cross(b).dot(line), b.cross(c).dot(line), c.cross(a).dot(line));
             let normal = (b - a).cross(c - a);
-            let (share, is_through) = (normal.dot(a) / normal.dot(line), sides.min_element() >= 0.0 || sides.max_element() <= 0.0);
+            let (share, is_through) =
+                (normal.dot(a) / normal.dot(line), sides.min_element() >= 0.0 || sides.max_element() <= 0.0);
             (is_through && share > 0.0 && share < 1.0).then_some((share, normal.dot(line) < 0.0))
         };
-        columns_between(from.min(to), from.max(to)).filter_map(|column| self.columns.get(&column)).flatten().filter_map(pierce)
+        columns_between(from.min(to), from.max(to))
+            .filter_map(|column| self.columns.get(&column))
+            .flatten()
+            .filter_map(pierce)
     }
 
     fn crosses(&self, from: Vec3, to: Vec3) -> bool {

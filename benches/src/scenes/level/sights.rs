@@ -42,7 +42,8 @@ impl<E> SightJob<E> {
             let [from, other] = [(); 2].map(|()| level.standing_place(&mut random) + Vec3::Y * EYE_HEIGHT);
             let to = if sight == Sight::Line { other } else { from + random.direction(3) * CAMERA_BOOM };
             // Box3D's rays pass through the backs of triangles, which can be seen from the level's open ends.
-            let meets_a_front = level.crossings(from, to).min_by(|a, b| a.0.total_cmp(&b.0)).is_none_or(|first| first.1);
+            let meets_a_front =
+                level.crossings(from, to).min_by(|a, b| a.0.total_cmp(&b.0)).is_none_or(|first| first.1);
             meets_a_front.then(|| (Ray { from, direction: (to - from).normalize() }, from.distance(to)))
         };
         let aims = std::iter::repeat_with(aim).flatten().take(n).collect();

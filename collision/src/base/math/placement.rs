@@ -73,8 +73,12 @@ impl<D: Dim> Placement<D> {
 
     /// Whether the axes meet at right angles.
     pub fn is_square(&self) -> bool {
+        self.is_square_within(1e-5)
+    }
+
+    pub fn is_square_within(&self, cosine: f32) -> bool {
         let unit = |axis: usize| self.axis(axis % D::N).widen().normalize_or_zero();
-        (0..D::N).all(|axis| unit(axis).dot(unit(axis + 1)).abs() <= 1e-5)
+        (0..D::N).all(|axis| unit(axis).dot(unit(axis + 1)).abs() <= cosine.into())
     }
 
     /// The axes in double precision. In 2D the third is z.

@@ -173,9 +173,10 @@ impl Driver {
             0 => world.clear(),
             1..=6 => world.shift_origin(self.vector::<D>(-1.0, 1.0))?,
             _ => {
-                let settings = Settings::default().iterations(self.rng.pick(&[0, 1, 2, 6, 32, 33]));
+                let mut settings = Settings::default().iterations(self.rng.pick(&[0, 1, 2, 6, 32, 33]));
                 let masks = self.rng.pick(&[Masks::Mutual, Masks::Directional]);
                 let order = self.rng.pick(&[EventOrder::Creation, EventOrder::Time]);
+                settings.interpolation = order == EventOrder::Time;
                 world.set_settings(settings.tolerance(self.number(1e-5, 1e-3)).masks(masks).order(order))?;
             }
         }

@@ -1,0 +1,76 @@
+//! The meshes and terrain that rollback snapshots leave out, and name by hash.
+
+use std::collections::BTreeMap;
+
+use super::save::{Reading, Writer, hash_of, stored_shape};
+use super::{damaged, v2};
+use crate::base::{Dim, Error, Result};
+use crate::scene::Scene;
+use crate::shape::Shape;
+use crate::terrain::Terrain;
+
+/// A scene's shapes and terrains at some time. It shares their memory until the scene changes them.
+#[derive(Default)]
+pub(crate) struct Level<D: Dim> {
+    /// The shapes that are made from points, by their hash.
+    shapes: BTreeMap<u64, Shape<D>>,
+    /// Their hashes by the address of their points, and shapes that keep those addresses from being used again.
+    hashes: BTreeMap<u64, (u64, Shape<D>)>,
+    /// By generation, each with its hash.
+    terrains: BTreeMap<u32, (u64, Terrain<D>)>,
+}
+
+impl<D: Dim> Level<D> {
+    #[inline(never)]
+    pub fn of(scene: &Scene<D>) -> Self {
+        let mut level = Self::default();
+        let kinds = scene.terrains.iter().flat_map(|terrain| terrain.kinds());
+        let parts = kinds.flat_map(|(_, kind)| kind.parts.iter().map(|part| &part.shape));
+        for shape in scene.colliders.iter().map(|collider| &collider.shape).chain(parts) {
+            if let (Some(address), stored) = stored_shape(shape) {
+                let (hash, _) = level.hashes.entry(address).or_insert_with(|| (hash_of(&stored), shape.clone()));
+                level.shapes.entry(*hash).or_insert_with(|| shape.clone());
+            }
+        }
+        for terrain in scene.terrains.iter() {
+            let mut bytes = Vec::new();
+            Writer::new(&mut bytes, Reading::Kept, None).terrain(terrain);
+            level.terrains.insert(terrain.id.0.generation, (super::hash(&bytes), terrain.clone()));
+        }
+        level
+    }
+
+    /// The hash of the shape whose points are at this address, if it is one of these.
+    pub(super) fn hash_at(&self, address: u64) -> Option<u64> {
+        self.hashes.get(&address).map(|&(hash, _)| hash)
+    }
+
+    pub(super) fn shape(&self, hash: u64) -> Result<&Shape<D>> {
+        self.shapes.get(&hash).ok_or_else(|| lacks("mesh", hash))
+    }
+
+    pub(super) fn has_shape(&self, hash: u64) -> bool {
+        self.shapes.contains_key(&hash)
+    }
+
+    /// What a terrain was, and what it still shares with that.
+    pub(super) fn base_of(&self, terrain: &Terrain<D>) -> Option<(v2::BaseTerrain, &Terrain<D>)> {
+        let &(hash, ref base) = self.terrains.get(&terrain.id.0.generation)?;
+        let same_kinds = std::sync::Arc::ptr_eq(&base.kinds, &terrain.kinds);
+        let same_data = std::sync::Arc::ptr_eq(&base.data, &terrain.data);
+        // After a restore, the id may be that of another terrain. The base's cells must all have kinds.
+        let is_alike = base.cell_size == terrain.cell_size && base.kinds.entries.len() <= terrain.kinds.entries.len();
+        is_alike.then_some((v2::BaseTerrain { hash, same_kinds, same_data }, base))
+    }
+
+    pub(super) fn terrain(&self, generation: u32, hash: u64) -> Result<&Terrain<D>> {
+        let found = self.terrains.get(&generation).filter(|found| found.0 == hash);
+        found.map(|found| &found.1).ok_or_else(|| lacks("terrain", hash))
+    }
+}
+
+fn lacks(what: &str, hash: u64) -> Error {
+    damaged(format_args!(
+        "it leaves out the {what} {hash:016x}, which this world's level lacks (load the same level, and keep it)"
+    ))
+}
