@@ -1,4 +1,4 @@
-//! Tiled maps and LDtk projects, with the files that they refer to.
+//! Tiled maps and worlds, and LDtk projects, with the files that they refer to.
 #![no_main]
 
 use jostle::{Part, World2};
@@ -6,8 +6,10 @@ use jostle_tilemap::{Collision, Level, Options, Select};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (first, fetch) = jostle_fuzz::files(input);
-    let options = match input.len() % 2 {
+    let options = match input.len() % 4 {
         0 => Options::default(),
+        1 => Options::default().conventions(),
+        2 => Options::default().conventions().y_up().scale(0.1),
         _ => Options::default().solid(Select::all()).rule(Select::property("hard"), [Part::trigger()]),
     };
     let Ok(level) = Level::read("maps/level", first, fetch, &options) else { return };

@@ -4,7 +4,7 @@
 use jostle_voxel::Registry;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    if let Ok(registry) = Registry::from_json(&String::from_utf8_lossy(input)) {
+    if let Ok(registry) = Registry::read("blocks.json", input) {
         jostle_fuzz::exercise_registry(&registry);
     }
 });

@@ -3,6 +3,7 @@
 use std::io;
 
 use jostle::{Body, Collider, Dim, Filter, Shape, Terrain, Vector, World, World3};
+use jostle_mesh::{Model, Sampler, Spread};
 use jostle_voxel::{Registry, Voxel, Voxels};
 
 /// Splits an input at `=====`: into a first file, and a function that gives the others in turn whatever the path.
@@ -34,6 +35,20 @@ pub fn exercise<D: Dim>(mut world: World<D>) {
     world.nearest(start, Filter::default()).ok();
     let restored = World::<D>::from_snapshot(&world.snapshot()).expect("a world's own snapshot restores");
     assert_eq!(restored.state_hash(), world.state_hash());
+}
+
+/// Samples a model, and uses a world that has its colliders and its hull.
+pub fn exercise_model(model: &Model) {
+    let mesh = model.mesh();
+    assert_eq!(model.materials().count(), mesh.triangles().len());
+    if let Ok(sampler) = Sampler::mesh(&mesh, Spread::Surface) {
+        assert!(sampler.sample(|| 0.5).point.is_finite());
+    }
+    let mut world = World3::default();
+    for collider in model.colliders().into_iter().flatten().chain(mesh.hull().map(Collider::solid)) {
+        world.insert(Body::fixed().with(collider)).ok();
+    }
+    exercise(world);
 }
 
 /// Lays a row of a registry's blocks, and uses that world.

@@ -5,6 +5,7 @@ use std::fmt;
 
 use jostle::glam::Vec3;
 use jostle::limits::KINDS;
+use jostle_files::{from_json, text};
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -58,7 +59,7 @@ impl BlockTable {
             _blocks: BTreeMap<String, IgnoredAny>,
             shapes: BTreeMap<String, IgnoredAny>,
         }
-        let outline = serde_json::from_str::<Outline>(&decode(bytes));
+        let outline = from_json::<Outline>(&text(bytes));
         outline.is_ok_and(|outline| outline.shapes.keys().any(|key| key.parse::<u64>().is_ok()))
     }
 
@@ -102,7 +103,7 @@ impl BlockTable {
         if bytes.len() > Self::MAX_BYTES {
             return Err(format!("the size in bytes must be at most {}, got {}", Self::MAX_BYTES, bytes.len()));
         }
-        let file: File = serde_json::from_str(&decode(bytes)).map_err(|error| error.to_string())?;
+        let file: File = from_json(&text(bytes)).map_err(|error| error.to_string())?;
         let layout = layout.or_else(|| file.layout()).ok_or(
             "its boxes could be two corners or a centre and a size: add a stone block, or name the layout with read_as",
         )?;
@@ -174,17 +175,6 @@ impl BoxLayout {
 /// Some tables give a block that nothing meets a box with no volume.
 fn is_flat(bounds: &BlockBox) -> bool {
     bounds.min.cmpeq(bounds.max).any()
-}
-
-/// UTF-8, or the UTF-16 that Windows tools write.
-fn decode(bytes: &[u8]) -> String {
-    let units = |unit: fn([u8; 2]) -> u16| bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>();
-    let text = match bytes {
-        [0xff, 0xfe, ..] => String::from_utf16_lossy(&units(u16::from_le_bytes)),
-        [0xfe, 0xff, ..] => String::from_utf16_lossy(&units(u16::from_be_bytes)),
-        _ => String::from_utf8_lossy(bytes).into(),
-    };
-    text.trim_matches(['\u{feff}', '\0', '\x1a']).into()
 }
 
 /// The order of the blocks is that of the game's own ids.

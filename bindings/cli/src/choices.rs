@@ -50,15 +50,24 @@ pub struct Choices {
     #[arg(long, value_name = "UNITS", help_heading = LEVELS)]
     scale: Option<f32>,
 
-    /// Take only the parts of a model with this name
+    /// Take only the parts of a model with this name, in which * and ? are wildcards. Repeat the option for more
     #[arg(long, value_name = "NAME", help_heading = MODELS)]
-    pub part: Option<String>,
+    part: Vec<String>,
+    /// Take only the parts with this custom property, such as one of glTF's extras
+    #[arg(long, value_name = "NAME[=VALUE]", help_heading = MODELS)]
+    property: Option<String>,
+    /// The glTF scene, by name or number [default: the file's own]
+    #[arg(long, value_name = "NAME", help_heading = MODELS)]
+    scene: Option<String>,
+    /// A further assets folder in which to look for block models. Repeat the option for more
+    #[arg(long, value_name = "FOLDER", help_heading = MODELS)]
+    root: Vec<String>,
     /// What a model collides as: its triangles (the default), one convex hull, or convex pieces
     #[arg(long = "as", value_name = "FORM", help_heading = MODELS)]
     pub form: Option<Form>,
     /// The state of a blockstates file, such as facing=east,half=top [default: all]
     #[arg(long, help_heading = MODELS)]
-    pub state: Option<String>,
+    state: Option<String>,
     /// Take only this block of a table or registry, in all its states
     #[arg(long, value_name = "NAME", help_heading = MODELS)]
     pub block: Option<String>,
@@ -100,7 +109,10 @@ impl Choices {
             ("project", self.project.is_some(), Family::Level),
             ("y-up", self.y_up, Family::Level),
             ("scale", self.scale.is_some(), Family::Level),
-            ("part", self.part.is_some(), Family::Model),
+            ("part", !self.part.is_empty(), Family::Model),
+            ("property", self.property.is_some(), Family::Model),
+            ("scene", self.scene.is_some(), Family::Model),
+            ("root", !self.root.is_empty(), Family::Model),
             ("as", self.form.is_some(), Family::Model),
             ("state", self.state.is_some(), Family::Model),
             ("block", self.block.is_some(), Family::Blocks),
@@ -116,6 +128,20 @@ impl Choices {
             Some((name, ..)) => bail!("{path}: --{name} is for block tables and registries"),
             None => Ok(()),
         }
+    }
+
+    pub fn model_options(&self) -> jostle_mesh::Options {
+        use jostle_mesh::Options;
+
+        let mut options = self.part.iter().fold(Options::default(), Options::part);
+        options = self.root.iter().fold(options, Options::root);
+        options = self.scene.iter().fold(options, Options::scene);
+        options = self.state.iter().fold(options, Options::state);
+        options = self.property.iter().fold(options, |options, property| match property.split_once('=') {
+            Some((name, value)) => options.property_is(name, value),
+            None => options.property(property),
+        });
+        if self.conventions { options.conventions() } else { options }
     }
 
     pub fn level_options(&self) -> Options {

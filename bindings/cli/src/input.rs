@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use jostle_files::{MAX_BYTES, fetch, read_stream};
-use jostle_mesh::{Mesh, Model, ModelPart};
+use jostle_mesh::Model;
 use jostle_tilemap::Level;
 use jostle_voxel::{Block, BlockBox, BlockTable, Registry, VoxFile};
 
@@ -23,11 +23,7 @@ pub enum Input {
         level: Box<Level>,
         bytes: Vec<u8>,
     },
-    Model {
-        format: jostle_mesh::Format,
-        parts: Vec<ModelPart>,
-        whole: Mesh,
-    },
+    Model(jostle_mesh::Format, Model),
     Vox(VoxFile),
     /// The chosen blocks, and the table that they are from, unless that is a registry.
     Blocks(Vec<Block>, Option<BlockTable>),
@@ -55,28 +51,21 @@ impl Input {
                 console::warn(level.warnings.iter().map(|warning| format!("{path}: {warning}")));
                 Self::Level { level: Box::new(level), bytes }
             }
-            FileType::Model(format) => Self::model(path, &bytes, format, choices)?,
+            FileType::Model(format) => {
+                let model = Model::read_with(path, &bytes, fetch, &choices.model_options())?;
+                console::warn(model.warnings().iter().map(|warning| format!("{path}: {warning}")));
+                Self::Model(format, model)
+            }
             FileType::Vox => Self::Vox(VoxFile::read(path, &bytes)?),
             FileType::BlockTable => {
                 let table = BlockTable::read(path, &bytes)?;
                 Self::Blocks(chosen_blocks(path, table.blocks(), choices)?, Some(table))
             }
             FileType::Registry => {
-                let registry = Registry::from_json(&jostle_files::text(&bytes)).context(path.to_owned())?;
+                let registry = Registry::read(path, &bytes)?;
                 Self::Blocks(chosen_blocks(path, registry.blocks(), choices)?, None)
             }
         })
-    }
-
-    fn model(path: &str, bytes: &[u8], format: jostle_mesh::Format, choices: &Choices) -> Result<Self> {
-        let model = match &choices.state {
-            Some(state) => Model::read_block_state(path, bytes, state, fetch)?,
-            None => Model::read(path, bytes, fetch)?,
-        };
-        let wanted = choices.part.as_deref();
-        let whole = wanted.map_or_else(|| Ok(model.mesh()), |name| model.part(name))?;
-        let parts = model.parts().iter().filter(|part| wanted.is_none_or(|wanted| part.names().any(|n| n == wanted)));
-        Ok(Self::Model { format, parts: parts.cloned().collect(), whole })
     }
 }
 

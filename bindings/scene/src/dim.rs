@@ -24,3 +24,9 @@ pub(crate) fn world3(world: &mut impl Any) -> crate::error::Result<&mut jostle::
 pub(crate) fn xyz<T: Copy>(vector: impl std::ops::Index<usize, Output = T>) -> [T; 3] {
     [vector[0], vector[1], vector[2]]
 }
+
+/// One turn after another. Only a model's pieces have a turn of their own, so in 2D `inner` is none.
+pub(crate) fn after<D: jostle::Dim>(outer: D::Rotation, inner: D::Rotation) -> D::Rotation {
+    let quaternions: Option<[jostle::glam::Quat; 2]> = cast([outer, inner]);
+    quaternions.and_then(|[outer, inner]| cast(outer * inner)).unwrap_or(outer)
+}

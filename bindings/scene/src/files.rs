@@ -15,7 +15,7 @@ pub(crate) struct Files<'a> {
     pub y_is_down: bool,
     /// Many bodies often share one model.
     #[cfg(feature = "models")]
-    shapes: std::collections::BTreeMap<ModelFile, Vec<jostle::Shape<jostle::Dim3>>>,
+    pieces: std::collections::BTreeMap<ModelFile, Vec<jostle::Collider<jostle::Dim3>>>,
 }
 
 impl<'a> Files<'a> {
@@ -26,7 +26,7 @@ impl<'a> Files<'a> {
             warnings: Vec::new(),
             y_is_down: false,
             #[cfg(feature = "models")]
-            shapes: Default::default(),
+            pieces: Default::default(),
         }
     }
 
@@ -45,12 +45,13 @@ impl<'a> Files<'a> {
     }
 
     #[cfg(feature = "models")]
-    pub fn shapes(&mut self, file: &ModelFile) -> Result<Vec<jostle::Shape<jostle::Dim3>>> {
-        if !self.shapes.contains_key(file) {
+    pub fn pieces(&mut self, file: &ModelFile) -> Result<Vec<jostle::Collider<jostle::Dim3>>> {
+        if !self.pieces.contains_key(file) {
             let (path, bytes) = self.read(&file.path)?;
-            let model = jostle_mesh::Model::read(&path, &bytes, &mut self.fetch)?;
-            self.shapes.insert(file.clone(), file.shapes(&model)?);
+            let model = jostle_mesh::Model::read_with(&path, &bytes, &mut self.fetch, &file.options(&self.scene))?;
+            self.warnings.extend(model.warnings().iter().map(|warning| format!("{path}: {warning}")));
+            self.pieces.insert(file.clone(), file.pieces(&model)?);
         }
-        Ok(self.shapes[file].clone())
+        Ok(self.pieces[file].clone())
     }
 }

@@ -18,5 +18,5 @@ mod sample;
 pub use {convex::Decomposition, mesh::Mesh};
 
 #[cfg(any(feature = "obj", feature = "gltf", feature = "fbx", feature = "block-model"))]
-pub use read::{Format, Model, ModelPart, ReadError};
+pub use read::{Choice, Format, Model, ModelPart, Options, ReadError, Role};
 pub use sample::{Sample, Sampler, Spread};

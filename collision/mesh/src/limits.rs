@@ -4,7 +4,8 @@
 pub const FILE_BYTES: usize = 1 << 30;
 /// The most triangles of a mesh, or of a model with every instance counted.
 pub const TRIANGLES: usize = jostle::limits::MESH_VERTICES;
-/// The most vertices and indices that a file lists, used or not.
+/// The most vertices and indices that a file lists, used or not, with a vertex counted again for each morph target
+/// and skin that moves it.
 pub const VALUES: usize = 1 << 25;
 /// The most corners of a concave face.
 pub const FACE_CORNERS: usize = 1 << 12;

@@ -104,6 +104,12 @@ impl Mesh {
     }
 }
 
+/// Whether a matrix takes everything to one point, which is how a file hides a node.
+#[cfg(any(feature = "gltf", feature = "fbx"))]
+pub(crate) fn hides(matrix: &DMat4) -> bool {
+    jostle::glam::DMat3::from_mat4(*matrix) == jostle::glam::DMat3::ZERO
+}
+
 /// A triangle's normal times its area.
 pub(crate) fn area_vector(corners: [Vec3; 3]) -> DVec3 {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3());
@@ -139,6 +145,11 @@ impl Welder {
         });
         self.triangles.push(triangle);
         Ok(())
+    }
+
+    #[cfg(any(feature = "obj", feature = "gltf", feature = "fbx"))]
+    pub fn triangle_count(&self) -> usize {
+        self.triangles.len()
     }
 
     /// `None` if no triangle was pushed.

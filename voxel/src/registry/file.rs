@@ -126,7 +126,12 @@ impl<'de> Visitor<'de> for BlocksByName {
 impl Registry {
     /// Reads a registry file. Blocks without ids get them in the order of the file.
     pub fn from_json(json: &str) -> crate::Result<Self> {
-        serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|e| crate::Error::Format(e.to_string()))
+        jostle_files::from_json(json.trim_start_matches('\u{feff}')).map_err(|e| crate::Error::Format(e.to_string()))
+    }
+
+    /// Reads a registry file from its bytes, in UTF-8 or as Windows saves it. `path` names it in errors.
+    pub fn read(path: &str, bytes: &[u8]) -> crate::Result<Self> {
+        jostle_files::from_json(&jostle_files::text(bytes)).map_err(|e| crate::Error::Format(format!("{path}: {e}")))
     }
 
     /// Writes a registry file, with every field.

@@ -1,6 +1,6 @@
 //! The chunks of a `.vox` file. Those for materials, cameras and rendering are skipped.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jostle::glam::IVec3;
 
@@ -13,6 +13,8 @@ pub struct Contents {
     pub graph: Graph,
     /// The colours of the indices from 1 up.
     pub palette: Vec<[u8; 4]>,
+    /// The stored index of each colour that the editor shows, from its 1 up.
+    order: Option<Vec<u8>>,
 }
 
 pub fn read(bytes: &[u8]) -> Result<Contents, String> {
@@ -25,17 +27,34 @@ pub fn read(bytes: &[u8]) -> Result<Contents, String> {
     // Some exporters leave the size of MAIN's children at zero.
     let (mut rest, end) =
         if children.0.is_empty() { (file, bytes.len()) } else { (children, bytes.len() - file.0.len()) };
-    let mut contents = Contents { version, models: Vec::new(), graph: Graph::default(), palette: default_palette() };
+    let mut contents =
+        Contents { version, models: Vec::new(), graph: Graph::default(), palette: default_palette(), order: None };
     let mut size = None;
     while !rest.0.is_empty() {
         let start = end - rest.0.len();
         let (id, body, _) = rest.chunk().map_err(|cause| format!("byte {start}: {cause}"))?;
         contents.add(id, body, &mut size).map_err(|cause| format!("{} at byte {start}: {cause}", id.escape_ascii()))?;
     }
+    contents.renumber();
     Ok(contents)
 }
 
 impl Contents {
+    /// Moving a colour in the editor leaves the voxels alone, so they are given the numbers that it shows.
+    fn renumber(&mut self) {
+        let Some(order) = self.order.take() else { return };
+        let mut shown = [0; 256];
+        for (number, &stored) in (1..=u8::MAX).zip(&order) {
+            shown[usize::from(stored)] = number;
+        }
+        self.models
+            .iter_mut()
+            .flat_map(|model| &mut model.voxels)
+            .for_each(|[.., index]| *index = shown[usize::from(*index)]);
+        let color = |&stored: &u8| self.palette.get(usize::from(stored) - 1).copied().unwrap_or_default();
+        self.palette = order.iter().map(color).collect();
+    }
+
     /// `size` carries a SIZE chunk over to the XYZI chunk after it.
     fn add(&mut self, id: &[u8], mut body: Cursor<'_>, size: &mut Option<IVec3>) -> Result<(), String> {
         match id {
@@ -51,6 +70,12 @@ impl Contents {
                 self.models.push(VoxModel { size, voxels: body.take(count.saturating_mul(4))?.as_chunks().0.to_vec() });
             }
             b"RGBA" => self.palette = body.0.as_chunks().0.iter().take(255).copied().collect(),
+            b"IMAP" => {
+                // The editor has a 256th place for index 0, which is no colour.
+                let order: Vec<_> = body.0.iter().take(256).copied().filter(|&stored| stored != 0).collect();
+                let is_whole = order.len() == 255 && order.iter().collect::<HashSet<_>>().len() == 255;
+                self.order = is_whole.then_some(order);
+            }
             b"LAYR" => _ = self.graph.layers.insert(body.int()?, label(&body.dictionary()?)),
             b"nTRN" | b"nGRP" | b"nSHP" => {
                 let (number, label) = (body.int()?, label(&body.dictionary()?));

@@ -83,10 +83,15 @@ impl VoxFile {
     /// Chooses the instances that make up the [cells](Self::cells). Until then, they are the visible ones.
     pub fn select(mut self, mut accept: impl FnMut(&VoxInstance) -> bool) -> Self {
         self.selected = (0..self.instances.len()).filter(|&index| accept(&self.instances[index])).collect();
+        // Where objects overlap, the editor shows the first from version 200, and the last before it.
+        if self.version >= 200 {
+            self.selected.reverse();
+        }
         self
     }
 
-    /// Every placed voxel, with its palette index. Where instances overlap, a cell comes more than once.
+    /// Every placed voxel, with its palette index. Where instances overlap, a cell comes more than once, and the
+    /// last is the one that the editor shows.
     pub fn cells(&self) -> impl Iterator<Item = (IVec3, u8)> {
         self.selected.iter().map(|&index| &self.instances[index]).flat_map(|instance| {
             let voxels = self.models[instance.model].voxels.iter().filter(|[.., index]| *index != 0);
@@ -131,7 +136,7 @@ impl VoxFile {
 
     fn parse(bytes: &[u8]) -> Result<Self, String> {
         within("the size in bytes", bytes.len(), Self::MAX_BYTES)?;
-        let chunks::Contents { version, models, graph, palette } = chunks::read(bytes)?;
+        let chunks::Contents { version, models, graph, palette, .. } = chunks::read(bytes)?;
         let instances = graph.instances(&models)?;
         let placed =
             instances.iter().map(|instance| models[instance.model].voxels.len()).fold(0, usize::saturating_add);

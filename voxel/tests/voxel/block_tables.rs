@@ -96,3 +96,9 @@ fn an_error_names_the_file_the_place_and_the_cause() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn a_shapes_number_may_have_a_point() {
+    let table = br#"{"blocks": {"stone": 1.0, "slab": [1e0]}, "shapes": {"1": [[0, 0, 0, 1, 1, 1]]}}"#;
+    assert_eq!(BlockTable::read("a.json", table).unwrap().blocks()[1].shapes[0].len(), 1);
+}

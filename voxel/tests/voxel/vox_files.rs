@@ -206,3 +206,27 @@ fn a_file_cut_short_is_refused_and_a_changed_one_never_panics() {
         }
     }
 }
+
+#[test]
+fn a_reordered_palette_gives_the_editors_numbers() {
+    let colors: Vec<u8> = (1..=255).chain([0]).flat_map(|stored| [stored, 0, 0, 255]).collect();
+    let order: Vec<u8> = [3, 1, 2].into_iter().chain(4..=255).chain([0]).collect();
+    let voxels = [[0, 0, 0, 1], [1, 0, 0, 3], [2, 0, 0, 9]];
+    let file = read(&[chunk("IMAP", &[order]), model([3, 1, 1], &voxels), chunk("RGBA", &[colors])]);
+    assert_eq!(
+        file.cells().map(|(_, index)| (index, file.color(index)[0])).collect::<Vec<_>>(),
+        [(2, 1), (1, 3), (9, 9)]
+    );
+}
+
+#[test]
+fn where_objects_overlap_the_first_wins_from_version_200() {
+    let models = [10, 20].map(|index| model([1, 1, 1], &[[0, 0, 0, index]]));
+    let mut bytes = file(&[models.concat(), group(0, &[1, 2]), shape(1, 0), shape(2, 1)]);
+    for (version, winner) in [(150, 20), (200, 10)] {
+        bytes[4] = version;
+        let mut world = World3::default();
+        let voxels = VoxFile::read("a.vox", &bytes).unwrap().insert(&mut world).unwrap();
+        assert_eq!(voxels.get(&world, [0, 0, -1]).unwrap().id, winner);
+    }
+}

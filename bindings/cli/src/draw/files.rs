@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use jostle::glam::Vec3;
-use jostle::{Body, BodyId, Collider, Dim2, Dim3, Shape};
-use jostle_mesh::{Decomposition, Mesh, ModelPart};
+use jostle::{Body, BodyId, Collider, Dim2, Dim3, Response, Shape};
+use jostle_mesh::{Decomposition, Model};
 use jostle_tilemap::{Format, Level, ObjectShape, Select};
 use jostle_voxel::{Block, BlockBox, VoxFile};
 
@@ -34,16 +34,23 @@ pub fn level(level: &Level, path: &str, bytes: &[u8], choices: &Choices) -> Resu
     Ok(subject)
 }
 
-pub fn model(parts: &[ModelPart], whole: &Mesh, form: Option<Form>) -> Result<Subject<Dim3>> {
-    let shapes: Vec<(&str, _)> = match form {
-        None | Some(Form::Surface) => parts.iter().map(|part| (part.name(), part.mesh().shape())).collect(),
-        Some(Form::Hull) => vec![("", whole.hull()?)],
-        Some(Form::Pieces) => whole.decompose(Decomposition::default())?.into_iter().map(|hull| ("", hull)).collect(),
+pub fn model(model: &Model, form: Option<Form>) -> Result<Subject<Dim3>> {
+    let unnamed = |shape| ("", Collider::solid(shape));
+    let parts = model.parts().iter();
+    let colliders: Vec<(&str, _)> = match form {
+        None => parts.filter_map(|part| Some((part.name(), part.collider().ok()?))).collect(),
+        Some(Form::Surface) => parts.map(|part| (part.name(), Collider::solid(part.mesh().shape()))).collect(),
+        Some(Form::Hull) => vec![unnamed(model.mesh().hull()?)],
+        Some(Form::Pieces) => model.mesh().decompose(Decomposition::default())?.into_iter().map(unnamed).collect(),
     };
-    let (mut subject, count) = (Subject::default(), shapes.len());
+    let (mut subject, count) = (Subject::default(), colliders.len());
     // A part whose triangles have no area collides with nothing.
-    for (name, shape) in shapes.into_iter().filter(|(_, shape)| count == 1 || shape.validate().is_ok()) {
-        add(&mut subject, if count <= SOLIDS.len() { name } else { "" }, Body::fixed().with(Collider::solid(shape)))?;
+    for (name, collider) in colliders.into_iter().filter(|(_, it)| count == 1 || it.shape.validate().is_ok()) {
+        let is_trigger = collider.response == Response::Trigger;
+        let id = add(&mut subject, if count <= SOLIDS.len() { name } else { "" }, Body::fixed().with(collider))?;
+        if is_trigger {
+            subject.tints.remove(&id);
+        }
     }
     Ok(subject)
 }

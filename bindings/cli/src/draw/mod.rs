@@ -69,9 +69,7 @@ pub fn draw(path: &str, output: Option<&Path>, look: &Look, choices: &Choices) -
         Input::Level { level, bytes } => {
             files::level(&level, path, &bytes, choices).and_then(|subject| look.flat(path, subject))
         }
-        Input::Model { parts, whole, .. } => {
-            files::model(&parts, &whole, choices.form).and_then(|s| look.solid(path, s))
-        }
+        Input::Model(_, model) => files::model(&model, choices.form).and_then(|s| look.solid(path, s)),
         Input::Vox(file) => files::vox(&file).and_then(|subject| look.solid(path, subject)),
         Input::Blocks(blocks, _) => files::blocks(&blocks).and_then(|subject| look.solid(path, subject)),
     };

@@ -3,9 +3,11 @@
 mod facts;
 mod level;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::{Context, Result};
 use jostle::{Dim, Dim2, Dim3};
-use jostle_mesh::{Decomposition, Format, Mesh, ModelPart};
+use jostle_mesh::{Decomposition, Format, Mesh, Model, ModelPart};
 use jostle_scene::Player;
 use jostle_voxel::{Block, BlockTable, BoxLayout, VoxFile};
 
@@ -19,9 +21,7 @@ pub fn facts(path: &str, choices: &Choices) -> Result<Facts> {
         Input::Scene { bytes, dim: 2 } => scene::<Dim2>(path, &bytes)?,
         Input::Scene { bytes, .. } => scene::<Dim3>(path, &bytes)?,
         Input::Level { level, .. } => level::facts(&level),
-        Input::Model { format, parts, whole } => {
-            model(format, &parts, &whole, choices.form).context(path.to_owned())?
-        }
+        Input::Model(format, read) => model(format, &read, choices.form).context(path.to_owned())?,
         Input::Vox(file) => vox(&file),
         Input::Blocks(chosen, table) => blocks(&chosen, table.as_ref()),
     })
@@ -45,7 +45,8 @@ fn scene<D: Dim>(path: &str, bytes: &[u8]) -> Result<Facts> {
         .table("body_list", bodies))
 }
 
-fn model(format: Format, parts: &[ModelPart], whole: &Mesh, form: Option<Form>) -> Result<Facts> {
+fn model(format: Format, model: &Model, form: Option<Form>) -> Result<Facts> {
+    let whole = &model.mesh();
     let measured = |facts: Facts, mesh: &Mesh| {
         let (min, max) = mesh.bounds();
         facts.with("triangles", mesh.triangles().len()).with("area", mesh.area()).with("min", min).with("max", max)
@@ -61,13 +62,27 @@ fn model(format: Format, parts: &[ModelPart], whole: &Mesh, form: Option<Form>) 
     let facts = match form {
         Some(Form::Pieces) => facts.with("pieces", whole.decompose(Decomposition::default())?.len()),
         Some(Form::Hull) => facts.with("pieces", whole.hull().map(|_| 1)?),
+        None if !model.choices().is_empty() => facts.with("pieces", model.colliders()?.len()),
         _ => facts,
     };
     let part = |part: &ModelPart| {
         let facts = measured(Facts::default().with("name", part.name()), part.mesh());
-        facts.with("other_names", part.names().filter(|&name| name != part.name()).collect::<Vec<_>>())
+        let materials: BTreeSet<_> =
+            (0..part.mesh().triangles().len()).filter_map(|index| part.material(index)).collect();
+        // Outermost first, so that the nearest is the one that stays.
+        let properties: BTreeMap<_, _> = part.properties().collect::<Vec<_>>().into_iter().rev().collect();
+        facts
+            .with("other_names", part.names().filter(|&name| name != part.name()).collect::<Vec<_>>())
+            .with("materials", materials)
+            .with("properties", properties)
     };
-    Ok(facts.table("parts", parts.iter().map(part)))
+    let choices = model.choices().iter().map(|choice| {
+        Facts::default().with("name", &choice.name).with("role", choice.role.to_string()).with("reason", &choice.reason)
+    });
+    Ok(facts
+        .with("warnings", model.warnings())
+        .table("choices", choices)
+        .table("parts", model.parts().iter().map(part)))
 }
 
 fn vox(file: &VoxFile) -> Facts {

@@ -1,6 +1,7 @@
 //! Runs the `jostle` command as a user would.
 
 mod commands;
+mod conventions;
 mod crowds;
 mod drawing;
 mod files;

@@ -65,7 +65,7 @@ impl<D: Dim> BodyDesc<D> {
         for (index, Object(given)) in self.colliders.iter().flatten().enumerate() {
             let pieces = given.shape.pieces(files).within(format_args!("colliders[{index}].shape"))?;
             names.extend((0..pieces.len()).map(|piece| given.name().map(|name| collider_name(name, piece))));
-            body.colliders.extend(pieces.into_iter().map(|shape| given.with_shape(shape)));
+            body.colliders.extend(pieces.into_iter().map(|piece| given.with_piece(piece)));
         }
         Ok((body, names))
     }

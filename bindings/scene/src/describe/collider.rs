@@ -1,10 +1,11 @@
 //! Colliders, and changes to them.
 
-use jostle::{Collider, ColliderId, Dim, Hears, Response, Shape, World};
+use jostle::{Collider, ColliderId, Dim, Hears, Response, Shape, Vector, World};
 use serde::Deserialize;
 
 use super::shape::ShapeDesc;
 use super::value::{Turn, UserData, Xyz, assign, nullable};
+use crate::dim::after;
 use crate::error::{Result, Within};
 use crate::files::Files;
 
@@ -118,7 +119,18 @@ impl<D: Dim> ColliderDesc<D> {
         Ok(self.with_shape(self.shape.build(files).within("shape")?))
     }
 
-    pub fn with_shape(&self, shape: Shape<D>) -> Collider<D> {
+    /// The collider for one of its shape's pieces.
+    pub fn with_piece(&self, piece: Collider<D>) -> Collider<D> {
+        let mut collider = self.with_shape(piece.shape);
+        if piece.offset != D::Vector::ZERO || piece.rotation != D::IDENTITY {
+            collider.offset += D::rotate(collider.rotation, piece.offset);
+            collider.rotation = after::<D>(collider.rotation, piece.rotation);
+        }
+        collider.response = collider.response.min(piece.response);
+        collider
+    }
+
+    fn with_shape(&self, shape: Shape<D>) -> Collider<D> {
         let mut collider = Collider::trigger(shape);
         self.rest.assign_to(&mut collider);
         collider

@@ -1,6 +1,6 @@
 //! Shapes.
 
-use jostle::{Dim, Shape};
+use jostle::{Collider, Dim, Shape, Vector};
 use serde::Deserialize;
 
 use super::model::MeshDesc;
@@ -36,30 +36,32 @@ pub(crate) struct Round {
 
 impl<D: Dim> ShapeDesc<D> {
     pub fn build(&self, files: &mut Files) -> Result<Shape<D>> {
-        let only = <[_; 1]>::try_from(self.pieces(files)?).map(|[shape]| shape);
-        only.map_err(|_| Refusal::new("a mesh in pieces is many shapes, which only a new body's collider can be"))
+        match <[_; 1]>::try_from(self.pieces(files)?) {
+            Ok([piece]) if piece.offset == D::Vector::ZERO && piece.rotation == D::IDENTITY => Ok(piece.shape),
+            _ => Err(Refusal::new("a mesh in pieces is many shapes, which only a new body's collider can be")),
+        }
     }
 
-    /// One shape, or many for a mesh that is split into convex pieces.
-    pub fn pieces(&self, files: &mut Files) -> Result<Vec<Shape<D>>> {
+    /// One shape, or many for a model in pieces: each in its place, and solid unless its file makes it a trigger.
+    pub fn pieces(&self, files: &mut Files) -> Result<Vec<Collider<D>>> {
         #[cfg(feature = "dim2")]
         let flat = |point: &Xyz<D>| [point.0[0], point.0[1]];
-        let shapes = match &self.0.0 {
-            Form::Ball(radius) => Some(vec![Shape::ball(*radius)]),
-            Form::Box(size) => Some(vec![Shape::cuboid(size.0)]),
-            Form::Capsule(Object(round)) => Some(vec![Shape::capsule(round.radius, round.height)]),
-            Form::Convex(points) => Some(vec![Shape::convex(points.iter().map(|point| point.0))]),
+        let shape = match &self.0.0 {
+            Form::Ball(radius) => Some(Shape::ball(*radius)),
+            Form::Box(size) => Some(Shape::cuboid(size.0)),
+            Form::Capsule(Object(round)) => Some(Shape::capsule(round.radius, round.height)),
+            Form::Convex(points) => Some(Shape::convex(points.iter().map(|point| point.0))),
             #[cfg(feature = "dim2")]
-            Form::Polygon(points) if D::N == 2 => cast(vec![Shape::polygon(points.iter().map(flat))]),
+            Form::Polygon(points) if D::N == 2 => cast(Shape::polygon(points.iter().map(flat))),
             #[cfg(feature = "dim2")]
-            Form::Polyline(points) if D::N == 2 => cast(vec![Shape::polyline(points.iter().map(flat))]),
+            Form::Polyline(points) if D::N == 2 => cast(Shape::polyline(points.iter().map(flat))),
             #[cfg(feature = "dim3")]
-            Form::Cylinder(Object(round)) if D::N == 3 => cast(vec![Shape::cylinder(round.radius, round.height)]),
+            Form::Cylinder(Object(round)) if D::N == 3 => cast(Shape::cylinder(round.radius, round.height)),
             #[cfg(feature = "dim3")]
-            Form::Mesh(mesh) if D::N == 3 => cast(mesh.build(files)?),
+            Form::Mesh(mesh) if D::N == 3 => return Ok(cast(mesh.pieces(files)?).unwrap_or_default()),
             _ => None,
         };
-        shapes.ok_or_else(|| {
+        shape.map(|shape| vec![Collider::solid(shape)]).ok_or_else(|| {
             Refusal::new(match D::N {
                 2 => "a cylinder or a mesh is 3D: a 2D shape is a ball, box, capsule, convex, polygon or polyline",
                 _ => "a polygon or a polyline is 2D: a 3D shape is a ball, box, capsule, cylinder, convex or mesh",

@@ -34,8 +34,7 @@ impl<D: Dim> Stage<'_, D> {
         if BlockTable::detect(&bytes) {
             return Ok(BlockTable::read(&path, &bytes)?.registry()?);
         }
-        let registry = Registry::from_json(&jostle_files::text(&bytes));
-        registry.map_err(|cause| Refusal::new(format_args!("{path}: {cause}")))
+        Ok(Registry::read(&path, &bytes)?)
     }
 
     pub fn insert_vox(&mut self, given: &TerrainDesc<D>, path: &str, bytes: &[u8]) -> Result<TerrainId> {

@@ -5,7 +5,7 @@ mod refine;
 use std::collections::HashMap;
 
 use jostle::glam::{DVec3, Vec3};
-use jostle::{Dim, Dim3, Error, Result, Shape};
+use jostle::{Dim3, Error, Result, Shape};
 use parry3d::transformation::try_convex_hull;
 use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 
@@ -162,7 +162,9 @@ fn hull_shape(points: &[Vec3]) -> Result<Option<Shape<Dim3>>> {
         Extent::Solid => points.to_vec(),
     };
     // A shape keeps the points that it is given, and most of a mesh's are inside its hull.
-    let shape = Shape::convex(Dim3::hull(&points).map_or(points, |(corners, _)| corners));
+    let whole = Shape::<Dim3>::convex(points);
+    let shape =
+        whole.convex_parts().next().map_or_else(|| whole.clone(), |corners| Shape::convex(corners.iter().copied()));
     shape.validate().map(|()| Some(shape))
 }
 

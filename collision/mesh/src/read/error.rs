@@ -44,6 +44,13 @@ impl Fault {
         self
     }
 
+    /// Adds the way out.
+    #[cfg(feature = "block-model")]
+    pub fn advise(mut self, advice: &str) -> Self {
+        self.0.cause = format!("{}; {advice}", self.0.cause);
+        self
+    }
+
     pub fn in_file(mut self, path: &str) -> ReadError {
         if self.0.file.is_empty() {
             self.0.file = path.into();

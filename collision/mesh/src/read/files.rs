@@ -25,28 +25,7 @@ impl<'a> Files<'a> {
     }
 }
 
-/// The path of a file that `from` refers to. Dots are resolved here, since an archive would not do it.
-pub fn resolve(from: &str, reference: &str) -> String {
-    let (from, reference) = (from.replace('\\', "/"), reference.replace('\\', "/"));
-    if reference.starts_with('/') || reference.split('/').next().is_some_and(|first| first.ends_with(':')) {
-        return reference;
-    }
-    let mut path: Vec<&str> = from.split('/').collect();
-    path.pop();
-    for step in reference.split('/') {
-        match step {
-            "" | "." => {}
-            ".." if path.last().is_some_and(|last| !["", ".", ".."].contains(last)) => _ = path.pop(),
-            step => path.push(step),
-        }
-    }
-    path.join("/")
-}
-
 pub fn json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
-    serde_json::from_str(&super::text::decode(bytes)).map_err(|error| {
-        let (line, column, text) = (error.line(), error.column(), error.to_string());
-        let cause = text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text);
-        Fault::new(cause).at(format_args!("line {line}, column {column}"))
-    })
+    jostle_files::from_json(&jostle_files::text(bytes))
+        .map_err(|error| Fault::new(error.cause).at(format_args!("line {}, column {}", error.line, error.column)))
 }

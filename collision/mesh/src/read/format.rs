@@ -1,6 +1,8 @@
 //! Telling the formats apart.
 
-use super::Fault;
+use jostle_files::extension;
+
+use super::error::Fault;
 
 /// A kind of model file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,8 +53,4 @@ impl Format {
         };
         Fault::new(format!("reading it needs the `{feature}` feature of jostle-mesh"))
     }
-}
-
-fn extension(path: &str) -> String {
-    path.rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_ascii_lowercase())
 }

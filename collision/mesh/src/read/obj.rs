@@ -3,17 +3,18 @@
 //! Read here and not by `tobj`, whose errors name no line and which keeps only one of an object's and a group's name.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use jostle::glam::Vec3;
 
 use super::error::{Fault, check_limit};
+use super::face;
 use super::part::{Parts, Scope};
-use super::{face, text};
 use crate::limits;
 use crate::mesh::Welder;
 
 pub fn read(bytes: &[u8]) -> Result<Parts, Fault> {
-    let text = text::decode(bytes);
+    let text = jostle_files::text(bytes);
     // A face may name a vertex that comes later in the file, so the vertices are read first.
     let mut vertices = Vec::new();
     for_each_statement(&text, |keyword, rest| {
@@ -25,9 +26,14 @@ pub fn read(bytes: &[u8]) -> Result<Parts, Fault> {
 
     let (mut parts, mut welder, mut corners) = (Parts::default(), Welder::default(), Vec::new());
     let (mut object, mut group, mut vertices_so_far) = (Scope::default(), Scope::default(), 0);
-    let mut finish_part = |welder: &mut Welder, group: &Scope| match take(welder).finish() {
-        Some(mesh) => parts.push(group.clone(), mesh),
-        None => Ok(()),
+    let mut materials: Vec<(usize, Option<Arc<str>>)> = vec![(0, None)];
+    let mut finish_part = |welder: &mut Welder, group: &Scope, materials: &mut Vec<(usize, Option<Arc<str>>)>| {
+        // The material lasts into the next part.
+        let runs = std::mem::replace(materials, vec![(0, materials.last().and_then(|(_, name)| name.clone()))]);
+        if let Some(mesh) = take(welder).finish() {
+            parts.push(group.clone(), mesh)?.materials = runs.into();
+        }
+        Ok::<_, Fault>(())
     };
     for_each_statement(&text, |keyword, rest| {
         match keyword {
@@ -40,13 +46,14 @@ pub fn read(bytes: &[u8]) -> Result<Parts, Fault> {
                 }
                 face::push(&mut welder, &corners)?;
             }
+            "usemtl" => materials.push((welder.triangle_count(), Some(rest.into()))),
             "o" => {
-                finish_part(&mut welder, &group)?;
+                finish_part(&mut welder, &group, &mut materials)?;
                 object = Scope::default().enter([rest]);
                 group = object.clone();
             }
             "g" => {
-                finish_part(&mut welder, &group)?;
+                finish_part(&mut welder, &group, &mut materials)?;
                 // The format means a list of groups, but some editors write one name with spaces in it.
                 let each = words(rest).filter(|&word| word != rest).take(limits::NESTING);
                 group = object.enter([rest].into_iter().chain(each));
@@ -55,7 +62,7 @@ pub fn read(bytes: &[u8]) -> Result<Parts, Fault> {
         }
         Ok(())
     })?;
-    finish_part(&mut welder, &group)?;
+    finish_part(&mut welder, &group, &mut materials)?;
     Ok(parts)
 }
 

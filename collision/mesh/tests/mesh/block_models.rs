@@ -1,4 +1,4 @@
-use jostle_mesh::{Format, Mesh, Model};
+use jostle_mesh::{Format, Mesh, Model, Options};
 
 use crate::{assert_bounds, assert_refused, fetch, read, volume};
 
@@ -49,6 +49,47 @@ fn the_nearest_list_of_elements_wins() {
 fn an_error_in_a_parent_names_the_parent() {
     let child: (&str, &[u8]) = ("assets/mod/models/block/a.json", br#"{"parent": "base:block/post"}"#);
     assert_refused(read(&[child, (POST_PATH, b"{\n\"elements\": 3}")]), "block/post.json: line 2, column");
+}
+
+#[test]
+fn a_model_of_the_same_name_in_another_namespace_is_not_the_parent() {
+    for folder in ["assets/mod/models/block/", "models/block/"] {
+        let [child, cube, post] = ["a", "cube", "post"].map(|name| format!("{folder}{name}.json"));
+        let child_of = |parent: &str| {
+            read(&[(&child, format!(r#"{{"parent": "{parent}"}}"#).as_bytes()), (&cube, POST), (&post, POST)])
+        };
+        assert_bounds(&child_of("minecraft:block/cube").unwrap().mesh(), [0.0; 3], [1.0; 3]);
+        assert_refused(child_of("block/post"), "minecraft/models/block/post.json");
+    }
+}
+
+#[test]
+fn a_parent_may_be_in_a_further_root() {
+    let files: [(&str, &[u8]); 2] = [
+        ("src/assets/mod/models/block/middle.json", br#"{"parent": "base:block/post"}"#),
+        ("made/assets/base/models/block/post.json", POST),
+    ];
+    let read = |options| {
+        Model::read_with(
+            "made/assets/mod/models/block/a.json",
+            br#"{"parent": "mod:block/middle"}"#,
+            |path| fetch(&files, path),
+            &options,
+        )
+    };
+    assert_refused(read(Options::default()), "add that as a `root`");
+    for root in ["src", "src/assets/"] {
+        assert_eq!(read(Options::default().root(root)).unwrap().parts()[0].name(), "post");
+    }
+}
+
+#[test]
+fn an_old_blockstates_file_names_its_models_from_the_block_folder() {
+    assert_eq!(state(r#"{"variants": {"normal": {"model": "base:post"}}}"#, "").unwrap().parts()[0].name(), "post");
+    assert_refused(
+        read(&[("assets/mod/models/block/a.json", br#"{"parent": "base:post"}"#), (POST_PATH, POST)]),
+        "models/post.json",
+    );
 }
 
 fn state(text: &str, state: &str) -> Result<Model, jostle_mesh::ReadError> {

@@ -55,3 +55,14 @@ fn a_damaged_file_is_refused() {
     assert_refused(read(&[("a.fbx", ELL.replace("3,4,-6", "3,9,-6").as_bytes())]), "a.fbx: it is damaged");
     assert_refused(read(&[("a.fbx", b"Kaydara FBX Binary  \0\x1a\0\xe8\x1c\0\0\xff")]), "a.fbx: it is damaged");
 }
+
+#[test]
+fn a_node_has_its_material_and_its_user_properties() {
+    let text = ELL
+        .replace("\"A\",0,0,300", "\"A\",0,0,300\n P: \"collider\", \"KString\", \"\", \"U\", \"convex\"")
+        .replace("    Model: 2,", "    Material: 4, \"Material::ice\", \"\" {\n    }\n    Model: 2,")
+        .replace("C: \"OO\",1,2", "C: \"OO\",1,2\n    C: \"OO\",4,2");
+    let model = read(&[("a.fbx", text.as_bytes())]).unwrap();
+    assert_eq!(model.materials().collect::<Vec<_>>(), [Some("ice"); 4]);
+    assert_eq!(model.parts()[0].properties().collect::<Vec<_>>(), [("collider", "convex")]);
+}

@@ -1,4 +1,4 @@
-use jostle_mesh::{Model, ReadError};
+use jostle_mesh::{Model, Options, ReadError};
 use serde_json::{Value, json};
 
 use crate::{assert_bounds, assert_refused, corners, read};
@@ -124,6 +124,69 @@ fn nodes_place_mirror_and_name_their_meshes() {
 fn a_file_with_no_scene_or_no_nodes_is_read_whole() {
     assert_is_square(edited(|it| it["scenes"] = json!([])));
     assert_is_square(edited(|it| [it["scenes"], it["nodes"]] = [json!([]), json!([])]));
+}
+
+#[test]
+fn a_node_or_an_instance_with_a_scale_of_zero_is_hidden_with_its_children() {
+    let hidden = json!({"mesh": 0, "children": [2], "scale": [0, 0, 0], "translation": [9, 9, 9]});
+    assert_is_square(edited(|it| it["nodes"] = json!([{"mesh": 0, "children": [1]}, hidden, {"mesh": 0}])));
+    let instancing = json!({"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 0}}});
+    assert_eq!(edited(|it| it["nodes"][0]["extensions"] = instancing).unwrap().parts().len(), 3);
+}
+
+#[test]
+fn a_mesh_rests_in_its_morph_weights_and_then_its_skin() {
+    // The lower corners follow the first joint, and the upper ones both by halves. The second is bound 4 higher.
+    let weights = floats(&[1., 0., 0., 0., 1., 0., 0., 0., 0.5, 0.5, 0., 0., 0.5, 0.5, 0., 0.]);
+    let bind = |y| floats(&[1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., 0., y, 0., 1.]);
+    let bytes = [buffer(), [0, 1, 0, 0].repeat(4), weights, bind(0.0), bind(-4.0)].concat();
+    let rest = |node: Value, skin: Value| {
+        let model = with_buffer(&bytes, |it| {
+            it["bufferViews"][0]["byteLength"] = bytes.len().into();
+            let lists = [(56, 5121, 4, "VEC4"), (72, 5126, 4, "VEC4"), (136, 5126, 2, "MAT4")];
+            it["accessors"].as_array_mut().unwrap().extend(lists.map(|(offset, component, count, layout)| {
+                json!({"bufferView": 0, "byteOffset": offset, "componentType": component, "count": count, "type": layout})
+            }));
+            it["meshes"][0]["weights"] = json!([0.5]);
+            it["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": 0}]);
+            it["meshes"][0]["primitives"][0]["attributes"] = json!({"POSITION": 0, "JOINTS_0": 2, "WEIGHTS_0": 3});
+            it["nodes"] =
+                json!([node, {"scale": [10, 10, 10], "children": [2]}, {"children": [3]}, {"translation": [0, 6, 0]}]);
+            it["skins"] = json!([skin]);
+        });
+        model.unwrap().mesh()
+    };
+    let skin = json!({"joints": [2, 3], "inverseBindMatrices": 4});
+    assert_bounds(&rest(json!({"mesh": 0}), skin.clone()), [0.0; 3], [1.5, 1.5, 0.0]);
+    assert_bounds(&rest(json!({"mesh": 0, "weights": [2]}), skin.clone()), [0.0; 3], [3.0, 3.0, 0.0]);
+    let skinned = json!({"mesh": 0, "skin": 0, "translation": [0, 0, 7]});
+    assert_bounds(&rest(skinned.clone(), skin), [0.0; 3], [15.0, 25.0, 0.0]);
+    assert_bounds(&rest(skinned, json!({"joints": [2, 3]})), [0.0; 3], [15.0, 45.0, 0.0]);
+}
+
+#[test]
+fn any_scene_can_be_chosen_and_an_empty_one_names_the_others() {
+    let mut document = square();
+    document["scenes"] = json!([{"name": "Empty", "nodes": []}, {"name": "Level", "nodes": [0]}]);
+    let text = document.to_string().replace("\"count\":4", "\"count\":4.0");
+    let read = |options| Model::read_with("a.gltf", text.as_bytes(), |_| Ok(buffer()), &options);
+    assert_refused(
+        read(Options::default()),
+        r#"scene "Empty" has no faces: choose one that has, with `scene`: ["Level"]"#,
+    );
+    assert_is_square(read(Options::default().scene("Level")));
+    assert_is_square(read(Options::default().scene("1")));
+    assert_refused(read(Options::default().scene("2")), r#"the scenes are ["Empty", "Level"]"#);
+}
+
+#[test]
+fn each_triangle_has_the_material_of_its_primitive() {
+    let model = edited(|it| {
+        let primitive = |material: Value| json!({"attributes": {"POSITION": 0}, "material": material});
+        it["meshes"][0]["primitives"] = [1.into(), Value::Null, 0.into()].map(primitive).into();
+        it["materials"] = json!([{}, {"name": "ice"}]);
+    });
+    assert_eq!(model.unwrap().materials().collect::<Vec<_>>(), [Some("ice"), None, Some("0")]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod block_models;
 mod colliders;
+mod conventions;
 mod damage;
 mod fbx;
 mod gltf;

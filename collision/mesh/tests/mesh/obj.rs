@@ -88,3 +88,12 @@ fn an_error_names_the_file_the_line_and_the_cause() {
     }
     assert_refused(read(&[("a.stl", b"solid")]), "a.stl: a model's name must end in .obj");
 }
+
+#[test]
+fn a_material_lasts_until_the_next_and_a_name_may_be_windows_1252() {
+    let text = b"v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3\nusemtl ice\nf 1 2 3 4\no C\x9cur\nf 1 2 3\nusemtl wet mud\nf 1 3 4";
+    let model = read(&[("a.obj", text)]).unwrap();
+    assert_eq!(model.materials().collect::<Vec<_>>(), [None, Some("ice"), Some("ice"), Some("ice"), Some("wet mud")]);
+    assert_eq!(model.with_material(|name| name == Some("ice")).unwrap().area(), 1.5);
+    assert_eq!((model.parts()[1].name(), model.parts()[1].material(1)), ("Cœur", Some("wet mud")));
+}

@@ -4,7 +4,7 @@ use jostle::glam::{DMat4, DVec3, Vec3};
 use serde::Deserialize;
 
 use crate::Mesh;
-use crate::read::Fault;
+use crate::read::error::Fault;
 
 const UNITS_PER_BLOCK: f64 = 16.0;
 

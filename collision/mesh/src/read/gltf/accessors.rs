@@ -24,7 +24,7 @@ impl<'a> Accessors<'a> {
     pub fn get(&mut self, index: usize, width: usize) -> Result<Rc<Vec<f64>>, Fault> {
         let accessor = entry(&self.buffers.document.accessors, index, "accessor")?;
         let place = |fault: Fault| fault.at(format_args!("accessor {index}"));
-        let layout = ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1];
+        let layout = if width == 16 { "MAT4" } else { ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1] };
         if accessor.layout != layout {
             return Err(place(Fault::new(format!("its type must be {layout}, got {:.40?}", accessor.layout))));
         }
@@ -35,10 +35,15 @@ impl<'a> Accessors<'a> {
         Ok(self.decoded[&index].clone())
     }
 
+    /// Counts work on so many elements against the limit.
+    pub fn spend(&mut self, elements: usize) -> Result<(), Fault> {
+        self.elements = self.elements.saturating_add(elements);
+        check_limit("the number of vertices and indices", self.elements, limits::VALUES)
+    }
+
     fn decode(&mut self, accessor: &Accessor, width: usize) -> Result<Vec<f64>, Fault> {
         let sparse_count = accessor.sparse.as_ref().map_or(0, |sparse| sparse.count);
-        self.elements = self.elements.saturating_add(accessor.count.max(sparse_count));
-        check_limit("the number of vertices and indices", self.elements, limits::VALUES)?;
+        self.spend(accessor.count.max(sparse_count).saturating_mul(width.div_ceil(4)))?;
         let component = Component::new(accessor.component_type)?;
         let mut values = match accessor.buffer_view {
             Some(view) => self.list(view, accessor.byte_offset, component, width, accessor.count)?,

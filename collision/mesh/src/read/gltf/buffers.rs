@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
+use data_url::DataUrl;
+use jostle_files::join;
+use percent_encoding::percent_decode_str;
 
 use super::schema::{Document, entry};
-use crate::read::Fault;
-use crate::read::files::resolve;
+use crate::read::error::Fault;
 
 /// The JSON of a file, and its binary chunk if it is a GLB that has one.
 pub fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
@@ -54,7 +54,7 @@ impl Buffers<'_> {
         let compression = view.extensions.keys().find(|name| name.contains("compression"));
         // A compressed view names a plain copy, which the file is free to leave out.
         let buffer = self.buffer(view.buffer).map_err(|fault| match compression {
-            Some(extension) => super::compressed(extension),
+            Some(extension) => compressed(extension),
             None => fault.at(format_args!("buffer {}", view.buffer)),
         })?;
         let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length)).ok_or_else(|| {
@@ -77,10 +77,10 @@ impl Buffers<'_> {
             }
             Some(uri) if uri.starts_with("data:") => embedded(uri)?.into(),
             Some(uri) => {
-                let decoded = String::from_utf8_lossy(&percent_decode(uri)).into_owned();
-                match (self.fetch)(&resolve(self.path, &decoded)) {
+                let decoded = percent_decode_str(uri).decode_utf8_lossy();
+                match (self.fetch)(&join(self.path, &decoded)) {
                     // Some exporters write a name that has a percent sign as it is.
-                    Err(fault) if decoded != uri => (self.fetch)(&resolve(self.path, uri)).map_err(|_| fault),
+                    Err(fault) if *decoded != *uri => (self.fetch)(&join(self.path, uri)).map_err(|_| fault),
                     fetched => fetched,
                 }?
                 .into()
@@ -91,23 +91,12 @@ impl Buffers<'_> {
 }
 
 fn embedded(uri: &str) -> Result<Vec<u8>, Fault> {
-    let (kind, data) = uri.split_once(',').ok_or_else(|| Fault::new("its data: uri has no comma"))?;
-    let mut data = percent_decode(data);
-    if !kind.ends_with(";base64") {
-        return Ok(data);
-    }
-    data.retain(|&byte| byte != b'=' && !byte.is_ascii_whitespace());
-    STANDARD_NO_PAD.decode(data).map_err(|error| Fault::new(format!("its data: uri is not base64: {error}")))
+    let url = DataUrl::process(uri).map_err(|_| Fault::new("its data: uri has no comma"))?;
+    url.decode_to_vec()
+        .map(|(bytes, _)| bytes)
+        .map_err(|error| Fault::new(format!("its data: uri is not base64: {error}")))
 }
 
-fn percent_decode(text: &str) -> Vec<u8> {
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest))) {
-            Some((byte, rest)) => bytes.extend([byte].iter().chain(rest.as_bytes())),
-            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
-        }
-    }
-    bytes
+pub fn compressed(extension: &str) -> Fault {
+    Fault::new(format!("its geometry is compressed with {extension:.80}: export it again with compression off"))
 }

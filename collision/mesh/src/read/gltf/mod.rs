@@ -5,20 +5,27 @@
 
 mod accessors;
 mod buffers;
+mod meshes;
+mod nodes;
+mod physics;
 mod schema;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use jostle::glam::{DMat4, DQuat, DVec3};
+use jostle::glam::DMat4;
 
 use self::accessors::Accessors;
-use self::buffers::Buffers;
-use self::schema::{Document, Header, Node, Primitive, entry};
+use self::buffers::{Buffers, compressed};
+use self::meshes::Meshes;
+use self::nodes::{compose, to_parent};
+use self::physics::{Geometry, Stated};
+use self::schema::{Document, Header, Node, entry, properties};
 use super::error::{Fault, check_limit};
 use super::files::{Files, json};
-use super::part::{Parts, Scope};
-use crate::mesh::Welder;
+use super::options::Options;
+use super::part::{Form, Parts, Scope};
+use crate::mesh::{Welder, hides};
 use crate::{Mesh, limits};
 
 /// A required extension with one of these in its name is either read or has no bearing on where triangles are.
@@ -39,14 +46,14 @@ const HARMLESS: [&str; 14] = [
     "hoverability",
 ];
 
-pub fn read(path: &str, bytes: &[u8], mut files: Files<'_>) -> Result<Parts, Fault> {
+pub fn read(path: &str, bytes: &[u8], options: &Options, mut files: Files<'_>) -> Result<Parts, Fault> {
     let (text, binary_chunk) = buffers::split(bytes)?;
     check_header(&json(text)?)?;
     let document = &json(text)?;
     let buffers =
         Buffers { path, document, binary_chunk, fetch: &mut |path| files.fetch(path), loaded: HashMap::new() };
     let mut reader =
-        Reader { document, accessors: Accessors::new(buffers), meshes: HashMap::new(), parts: Parts::default() };
+        Reader { document, options, meshes: Meshes::new(document, Accessors::new(buffers)), parts: Parts::default() };
     reader.scene()?;
     Ok(reader.parts)
 }
@@ -63,29 +70,23 @@ fn check_header(header: &Header) -> Result<(), Fault> {
     }
 }
 
-fn compressed(extension: &str) -> Fault {
-    Fault::new(format!("its geometry is compressed with {extension:.80}: export it again with compression off"))
-}
-
 struct Reader<'a> {
     document: &'a Document,
-    accessors: Accessors<'a>,
-    /// Each mesh is read once, however many nodes place it. `None` has no triangles.
-    meshes: HashMap<usize, Option<(Arc<str>, Mesh)>>,
+    options: &'a Options,
+    meshes: Meshes<'a>,
     parts: Parts,
 }
 
 impl Reader<'_> {
     fn scene(&mut self) -> Result<(), Fault> {
         let Document { nodes, meshes, .. } = self.document;
+        let scene = self.meshes.hierarchy.scene(self.options.scene.as_deref())?;
         if nodes.is_empty() {
-            let bare =
-                |mesh| self.place(&Node { mesh: Some(mesh), ..Node::default() }, DMat4::IDENTITY, &Scope::default());
-            return (0..meshes.len()).try_for_each(bare);
+            return (0..meshes.len()).try_for_each(|mesh| self.place(&bare(mesh), DMat4::IDENTITY, &Scope::default()));
         }
         let mut visited = vec![false; nodes.len()];
-        let mut stack: Vec<_> =
-            roots(self.document)?.iter().rev().map(|&root| (root, DMat4::IDENTITY, Scope::default(), 1)).collect();
+        let roots = self.meshes.hierarchy.roots(scene)?;
+        let mut stack: Vec<_> = roots.iter().rev().map(|&root| (root, DMat4::IDENTITY, Scope::default(), 1)).collect();
         while let Some((index, parent_to_model, outer, depth)) = stack.pop() {
             let node = entry(nodes, index, "node")?;
             let place = |fault: Fault| fault.at(format_args!("node {index}"));
@@ -93,78 +94,78 @@ impl Reader<'_> {
                 return Err(place(Fault::new("nodes must form a tree, but it is reached twice")));
             }
             check_limit("the depth of a node", depth, limits::NESTING).map_err(place)?;
-            let to_parent = match node.matrix {
-                Some(matrix) => DMat4::from_cols_array(&matrix),
-                None => compose(node.translation, node.rotation, node.scale),
-            };
-            let to_model = parent_to_model * to_parent;
-            // A skinned mesh is placed by its joints alone, and is stored in their bind pose.
+            let to_model = parent_to_model * to_parent(node);
+            // A skinned mesh is placed by its joints alone.
             self.place(node, if node.skin.is_some() { DMat4::IDENTITY } else { to_model }, &outer).map_err(place)?;
-            let scope = outer.enter(node.name.as_deref());
+            for stated in physics::stated(node).filter(|_| !hides(&to_model)) {
+                self.place_collider(&stated, node, to_model, &outer).map_err(place)?;
+            }
+            let scope = outer.below(node.name.as_deref().unwrap_or_default(), properties(&node.extras));
             stack.extend(node.children.iter().rev().map(|&child| (child, to_model, scope.clone(), depth + 1)));
         }
-        Ok(())
+        scene
+            .filter(|_| self.parts.list.is_empty())
+            .and_then(|scene| self.meshes.hierarchy.blame_scene(scene))
+            .map_or(Ok(()), Err)
     }
 
     fn place(&mut self, node: &Node, to_model: DMat4, outer: &Scope) -> Result<(), Fault> {
-        let Some(index) = node.mesh else { return Ok(()) };
-        if !self.meshes.contains_key(&index) {
-            let mesh = self.mesh(index)?;
-            self.meshes.insert(index, mesh);
-        }
-        let Some((mesh_name, mesh)) = &self.meshes[&index] else { return Ok(()) };
-        let scope = outer.enter(node.name.as_deref().map(Arc::from).into_iter().chain([mesh_name.clone()]));
-        for to_node in instances(node, &mut self.accessors)? {
-            self.parts.push(scope.clone(), mesh.placed(&(to_model * to_node))?)?;
+        let Some(named) = self.meshes.of(node)? else { return Ok(()) };
+        let names = node.name.as_deref().map(Arc::from).into_iter().chain([named.name.clone()]);
+        let scope = outer.enter_with(names, vec![properties(&node.extras), named.properties.clone()]);
+        for to_node in instances(node, &mut self.meshes.accessors)? {
+            match to_model * to_node {
+                matrix if hides(&matrix) => self.meshes.accessors.spend(1)?,
+                matrix => {
+                    self.parts.push(scope.clone(), named.mesh.placed(&matrix)?)?.materials = named.materials.clone()
+                }
+            }
         }
         Ok(())
     }
 
-    fn mesh(&mut self, index: usize) -> Result<Option<(Arc<str>, Mesh)>, Fault> {
-        let (mesh, mut welder) = (entry(&self.document.meshes, index, "mesh")?, Welder::default());
-        for (number, primitive) in mesh.primitives.iter().enumerate() {
-            let read = self.primitive(primitive, &mut welder);
-            read.map_err(|fault| fault.at(format_args!("mesh {index}, primitive {number}")))?;
+    fn place_collider(&mut self, stated: &Stated, node: &Node, to_model: DMat4, outer: &Scope) -> Result<(), Fault> {
+        if !self.options.conventions {
+            self.parts.unread_extension = Some(stated.extension);
+            return Ok(());
         }
-        Ok(welder.finish().map(|triangles| (mesh.name.as_deref().unwrap_or_default().into(), triangles)))
+        let of_mesh = |is_convex| if is_convex { Form::Hull } else { Form::Surface };
+        let (mesh, form) = match stated.geometry(self.document).map_err(|fault| fault.at(stated.extension))? {
+            Geometry::Convex(mesh, shape) => (Some(mesh), physics::form(shape, &to_model)),
+            Geometry::Mesh { index, is_convex } => {
+                (self.meshes.of(&bare(index))?.map(|named| named.mesh.clone()), of_mesh(is_convex))
+            }
+            Geometry::Node { index, is_convex } => (self.subtree(index)?, of_mesh(is_convex)),
+            Geometry::Nothing => return Ok(()),
+        };
+        let Some(mesh) = mesh else { return Ok(()) };
+        let scope = outer.enter_with(node.name.as_deref(), vec![properties(&node.extras)]);
+        let part = self.parts.push(scope, mesh.placed(&to_model)?)?;
+        (part.form, part.response, part.stated_by) = (form, stated.response, Some(stated.extension));
+        Ok(())
     }
 
-    fn primitive(&mut self, primitive: &Primitive, welder: &mut Welder) -> Result<(), Fault> {
-        let Some(position) = primitive.attributes.position else { return Ok(()) };
-        let corners_of: fn(usize) -> [usize; 3] = match primitive.mode.unwrap_or(4) {
-            0..=3 => return Ok(()),
-            4 => |triangle| [0, 1, 2].map(|corner| 3 * triangle + corner),
-            5 => |strip| [strip, strip + 1 + strip % 2, strip + 2 - strip % 2],
-            6 => |fan| [fan + 1, fan + 2, 0],
-            mode => return Err(Fault::new(format!("mode must be from 0 to 6, got {mode}"))),
-        };
-        let stored = entry(&self.document.accessors, position, "accessor")?.buffer_view.is_some();
-        if let Some(extension) = primitive.extensions.keys().find(|name| !stored && name.contains("compression")) {
-            return Err(compressed(extension));
+    /// The meshes of a node and of all below it, in that node's frame.
+    fn subtree(&mut self, root: usize) -> Result<Option<Mesh>, Fault> {
+        let (mut welder, mut stack) = (Welder::default(), vec![(root, DMat4::IDENTITY, 1)]);
+        while let Some((index, to_root, depth)) = stack.pop() {
+            let node = entry(&self.document.nodes, index, "node")?;
+            check_limit("the depth of a node", depth, limits::NESTING)?;
+            self.meshes.accessors.spend(1 + node.children.len())?;
+            if let Some(named) = self.meshes.of(node)?.filter(|_| !hides(&to_root)) {
+                named.mesh.placed(&to_root)?.corners().try_for_each(|corners| welder.push(corners))?;
+            }
+            for &child in &node.children {
+                stack.push((child, to_root * to_parent(entry(&self.document.nodes, child, "node")?), depth + 1));
+            }
         }
-        let positions = self.accessors.get(position, 3)?;
-        let positions = positions.as_chunks::<3>().0;
-        let indices = primitive.indices.map(|indices| self.accessors.get(indices, 1)).transpose()?;
-        let count = indices.as_ref().map_or(positions.len(), |indices| indices.len());
-        let vertex = |corner: usize| {
-            let index = indices.as_ref().map_or(corner as f64, |indices| indices[corner]);
-            let found = positions.get(index as usize).filter(|_| index >= 0.0).map(|&p| DVec3::from(p).as_vec3());
-            found.ok_or_else(|| Fault::new(format!("an index must be below {}, got {index}", positions.len())))
-        };
-        for [a, b, c] in (0..).map(corners_of).take_while(|corners| corners.iter().all(|&corner| corner < count)) {
-            welder.push([vertex(a)?, vertex(b)?, vertex(c)?])?;
-        }
-        Ok(())
+        Ok(welder.finish())
     }
 }
 
-/// The roots of the default scene, or of the first. A file with no scene is a library, and all of it is read.
-fn roots(document: &Document) -> Result<Vec<usize>, Fault> {
-    if !document.scenes.is_empty() {
-        return Ok(entry(&document.scenes, document.scene.unwrap_or(0), "scene")?.nodes.clone());
-    }
-    let children: std::collections::HashSet<_> = document.nodes.iter().flat_map(|node| &node.children).collect();
-    Ok((0..document.nodes.len()).filter(|node| !children.contains(node)).collect())
+/// A node that has only a mesh.
+fn bare(mesh: usize) -> Node {
+    Node { mesh: Some(mesh), ..Node::default() }
 }
 
 /// Where a node puts copies of its mesh, in its own frame.
@@ -187,14 +188,4 @@ fn instances(node: &Node, accessors: &mut Accessors<'_>) -> Result<impl Iterator
             scales.as_ref().map(|list| list.as_chunks().0[instance]),
         )
     }))
-}
-
-fn compose(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DMat4 {
-    // Files round their quaternions, and a few write all zeros for no rotation.
-    let rotation = rotation.map(DQuat::from_array).filter(|q| q.length().is_normal()).map(DQuat::normalize);
-    DMat4::from_scale_rotation_translation(
-        scale.map_or(DVec3::ONE, DVec3::from),
-        rotation.unwrap_or_default(),
-        translation.map_or(DVec3::ZERO, DVec3::from),
-    )
 }

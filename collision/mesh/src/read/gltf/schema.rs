@@ -1,15 +1,24 @@
-//! The parts of glTF's JSON that hold geometry. The rest is skipped, so a fault in it does no harm.
+//! The parts of glTF's JSON that hold geometry. The rest is skipped, or kept as plain JSON, so a fault in it does no
+//! harm.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
-use crate::read::Fault;
+use crate::read::error::Fault;
+use crate::read::part::Properties;
 
 /// The entry that an index refers to.
 pub fn entry<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Fault> {
     list.get(index).ok_or_else(|| Fault::new(format!("there is no {what} {index}: the file has {}", list.len())))
+}
+
+/// The keys of `extras`, which is where Blender writes custom properties.
+pub fn properties(extras: &Value) -> Properties {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    extras.as_object().into_iter().flatten().map(|(name, value)| (name.clone(), text(value))).collect()
 }
 
 #[derive(Default, Deserialize)]
@@ -35,11 +44,22 @@ pub struct Document {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
+    pub skins: Vec<Skin>,
+    pub materials: Value,
+    pub extensions: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Scene {
+    pub name: Value,
     pub nodes: Vec<usize>,
 }
 
@@ -54,11 +74,18 @@ pub struct Node {
     pub translation: Option<[f64; 3]>,
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
+    pub weights: Option<Vec<f64>>,
+    pub extras: Value,
     pub extensions: NodeExtensions,
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct NodeExtensions {
+    #[serde(rename = "OMI_physics_body")]
+    pub omi_body: Value,
+    #[serde(rename = "KHR_physics_rigid_bodies")]
+    pub khr_body: Value,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<Instancing>,
 }
@@ -73,22 +100,23 @@ pub struct Instancing {
 pub struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
+    pub weights: Option<Vec<f64>>,
+    pub extras: Value,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Primitive {
     pub attributes: Attributes,
+    pub targets: Vec<Attributes>,
+    pub material: Value,
     pub indices: Option<usize>,
     pub mode: Option<u32>,
     pub extensions: BTreeMap<String, IgnoredAny>,
 }
 
-#[derive(Default, Deserialize)]
-pub struct Attributes {
-    #[serde(rename = "POSITION")]
-    pub position: Option<usize>,
-}
+/// Accessors by name.
+pub type Attributes = BTreeMap<String, usize>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
