@@ -78,8 +78,9 @@ impl<'a> Rules<'a> {
                 by_role(if thing.is_object() { Role::Trigger } else { Role::Nothing }, Reason::Said("it is not named"))
             }
         };
+        let layer_mark = on_layer.map(|mark| mark.role);
         let mark = mark.filter(|_| !layer.has_parallax);
-        Decision { role: Role::of(&parts), parts, reason, thing, mark, is_overruled, is_held_back }
+        Decision { role: Role::of(&parts), parts, reason, thing, mark, layer_mark, is_overruled, is_held_back }
     }
 
     fn only_names_solid_layer(&self, index: usize) -> bool {

@@ -52,6 +52,8 @@ pub(crate) struct Decision<'a> {
     pub(super) thing: Thing,
     /// What the file says, whether or not that was followed.
     pub(super) mark: Option<Mark<'a>>,
+    /// What the mark on its layer says.
+    pub(super) layer_mark: Option<Role>,
     /// It would be solid, but its layer is marked as scenery.
     pub(super) is_overruled: bool,
     /// A selection matches it, but does not name its parallax layer.
@@ -155,11 +157,10 @@ impl Tally {
         if matches!(decision.thing, Thing::TileShape | Thing::ObjectShape) {
             layer.shaped += count;
         }
+        layer.mark = layer.mark.or(decision.layer_mark);
         let Some(mark) = decision.mark else { return };
-        match mark.is_on_layer {
-            true => layer.mark = Some(mark.role),
-            false => layer.has_solid_property |= mark.role == Role::Solid && matches!(mark.reason, Reason::Property(_)),
-        }
+        layer.has_solid_property |=
+            !mark.is_on_layer && mark.role == Role::Solid && matches!(mark.reason, Reason::Property(_));
         let matters = mark.role.blocks() || decision.role.blocks() && mark.role != Role::Trigger;
         if mark.role != decision.role && matters && layer.ignored_mark.is_none() {
             layer.ignored_mark = Some((mark.role, mark.reason.to_string()));

@@ -142,8 +142,8 @@ fn project(layers: &[(&str, [u32; 4])]) -> String {
 #[test]
 fn intgrid_values_go_by_their_names_and_one_layer_holds_the_collision() {
     assert_eq!(roles(&read_by(&project(&[("IntGrid", [1, 2, 3, 4])]), Options::default()), 4), "slto");
-    for main in ["Collisions", "Walls"] {
-        let text = project(&[("Cables", [1, 0, 0, 0]), (main, [0, 1, 0, 0])]);
+    for (main, value) in [("Collisions", "stone"), ("Collisions", "wall"), ("Walls", "stone")] {
+        let text = project(&[("Cables", [1, 0, 0, 0]), (main, [0, 1, 0, 0])]).replace("stone", value);
         assert_eq!(roles(&read_by(&text, Options::default()), 2), "ns");
         assert!(read(&text).warnings[0].starts_with("several IntGrid layers are solid"));
     }
