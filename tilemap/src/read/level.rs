@@ -7,10 +7,8 @@ use jostle::{BodyId, TerrainId, World2};
 use serde::Serialize;
 
 use super::choice::Choice;
+use super::scope::Properties;
 use crate::{Collision, Placed, Tile};
-
-/// Tiled's custom properties or LDtk's fields, by name.
-pub type Properties = serde_json::Map<String, serde_json::Value>;
 
 /// The editor that wrote a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use super::level::Properties;
 use super::select::{Select, Test};
+
+/// Tiled's custom properties or LDtk's fields, by name.
+pub type Properties = serde_json::Map<String, Value>;
 
 /// A group, layer, tileset, tile, object or shape, and whatever it is in.
 #[derive(Clone, Copy, Default)]

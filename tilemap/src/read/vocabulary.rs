@@ -21,21 +21,56 @@ pub(super) enum Meaning {
     Decoration,
 }
 
-const NEGATIONS: &str = "no non not without";
-const COLLISION: &str = "collision collider collide collidable collideable colliding colision solid blocker blocking \
-    blocked impassable unwalkable physic";
-const ONE_WAY: &str = "oneway 1way onewayplatform semisolid jumpthrough jumpthru passthrough dropthrough fallthrough";
-const LADDER: &str = "ladder climbable climb";
-const SENSOR: &str = "trigger sensor";
-const BACKDROP: &str = "background backdrop backwall bg parallax sky skybox shadow shading overlay aboveplayer overhead \
-    nocollision nocollide nonsolid empty air";
-const TRIGGER: &str = "zone area water lava acid spike hazard danger death kill damage coin gem pickup collectible \
-    collectable item checkpoint spawn exit goal";
-const WALL: &str = "wall obstacle barrier";
-const BOUNDS: &str = "bound boundary boundarie";
-const GROUND: &str = "ground platform terrain floor block land slope";
-const DECORATION: &str = "decor deco decoration detail foreground fg fringe above art prop cloud";
-const FILLER: &str = "layer tile object level map main intgrid int grid";
+/// The sorts of word that a name is searched for.
+#[derive(Clone, Copy, PartialEq)]
+enum Word {
+    Negation,
+    Collision,
+    OneWay,
+    Ladder,
+    Sensor,
+    Backdrop,
+    /// A backdrop, unless it is about ground: "sky platforms".
+    Sky,
+    Trigger,
+    Wall,
+    Bounds,
+    Ground,
+    Decoration,
+    /// It says nothing: "Tile Layer 2".
+    Filler,
+}
+
+impl Word {
+    /// In lower case, singular or plural.
+    fn of(word: &str) -> Option<Self> {
+        Some(match word.strip_suffix('s').unwrap_or(word) {
+            "no" | "non" | "not" | "without" => Self::Negation,
+            "collision" | "collider" | "collide" | "collidable" | "collideable" | "colliding" | "colision"
+            | "solid" | "blocker" | "blocking" | "blocked" | "impassable" | "unwalkable" | "physic" => Self::Collision,
+            "oneway" | "1way" | "onewayplatform" | "semisolid" | "jumpthrough" | "jumpthru" | "passthrough"
+            | "dropthrough" | "fallthrough" => Self::OneWay,
+            "ladder" | "climbable" | "climb" => Self::Ladder,
+            "trigger" | "sensor" => Self::Sensor,
+            "background" | "backdrop" | "backwall" | "bg" | "parallax" | "skybox" | "shadow" | "shading"
+            | "overlay" | "aboveplayer" | "overhead" | "nocollision" | "nocollide" | "nonsolid" | "empty" => {
+                Self::Backdrop
+            }
+            "sky" | "air" => Self::Sky,
+            "zone" | "area" | "water" | "lava" | "acid" | "spike" | "hazard" | "danger" | "death" | "kill"
+            | "damage" | "coin" | "gem" | "pickup" | "collectible" | "collectable" | "item" | "checkpoint"
+            | "spawn" | "exit" | "goal" => Self::Trigger,
+            "wall" | "obstacle" | "barrier" => Self::Wall,
+            "bound" | "boundary" | "boundarie" => Self::Bounds,
+            "ground" | "platform" | "terrain" | "floor" | "block" | "land" | "slope" => Self::Ground,
+            "decor" | "deco" | "decoration" | "detail" | "foreground" | "fg" | "fringe" | "above" | "art" | "prop"
+            | "cloud" => Self::Decoration,
+            "layer" | "tile" | "object" | "level" | "map" | "main" | "intgrid" | "int" | "grid" => Self::Filler,
+            number if number.parse::<u32>().is_ok() => Self::Filler,
+            _ => return None,
+        })
+    }
+}
 
 /// Reads a name in any case, spelt as `OneWay`, `one_way` or `one ways 2`.
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
@@ -43,24 +78,25 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
         return None;
     }
     let words = words(name);
+    let sorts: Vec<_> = words.iter().map(|word| Word::of(word)).collect();
     // Two words may be one that was written apart: "jump through".
-    let terms: Vec<_> = words.iter().cloned().chain(words.windows(2).map(|pair| pair.concat())).collect();
-    let has = |list| terms.iter().any(|term| is_in(list, term));
+    let joined: Vec<_> = words.windows(2).map(|pair| Word::of(&pair.concat())).collect();
+    let has = |sort| sorts.contains(&Some(sort)) || joined.contains(&Some(sort));
     // English puts the noun last: a "stone wall" is a wall, and a "wall torch" is not.
-    let mut nouns = words.iter().filter(|word| !is_in(FILLER, word) && word.parse::<u32>().is_err());
-    let (noun, is_alone) = (nouns.next_back(), nouns.next().is_none());
-    let is = |list| noun.is_some_and(|noun| is_in(list, noun));
+    let mut nouns = sorts.iter().filter(|&&sort| sort != Some(Word::Filler));
+    let (noun, is_alone) = (nouns.next_back().copied().flatten(), nouns.next().is_none());
+    let is = |sort| noun == Some(sort);
     let meanings = [
-        (has(NEGATIONS) && (has(COLLISION) || is(WALL)), Meaning::Backdrop),
-        (has(ONE_WAY), Meaning::OneWay),
-        (has(LADDER), Meaning::Ladder),
-        (has(SENSOR), Meaning::Trigger),
-        (has(COLLISION), Meaning::Collision),
-        (has(BACKDROP) && !(is(GROUND) && has("sky air")), Meaning::Backdrop),
-        (is(WALL) || is(BOUNDS) && is_alone, Meaning::Wall),
-        (is(GROUND), Meaning::Ground),
-        (is(TRIGGER), Meaning::Trigger),
-        (has(DECORATION), Meaning::Decoration),
+        (has(Word::Negation) && (has(Word::Collision) || is(Word::Wall)), Meaning::Backdrop),
+        (has(Word::OneWay), Meaning::OneWay),
+        (has(Word::Ladder), Meaning::Ladder),
+        (has(Word::Sensor), Meaning::Trigger),
+        (has(Word::Collision), Meaning::Collision),
+        (has(Word::Backdrop) || has(Word::Sky) && !is(Word::Ground), Meaning::Backdrop),
+        (is(Word::Wall) || is(Word::Bounds) && is_alone, Meaning::Wall),
+        (is(Word::Ground), Meaning::Ground),
+        (is(Word::Trigger), Meaning::Trigger),
+        (has(Word::Decoration), Meaning::Decoration),
     ];
     meanings.into_iter().find_map(|(applies, meaning)| applies.then_some(meaning))
 }
@@ -69,11 +105,6 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
 pub(super) fn property_name(name: &str) -> String {
     let words = if name.len() > LONGEST_NAME { Vec::new() } else { words(name) };
     words.into_iter().skip_while(|word| matches!(word.as_str(), "is" | "has")).collect()
-}
-
-/// Whether a word, or its singular, is in a list.
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| word == known || word.strip_suffix('s') == Some(known))
 }
 
 /// Splits at separators, capitals and digits, into lower case.

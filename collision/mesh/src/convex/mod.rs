@@ -162,10 +162,21 @@ fn hull_shape(points: &[Vec3]) -> Result<Option<Shape<Dim3>>> {
         Extent::Solid => points.to_vec(),
     };
     // A shape keeps the points that it is given, and most of a mesh's are inside its hull.
-    let whole = Shape::<Dim3>::convex(points);
-    let shape =
-        whole.convex_parts().next().map_or_else(|| whole.clone(), |corners| Shape::convex(corners.iter().copied()));
+    let shape = Shape::convex(hull_corners(points));
     shape.validate().map(|()| Some(shape))
+}
+
+/// The corners of the hull, or the points themselves if they have none. A shape takes only so many points, so more
+/// are first dealt out into batches, each of which keeps its own corners.
+fn hull_corners(points: Vec<Vec3>) -> Vec<Vec3> {
+    let batches = points.len().div_ceil(jostle::limits::CONVEX_VERTICES);
+    let corners = (0..batches).flat_map(|first| {
+        let batch: Vec<_> = points[first..].iter().copied().step_by(batches).collect();
+        let shape = Shape::<Dim3>::convex(batch.iter().copied());
+        shape.convex_parts().next().map_or(batch, <[Vec3]>::to_vec)
+    });
+    let corners: Vec<_> = corners.collect();
+    if batches > 1 && corners.len() < points.len() { hull_corners(corners) } else { corners }
 }
 
 /// The surface of the convex hull, facing outward.

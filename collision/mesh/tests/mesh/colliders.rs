@@ -115,3 +115,13 @@ fn bad_input_is_refused_with_the_value_and_the_rule() {
         assert!(error.to_string().contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_mesh_may_have_more_vertices_than_a_convex_shape_takes() {
+    let mut random = crate::random(5);
+    let corners = (0..9).map(|bits| [bits & 1, bits >> 1 & 1, bits >> 2 & 1].map(|bit| bit as f32));
+    let inside = (0..69_999).map(|_| [(); 3].map(|()| 0.1 + 0.8 * random()));
+    let triangles = (0..70_008 / 3).map(|first| [0, 1, 2].map(|corner| 3 * first + corner));
+    let hull = Mesh::new(corners.chain(inside), triangles).unwrap().hull().unwrap();
+    assert_eq!(hull.convex_parts().map(<[_]>::len).collect::<Vec<_>>(), [8]);
+}

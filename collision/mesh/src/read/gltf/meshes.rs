@@ -22,12 +22,15 @@ pub struct Named {
     pub mesh: Mesh,
 }
 
+/// A mesh, its skin and the bits of a node's own morph weights.
+type Posed = (usize, Option<usize>, Vec<u64>);
+
 pub struct Meshes<'a> {
     pub document: &'a Document,
     pub accessors: Accessors<'a>,
     pub hierarchy: Hierarchy<'a>,
-    /// Each is read once, however many nodes place it: by mesh, skin and the bits of a node's own morph weights.
-    read: HashMap<(usize, Option<usize>, Vec<u64>), Option<Rc<Named>>>,
+    /// Each is read once, however many nodes place it.
+    read: HashMap<Posed, Option<Rc<Named>>>,
     /// For each skin, what takes a vertex from its bind pose to where each joint has it.
     skins: HashMap<usize, Rc<Vec<DMat4>>>,
     materials: Vec<Arc<str>>,
