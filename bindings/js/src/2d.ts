@@ -71,6 +71,7 @@ export type KindDescription = generic.KindDescription<2>;
 export type NearestQuery<Data = unknown> = generic.NearestQuery<2, Data>;
 export type OverlapQuery<Data = unknown> = generic.OverlapQuery<2, Data>;
 export type PartDescription = generic.PartDescription<2>;
+export type PartFacts = generic.PartFacts<2>;
 export type Parts = generic.Parts<2>;
 export type PointQuery<Data = unknown> = generic.PointQuery<2, Data>;
 export type PointsInput = generic.PointsInput<2>;

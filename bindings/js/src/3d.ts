@@ -67,6 +67,7 @@ export type KindDescription = generic.KindDescription<3>;
 export type NearestQuery<Data = unknown> = generic.NearestQuery<3, Data>;
 export type OverlapQuery<Data = unknown> = generic.OverlapQuery<3, Data>;
 export type PartDescription = generic.PartDescription<3>;
+export type PartFacts = generic.PartFacts<3>;
 export type Parts = generic.Parts<3>;
 export type PointQuery<Data = unknown> = generic.PointQuery<3, Data>;
 export type PointsInput = generic.PointsInput<3>;

@@ -2,7 +2,7 @@
 
 export type { BodyDescription } from "./descriptions/body.js";
 export type { ColliderChanges, ColliderDescription, ColliderFacts } from "./descriptions/collider.js";
-export type { KindDescription, PartDescription, Parts } from "./descriptions/kind.js";
+export type { KindDescription, PartDescription, PartFacts, Parts } from "./descriptions/kind.js";
 export type { Shape, ShapeInput } from "./descriptions/shape.js";
 export type { TerrainDescription } from "./descriptions/terrain.js";
 export type { Handle } from "./handle.js";

@@ -1,6 +1,6 @@
 import { fields, list, text } from "./check.js";
 import { CHUNK, type Chunk, writeChunk } from "./descriptions/chunk.js";
-import { type KindDescription, writeKind } from "./descriptions/kind.js";
+import { type KindDescription, type PartFacts, readPart, writeKind } from "./descriptions/kind.js";
 import {
   type Fill,
   type KindKey,
@@ -88,6 +88,12 @@ export class Terrain<D extends Dim> extends Handle<D> {
   /** The name of a cell's kind, or null if it is empty. */
   get(cell: VectorInput<D>): string | null {
     return this.nameOf(this.look(cell).kind);
+  }
+
+  /** The shapes in a cell, with a tile's flips and overrides applied: what to draw it by. */
+  partsAt(cell: VectorInput<D>): PartFacts<D>[] {
+    const reply = this.link.ask("parts_at", this.args().cell(cell, "cell"));
+    return reply.list(() => readPart(reply));
   }
 
   /** Whether a cell was set, filled or loaded, even with nothing. */

@@ -1,10 +1,11 @@
 import { fields, list } from "../check.js";
 import { JostleError } from "../error.js";
-import type { Dim, PointsInput, VectorInput } from "../math.js";
+import type { Dim, PointsInput, Vector, VectorInput } from "../math.js";
+import type { Reader } from "../reader.js";
 import type { Writer } from "../writer.js";
 import { type Response, RESPONSES } from "./collider.js";
 import { writePoints } from "./points.js";
-import { type ShapeInput, writeShape } from "./shape.js";
+import { readShape, type Shape, type ShapeInput, writeShape } from "./shape.js";
 
 /**
  * Shapes of a cell that meet others in one way. They are in cell units: the cell spans 0 to 1 on each axis, and they
@@ -28,6 +29,17 @@ export interface PartDescription<D extends Dim> {
   shape?: ShapeInput<D>;
   /** Where `shape` is; default the cell's centre. */
   offset?: VectorInput<D>;
+}
+
+/** A part of a cell as it is now, in cell units. It can be given back as a description. */
+export interface PartFacts<D extends Dim> {
+  shape: Shape<D>;
+  offset: Vector<D>;
+  response: Response;
+  query_only: boolean;
+  layer: number;
+  mask: number;
+  one_way: Vector<D> | null;
 }
 
 /** One part, or several where their response or filter differs. */
@@ -92,4 +104,17 @@ function writePart(writer: Writer, part: ReturnType<typeof partFields>): number 
     if (writer.given(one_way)) writer.vector(one_way, "one_way");
   }
   return forms.length;
+}
+
+/** @internal */
+export function readPart<D extends Dim>(reply: Reader<D>): PartFacts<D> {
+  return {
+    shape: readShape(reply),
+    offset: reply.vector(),
+    response: reply.choice(RESPONSES),
+    query_only: reply.flag(),
+    layer: reply.number(),
+    mask: reply.number(),
+    one_way: reply.flag() ? reply.vector() : null,
+  };
 }

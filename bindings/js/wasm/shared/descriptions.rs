@@ -202,6 +202,13 @@ impl Read for Part<D> {
     }
 }
 
+impl Write for &Part<D> {
+    fn write(self, results: &mut Results) {
+        results.write((&self.shape, self.offset, self.response, self.query_only));
+        results.write((self.layer, self.mask, self.one_way));
+    }
+}
+
 impl Read for Kind<D> {
     fn read(arguments: &mut Arguments) -> Self {
         let mut kind = Self::default();

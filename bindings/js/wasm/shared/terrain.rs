@@ -98,6 +98,14 @@ impl Engine {
         call(|(id, cell): (_, Cell)| self.world.terrain(id).map(|terrain| (terrain.is_loaded(cell), terrain.get(cell))))
     }
 
+    pub fn parts_at(&self) -> Reply {
+        call(|(id, cell): (_, Cell)| {
+            let terrain = self.world.terrain(id)?;
+            let kind = terrain.get(cell).map(|kind| terrain.kind(kind)).transpose()?;
+            Ok(kind.iter().flat_map(|kind| &kind.parts).collect::<Vec<_>>())
+        })
+    }
+
     pub fn cell_at(&self) -> Reply {
         call(|(terrain, point): (_, Vector)| Ok(self.world.terrain(terrain)?.cell_at(point)))
     }
