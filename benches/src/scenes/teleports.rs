@@ -10,7 +10,7 @@ const VERIFIED: usize = 200;
 
 pub trait TeleportEngine: CrowdEngine {
     fn teleport(&mut self, positions: &[Vec3]);
-    fn bodies_at(&self, point: Vec3) -> usize;
+    fn bodies_at(&mut self, point: Vec3) -> usize;
 }
 
 pub struct TeleportJob<E> {

@@ -110,6 +110,18 @@ impl<D: Dim, K: Key> Ledger<D, K> {
         }
     }
 
+    /// Takes out the resting contacts from one key to another that pass a test.
+    pub fn take_resting(&mut self, first: K, last: K, test: impl Fn(&K) -> bool, taken: &mut Vec<Record<D, K>>) {
+        let start = self.resting.partition_point(|record| record.key.rank() < first.rank());
+        let end = start + self.resting[start..].partition_point(|record| record.key.rank() <= last.rank());
+        taken.extend(self.resting.extract_if(start..end, |record| test(&record.key)));
+    }
+
+    /// Makes contacts live, so that they end unless this step finds them again.
+    pub fn reopen(&mut self, records: &mut Vec<Record<D, K>>) {
+        merge(&mut self.live, records);
+    }
+
     /// An Enter that was silenced before anything read it is owed no Exit.
     pub fn forget_unheard(&mut self, proxies: &[Proxy<D>]) {
         for &index in &self.changed {

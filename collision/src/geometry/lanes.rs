@@ -3,7 +3,7 @@
 use wide::f32x4;
 
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Aabb, Dim, Vector, VectorOps, max};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
 
 #[inline(always)]
 pub(super) fn on_axis<D: Dim>(points: &D::Lanes, axis: usize) -> f32x4 {
@@ -30,6 +30,13 @@ pub(super) fn largest(lanes: f32x4) -> f32 {
     max(first, second)
 }
 
+#[inline(always)]
+fn smallest(lanes: f32x4) -> f32 {
+    let [a, b, c, d] = lanes.to_array();
+    let [first, second, ..] = lanes.fast_min(f32x4::from_array([c, d, a, b])).to_array();
+    min(first, second)
+}
+
 /// The places of the ones in a bit mask, lowest first.
 #[inline(always)]
 pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
@@ -54,6 +61,23 @@ impl<D: Dim> Boxes<D> {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> Aabb<D> {
         Aabb { min: in_lane::<D>(&self.min, lane), max: in_lane::<D>(&self.max, lane) }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, bounds: &Aabb<D>) {
+        for axis in 0..D::N {
+            self.min.as_mut()[axis][lane] = bounds.min[axis];
+            self.max.as_mut()[axis][lane] = bounds.max[axis];
+        }
+    }
+
+    /// The box round all four.
+    #[inline(always)]
+    pub fn union(&self) -> Aabb<D> {
+        Aabb {
+            min: D::Vector::from_fn(|axis| smallest(self.sides(axis).0)),
+            max: D::Vector::from_fn(|axis| largest(self.sides(axis).1)),
+        }
     }
 
     #[inline(always)]

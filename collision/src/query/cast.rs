@@ -21,9 +21,9 @@ impl<D: Dim> Scene<D> {
     ) -> Result<Option<Hit<D>>> {
         let (direction, reach) = (check::direction("a cast's direction", direction)?, filter.reach()?);
         let (placed, at) = (self.query_shape(shape, from, filter)?, from.position);
-        let overlapped = self.fixtures_within(&placed, at, filter, -1.0);
+        let overlapped = self.overlapped(&placed, at, filter);
         if let Some(found) = overlapped.first().filter(|_| !filter.skip_inside) {
-            return Ok(Some(self.hit(*found)));
+            return Ok(Some(*found));
         }
         let mut around = Mover::new(self, Buffers::default());
         around.take_nobody(QueryFilter::query(filter));
@@ -31,8 +31,11 @@ impl<D: Dim> Scene<D> {
         let mut found = None;
         around.legs(at, direction * reach, &mut |around, leg| {
             if !overlapped.is_empty() {
-                let is_skipped =
-                    |id| overlapped.binary_search_by_key(&self.rank(id), |found| self.rank(found.id)).is_ok();
+                let is_skipped = |id| {
+                    overlapped
+                        .binary_search_by_key(&self.rank_of(&self.target(id)), |hit| self.rank_of(&hit.target))
+                        .is_ok()
+                };
                 around.pieces.retain(|piece| !is_skipped(piece.fixture.id));
             }
             found = around.sweep_gathered(leg.from, leg.motion).map(|stop| {

@@ -1,14 +1,22 @@
 //! Asking what is where. Queries see every change at once, and treat one-way things as solid from every side.
 
 mod cast;
+mod nearest;
+mod overlap;
 mod ray;
-mod shapes;
+
+use std::cmp::Ordering;
 
 use crate::base::{Cell, Dim, Vector, VectorOps, tidy};
 use crate::scene::{FixtureId, Scene};
 use crate::spatial::Tree;
-use crate::store::Index;
-use crate::types::Hit;
+use crate::terrain::{Terrain, coords};
+use crate::types::{Filter, Hit, Target};
+
+/// A way to search a tree: it is given the reach so far, and a visitor that gives the new one.
+trait Search<D: Dim>: Fn(&Tree<D>, f32, &mut dyn FnMut(u32) -> f32) {}
+
+impl<D: Dim, F: Fn(&Tree<D>, f32, &mut dyn FnMut(u32) -> f32)> Search<D> for F {}
 
 /// A hit before it is named.
 #[derive(Clone, Copy)]
@@ -30,7 +38,7 @@ impl<D: Dim> Scene<D> {
     }
 
     #[inline]
-    fn compare(&self, a: &Found<D>, b: &Found<D>) -> std::cmp::Ordering {
+    fn compare(&self, a: &Found<D>, b: &Found<D>) -> Ordering {
         a.distance.total_cmp(&b.distance).then_with(|| (!a.inside, self.rank(a.id)).cmp(&(!b.inside, self.rank(b.id))))
     }
 
@@ -47,41 +55,97 @@ impl<D: Dim> Scene<D> {
     fn hit(&self, Found { id, distance, point, normal, inside }: Found<D>) -> Hit<D> {
         let axis = normal.abs().largest_axis();
         let face = D::Cell::from_fn(|i| if i == axis && !inside { normal[i].signum() as i32 } else { 0 });
-        Hit { target: self.target(id), distance, point, normal: tidy(normal), face, inside }
+        Hit { target: self.target(id), distance, point, normal: tidy(normal), face, inside, depth: 0.0 }
     }
 
-    /// Visits the colliders that `search` finds in each tree, and those that are in none. Both are given the reach
-    /// so far, and `visit` gives the new one.
+    /// The same order as `rank`.
+    #[inline]
+    fn rank_of(&self, target: &Target<D>) -> (u64, [i32; 3]) {
+        match *target {
+            Target::Collider(side) => (self.creation_index(side.collider.0.slot), [0; 3]),
+            Target::Cell { terrain, cell, .. } | Target::Unloaded { terrain, cell } => {
+                let [x, y, z] = coords::<D>(cell);
+                (1 << 63 | u64::from(terrain.0.generation), [z, y, x])
+            }
+        }
+    }
+
+    /// Puts hits in the order of ties. A cell may have been hit in several parts: the nearest and deepest counts.
+    fn one_for_each_target(&self, hits: &mut Vec<Hit<D>>) {
+        let bits = |hit: &Hit<D>| [hit.normal, hit.point].map(|vector| [0, 1, D::N - 1].map(|i| vector[i].to_bits()));
+        sort(hits, &|a, b| {
+            self.rank_of(&a.target)
+                .cmp(&self.rank_of(&b.target))
+                .then_with(|| nearer(a, b).then(b.depth.total_cmp(&a.depth)).then(bits(a).cmp(&bits(b))))
+        });
+        hits.dedup_by(|a, b| a.target == b.target);
+    }
+
+    /// Visits the colliders that `search` finds, of those that a filter may accept. `visit` is given the reach so far,
+    /// and gives the new one.
     #[inline]
     fn search_colliders(
         &self,
+        filter: &Filter<D>,
         mut reach: f32,
-        search: impl Fn(&Tree<D>, f32, &mut dyn FnMut(u32) -> f32),
+        search: impl Search<D>,
         mut visit: impl FnMut(u32, f32) -> f32,
     ) -> f32 {
-        // The largest set goes first, since its hit is the likeliest to spare the others a search.
-        let awake = self.walls.members().len() + self.movers.members().len();
-        let (trees, indices) = (self.sleepers.trees.len(), [&self.movers, &self.walls]);
-        let first = if awake > self.sleepers.len() { trees } else { 0 };
-        for set in (first..trees + 2).chain(0..first) {
-            let (static_tree, index) = (self.sleepers.trees.get(set), indices[set.saturating_sub(trees)]);
-            let tree = match static_tree {
-                Some(static_tree) => Some(&static_tree.tree),
-                None => {
-                    Index::split(index, &|collider| self.bounds_of(collider), |collider| reach = visit(collider, reach))
+        // The larger set goes first, since its hit is the likelier to spare the other a search.
+        let awake_first = self.walls.members().len() + self.movers.members().len() > self.sleepers.len();
+        for is_awake in [awake_first, !awake_first] {
+            let (mut awake, mut asleep) = (self.awake_trees(filter), self.sleepers.trees.iter());
+            let mut next = || match is_awake {
+                true => awake.next().map(|tree| (tree, None)),
+                false => {
+                    asleep.find(|asleep| asleep.layers & filter.mask != 0).map(|asleep| (&asleep.tree, Some(asleep)))
                 }
             };
-            let Some(tree) = tree else { continue };
-            search(tree, reach, &mut |collider| {
-                if static_tree.map_or_else(
-                    || index.holds(collider),
-                    |static_tree| static_tree.holds(&self.proxies[collider as usize]),
-                ) {
-                    reach = visit(collider, reach);
-                }
-                reach
-            });
+            while let Some((tree, static_tree)) = next() {
+                search(tree, reach, &mut |collider| {
+                    let proxy = &self.proxies[collider as usize];
+                    if proxy.layer & filter.mask != 0 && static_tree.is_none_or(|static_tree| static_tree.holds(proxy))
+                    {
+                        reach = visit(collider, reach);
+                    }
+                    reach
+                });
+            }
         }
         reach
     }
+
+    /// The same for terrains, with their indices.
+    #[inline]
+    fn search_terrains(
+        &self,
+        filter: &Filter<D>,
+        mut reach: f32,
+        search: impl Search<D>,
+        mut visit: impl FnMut(usize, &Terrain<D>, f32) -> f32,
+    ) -> f32 {
+        let first_reach = reach;
+        let mut found = |index: u32| {
+            let terrain = &self.terrains[index as usize];
+            if terrain.filter().0 & filter.mask != 0 {
+                reach = visit(index as usize, terrain, reach);
+            }
+            reach
+        };
+        match self.terrains.tree() {
+            Some(tree) => search(tree, first_reach, &mut found),
+            None => (0..self.terrains.len() as u32).for_each(|index| _ = found(index)),
+        }
+        reach
+    }
+}
+
+fn nearer<D: Dim>(a: &Hit<D>, b: &Hit<D>) -> Ordering {
+    a.distance.total_cmp(&b.distance).then(b.inside.cmp(&a.inside))
+}
+
+/// One copy of the sort serves every order.
+#[inline(never)]
+fn sort<D: Dim>(hits: &mut [Hit<D>], order: &dyn Fn(&Hit<D>, &Hit<D>) -> Ordering) {
+    hits.sort_unstable_by(order);
 }

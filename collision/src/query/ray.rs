@@ -1,10 +1,11 @@
 //! Rays.
 
-use super::Found;
+use super::{Found, nearer, sort};
 use crate::base::{Dim, Result, check, limits, prefetch};
 use crate::geometry::Ray;
 use crate::scene::{Fixture, Scene};
-use crate::types::{Filter, Hit};
+use crate::spatial::Tree;
+use crate::types::{Filter, Hit, Target};
 
 impl<D: Dim> Scene<D> {
     #[inline(never)]
@@ -15,27 +16,27 @@ impl<D: Dim> Scene<D> {
     }
 
     #[inline(never)]
-    pub fn all_hits(&self, from: D::Vector, direction: D::Vector, filter: &Filter<D>) -> Result<Vec<Hit<D>>> {
-        let (mut all, mut end) = (Vec::new(), f32::INFINITY);
+    pub fn all_hits(
+        &self,
+        from: D::Vector,
+        direction: D::Vector,
+        filter: &Filter<D>,
+        hits: &mut Vec<Hit<D>>,
+    ) -> Result<()> {
+        let mut end = f32::INFINITY;
         self.trace(from, direction, filter, &mut |found, reach| {
-            if matches!(self.target(found.id), crate::types::Target::Unloaded { .. }) {
-                end = end.min(found.distance);
+            let hit = self.hit(found);
+            if matches!(hit.target, Target::Unloaded { .. }) {
+                end = end.min(hit.distance);
             }
-            all.push(found);
-            if all.len() as u64 > limits::CELLS_UNDER_SHAPE { -1.0 } else { reach.min(end) }
+            hits.push(hit);
+            if hits.len() as u64 > limits::CELLS_UNDER_SHAPE { -1.0 } else { reach.min(end) }
         })?;
-        check::count("the number of things on one ray", all.len() as u64, limits::CELLS_UNDER_SHAPE)?;
-        all.retain(|found| found.distance <= end);
-        // A cell may have been hit in several parts, and only the first counts.
-        self.sort_found(&mut all, &|a, b| self.rank(a.id).cmp(&self.rank(b.id)).then(self.compare(a, b)));
-        all.dedup_by_key(|found| found.id);
-        self.sort_found(&mut all, &|a, b| self.compare(a, b));
-        Ok(all.into_iter().map(|found| self.hit(found)).collect())
-    }
-
-    #[inline(never)]
-    pub fn sort_found(&self, all: &mut [Found<D>], order: &dyn Fn(&Found<D>, &Found<D>) -> std::cmp::Ordering) {
-        all.sort_unstable_by(order);
+        check::count("the number of things on one ray", hits.len() as u64, limits::CELLS_UNDER_SHAPE)?;
+        hits.retain(|hit| hit.distance <= end);
+        self.one_for_each_target(hits);
+        sort(hits, &|a, b| nearer(a, b).then_with(|| self.rank_of(&a.target).cmp(&self.rank_of(&b.target))));
+        Ok(())
     }
 
     /// `report` is given each hit within the reach so far, and gives the new reach.
@@ -51,7 +52,7 @@ impl<D: Dim> Scene<D> {
             from: check::point("a ray's start", from)?,
             direction: check::direction("a ray's direction", direction)?,
         };
-        let mut reach = filter.reach()?;
+        let reach = filter.reach()?;
         let mut offer = |fixture: &Fixture<D>, hit: Option<(f32, Option<D::Vector>)>, reach: f32| match hit {
             Some((distance, normal))
                 if distance <= reach && (normal.is_some() || !filter.skip_inside) && filter.accepts(self, fixture) =>
@@ -64,9 +65,8 @@ impl<D: Dim> Scene<D> {
             }
             _ => reach,
         };
-        for (index, terrain) in
-            self.terrains.iter().enumerate().filter(|(_, terrain)| terrain.filter().0 & filter.mask != 0)
-        {
+        let along = |tree: &Tree<D>, reach, visit: &mut dyn FnMut(u32) -> f32| tree.along(&ray, reach, visit);
+        let reach = self.search_terrains(filter, reach, along, |index, terrain, mut reach| {
             terrain.trace(&ray, reach, &mut |visit| {
                 terrain.profiles(visit.value, |part, profile| {
                     let hit = match visit.entry {
@@ -77,20 +77,14 @@ impl<D: Dim> Scene<D> {
                 });
                 reach
             });
-        }
-        self.search_colliders(
-            reach,
-            |tree, reach, visit| tree.along(&ray, reach, visit),
-            |collider, reach| {
-                if self.proxies[collider as usize].layer & filter.mask == 0 {
-                    return reach;
-                }
-                // A hit will need these, and they arrive while the shape does.
-                prefetch([self.side(collider).digest()].into_iter());
-                let hit = self.placed(collider).ray(&ray, reach);
-                hit.map_or(reach, |hit| offer(&self.fixture(collider), Some(hit), reach))
-            },
-        );
+            reach
+        });
+        self.search_colliders(filter, reach, along, |collider, reach| {
+            // A hit will need these, and they arrive while the shape does.
+            prefetch([self.side(collider).digest()].into_iter());
+            let hit = self.placed(collider).ray(&ray, reach);
+            hit.map_or(reach, |hit| offer(&self.fixture(collider), Some(hit), reach))
+        });
         Ok(())
     }
 }

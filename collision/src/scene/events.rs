@@ -84,7 +84,7 @@ impl<D: Dim> Scene<D> {
 
     pub fn is_cell_silenced(&self, record: &CellRecord<D>) -> bool {
         self.proxies[record.key.collider as usize].is(ColliderFlags::SILENCED)
-            || !self.terrains.iter().any(|terrain| terrain.id == record.key.terrain && terrain.enabled)
+            || !self.terrain_index(record.key.terrain).is_ok_and(|index| self.terrains[index].enabled)
     }
 
     #[inline]

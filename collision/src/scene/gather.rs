@@ -4,8 +4,9 @@ use super::Scene;
 use crate::base::{Aabb, Dim, limits};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
+use crate::spatial::Tree;
 use crate::store::{ColliderFlags, NONE};
-use crate::terrain::{Coords, Profile, Value};
+use crate::terrain::{Coords, Profile, Terrain, Value};
 use crate::types::{Filter, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -143,12 +144,21 @@ impl<D: Dim> Scene<D> {
             }
         };
         self.sleepers_among(known, region, wanted, &mut found);
-        if !matches!(wanted.scope, Scope::Scenery) {
-            self.walls.each(region, &|collider| self.bounds_of(collider), &mut found);
+        match &wanted.scope {
+            Scope::Scenery => {}
+            Scope::Walls => self.walls.each(region, &|collider| self.bounds_of(collider), &mut found),
+            Scope::Query(filter) => self.awake_trees(filter).for_each(|tree| tree.each(region, &mut found)),
         }
-        if matches!(wanted.scope, Scope::Query(_)) {
-            self.movers.each(region, &|collider| self.bounds_of(collider), &mut found);
-        }
+    }
+
+    /// The trees of the awake colliders that a filter may accept, each brought up to date as it is reached.
+    #[inline]
+    pub fn awake_trees(&self, filter: &Filter<D>) -> impl Iterator<Item = &Tree<D>> {
+        let (mask, sets) = (filter.mask, if filter.triggers { 3 } else { 2 });
+        (0..sets).filter_map(move |set| {
+            let index = if set == 0 { &self.walls } else { &self.movers };
+            index.search(set < 2, mask, |collider| self.bounds_of(collider))
+        })
     }
 
     /// Visits the sleepers in a region that a seeker meets, and perhaps others.
@@ -178,7 +188,8 @@ impl<D: Dim> Scene<D> {
         mut visit: impl FnMut(Fixture<D>, PlacedShape<'w, D>),
     ) {
         let sees_query_parts = matches!(wanted.scope, Scope::Query(_));
-        for (index, terrain) in self.terrains.iter().enumerate() {
+        for index in self.terrains.near(region) {
+            let terrain = &self.terrains[index];
             if !wanted.meets(self, terrain.filter()) {
                 continue;
             }
@@ -216,11 +227,23 @@ impl<D: Dim> Scene<D> {
 
     /// The most cells of any terrain that a search of the region must look at, if that is more than `least`.
     pub(crate) fn excess_cells(&self, region: &Aabb<D>, wanted: &QueryFilter<D>, least: u64) -> Option<u64> {
-        let met = self.terrains.iter().filter(|terrain| wanted.meets(self, terrain.filter()));
-        met.filter_map(|terrain| terrain.excess(region, least)).max()
+        self.terrains_met(region, wanted).filter_map(|terrain| terrain.excess(region, least)).max()
+    }
+
+    fn terrains_met(&self, region: &Aabb<D>, wanted: &QueryFilter<D>) -> impl Iterator<Item = &Terrain<D>> {
+        let near = self.terrains.near(region).map(|index| &self.terrains[index]);
+        near.filter(|terrain| wanted.meets(self, terrain.filter()))
     }
 
     pub(crate) fn check_footprint(&self, region: &Aabb<D>, wanted: &QueryFilter<D>) -> crate::base::Result<()> {
+        if self.terrains.any_is_blurred() {
+            let (region, most) = (region.grown(self.settings.tolerance_in(region)), limits::BLURRED_CELLS);
+            let blurred = self.terrains_met(&region, wanted).filter(|terrain| terrain.is_blurred());
+            let count = blurred.filter_map(|terrain| terrain.excess(&region, most)).max().unwrap_or(0);
+            let what =
+                "the number of cells under one shape, on a terrain whose origin is too far out for its cell size,";
+            crate::base::check::count(what, count, most)?;
+        }
         let region = region.grown(self.settings.tolerance);
         let count = self.excess_cells(&region, wanted, limits::CELLS_UNDER_SHAPE).unwrap_or(0);
         crate::base::check::count("the number of terrain cells under one shape", count, limits::CELLS_UNDER_SHAPE)

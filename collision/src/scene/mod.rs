@@ -10,17 +10,19 @@ mod ignore;
 mod lookup;
 mod refresh;
 mod sleep;
+mod terrain_edits;
 mod validate;
 
 pub(crate) use checks::{check_body, check_collider, check_fit, check_mass, check_scale};
 pub(crate) use events::{BATCH, Reading, age};
 pub(crate) use gather::{Fixture, FixtureId, QueryFilter, Scope};
 pub(crate) use sleep::SleepTimer;
+pub(crate) use terrain_edits::{EditedCells, MOST_NOTES};
 
 use crate::base::{Bits, Dim, Pose};
 use crate::contacts::Contacts;
 use crate::store::{BodyRest, ColliderRest, FreeSpaceCache, Index, Motion, Proxy, Sleepers, Slots, Sparse};
-use crate::terrain::Terrain;
+use crate::terrain::Terrains;
 use crate::types::Settings;
 
 #[derive(Clone, Default)]
@@ -37,8 +39,9 @@ pub(crate) struct Scene<D: Dim> {
     pub colliders_made: u64,
     pub colliders_stepped: u64,
     /// In the order made.
-    pub terrains: Vec<Terrain<D>>,
+    pub terrains: Terrains<D>,
     pub terrains_made: u32,
+    pub edited_cells: Vec<EditedCells>,
     pub contacts: Contacts<D>,
     pub moved: Bits,
     /// Bodies placed by hand since the last step, whose pairs carry no push into the next.

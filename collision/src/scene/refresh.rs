@@ -9,8 +9,8 @@ impl<D: Dim> Scene<D> {
     pub(crate) fn list(&mut self, collider: u32) {
         let proxy = &self.proxies[collider as usize];
         let awake = proxy.is(ColliderFlags::ACTIVE) && proxy.static_tree == 0;
-        self.walls.update(collider, awake && proxy.is_wall());
-        self.movers.update(collider, awake && !proxy.is_wall());
+        self.walls.update(collider, proxy, awake && proxy.is_wall());
+        self.movers.update(collider, proxy, awake && !proxy.is_wall());
         self.swept.set(collider, awake && proxy.is(ColliderFlags::SWEPT));
     }
 

@@ -49,6 +49,17 @@ impl<D: Dim> Scene<D> {
         bodies.into_iter().for_each(|body| self.wake(body));
     }
 
+    /// Tells the indexes what a step has moved.
+    pub(crate) fn note_moves(&mut self) {
+        self.walls.forget_tree();
+        if !self.movers.would_list(self.moved.len()) {
+            return self.movers.forget_tree();
+        }
+        let moved = std::mem::take(&mut self.moved);
+        moved.iter().for_each(|body| self.each_collider(body, Self::list));
+        self.moved = moved;
+    }
+
     /// Ends a step. Gives the number of colliders that fell asleep.
     pub(crate) fn settle(&mut self) -> usize {
         let period_ends = self.sleep_timer.phase == 0;

@@ -4,13 +4,14 @@ use std::f32::consts::TAU;
 
 use super::built::Form;
 use super::{Repr, Shape};
-use crate::base::{Dim, Placement, Vector};
+use crate::base::{Aabb, Dim, Placement, Vector};
 
 /// The segments in a whole circle.
 const ROUND: usize = 24;
 
 impl<D: Dim> Shape<D> {
-    pub(crate) fn outline(&self, frame: &Placement<D>, draw: &mut dyn FnMut(D::Vector, D::Vector)) {
+    /// Of a mesh or polyline, it draws only the parts that may be in the region.
+    pub(crate) fn outline(&self, frame: &Placement<D>, region: &Aabb<D>, draw: &mut dyn FnMut(D::Vector, D::Vector)) {
         let mut line = |from: D::Vector, to: D::Vector| draw(frame.point(from), frame.point(to));
         let up = D::Vector::axis(1);
         match self.0 {
@@ -38,10 +39,13 @@ impl<D: Dim> Shape<D> {
                         });
                     }
                     Form::Polygon => (0..points.len()).for_each(|i| line(points[i], points[(i + 1) % points.len()])),
-                    Form::Polyline => points.windows(2).for_each(|pair| line(pair[0], pair[1])),
-                    Form::Mesh => {
-                        for [a, b, c] in (0..built.triangles.len()).map(|index| built.simplex(index as u32)) {
-                            [(a, b), (b, c), (c, a)].into_iter().for_each(|(from, to)| line(from, to));
+                    Form::Polyline | Form::Mesh => {
+                        let mut indices = Vec::new();
+                        self.place(*frame).parts_in(region, |index, _| indices.push(index));
+                        indices.sort_unstable();
+                        for [a, b, c] in indices.into_iter().map(|index| built.simplex(index)) {
+                            let sides = if built.form == Form::Mesh { 3 } else { 1 };
+                            [(a, b), (b, c), (c, a)].into_iter().take(sides).for_each(|(from, to)| line(from, to));
                         }
                     }
                 }

@@ -4,9 +4,10 @@ use super::convert::Stored;
 use super::load::ensure;
 use super::save::Reading;
 use super::v2::Extra;
-use crate::base::{Dim, Pose, Result, check};
-use crate::scene::Scene;
+use crate::base::{Dim, Pose, Result, check, limits};
+use crate::scene::{EditedCells, MOST_NOTES, Scene};
 use crate::store::{BodyFlags, ColliderFlags};
+use crate::terrain::Span;
 use crate::types::EventOrder;
 
 impl<D: Dim> Scene<D> {
@@ -33,6 +34,11 @@ impl<D: Dim> Scene<D> {
             }
         }
         self.merging.iter().for_each(|collider| write(Extra::Merges { collider }));
+        for &EditedCells { collider, terrain, span } in &self.edited_cells {
+            if self.proxies[collider as usize].static_tree != 0 {
+                write(Extra::EditedCells { collider, terrain: terrain.store(), corners: [span.low, span.high] });
+            }
+        }
     }
 
     /// All of version 1 is in place by now, but nothing has been derived from it: no body is refreshed or asleep.
@@ -62,6 +68,13 @@ impl<D: Dim> Scene<D> {
             Extra::Merges { collider } => {
                 let collider = self.living_collider(collider)?;
                 self.colliders[collider as usize].options.get_or_insert_default().merge = true;
+            }
+            Extra::EditedCells { collider, terrain, corners } => {
+                let is_cell = |i: &i32| i.unsigned_abs() <= limits::CELL_COORDINATE as u32;
+                let (collider, span) = (self.living_collider(collider)?, Span::between(corners[0], corners[1]));
+                let is_edit = corners.as_flattened().iter().all(is_cell) && span.count() <= limits::CELLS_AT_ONCE;
+                ensure(is_edit && self.edited_cells.len() < MOST_NOTES, "an edit is out of range")?;
+                self.note_edited_cells(EditedCells { collider, terrain: Stored::load(terrain), span });
             }
         }
         Ok(())

@@ -39,6 +39,12 @@ pub(super) enum Extra<D: Dim> {
     Merges {
         collider: u32,
     },
+    /// A box of cells that has changed near a sleeping collider since the last step.
+    EditedCells {
+        collider: u32,
+        terrain: v1::Id,
+        corners: [[i32; 3]; 2],
+    },
 }
 
 /// The shapes that version 1 lacks.

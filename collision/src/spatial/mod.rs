@@ -1,10 +1,13 @@
 //! Structures that find boxes near other boxes.
 
+mod dynamic_tree;
 mod grid;
+mod lazy_tree;
 mod occupancy;
 mod split;
 mod tree;
 
 pub(crate) use grid::Grid;
+pub(crate) use lazy_tree::LazyTree;
 pub(crate) use occupancy::Occupancy;
 pub(crate) use tree::Tree;

@@ -10,22 +10,22 @@ use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, VectorOps};
 use crate::geometry::{Boxes, Ray, Slabs};
 
-const LEAF: u32 = 1 << 31;
+pub(super) const LEAF: u32 = 1 << 31;
 /// Each level leaves at most three children waiting, and no tree has more than 21 levels.
 const STACK: usize = 64;
 /// The levels that may be parted by area, which can be lopsided. Even parts then take 2^22 boxes in ten more.
 const LEVELS_BY_AREA: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Node<D: Dim> {
-    boxes: Boxes<D>,
+pub(super) struct Node<D: Dim> {
+    pub boxes: Boxes<D>,
     /// A node's index, or `LEAF` with the user's number. An unused lane has an empty box.
-    children: [u32; 4],
+    pub children: [u32; 4],
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree<D: Dim> {
-    nodes: Vec<Node<D>>,
+    pub(super) nodes: Vec<Node<D>>,
 }
 
 impl<D: Dim> Tree<D> {

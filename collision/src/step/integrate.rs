@@ -7,8 +7,8 @@ use crate::base::threads::over_parts;
 use crate::base::{Aabb, Bits, Dim, Vector, VectorOps, limits, prefetch};
 use crate::scene::Scene;
 use crate::spatial::Tree;
-use crate::store::{BodyFlags, FreeSpace, Motion, Proxy, Sleepers};
-use crate::terrain::Terrain;
+use crate::store::{BodyFlags, FreeSpace, FreeSpaceCache, Motion, Proxy, Sleepers};
+use crate::terrain::Terrains;
 use crate::types::Settings;
 
 /// The most steps that a body looks ahead. Farther, and a look costs more than it saves.
@@ -33,7 +33,7 @@ pub(super) enum Group {
 struct Scenery<'w, D: Dim> {
     proxies: &'w [Proxy<D>],
     sleepers: &'w Sleepers<D>,
-    terrains: &'w [Terrain<D>],
+    terrains: &'w Terrains<D>,
     /// Those that are awake, if they are in these bodies' way.
     walls: Option<&'w Tree<D>>,
     settings: Settings,
@@ -82,12 +82,9 @@ impl<D: Dim> Scenery<'_, D> {
         Integrated { moved, left: members & !clear }
     }
 
-    /// All that a body may touch, or be pushed into, from any of some positions.
     #[inline(always)]
     fn reach(&self, motion: &Motion<D>, positions: Aabb<D>) -> Aabb<D> {
-        let bounds = self.proxies[motion.first as usize].bounds();
-        let region = Aabb { min: positions.min + bounds.min, max: positions.max + bounds.max };
-        region.grown(motion.max_margin() + 2.0 * self.settings.tolerance_in(&region))
+        reach(motion, &self.proxies[motion.first as usize], positions, &self.settings)
     }
 
     /// The positions less those near a sleeper, unless that leaves out some that are `needed`, or terrain is near.
@@ -99,8 +96,10 @@ impl<D: Dim> Scenery<'_, D> {
         filter: (u32, u32),
     ) -> Option<Aabb<D>> {
         let (region, masks) = (self.reach(motion, positions), self.settings.masks);
+        let is_in_the_way =
+            |index: usize| masks.pair(filter, self.terrains[index].filter()) && self.terrains[index].may_reach(&region);
         if positions.max.max(-positions.min).largest() > limits::COORDINATE
-            || self.terrains.iter().any(|terrain| masks.pair(filter, terrain.filter()) && terrain.may_reach(&region))
+            || self.terrains.near(&region).any(is_in_the_way)
         {
             return None;
         }
@@ -145,6 +144,42 @@ impl<D: Dim> Scenery<'_, D> {
     fn meets_wall(&self, walls: &Tree<D>, motion: &Motion<D>) -> bool {
         let positions = Aabb::point(motion.position).swept(motion.velocity * self.dt);
         motion.yields() && walls.any(&self.reach(motion, positions), |_| true)
+    }
+}
+
+/// All that a plain body may touch, or be pushed into, from any of some positions.
+#[inline(always)]
+fn reach<D: Dim>(motion: &Motion<D>, proxy: &Proxy<D>, positions: Aabb<D>, settings: &Settings) -> Aabb<D> {
+    let region = Aabb { min: positions.min + proxy.bounds().min, max: positions.max + proxy.bounds().max };
+    region.grown(motion.max_margin() + 2.0 * settings.tolerance_in(&region))
+}
+
+impl<D: Dim> Scene<D> {
+    /// Forgets the free space that changes may have filled, and says whether looking ahead is likely to pay. It is not
+    /// while the scenery round most bodies changes in every step.
+    pub(super) fn check_free_spaces(&mut self) -> bool {
+        let FreeSpaceCache { all, any, changes, .. } = &mut self.free_spaces;
+        all.resize(self.motions.len(), FreeSpace::default());
+        if changes.is_empty() {
+            *any = true;
+            return true;
+        }
+        let (mut near, mut far) = (0, 0);
+        if *any || changes[0] != Aabb::everywhere() {
+            for body in self.dynamic.iter().chain(self.awake_fixed.iter()) {
+                let (motion, room) = (&self.motions[body as usize], &mut all[body as usize].room);
+                let Some(proxy) = self.proxies.get(motion.first as usize) else { continue };
+                let region = reach(motion, proxy, room.union(Aabb::point(motion.position)), &self.settings);
+                if changes.iter().any(|change| change.overlaps(&region)) {
+                    (*room, near) = (Aabb::empty(), near + 1);
+                } else {
+                    far += 1;
+                }
+            }
+        }
+        changes.clear();
+        *any = far > 0;
+        far > near
     }
 }
 

@@ -2,12 +2,13 @@
 
 mod advance;
 mod correct;
+mod edited_cells;
 mod integrate;
 mod paths;
 mod report;
 mod swept;
 
-use crate::base::{Aabb, Bits, Dim, Result, Vector, limits};
+use crate::base::{Bits, Dim, Result, limits};
 use crate::broad_phase::{BroadPhase, WallFlags};
 use crate::contacts::PairRecord;
 use crate::mover::{Buffers, Findings, Move, Mover};
@@ -71,6 +72,7 @@ impl<D: Dim> Scene<D> {
         step.advance(self);
         step.sweep(self);
         step.correct(self);
+        step.revisit_edited_cells(self);
         step.report(self);
 
         let diagnostics = step.diagnostics;
@@ -86,8 +88,7 @@ impl<D: Dim> Scene<D> {
     /// Says whether to give back the step's memory.
     fn end_step(&mut self, diagnostics: Diagnostics) -> bool {
         self.teleported.clear();
-        self.walls.forget_tree();
-        self.movers.forget_tree();
+        self.note_moves();
         // An overcrowded step missed contacts, which sleep would go on missing.
         let asleep = if diagnostics.overcrowded { 0 } else { self.settle() };
         // A level has loaded, and later steps need far less memory than this one did.
@@ -105,13 +106,8 @@ impl<D: Dim> Scene<D> {
 
     /// Refuses a step in which a collider would have to look at too many cells.
     pub fn check_footprints(&self) -> Result<()> {
-        let widest = Aabb::point(D::Vector::ZERO).swept(D::Vector::splat(self.widest + 2.0 * self.settings.tolerance));
-        // The margin allows for a box that straddles one more cell on each axis.
-        if self
-            .terrains
-            .iter()
-            .all(|terrain| terrain.span(&widest.moved(terrain.origin)).count() <= limits::CELLS_UNDER_SHAPE / 8)
-        {
+        let most = self.terrains.most_cells_under(self.widest + 2.0 * self.settings.tolerance);
+        if most <= limits::CELLS_UNDER_SHAPE as f32 && !self.terrains.any_is_blurred() {
             return Ok(());
         }
         self.walls.members().iter().chain(self.movers.members().iter()).try_for_each(|collider| {
@@ -137,8 +133,7 @@ impl<D: Dim> Step<D> {
         }
         self.moves.clear();
         self.buffers.keep();
-        self.looks_ahead =
-            scene.free_spaces.begin_step(scene.motions.len(), scene.dynamic.iter().chain(scene.awake_fixed.iter()));
+        self.looks_ahead = scene.check_free_spaces();
         (self.dt, self.diagnostics, self.filters) = (dt, Diagnostics::default(), (0, 0));
     }
 

@@ -4,6 +4,9 @@
 
 use crate::base::{Aabb, Dim};
 
+/// Changes past this many are merged, since every awake body is tested against each.
+const MOST_CHANGES: usize = 4;
+
 #[derive(Clone, Copy)]
 pub(crate) struct FreeSpace<D: Dim> {
     /// The positions at which the body has nothing within reach.
@@ -25,8 +28,9 @@ pub(crate) struct FreeSpaceCache<D: Dim> {
     /// By body.
     pub all: Vec<FreeSpace<D>>,
     /// Whether any has room.
-    any: bool,
-    scenery_changed: bool,
+    pub any: bool,
+    /// Where the scenery has changed since the last step.
+    pub changes: Vec<Aabb<D>>,
     /// How many times the scenery has changed.
     pub edition: u64,
 }
@@ -46,16 +50,15 @@ impl<D: Dim> FreeSpaceCache<D> {
     }
 
     pub fn forget_all(&mut self) {
-        (self.scenery_changed, self.edition) = (true, self.edition + 1);
+        self.changes.clear();
+        self.forget_near(Aabb::everywhere());
     }
 
-    /// Says whether looking ahead is likely to pay. It is not while the scenery changes in every step.
-    pub fn begin_step(&mut self, bodies: usize, awake: impl Iterator<Item = u32>) -> bool {
-        self.all.resize(bodies, FreeSpace::default());
-        if self.scenery_changed && self.any {
-            awake.for_each(|body| self.all[body as usize].room = Aabb::empty());
+    pub fn forget_near(&mut self, region: Aabb<D>) {
+        self.edition += 1;
+        match self.changes.get_mut(MOST_CHANGES - 1) {
+            Some(last) => *last = last.union(region),
+            None => self.changes.push(region),
         }
-        self.any = !std::mem::take(&mut self.scenery_changed);
-        self.any
     }
 }

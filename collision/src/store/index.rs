@@ -1,22 +1,24 @@
-//! A set of colliders that move, searched by a tree that is built only if it will pay.
+//! A set of awake colliders that can be searched.
+//!
+//! Solids and triggers have a tree each, so a search that ignores a cloud of bullets never pays for bringing it up to
+//! date.
 
-use crate::base::{Aabb, Bits, Counter, Dim, Lazy};
-use crate::spatial::Tree;
+use super::{ColliderFlags, Proxy};
+use crate::base::{Aabb, Bits, Dim};
+use crate::spatial::{LazyTree, Tree};
 
-/// About as many passes over the members as building their tree would cost.
-const SCANS: u32 = 16;
-
-/// Kept beside the tree for their memory.
-type Leaves<D> = Vec<(Aabb<D>, u32)>;
+#[derive(Clone, Debug, Default)]
+struct Group<D: Dim> {
+    tree: LazyTree<D>,
+    /// Holds every bit of its members' layers, and perhaps more.
+    layers: u32,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Index<D: Dim> {
     members: Bits,
-    tree: Lazy<(Tree<D>, Leaves<D>)>,
-    scans: Counter,
-    /// Those that have changed since the tree was built, as a list and as a set.
-    changed: Vec<u32>,
-    is_changed: Bits,
+    /// Solids, then triggers.
+    groups: [Group<D>; 2],
 }
 
 impl<D: Dim> Index<D> {
@@ -27,79 +29,58 @@ impl<D: Dim> Index<D> {
 
     /// Notes that a collider has joined, left, moved or changed shape.
     #[inline]
-    pub fn update(&mut self, slot: u32, member: bool) {
-        let concerned = member || self.members.contains(slot);
+    pub fn update(&mut self, slot: u32, proxy: &Proxy<D>, member: bool) {
+        if !member && !self.members.contains(slot) {
+            return;
+        }
         self.members.set(slot, member);
-        if concerned && self.tree.get().is_some() && !self.is_changed.contains(slot) {
-            self.is_changed.set(slot, true);
-            self.changed.push(slot);
-            if self.changed.len() > 16 + 2 * self.members.len().isqrt() {
-                self.forget_tree();
+        for (group, solid) in self.groups.iter_mut().zip([true, false]) {
+            let member = member && proxy.is(ColliderFlags::SOLID) == solid;
+            if member {
+                group.layers = proxy.layer | if group.tree.members().is_empty() { 0 } else { group.layers };
             }
+            group.tree.update(slot, member);
         }
     }
 
     /// For when any member may have moved.
     pub fn forget_tree(&mut self) {
-        self.tree.reset();
-        self.scans = Counter::default();
-        self.changed.drain(..).for_each(|slot| self.is_changed.set(slot, false));
+        self.groups.iter_mut().for_each(|group| group.tree.update_all());
+    }
+
+    /// Whether to `update` so many members that have moved, rather than to forget the tree.
+    pub fn would_list(&mut self, moves: usize) -> bool {
+        self.groups.iter_mut().any(|group| group.tree.would_list(moves))
     }
 
     /// Gives back the memory of a tree that was far larger than the next will be.
     pub fn shrink(&mut self) {
-        self.forget_tree();
-        self.tree = Lazy::default();
+        *self = self.clone();
     }
 
-    pub fn tree(&self) -> Option<&Tree<D>> {
-        self.tree.get().map(|(tree, _)| tree)
-    }
-
-    pub fn build_tree(&self, bounds_of: &dyn Fn(u32) -> Aabb<D>) -> &Tree<D> {
-        let fill = |(tree, leaves): &mut (Tree<D>, Vec<_>)| {
-            leaves.clear();
-            leaves.extend(self.members.iter().map(|slot| (bounds_of(slot), slot)));
-            tree.rebuild(leaves);
-        };
-        &self.tree.get_or_fill(fill).0
-    }
-
-    /// Splits the members between a tree, whose leaves count only if `holds` says so, and calls to `loose`.
+    /// The tree of the solids, if nothing has changed since it was built.
     #[inline]
-    pub fn split(&self, bounds_of: &dyn Fn(u32) -> Aabb<D>, loose: impl FnMut(u32)) -> Option<&Tree<D>> {
-        if self.members.is_empty() {
-            return None;
-        }
-        if let Some((tree, _)) = self.tree.get() {
-            self.changed.iter().copied().filter(|&slot| self.members.contains(slot)).for_each(loose);
-            Some(tree)
-        } else if self.scans.count_up_to(SCANS) {
-            self.members.iter().for_each(loose);
-            None
-        } else {
-            Some(self.build_tree(bounds_of))
-        }
+    pub fn tree(&self) -> Option<&Tree<D>> {
+        self.groups[0].tree.get()
     }
 
-    #[inline(always)]
-    pub fn holds(&self, leaf: u32) -> bool {
-        self.changed.is_empty() || !self.is_changed.contains(leaf)
+    /// Builds the tree of the solids, after `forget_tree`.
+    pub fn build_tree(&self, bounds_of: &dyn Fn(u32) -> Aabb<D>) -> &Tree<D> {
+        self.groups[0].tree.build(bounds_of)
     }
 
+    /// The tree of the solids or of the triggers, unless none of them is on one of these layers.
+    #[inline]
+    pub fn search(&self, solid: bool, layers: u32, bounds_of: impl Fn(u32) -> Aabb<D>) -> Option<&Tree<D>> {
+        let group = &self.groups[usize::from(!solid)];
+        (group.layers & layers != 0 && !group.tree.members().is_empty()).then(|| group.tree.search(bounds_of))
+    }
+
+    /// Visits the members whose bounds overlap a region, in no fixed order.
     #[inline]
     pub fn each(&self, region: &Aabb<D>, bounds_of: &dyn Fn(u32) -> Aabb<D>, visit: &mut impl FnMut(u32)) {
-        let loose = |slot| {
-            if bounds_of(slot).overlaps(region) {
-                visit(slot);
-            }
-        };
-        if let Some(tree) = self.split(bounds_of, loose) {
-            tree.each(region, |slot| {
-                if self.holds(slot) {
-                    visit(slot);
-                }
-            });
+        for group in self.groups.iter().filter(|group| !group.tree.members().is_empty()) {
+            group.tree.search(bounds_of).each(region, &mut *visit);
         }
     }
 }

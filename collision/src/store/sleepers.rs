@@ -17,7 +17,7 @@ pub(crate) struct StaticTree<D: Dim> {
     number: u8,
     leaves: usize,
     /// The bits of all its colliders' layers and masks.
-    layers: u32,
+    pub layers: u32,
     masks: u32,
 }
 

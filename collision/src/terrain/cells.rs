@@ -6,8 +6,12 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::chunk::{CHUNK_CELLS, Chunk, Value};
+use super::extents::Extents;
 use super::span::{Coords, Span};
 use crate::base::Dim;
+
+/// What a chunk counts as, besides its cells: its share of a table that is half full.
+const ENTRY_BYTES: u64 = 80;
 
 static UNLOADED: Chunk = Chunk::uniform(Value::UNLOADED);
 
@@ -46,14 +50,17 @@ impl Hasher for PlaceHasher {
 #[derive(Clone, Debug)]
 pub(crate) struct Cells<D: Dim> {
     chunks: Arc<HashMap<Place, Chunk, BuildHasherDefault<PlaceHasher>>>,
-    /// Holds every loaded cell. It only grows, so nothing but the cost of a search may depend on it.
+    extents: Arc<Extents>,
+    /// Exactly that of the stored chunks. Where a ray enters it decides how the ray's distances round.
     pub bounds: Span,
+    heap_bytes: u64,
     dimension: PhantomData<D>,
 }
 
 impl<D: Dim> Default for Cells<D> {
     fn default() -> Self {
-        Self { chunks: Arc::default(), bounds: Span::EMPTY, dimension: PhantomData }
+        let (chunks, extents) = Default::default();
+        Self { chunks, extents, bounds: Span::EMPTY, heap_bytes: 0, dimension: PhantomData }
     }
 }
 
@@ -157,28 +164,51 @@ impl<D: Dim> Cells<D> {
     }
 
     pub fn put(&mut self, place: Coords, chunk: Chunk) {
-        let chunks = Arc::make_mut(&mut self.chunks);
-        if chunk.is_unloaded() {
-            chunks.remove(&Place(place));
+        let (chunks, is_kept) = (Arc::make_mut(&mut self.chunks), !chunk.is_unloaded());
+        self.heap_bytes += chunk.heap_bytes();
+        let old = if is_kept { chunks.insert(Place(place), chunk) } else { chunks.remove(&Place(place)) };
+        self.heap_bytes -= old.as_ref().map_or(0, Chunk::heap_bytes);
+        if is_kept != old.is_some() {
+            Arc::make_mut(&mut self.extents).count(place, if is_kept { 1 } else { -1 });
+            let cells = |places: Span| Self::span_of(places.low).union(Self::span_of(places.high));
+            self.bounds = self.extents.places().map_or(Span::EMPTY, cells);
+        }
+    }
+
+    /// Visits the chunks that a write to a span may change, and the part of the span in each.
+    fn chunks_written(&self, span: Span, uniform: Option<Value>, visit: &mut dyn FnMut(Coords, Span)) {
+        let (places, mut visit) = (Self::places_of(span), |place| visit(place, span.within(Self::span_of(place))));
+        if uniform == Some(Value::UNLOADED) && places.count() > self.chunks.len() as u64 {
+            self.stored(places).into_iter().for_each(|(place, _)| visit(place));
         } else {
-            chunks.insert(Place(place), chunk);
-            self.bounds = self.bounds.union(Self::span_of(place));
+            places.each(visit);
         }
     }
 
     /// Sets each cell of a span. `uniform` is the value, if it is the same for all.
     pub fn write(&mut self, span: Span, uniform: Option<Value>, value_at: &dyn Fn(Coords) -> Value) {
-        let mut places = Vec::new();
         if span.low == span.high {
             return self.write_chunk(Self::place_of(span.low), span, uniform, value_at);
-        } else if uniform == Some(Value::UNLOADED) && Self::places_of(span).count() > self.chunks.len() as u64 {
-            places.extend(self.stored(Self::places_of(span)).into_iter().map(|(place, _)| place));
-        } else {
-            Self::places_of(span).each(|place| places.push(place));
         }
-        for place in places {
-            self.write_chunk(place, span.within(Self::span_of(place)), uniform, value_at);
-        }
+        let mut parts = Vec::new();
+        self.chunks_written(span, uniform, &mut |place, part| parts.push((place, part)));
+        parts.into_iter().for_each(|(place, part)| self.write_chunk(place, part, uniform, value_at));
+    }
+
+    /// The most bytes that a write adds, if no value in it is above `highest`.
+    pub fn growth(&self, span: Span, uniform: Option<Value>, highest: Value) -> u64 {
+        let mut growth = 0;
+        self.chunks_written(span, uniform, &mut |place, part| {
+            let chunk = self.chunk(place);
+            if uniform.is_none() || uniform != chunk.uniform_value() {
+                growth += if chunk.is_unloaded() { ENTRY_BYTES } else { 0 };
+                if uniform.is_none() || part.count() < CHUNK_CELLS as u64 {
+                    let highest = highest.max(chunk.uniform_value().unwrap_or(highest));
+                    growth += Chunk::bytes_to_hold(highest).saturating_sub(chunk.heap_bytes());
+                }
+            }
+        });
+        growth
     }
 
     fn write_chunk(&mut self, place: Coords, span: Span, uniform: Option<Value>, value_at: &dyn Fn(Coords) -> Value) {
@@ -188,6 +218,7 @@ impl<D: Dim> Cells<D> {
             _ if span.count() <= 256 => {
                 let taken = Arc::make_mut(&mut self.chunks).get_mut(&Place(place));
                 let mut chunk = taken.map_or(UNLOADED.clone(), |chunk| std::mem::replace(chunk, UNLOADED.clone()));
+                self.heap_bytes -= chunk.heap_bytes();
                 span.each(|cell| chunk.set(Self::index_of(cell), value_at(cell)));
                 chunk
             }
@@ -200,8 +231,12 @@ impl<D: Dim> Cells<D> {
         self.put(place, chunk);
     }
 
+    /// What it counts as toward the limit on memory. This follows from the cells' values alone, on every platform.
+    pub fn bytes(&self) -> u64 {
+        self.chunks.len() as u64 * ENTRY_BYTES + self.heap_bytes
+    }
+
     pub fn memory(&self) -> usize {
-        self.chunks.capacity() * (size_of::<(Place, Chunk)>() + 1)
-            + self.chunks.values().map(Chunk::heap_bytes).sum::<usize>()
+        self.chunks.capacity() * (size_of::<(Place, Chunk)>() + 1) + self.heap_bytes as usize
     }
 }

@@ -32,12 +32,15 @@ enum Store {
     Wide(Arc<[u16; CHUNK_CELLS]>),
 }
 
+/// It is always in the smallest form that holds its values, so its size does not depend on how it came by them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Chunk {
     store: Store,
     /// How many cells have a kind.
     filled: u16,
     loaded: u16,
+    /// How many do not fit in a byte.
+    wide: u16,
 }
 
 impl Chunk {
@@ -46,20 +49,21 @@ impl Chunk {
             store: Store::Uniform(value),
             filled: if value.0 > 1 { CHUNK_CELLS as u16 } else { 0 },
             loaded: if value.0 > 0 { CHUNK_CELLS as u16 } else { 0 },
+            wide: if value.0 > 255 { CHUNK_CELLS as u16 } else { 0 },
         }
     }
 
-    /// In the smallest form that holds the values.
     pub fn of(values: &[u16; CHUNK_CELLS]) -> Self {
         let count = |least: u16| values.iter().map(|&value| u16::from(value >= least)).sum();
+        let wide = count(256);
         let store = if values.iter().all(|&value| value == values[0]) {
             Store::Uniform(Value(values[0]))
-        } else if count(256) == 0 {
+        } else if wide == 0 {
             Store::Narrow(Arc::new(values.map(|value| value as u8)))
         } else {
             Store::Wide(Arc::new(*values))
         };
-        Self { store, filled: count(2), loaded: count(1) }
+        Self { store, filled: count(2), loaded: count(1), wide }
     }
 
     pub fn values(&self) -> [u16; CHUNK_CELLS] {
@@ -85,6 +89,11 @@ impl Chunk {
             _ if old == value => return,
             (Store::Narrow(values), Ok(narrow)) => Arc::make_mut(values)[index] = narrow,
             (Store::Wide(values), _) => Arc::make_mut(values)[index] = value.0,
+            (&mut Store::Uniform(Value(all @ ..256)), Ok(narrow)) => {
+                let mut values = [all as u8; CHUNK_CELLS];
+                values[index] = narrow;
+                self.store = Store::Narrow(Arc::new(values));
+            }
             _ => {
                 let mut values = self.values();
                 values[index] = value.0;
@@ -94,6 +103,17 @@ impl Chunk {
         }
         self.filled = self.filled + u16::from(value.0 > 1) - u16::from(old.0 > 1);
         self.loaded = self.loaded + u16::from(value.0 > 0) - u16::from(old.0 > 0);
+        self.wide = self.wide + u16::from(value.0 > 255) - u16::from(old.0 > 255);
+        let may_be_uniform = [self.filled, self.loaded].iter().all(|&count| usize::from(count) % CHUNK_CELLS == 0);
+        match &self.store {
+            Store::Narrow(values) if may_be_uniform && values[1..] == values[..CHUNK_CELLS - 1] => {
+                *self = Self::uniform(value);
+            }
+            Store::Wide(values) if self.wide == 0 || (may_be_uniform && values[1..] == values[..CHUNK_CELLS - 1]) => {
+                *self = Self::of(values);
+            }
+            _ => {}
+        }
     }
 
     /// Whether any cell can be met: one with a kind, or an unloaded one where those block.
@@ -110,11 +130,16 @@ impl Chunk {
         if let Store::Uniform(value) = self.store { Some(value) } else { None }
     }
 
-    pub fn heap_bytes(&self) -> usize {
+    pub fn heap_bytes(&self) -> u64 {
         match self.store {
             Store::Uniform(_) => 0,
-            Store::Narrow(_) => CHUNK_CELLS,
-            Store::Wide(_) => 2 * CHUNK_CELLS,
+            Store::Narrow(_) => CHUNK_CELLS as u64,
+            Store::Wide(_) => 2 * CHUNK_CELLS as u64,
         }
+    }
+
+    /// The heap bytes of a chunk of mixed values, of which this is the highest.
+    pub fn bytes_to_hold(highest: Value) -> u64 {
+        CHUNK_CELLS as u64 * if highest.0 > 255 { 2 } else { 1 }
     }
 }

@@ -46,6 +46,11 @@ impl<D: Dim> Entry<D> {
         let is_full = matches!(profiles[..], [only] if only.is_box && only.bounds == whole);
         Ok(Self { kind, profiles, overhang, is_full })
     }
+
+    /// The bits of its parts' layers and masks.
+    fn filter(&self) -> (u32, u32) {
+        self.profiles.iter().fold((0, 0), |all, profile| (all.0 | profile.layer, all.1 | profile.mask))
+    }
 }
 
 fn profile<D: Dim>(part: &Part<D>, cell_size: D::Vector) -> Result<Profile<D>> {
@@ -73,7 +78,7 @@ pub(crate) struct Kinds<D: Dim> {
     names: BTreeSet<(String, KindId)>,
     /// The union of the entries' overhangs.
     pub overhang: Span,
-    /// These hold every bit that a part has, and perhaps more.
+    /// The bits of all the parts' layers and masks.
     pub layers: u32,
     pub masks: u32,
 }
@@ -96,19 +101,25 @@ impl<D: Dim> Kinds<D> {
     /// Replaces a kind, or adds one if the id is the next.
     pub fn put(&mut self, id: KindId, entry: Entry<D>) {
         let name = entry.kind.name.clone();
-        self.overhang = self.overhang.union(entry.overhang);
-        for profile in &entry.profiles {
-            (self.layers, self.masks) = (self.layers | profile.layer, self.masks | profile.mask);
-        }
+        let (overhang, (layers, masks)) = (entry.overhang, entry.filter());
+        self.include(overhang, (layers, masks));
         if let Some(slot) = self.entries.get_mut(usize::from(id.0)) {
             let old = std::mem::replace(slot, entry);
-            self.names.remove(&(old.kind.name, id));
-            if old.overhang != Span::ZERO {
-                self.overhang = self.entries.iter().fold(Span::ZERO, |all, entry| all.union(entry.overhang));
+            if old.overhang.union(overhang) != overhang || (old.filter().0 & !layers) | (old.filter().1 & !masks) != 0 {
+                (self.overhang, self.layers, self.masks) = (Span::ZERO, 0, 0);
+                for index in 0..self.entries.len() {
+                    self.include(self.entries[index].overhang, self.entries[index].filter());
+                }
             }
+            self.names.remove(&(old.kind.name, id));
         } else {
             self.entries.push(entry);
         }
         self.names.insert((name, id));
+    }
+
+    fn include(&mut self, overhang: Span, (layers, masks): (u32, u32)) {
+        (self.overhang, self.layers, self.masks) =
+            (self.overhang.union(overhang), self.layers | layers, self.masks | masks);
     }
 }

@@ -2,7 +2,9 @@
 
 mod cells;
 mod chunk;
+mod extents;
 mod kinds;
+mod list;
 mod ray;
 mod search;
 mod span;
@@ -13,6 +15,7 @@ use std::sync::Arc;
 pub(crate) use cells::Cells;
 pub(crate) use chunk::{CHUNK_CELLS, Chunk, Value};
 pub(crate) use kinds::{Entry, Kinds, Profile};
+pub(crate) use list::Terrains;
 pub(crate) use span::{Coords, Span, cell, coords};
 
 use crate::base::{Cell, Dim, KindId, Result, TerrainId, Vector};

@@ -1,7 +1,7 @@
 //! From regions of the world to cells, and from cells to shapes in the world.
 
 use super::{Cells, Coords, Profile, Span, Terrain, Value, cell};
-use crate::base::{Aabb, Dim, Placement, Pose, Vector, limits, max, min};
+use crate::base::{Aabb, Dim, Placement, Pose, Vector, VectorOps, limits, max, min};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::types::{Target, Unloaded};
@@ -71,6 +71,23 @@ impl<D: Dim> Terrain<D> {
         Aabb { min: self.point_in(span.low, D::Vector::ZERO), max: self.point_in(span.high, D::Vector::ONE) }
     }
 
+    /// A box that holds all that can be met of it, with room for rounding.
+    pub(crate) fn extent(&self) -> Aabb<D> {
+        match (self.enabled, self.unloaded_blocks()) {
+            (true, true) => Aabb::everywhere(),
+            (true, false) if !self.cells.bounds.is_empty() => {
+                let region = self.region(self.cells.bounds);
+                region.grown(1e-5 * (region.reach() + self.origin.max_abs()))
+            }
+            _ => Aabb::point(self.origin),
+        }
+    }
+
+    /// Whether its origin is so far out that f32 cannot tell neighbouring cells apart there.
+    pub(crate) fn is_blurred(&self) -> bool {
+        self.origin.max_abs() * self.per_unit.largest() > (limits::CELL_COORDINATE / 2) as f32
+    }
+
     /// False only if no cell's shape overlaps the region.
     #[inline]
     pub(crate) fn may_reach(&self, region: &Aabb<D>) -> bool {
@@ -91,10 +108,16 @@ impl<D: Dim> Terrain<D> {
 
     /// Visits, in a fixed order, the cells whose shapes may reach into a span.
     #[inline(always)]
-    pub(crate) fn cells_near(&self, span: Span, mut visit: impl FnMut(Coords, Value)) {
+    pub(crate) fn cells_near(&self, span: Span, visit: impl FnMut(Coords, Value)) {
+        self.cells_of(span.plus(self.kinds.overhang.reversed()), visit);
+    }
+
+    /// Visits, in a fixed order, the cells of a span that can be met.
+    #[inline(always)]
+    pub(crate) fn cells_of(&self, span: Span, mut visit: impl FnMut(Coords, Value)) {
         let blocks = self.unloaded_blocks();
         self.cells.chunks_in(
-            span.plus(self.kinds.overhang.reversed()),
+            span,
             blocks,
             #[inline(always)]
             |chunk, span| {

@@ -51,7 +51,7 @@ impl<D: Dim> Target<D> {
     }
 }
 
-/// Where a ray, a cast or a search for the nearest thing ended.
+/// Where a query met something.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit<D: Dim> {
@@ -59,7 +59,7 @@ pub struct Hit<D: Dim> {
     pub target: Target<D>,
     /// How far from the start, in world units.
     pub distance: f32,
-    /// The point on the target.
+    /// The point on the target. For shapes that overlap, it is midway between their surfaces.
     pub point: D::Vector,
     /// The target's unit normal there. A ray that starts inside gets the reverse of its direction.
     pub normal: D::Vector,
@@ -68,4 +68,7 @@ pub struct Hit<D: Dim> {
     pub face: D::Cell,
     /// Whether the query started inside the target. The distance is then 0.
     pub inside: bool,
+    /// How far a shape overlaps the target: a move of this length along the normal parts them. It is zero but for
+    /// overlaps, points, and casts that start inside.
+    pub depth: f32,
 }

@@ -273,9 +273,7 @@ impl<D: Dim> World<D> {
     pub fn move_to(&mut self, body: BodyId, position: impl Into<D::Vector>, rotation: D::Rotation) -> Result<()> {
         let (slot, target) = (self.scene.body_slot(body)?, check::pose(Pose { position: position.into(), rotation })?);
         self.record(|| Call::MoveTo { body, position: target.position, rotation });
-        let motion = &self.scene.motions[slot as usize];
-        let stays = motion.flags.contains(BodyFlags::ASLEEP) && target == self.scene.pose_of(slot);
-        if motion.flags.contains(BodyFlags::ACTIVE) && !stays {
+        if self.scene.motions[slot as usize].flags.contains(BodyFlags::ACTIVE) {
             self.scene.wake(slot);
             self.scene.bodies[slot as usize].control.get_or_insert_default().target = Some(target);
             self.scene.motions[slot as usize].flags.insert(BodyFlags::HAS_TARGET);

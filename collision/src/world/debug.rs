@@ -3,9 +3,10 @@
 use super::World;
 use crate::base::{Aabb, Dim, Result, Vector, VectorOps, check};
 use crate::contacts::{Key, Record};
+use crate::scene::{FixtureId, QueryFilter};
 use crate::store::ColliderFlags;
 use crate::terrain::{Cells, Coords, Profile, Terrain, Value};
-use crate::types::Target;
+use crate::types::{Filter, Target};
 
 /// A line to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +48,8 @@ impl<D: Dim> World<D> {
         self.draw(&Aabb::everywhere(), &mut line);
     }
 
-    /// Draws what [`debug_lines`](Self::debug_lines) would of the things that reach into a box.
+    /// Draws what [`debug_lines`](Self::debug_lines) would of the things that reach into a box. Of a mesh or a
+    /// polyline, it draws only the triangles or segments that may.
     pub fn debug_lines_in(
         &self,
         min: impl Into<D::Vector>,
@@ -60,30 +62,39 @@ impl<D: Dim> World<D> {
 
     #[inline(never)]
     pub(crate) fn draw(&self, region: &Aabb<D>, line: &mut dyn FnMut(DebugLine<D>)) {
-        for terrain in self.scene.terrains.iter().filter(|terrain| terrain.enabled) {
+        for terrain in
+            self.scene.terrains.near(region).map(|index| &self.scene.terrains[index]).filter(|terrain| terrain.enabled)
+        {
             let span = terrain.span(region).plus(terrain.kinds.overhang.reversed());
             terrain.cells.chunks_in(span, false, |chunk, span| {
                 span.each(|cell| draw_cell(terrain, cell, chunk.get(Cells::<D>::index_of(cell)), line));
             });
         }
-        for (slot, proxy) in (0..).zip(&self.scene.proxies) {
-            if proxy.is(ColliderFlags::ACTIVE) && self.scene.bounds_of(slot).overlaps(region) {
-                let role = match proxy.flags {
-                    flags if !flags.contains(ColliderFlags::SOLID) => LineRole::Trigger,
-                    flags if flags.contains(ColliderFlags::DYNAMIC) => LineRole::Dynamic,
-                    flags if flags.contains(ColliderFlags::ONE_WAY) => LineRole::OneWay,
-                    _ => LineRole::Fixed,
-                };
-                let (rest, pose) = (&self.scene.colliders[slot as usize], self.scene.pose_of(proxy.body));
-                let frame =
-                    rest.placement(self.scene.bodies[proxy.body as usize].scale, pose.rotation).moved(pose.position);
-                let target = Some(Target::Collider(self.scene.side(slot)));
-                rest.shape.outline(&frame, &mut |from, to| line(DebugLine { from, to, role, target }));
+        let mut slots = Vec::new();
+        self.scene.colliders_in(region, &QueryFilter::query(Filter::default().triggers()), &mut |fixture, _| {
+            if let FixtureId::Collider(slot) = fixture.id {
+                slots.push(slot);
             }
-        }
+        });
+        slots.sort_unstable();
+        slots.into_iter().for_each(|slot| self.draw_collider(slot, region, line));
         let (pairs, cells) = (&self.scene.contacts.pairs, &self.scene.contacts.cells);
         pairs.live.iter().chain(&pairs.resting).for_each(|record| self.draw_contact(record, region, line));
         cells.live.iter().chain(&cells.resting).for_each(|record| self.draw_contact(record, region, line));
+    }
+
+    fn draw_collider(&self, slot: u32, region: &Aabb<D>, line: &mut dyn FnMut(DebugLine<D>)) {
+        let proxy = &self.scene.proxies[slot as usize];
+        let role = match proxy.flags {
+            flags if !flags.contains(ColliderFlags::SOLID) => LineRole::Trigger,
+            flags if flags.contains(ColliderFlags::DYNAMIC) => LineRole::Dynamic,
+            flags if flags.contains(ColliderFlags::ONE_WAY) => LineRole::OneWay,
+            _ => LineRole::Fixed,
+        };
+        let (rest, pose) = (&self.scene.colliders[slot as usize], self.scene.pose_of(proxy.body));
+        let frame = rest.placement(self.scene.bodies[proxy.body as usize].scale, pose.rotation).moved(pose.position);
+        let target = Some(Target::Collider(self.scene.side(slot)));
+        rest.shape.outline(&frame, region, &mut |from, to| line(DebugLine { from, to, role, target }));
     }
 
     fn draw_contact<K: Key>(&self, record: &Record<D, K>, region: &Aabb<D>, line: &mut dyn FnMut(DebugLine<D>)) {
@@ -104,7 +115,7 @@ fn draw_cell<D: Dim>(terrain: &Terrain<D>, cell: Coords, value: Value, line: &mu
     for (part, profile) in entry.kind.parts.iter().zip(&entry.profiles) {
         let mut draw = |from, to| line(DebugLine { from, to, role: role_of(profile), target });
         if !profile.is_box {
-            part.shape.outline(&terrain.placement(cell, part.offset), &mut draw);
+            part.shape.outline(&terrain.placement(cell, part.offset), &Aabb::everywhere(), &mut draw);
             continue;
         }
         let bounds = terrain.bounds_of(cell, profile);

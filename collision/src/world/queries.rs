@@ -24,7 +24,20 @@ impl<D: Dim> World<D> {
         direction: impl Into<D::Vector>,
         filter: Filter<D>,
     ) -> Result<Vec<Hit<D>>> {
-        self.scene.all_hits(from.into(), direction.into(), &filter)
+        let mut hits = Vec::new();
+        self.ray_all_into(from, direction, filter, &mut hits).map(|()| hits)
+    }
+
+    /// [`ray_all`](Self::ray_all) into a list of your own, which it empties first. It allocates only to grow the list.
+    pub fn ray_all_into(
+        &self,
+        from: impl Into<D::Vector>,
+        direction: impl Into<D::Vector>,
+        filter: Filter<D>,
+        hits: &mut Vec<Hit<D>>,
+    ) -> Result<()> {
+        hits.clear();
+        self.scene.all_hits(from.into(), direction.into(), &filter, hits).inspect_err(|_| hits.clear())
     }
 
     /// The first thing that a moving shape hits. One that it only touches at the start does not stop it from moving
@@ -41,16 +54,36 @@ impl<D: Dim> World<D> {
 
     /// What a shape overlaps or touches: colliders by age, then cells.
     pub fn overlap(&self, shape: &Shape<D>, at: Pose<D>, filter: Filter<D>) -> Result<Vec<Target<D>>> {
-        self.scene.overlap(shape, at, filter)
+        let mut hits = Vec::new();
+        self.overlap_into(shape, at, filter, &mut hits).map(|()| targets(&hits))
+    }
+
+    /// [`overlap`](Self::overlap) with the depth and normal of each, into a list of your own, which it empties first.
+    /// It allocates only to grow the list.
+    pub fn overlap_into(&self, shape: &Shape<D>, at: Pose<D>, filter: Filter<D>, hits: &mut Vec<Hit<D>>) -> Result<()> {
+        hits.clear();
+        self.scene.overlap(shape, at, filter, hits)
     }
 
     /// What a point is in or on: colliders by age, then cells.
     pub fn point(&self, point: impl Into<D::Vector>, filter: Filter<D>) -> Result<Vec<Target<D>>> {
-        self.scene.point(point.into(), filter)
+        let mut hits = Vec::new();
+        self.point_into(point, filter, &mut hits).map(|()| targets(&hits))
+    }
+
+    /// [`point`](Self::point) with the depth and normal of each, into a list of your own, which it empties first. It
+    /// allocates only to grow the list.
+    pub fn point_into(&self, point: impl Into<D::Vector>, filter: Filter<D>, hits: &mut Vec<Hit<D>>) -> Result<()> {
+        hits.clear();
+        self.scene.point(point.into(), filter, hits)
     }
 
     /// The thing nearest to a point, and the nearest point of it. Unloaded cells are never found.
     pub fn nearest(&self, point: impl Into<D::Vector>, filter: Filter<D>) -> Result<Option<Hit<D>>> {
         self.scene.nearest_to(point.into(), filter)
     }
+}
+
+fn targets<D: Dim>(hits: &[Hit<D>]) -> Vec<Target<D>> {
+    hits.iter().map(|hit| hit.target).collect()
 }

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::World;
-use crate::base::{Aabb, Dim, KindId, Result, check, limits};
+use crate::base::{Dim, KindId, Result, check, limits};
 use crate::terrain::{Cells, Entry, Span, Terrain, Value, cell, coords};
 use crate::types::{Call, Kind, Unloaded};
 
@@ -30,7 +30,7 @@ impl<D: Dim> TerrainMut<'_, D> {
         check::count("the number of kinds", count as u64 + 1, limits::KINDS as u64)?;
         let (entry, id) = (Entry::new(kind, self.cell_size)?, KindId(count as u16));
         self.world.record(|| Call::AddKind { terrain, kind: entry.kind.clone(), id });
-        Arc::make_mut(&mut self.terrain().kinds).put(id, entry);
+        self.edit(|terrain| Arc::make_mut(&mut terrain.kinds).put(id, entry));
         Ok(id)
     }
 
@@ -40,7 +40,7 @@ impl<D: Dim> TerrainMut<'_, D> {
         if self.kinds.get(id)?.kind != kind {
             let (terrain, entry) = (self.id, Entry::new(kind, self.cell_size)?);
             self.world.record(|| Call::SetKind { terrain, id, kind: entry.kind.clone() });
-            Arc::make_mut(&mut self.change().kinds).put(id, entry);
+            self.change(|terrain| Arc::make_mut(&mut terrain.kinds).put(id, entry));
         }
         Ok(())
     }
@@ -60,6 +60,7 @@ impl<D: Dim> TerrainMut<'_, D> {
     ) -> Result<()> {
         let (terrain, from, to, kind) = (self.id, from.into(), to.into(), kind.into());
         let (span, value) = (Self::span_to_write(from, to)?, self.value(kind)?);
+        self.check_memory(span, Some(value), value)?;
         self.world.record(|| Call::Fill { terrain, from, to, kind });
         self.write(span, Some(value), &|_| value);
         Ok(())
@@ -80,7 +81,7 @@ impl<D: Dim> TerrainMut<'_, D> {
             highest = highest.max(kind);
             values.push(Value(kind.map_or(1, |kind| kind.0.wrapping_add(2))));
         });
-        self.value(highest)?;
+        self.check_memory(span, None, self.value(highest)?)?;
         self.world.record(|| Call::Load {
             terrain,
             from,
@@ -98,6 +99,7 @@ impl<D: Dim> TerrainMut<'_, D> {
     pub fn unload(&mut self, from: impl Into<D::Cell>, to: impl Into<D::Cell>) -> Result<()> {
         let (terrain, from, to) = (self.id, from.into(), to.into());
         let span = Self::span_between(from, to)?;
+        self.check_memory(span, Some(Value::UNLOADED), Value::UNLOADED)?;
         self.world.record(|| Call::Unload { terrain, from, to });
         self.write(span, Some(Value::UNLOADED), &|_| Value::UNLOADED);
         Ok(())
@@ -108,7 +110,7 @@ impl<D: Dim> TerrainMut<'_, D> {
         let (terrain, origin) = (self.id, check::point("origin", origin.into())?);
         if origin != self.origin {
             self.world.record(|| Call::SetOrigin { terrain, origin });
-            self.change().origin = origin;
+            self.change(|terrain| terrain.origin = origin);
         }
         Ok(())
     }
@@ -118,7 +120,7 @@ impl<D: Dim> TerrainMut<'_, D> {
         let terrain = self.id;
         if enabled != self.enabled {
             self.world.record(|| Call::SetTerrainEnabled { terrain, enabled });
-            self.change().enabled = enabled;
+            self.change(|terrain| terrain.enabled = enabled);
         }
     }
 
@@ -127,7 +129,7 @@ impl<D: Dim> TerrainMut<'_, D> {
         let terrain = self.id;
         if unloaded != self.unloaded {
             self.world.record(|| Call::SetUnloaded { terrain, unloaded });
-            self.change().unloaded = unloaded;
+            self.change(|terrain| terrain.unloaded = unloaded);
         }
     }
 
@@ -135,17 +137,26 @@ impl<D: Dim> TerrainMut<'_, D> {
     pub fn set_data(&mut self, data: impl Into<Vec<u8>>) {
         let (terrain, data) = (self.id, data.into());
         self.world.record(|| Call::SetData { terrain, data: data.clone() });
-        self.terrain().data = data.into();
+        self.edit(|terrain| terrain.data = data.into());
     }
 
-    fn terrain(&mut self) -> &mut Terrain<D> {
-        &mut self.world.scene.terrains[self.index]
+    /// For a change that no body can feel.
+    fn edit(&mut self, edit: impl FnOnce(&mut Terrain<D>)) {
+        self.world.scene.terrains.edit(self.index, edit);
     }
 
-    /// For a change that any fixed body may feel.
-    fn change(&mut self) -> &mut Terrain<D> {
-        self.world.scene.wake_in(&Aabb::everywhere());
-        self.terrain()
+    fn change(&mut self, change: impl FnOnce(&mut Terrain<D>)) {
+        self.world.scene.change_terrain(self.index, change);
+    }
+
+    fn check_memory(&self, span: Span, uniform: Option<Value>, highest: Value) -> Result<()> {
+        match self.cells.growth(span, uniform, highest) {
+            0 => Ok(()),
+            growth => {
+                let bytes = self.world.scene.terrains.bytes() + growth;
+                check::count("the bytes of a world's terrain cells", bytes, limits::TERRAIN_BYTES)
+            }
+        }
     }
 
     fn value(&self, kind: Option<KindId>) -> Result<Value> {
@@ -177,8 +188,7 @@ impl<D: Dim> TerrainMut<'_, D> {
         if span.low == span.high && self.cells.get(span.low) == value_at(span.low) {
             return;
         }
-        let region = self.region(span);
-        self.world.scene.wake_in(&region.grown(2.0 * self.world.scene.settings.tolerance_in(&region)));
-        self.terrain().cells.write(span, uniform, value_at);
+        self.edit(|terrain| terrain.cells.write(span, uniform, value_at));
+        self.world.scene.note_cell_edit(self.index, span);
     }
 }

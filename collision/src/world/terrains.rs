@@ -1,7 +1,7 @@
 //! Inserting, removing and finding terrains.
 
 use super::{TerrainMut, World};
-use crate::base::{Aabb, Dim, Result, SlotKey, TerrainId, check};
+use crate::base::{Dim, Result, SlotKey, TerrainId, check};
 use crate::terrain::Terrain;
 use crate::types::Call;
 
@@ -10,12 +10,8 @@ impl<D: Dim> World<D> {
     pub fn insert_terrain(&mut self, cell_size: impl Into<D::Vector>) -> Result<TerrainId> {
         let cell_size = check::sizes("the cell size", cell_size.into())?;
         check::count("the number of terrains made", u64::from(self.scene.terrains_made) + 1, u32::MAX.into())?;
-        let mut taken = vec![false; self.scene.terrains.len() + 1];
-        for terrain in &self.scene.terrains {
-            taken.get_mut(terrain.id.0.slot as usize).into_iter().for_each(|taken| *taken = true);
-        }
+        let slot = self.free_terrain_slot();
         self.scene.terrains_made += 1;
-        let slot = taken.iter().take_while(|&&taken| taken).count() as u32;
         let id = TerrainId(SlotKey { slot, generation: self.scene.terrains_made });
         self.record(|| Call::InsertTerrain { cell_size, id });
         self.scene.terrains.push(Terrain::new(id, cell_size));
@@ -24,9 +20,10 @@ impl<D: Dim> World<D> {
 
     /// Removes a terrain. Whatever touched it hears Exit at the next step.
     pub fn remove_terrain(&mut self, terrain: TerrainId) -> Result<()> {
-        self.scene.terrains.remove(self.scene.terrain_index(terrain)?);
+        let index = self.scene.terrain_index(terrain)?;
         self.record(|| Call::RemoveTerrain { terrain });
-        self.scene.wake_in(&Aabb::everywhere());
+        self.scene.change_terrain(index, |terrain| terrain.enabled = false);
+        self.scene.terrains.remove(index);
         Ok(())
     }
 
@@ -45,5 +42,17 @@ impl<D: Dim> World<D> {
     #[inline]
     pub fn terrain_mut(&mut self, terrain: TerrainId) -> Result<TerrainMut<'_, D>> {
         Ok(TerrainMut { index: self.scene.terrain_index(terrain)?, world: self })
+    }
+
+    fn free_terrain_slot(&self) -> u32 {
+        // None has ever been removed, so there is no gap.
+        if self.scene.terrains.len() == self.scene.terrains_made as usize {
+            return self.scene.terrains_made;
+        }
+        let mut taken = vec![false; self.scene.terrains.len() + 1];
+        for terrain in self.scene.terrains.iter() {
+            taken.get_mut(terrain.id.0.slot as usize).into_iter().for_each(|taken| *taken = true);
+        }
+        taken.iter().take_while(|&&taken| taken).count() as u32
     }
 }

@@ -15,6 +15,7 @@ mod crowds;
 mod event_order;
 mod events;
 mod frames;
+mod history;
 mod hostile;
 mod levels;
 mod masks;

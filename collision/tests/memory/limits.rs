@@ -51,6 +51,16 @@ capped_in_both_dimensions!(
         assert_refused_cheaply(&mut world, |world| world.step(1.0));
     }
 
+    fn a_terrain_so_far_out_that_rounding_covers_many_cells_is_refused<D: Dim>() {
+        let (mut world, far) = (World::<D>::default(), D::Vector::axis(1) * 3e8);
+        let (terrain, _) = floor(&mut world, 4);
+        world.terrain_mut(terrain).unwrap().set_origin(far).unwrap();
+        world.terrain_mut(terrain).unwrap().set_unloaded(Unloaded::Blocks);
+        world.insert(crate::ball(1.0, far)).unwrap();
+        assert_refused_cheaply(&mut world, |world| world.step(1.0));
+        assert_refused_cheaply(&mut world, |world| world.point(far, Filter::default()));
+    }
+
     fn a_part_that_sticks_out_too_far_is_refused<D: Dim>() {
         let mut world = World::<D>::default();
         let (terrain, _) = floor(&mut world, 4);
@@ -74,6 +84,27 @@ capped_in_both_dimensions!(
         assert!(matches!(endless.validate(), Err(Error::Limit { .. })));
     }
 );
+
+#[test]
+fn terrains_that_would_outgrow_their_memory_are_refused_until_room_is_made() {
+    crate::meter::capped(|| {
+        let mut world = World2::default();
+        let [(first, rock), (second, _)] = [(); 2].map(|()| floor(&mut world, 1));
+        // Kinds past the first 254 take two bytes a cell, so one row takes over half of the limit.
+        let mut last_kind = |terrain| (0..300).map(|_| world.terrain_mut(terrain)?.add_kind(Kind::solid())).last();
+        let [wide, _] = [first, second].map(|terrain| last_kind(terrain).unwrap().unwrap());
+        let end = 64 * limits::CHUNKS_AT_ONCE as i32 - 1;
+        world.terrain_mut(first).unwrap().fill([0, 64], [end, 64], wide).unwrap();
+        for terrain in [first, second] {
+            let (refusal, usage) = measure(|| world.terrain_mut(terrain)?.fill([0, 128], [end, 128], wide));
+            assert!(matches!(refusal, Err(Error::Limit { limit: limits::TERRAIN_BYTES, .. })), "{refusal:?}");
+            assert!(usage.peak < 1 << 16 && !world.terrain(terrain).unwrap().is_loaded([0, 128]), "{usage:?}");
+        }
+        world.terrain_mut(first).unwrap().fill([0, 64], [end / 16, 64], rock).unwrap();
+        world.terrain_mut(first).unwrap().unload([end / 16, 64], [end, 64]).unwrap();
+        world.terrain_mut(second).unwrap().fill([0, 128], [end, 128], wide).unwrap();
+    });
+}
 
 #[test]
 fn a_polygon_takes_corners_up_to_the_limit_and_no_more() {

@@ -63,6 +63,37 @@ capped_in_both_dimensions!(
         assert_eq!(measure(ask).1.allocations, 0);
     }
 
+    fn frames_of_queries_into_a_list_allocate_nothing<D: Dim>() {
+        let ((mut world, movers), mut hits, mut found) = (busy::<D>(), Vec::new(), 0);
+        let mut play = |number: usize| {
+            frame(&mut world, &movers, number);
+            for from in (0..20).map(|index| lattice::<D>(index, 20) * 2.0) {
+                world.overlap_into(&Shape::ball(2.0), Pose::at(from), Filter::default().triggers(), &mut hits).unwrap();
+                found += hits.len();
+                world.ray_all_into(from, -D::Vector::ONE, Filter::default(), &mut hits).unwrap();
+                world.point_into(from, Filter::default(), &mut hits).unwrap();
+            }
+        };
+        (0..600).for_each(&mut play);
+        let usage = measure(|| (600..720).for_each(play)).1;
+        assert!(found > 10_000 && usage.allocations == 0, "{found} found, {usage:?}");
+    }
+
+    fn a_terrain_takes_the_same_memory_however_it_was_edited<D: Dim>() {
+        let mut world = World::<D>::default();
+        let (terrain, rock) = floor(&mut world, 1);
+        let mut cells = world.terrain_mut(terrain).unwrap();
+        let (corner, far): (_, D::Cell) = (D::Cell::default(), Cell::from_fn(|_| 63));
+        let wide = (0..300).map(|_| cells.add_kind(Kind::solid()).unwrap()).last();
+        cells.fill(corner, far, rock).unwrap();
+        let whole = cells.memory();
+        for (kind, bytes) in [(None, 4096), (wide, 8192), (None, 4096), (Some(rock), 0), (wide, 8192), (Some(rock), 0)]
+        {
+            cells.set(far, kind).unwrap();
+            assert_eq!((cells.get(far), cells.get(corner), cells.memory()), (kind, Some(rock), whole + bytes));
+        }
+    }
+
     fn endless_inserts_and_removals_leave_memory_flat<D: Dim>() {
         for steps_every in [10, usize::MAX] {
             let mut world = World::<D>::default();

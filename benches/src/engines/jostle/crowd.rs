@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use jostle::glam::Vec3;
-use jostle::{Body, BodyId, Collider, Event, Filter, Pose, Shape, Vector, World};
+use jostle::{Body, BodyId, Collider, Event, Filter, Hit, Pose, Shape, Vector, World};
 
 use super::{Space, read_events};
 use crate::measure::Events;
@@ -16,6 +16,7 @@ use crate::scenes::teleports::TeleportEngine;
 pub struct Crowd<D: Space> {
     pub(super) world: World<D>,
     bodies: Vec<BodyId>,
+    hits: Vec<Hit<D>>,
 }
 
 impl<D: Space> Crowd<D> {
@@ -26,7 +27,7 @@ impl<D: Space> Crowd<D> {
             world.insert(Body::fixed().at(D::vector(wall.centre)).with(collider)).unwrap();
         }
         let bodies = (0..crowd.movers.len()).map(|index| world.insert(body(crowd, index)).unwrap()).collect();
-        Self { world, bodies }
+        Self { world, bodies, hits: Vec::new() }
     }
 }
 
@@ -65,7 +66,9 @@ impl<D: Space> CrowdEngine for Crowd<D> {
     }
 
     fn blast(&mut self, centre: Vec3) -> usize {
-        self.world.overlap(&Shape::ball(BLAST_RADIUS), Pose::at(D::vector(centre)), Filter::default()).unwrap().len()
+        let (ball, at) = (Shape::ball(BLAST_RADIUS), Pose::at(D::vector(centre)));
+        self.world.overlap_into(&ball, at, Filter::default(), &mut self.hits).unwrap();
+        self.hits.len()
     }
 }
 
@@ -96,7 +99,8 @@ impl<D: Space> TeleportEngine for Crowd<D> {
         }
     }
 
-    fn bodies_at(&self, point: Vec3) -> usize {
-        self.world.point(D::vector(point), Filter::default()).unwrap().len()
+    fn bodies_at(&mut self, point: Vec3) -> usize {
+        self.world.point_into(D::vector(point), Filter::default(), &mut self.hits).unwrap();
+        self.hits.len()
     }
 }

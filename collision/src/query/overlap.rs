@@ -1,0 +1,74 @@
+//! What a shape or a point overlaps.
+
+use super::Found;
+use crate::base::{Dim, Pose, Result, Vector, check, max};
+use crate::geometry::Convex;
+use crate::scene::{Fixture, QueryFilter, Scene};
+use crate::shape::{PlacedShape, Shape};
+use crate::types::{Filter, Hit};
+
+impl<D: Dim> Scene<D> {
+    #[inline(never)]
+    pub fn overlap(&self, shape: &Shape<D>, at: Pose<D>, filter: Filter<D>, hits: &mut Vec<Hit<D>>) -> Result<()> {
+        self.touching(&self.query_shape(shape, at, filter)?, at.position, filter, hits);
+        Ok(())
+    }
+
+    pub fn point(&self, point: D::Vector, filter: Filter<D>, hits: &mut Vec<Hit<D>>) -> Result<()> {
+        let (placed, point) = (PlacedShape::Convex(Convex::point(D::Vector::ZERO)), check::point("a point", point)?);
+        self.check_footprint(&placed.bounds().moved(point), &QueryFilter::query(filter))?;
+        self.touching(&placed, point, filter, hits);
+        Ok(())
+    }
+
+    /// A query's shape, turned but not yet moved to its position.
+    pub(super) fn query_shape<'s>(
+        &self,
+        shape: &'s Shape<D>,
+        pose: Pose<D>,
+        filter: Filter<D>,
+    ) -> Result<PlacedShape<'s, D>> {
+        shape.validate()?;
+        let placed = shape.place(Pose { position: D::Vector::ZERO, ..check::pose(pose)? }.into());
+        self.check_footprint(&placed.bounds().moved(pose.position), &QueryFilter::query(filter)).map(|()| placed)
+    }
+
+    /// Lists what a shape touches or overlaps, once each and in the order of ties.
+    fn touching(&self, placed: &PlacedShape<D>, at: D::Vector, filter: Filter<D>, hits: &mut Vec<Hit<D>>) {
+        self.each_touch(placed, at, filter, &mut |found, gap| {
+            hits.push(Hit { depth: max(-gap, 0.0), ..self.hit(found) });
+        });
+        self.one_for_each_target(hits);
+    }
+
+    /// What a shape overlaps by more than the tolerance, in the order of ties.
+    pub(super) fn overlapped(&self, placed: &PlacedShape<D>, at: D::Vector, filter: Filter<D>) -> Vec<Hit<D>> {
+        let mut hits = Vec::new();
+        self.each_touch(placed, at, filter, &mut |found, gap| {
+            hits.extend(found.inside.then(|| Hit { depth: -gap, ..self.hit(found) }));
+        });
+        self.one_for_each_target(&mut hits);
+        hits
+    }
+
+    /// Visits each collider and part of a cell within the tolerance of a shape, with its gap, in no fixed order.
+    #[inline(never)]
+    fn each_touch(
+        &self,
+        placed: &PlacedShape<D>,
+        at: D::Vector,
+        filter: Filter<D>,
+        visit: &mut dyn FnMut(Found<D>, f32),
+    ) {
+        let (bounds, wanted) = (placed.bounds().moved(at), QueryFilter::query(filter));
+        let tolerance = self.settings.tolerance_in(&bounds);
+        let mut test = |fixture: Fixture<D>, other: PlacedShape<D>| {
+            if let Some(near) = placed.separation(at, &other, tolerance).filter(|near| near.gap <= tolerance) {
+                let (point, normal, inside) = (near.point, -near.normal, near.gap <= -tolerance);
+                visit(Found { id: fixture.id, distance: 0.0, point, normal, inside }, near.gap);
+            }
+        };
+        self.colliders_among(None, &bounds.grown(tolerance), &wanted, &mut test);
+        self.cells_in(&bounds.grown(tolerance), &wanted, test);
+    }
+}
