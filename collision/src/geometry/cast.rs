@@ -5,6 +5,7 @@
 
 use glam::DVec3;
 
+use super::segments::Triangle;
 use super::{Convex, Core, Rounded, Separation, separation_within};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
@@ -48,36 +49,49 @@ fn general_impact<D: Dim>(
     obstacle: &Convex<D>,
     skin: f32,
 ) -> Option<Impact<D>> {
-    let mut start = 0.0;
-    if let Some((gap, closing)) =
-        approach_to_plane(mover, from, motion, obstacle).filter(|plane| plane.0 > -SUNK * skin)
-    {
+    let (triangle, mut start) = (triangle_of(obstacle), 0.0);
+    if let Some(triangle) = &triangle {
+        let (gap, closing) = approach_to_plane(mover, from, motion, triangle, obstacle.radius);
         let is_sliding = closing <= motion.max_abs() * ROUNDING && gap - closing > -skin;
-        if closing <= 0.0 || gap >= closing || is_sliding {
+        if gap > -SUNK * skin && (closing <= 0.0 || gap >= closing || is_sliding) {
             return None;
         }
-        start = if gap + skin <= closing { (gap + skin) / closing } else { 0.0 };
+        start = if gap > -SUNK * skin && gap + skin <= closing { (gap + skin) / closing } else { 0.0 };
     }
-    let range = motion.length();
-    close_in(|shift| separation_within(mover, shift, obstacle, range), from, motion, start, skin)
+    // A ball or a capsule against a level is the commonest cast, so its closed form is chosen just once.
+    let (segment, range) = (mover.as_segment(DVec3::ZERO).filter(|_| D::N == 3), motion.length());
+    let separation = |shift: D::Vector| {
+        if let (Some(segment), Some(triangle)) = (&segment, &triangle)
+            && let Some(found) = segment.moved(shift.widen()).to_triangle(triangle, f64::INFINITY)
+        {
+            return found.rounded(mover.radius, obstacle.radius);
+        }
+        separation_within(mover, shift, obstacle, range)
+    };
+    close_in(separation, from, motion, start, skin)
 }
 
-/// For a triangle, or a segment in 2D: the mover's gap from its plane, and how much of that the motion closes.
+/// The core, if it is a triangle with an area, or in 2D a segment with a length.
+#[inline(always)]
+fn triangle_of<D: Dim>(shape: &Convex<D>) -> Option<Triangle> {
+    let Core::Simplex([a, b, c]) = &shape.core else { return None };
+    // Adding -0 changes nothing, so it costs nothing.
+    Some(Triangle::new([a, b, c], DVec3::splat(-0.0))).filter(|triangle| triangle.area > 0.0)
+}
+
+/// A mover's gap from the plane of a triangle with a radius, and how much of that a motion closes.
 #[inline(always)]
 fn approach_to_plane<D: Dim>(
     mover: &Convex<D>,
     from: D::Vector,
     motion: D::Vector,
-    obstacle: &Convex<D>,
-) -> Option<(f32, f32)> {
-    let Core::Simplex([a, b, c]) = &obstacle.core else { return None };
-    let normal = (b.widen() - a.widen()).cross(if D::N == 2 { DVec3::Z } else { c.widen() - a.widen() });
-    let squared = normal.length_squared();
-    (squared > 0.0).then_some(())?;
-    let ((low, high), plane, scale) =
-        (mover.span(normal), (a.widen() - from.widen()).dot(normal), squared.sqrt().recip());
+    triangle: &Triangle,
+    radius: f32,
+) -> (f32, f32) {
+    let &Triangle { corners: [corner, ..], normal, area } = triangle;
+    let ((low, high), plane, scale) = (mover.span(normal), (corner - from.widen()).dot(normal), area.sqrt().recip());
     let (gap, side) = if plane - high > low - plane { (plane - high, scale) } else { (low - plane, -scale) };
-    Some(((gap * scale - f64::from(mover.radius + obstacle.radius)) as f32, (motion.widen().dot(normal) * side) as f32))
+    ((gap * scale - f64::from(mover.radius + radius)) as f32, (motion.widen().dot(normal) * side) as f32)
 }
 
 impl<D: Dim> Rounded<D> {
@@ -170,7 +184,8 @@ pub(crate) fn first_touch<D: Dim>(
     other: &Convex<D>,
     tolerance: f32,
 ) -> Option<(f32, Separation<D>)> {
-    if approach_to_plane(mover, from, motion, other).is_some_and(|(gap, closing)| gap - max(closing, 0.0) > tolerance) {
+    let approach = triangle_of(other).map(|triangle| approach_to_plane(mover, from, motion, &triangle, other.radius));
+    if approach.is_some_and(|(gap, closing)| gap - max(closing, 0.0) > tolerance) {
         return None;
     }
     let (mut time, range) = (0.0, motion.length() + tolerance);

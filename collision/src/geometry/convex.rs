@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::segments::Segment;
+use super::support::Support;
 use super::{Hull, Rounded};
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
 
@@ -74,8 +75,10 @@ impl<'a, D: Dim> Convex<'a, D> {
     /// The core, moved by `shift`, if it is a segment or a point.
     #[inline(always)]
     pub(super) fn as_segment(&self, shift: DVec3) -> Option<Segment> {
+        // All of its size is on one axis.
+        let is_line = |size: D::Vector| D::Vector::all(|i| (size[i] == 0.0) | (size[(i + 1) % D::N] == 0.0));
         let (start, end) = match &self.core {
-            Core::Aligned(Aabb { min, max }) if (0..D::N).filter(|&i| min[i] != max[i]).count() <= 1 => (min, max),
+            Core::Aligned(Aabb { min, max }) if is_line(*max - *min) => (min, max),
             Core::Simplex([a, b, c]) if D::N == 2 || b == c => (a, b),
             _ => return None,
         };
@@ -107,6 +110,7 @@ impl<'a, D: Dim> Convex<'a, D> {
     pub fn bounds(&self) -> Aabb<D> {
         match &self.core {
             Core::Aligned(bounds) => *bounds,
+            &Core::Simplex([a, b, c]) => Aabb { min: a.min(b).min(c), max: a.max(b).max(c) },
             _ => self.general_bounds(),
         }
         .grown(self.radius)
@@ -124,33 +128,6 @@ impl<'a, D: Dim> Convex<'a, D> {
             }
             Core::Hull { frame, hull } => {
                 Aabb::of(hull.corners.iter().map(|&corner| frame.vector(corner))).moved(frame.center)
-            }
-        }
-    }
-
-    /// The point of the core that lies farthest in a unit direction.
-    pub(super) fn support(&self, direction: DVec3) -> DVec3 {
-        let toward = |edge: DVec3| if edge.dot(direction) < 0.0 { -edge } else { edge };
-        match &self.core {
-            Core::Aligned(bounds) => {
-                DVec3::select(direction.cmplt(DVec3::ZERO), bounds.min.widen(), bounds.max.widen())
-            }
-            Core::Box { frame, half, .. } => {
-                (0..D::N).fold(frame.center.widen(), |sum, i| sum + toward(frame.axis(i).widen()) * f64::from(half[i]))
-            }
-            Core::Simplex([a, b, c]) => {
-                let farther = |p: DVec3, q: DVec3| if (q - p).dot(direction) > 0.0 { q } else { p };
-                farther(farther(a.widen(), b.widen()), c.widen())
-            }
-            Core::Cylinder { center, axis, radius } => {
-                let axis = axis.widen();
-                let outward = axis.cross(direction).cross(axis).normalize_or_zero();
-                center.widen() + toward(axis) + outward * f64::from(*radius)
-            }
-            Core::Hull { frame, hull } => {
-                let direction = D::Vector::narrow(direction);
-                let corner = hull.farthest(D::Vector::from_fn(|axis| frame.axis(axis).dot(direction)));
-                (0..D::N).fold(frame.center.widen(), |sum, i| sum + frame.axis(i).widen() * f64::from(corner[i]))
             }
         }
     }
@@ -176,8 +153,8 @@ impl<'a, D: Dim> Convex<'a, D> {
 
     #[inline(never)]
     fn general_span(&self, direction: DVec3) -> (f64, f64) {
-        let unit = direction / direction.length();
-        (self.support(-unit).dot(direction), self.support(unit).dot(direction))
+        let length = direction.length();
+        (-self.general_reach(-direction / length) * length, self.general_reach(direction / length) * length)
     }
 
     /// How far the core reaches from zero in a unit direction.
@@ -185,18 +162,13 @@ impl<'a, D: Dim> Convex<'a, D> {
     fn reach(&self, direction: DVec3) -> f64 {
         match self.core {
             Core::Aligned(_) | Core::Simplex(_) => self.span(direction).1,
-            _ => self.support(direction).dot(direction),
+            _ => self.general_reach(direction),
         }
     }
 
-    /// A point near its middle.
-    pub(super) fn inner(&self) -> DVec3 {
-        match &self.core {
-            Core::Aligned(bounds) => bounds.center().widen(),
-            Core::Box { frame: Placement { center, .. }, .. } | Core::Cylinder { center, .. } => center.widen(),
-            Core::Simplex([a, b, c]) => ((*a + *b + *c) / 3.0).widen(),
-            Core::Hull { frame, hull } => frame.point(hull.center).widen(),
-        }
+    #[inline(never)]
+    fn general_reach(&self, direction: DVec3) -> f64 {
+        Support::new(self, DVec3::ZERO).toward(direction).dot(direction)
     }
 
     /// The gap from this shape, moved by `shift`, to another, along a unit direction. Negative where their shadows

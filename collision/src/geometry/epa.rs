@@ -7,7 +7,7 @@
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::gjk::{CONVERGED, Simplex, Vertex, witness};
+use super::gjk::{CONVERGED, Difference, Simplex, Vertex, witness};
 use super::{Between, ones};
 use crate::base::Dim;
 
@@ -42,7 +42,10 @@ impl Polytope {
     }
 
     fn nearest_face(&self) -> Face {
-        *self.faces.iter().fold(&self.faces[0], |best, face| if face.distance < best.distance { face } else { best })
+        let nearer = |best: (f64, usize), (index, face): (usize, &Face)| {
+            if face.distance < best.0 { (face.distance, index) } else { best }
+        };
+        self.faces[self.faces.iter().enumerate().fold((f64::INFINITY, 0), nearer).1]
     }
 
     /// Replaces the faces that a new vertex sees with a fan from it to their rim.
@@ -86,7 +89,7 @@ impl Polytope {
 }
 
 /// Adds vertices until the simplex has an inside. If the whole set is flat, gives its normal.
-fn inflate<D: Dim>(support: &dyn Fn(DVec3) -> Vertex, simplex: &mut Simplex) -> Result<(), DVec3> {
+fn inflate<D: Dim>(difference: &Difference<D>, simplex: &mut Simplex) -> Result<(), DVec3> {
     while simplex.len() <= D::N {
         let direction = match simplex[..] {
             [a, b] if D::N == 2 => (b.at - a.at).cross(DVec3::Z).try_normalize(),
@@ -95,7 +98,7 @@ fn inflate<D: Dim>(support: &dyn Fn(DVec3) -> Vertex, simplex: &mut Simplex) -> 
             _ => None,
         };
         let (direction, first) = (direction.unwrap_or(DVec3::X), simplex[0].at);
-        let (ahead, behind) = (support(direction), support(-direction));
+        let (ahead, behind) = (difference.support(direction), difference.support(-direction));
         let (forward, backward) = ((ahead.at - first).dot(direction), (first - behind.at).dot(direction));
         if forward.max(backward) <= CONVERGED * (first.length() + ahead.at.length()) {
             return Err(direction);
@@ -105,11 +108,11 @@ fn inflate<D: Dim>(support: &dyn Fn(DVec3) -> Vertex, simplex: &mut Simplex) -> 
     Ok(())
 }
 
-pub(super) fn depth<D: Dim>(support: &dyn Fn(DVec3) -> Vertex, mut simplex: Simplex) -> Between {
-    if let Err(normal) = inflate::<D>(support, &mut simplex) {
+pub(super) fn depth<D: Dim>(difference: &Difference<D>, mut simplex: Simplex) -> Between {
+    if let Err(normal) = inflate(difference, &mut simplex) {
         return Between { gap: 0.0, normal, on_a: witness(&simplex, normal).0 };
     }
-    let scale = simplex.iter().fold(0.0, |most: f64, corner| most.max(corner.at.length_squared())).sqrt();
+    let scale = simplex.iter().fold(0.0, |most: f64, corner| most + corner.at.length_squared()).sqrt();
     let inner = simplex.iter().map(|corner| corner.at).sum::<DVec3>() / simplex.len() as f64;
     let mut polytope = Polytope { vertices: ArrayVec::new(), faces: ArrayVec::new(), inner };
     simplex.iter().for_each(|&corner| polytope.vertices.push(corner));
@@ -120,7 +123,7 @@ pub(super) fn depth<D: Dim>(support: &dyn Fn(DVec3) -> Vertex, mut simplex: Simp
     let mut face = Face { corners: [0, 1, 2], normal, distance: 0.0 };
     while sound.is_some() {
         face = polytope.nearest_face();
-        let vertex = support(face.normal);
+        let vertex = difference.support(face.normal);
         if vertex.at.dot(face.normal) < depth {
             (depth, normal) = (vertex.at.dot(face.normal), face.normal);
         }
@@ -136,7 +139,7 @@ pub(super) fn depth<D: Dim>(support: &dyn Fn(DVec3) -> Vertex, mut simplex: Simp
         for (way, at_least) in [(-DVec3::AXES[axis], behind[axis]), (DVec3::AXES[axis], ahead[axis])] {
             let is_tie = |reach: f64| reach <= depth + CONVERGED * scale;
             if is_tie(at_least)
-                && let reach = support(way).at.dot(way)
+                && let reach = difference.support(way).at.dot(way)
                 && is_tie(reach)
             {
                 (depth, normal) = (reach, way);
@@ -146,7 +149,7 @@ pub(super) fn depth<D: Dim>(support: &dyn Fn(DVec3) -> Vertex, mut simplex: Simp
     let (mut face, mut on_a) = polytope.exit::<D>(normal, &face);
     // The way that won a tie may not have been explored as far as the surface.
     while sound.is_some() && face.distance < face.normal.dot(normal) * depth - CONVERGED * scale {
-        sound = polytope.grow::<D>(support(face.normal), 0.01 * CONVERGED * scale);
+        sound = polytope.grow::<D>(difference.support(face.normal), 0.01 * CONVERGED * scale);
         (face, on_a) = polytope.exit::<D>(normal, polytope.faces.first().unwrap_or(&face));
     }
     Between { gap: -depth, normal, on_a }

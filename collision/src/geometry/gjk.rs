@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
+use super::support::Support;
 use super::{Between, Convex, TOUCHING, epa};
 use crate::base::Dim;
 
@@ -15,6 +16,17 @@ pub(super) const CONVERGED: f64 = 1e-10;
 pub(super) struct Vertex {
     pub at: DVec3,
     pub on_a: DVec3,
+}
+
+/// The set of all `a - b`: the Minkowski difference.
+pub(super) struct Difference<'a, D: Dim>(Support<'a, D>, Support<'a, D>);
+
+impl<D: Dim> Difference<'_, D> {
+    #[inline(never)]
+    pub fn support(&self, direction: DVec3) -> Vertex {
+        let on_a = self.0.toward(direction);
+        Vertex { at: on_a - self.1.toward(-direction), on_a }
+    }
 }
 
 pub(super) type Simplex = ArrayVec<Vertex, 4>;
@@ -136,14 +148,14 @@ impl Nearest {
 /// If it comes upon a direction along which the gap is beyond `range`, it gives that.
 #[inline(never)]
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Between {
-    let support = |direction: DVec3| {
-        let on_a = a.support(direction) + shift;
-        Vertex { at: on_a - b.support(-direction), on_a }
-    };
-    let mut normal = (b.inner() - a.inner() - shift).normalize_or(DVec3::X);
+    let difference = Difference(Support::new(a, shift), Support::new(b, DVec3::ZERO));
+    let offset = difference.1.middle() - difference.0.middle();
+    // The next search need not wait for the root and the division that the unit normal takes.
+    let mut toward = if offset == DVec3::ZERO { DVec3::X } else { offset };
+    let mut normal = toward * toward.length_recip();
     let (mut simplex, mut gap, mut squared, mut scale) = (Simplex::new(), f64::MAX, f64::MAX, 0.0);
     for _ in 0..MOST_ROUNDS {
-        let new = support(normal);
+        let new = difference.support(toward);
         let (least, length) = (-new.at.dot(normal), new.at.length_squared());
         if least > range {
             return Between { gap: least, normal, on_a: new.on_a };
@@ -164,10 +176,10 @@ pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range:
         simplex.push(new);
         (squared, scale) = (nearest.squared, if length > scale { length } else { scale });
         if simplex.len() > D::N || squared <= scale * TOUCHING * TOUCHING {
-            return epa::depth::<D>(&support, simplex);
+            return epa::depth(&difference, simplex);
         }
-        gap = squared.sqrt();
-        normal = nearest.point * -gap.recip();
+        (gap, toward) = (squared.sqrt(), -nearest.point);
+        normal = toward * gap.recip();
     }
     Between { gap, normal, on_a: witness(&simplex, normal).0 }
 }

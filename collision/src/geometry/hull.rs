@@ -1,76 +1,151 @@
 //! The corners of a convex shape, laid out so that four are searched at a time.
 
-use smallvec::SmallVec;
+use glam::DVec3;
 use wide::f32x4;
 
 use super::Separation;
-use super::lanes::{in_lane, lanes_of, largest, on_axis};
+use super::lanes::largest;
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
+
+/// The coordinates of some corners, by axis: 8 in 2D and 16 in 3D, which is all that most hulls have.
+#[derive(Debug)]
+#[repr(align(16))]
+pub(super) struct Block([[f32; 16]; 3]);
+
+impl Block {
+    const fn groups<D: Dim>() -> usize {
+        if D::N == 2 { 2 } else { 4 }
+    }
+
+    #[inline(always)]
+    pub fn group(&self, axis: usize, group: usize) -> f32x4 {
+        f32x4::from_array(self.0[axis].as_chunks().0[group])
+    }
+
+    /// Each corner's dot product with a direction, and the greatest of them.
+    #[inline(always)]
+    fn heights<D: Dim>(&self, direction: D::Vector) -> ([f32x4; 4], f32) {
+        let (mut heights, mut most) = ([f32x4::ZERO; 4], f32x4::ZERO);
+        for (group, height) in heights.iter_mut().enumerate().take(Self::groups::<D>()) {
+            let along = |axis: usize| self.group(axis, group) * direction[axis];
+            *height = (1..D::N).fold(along(0), |sum, axis| sum + along(axis));
+            most = if group == 0 { *height } else { most.fast_max(*height) };
+        }
+        (heights, largest(most))
+    }
+}
+
+/// The most corners of a 3D hull that keeps its faces. Finding them costs the square of this.
+const MOST_CORNERS_WITH_FACES: usize = 128;
+
+/// An outward unit normal, and how far the shape reaches along it.
+pub(super) type Face = (DVec3, f64);
 
 #[derive(Debug)]
 pub(crate) struct Hull<D: Dim> {
     /// Anticlockwise, in 2D.
     pub corners: Vec<D::Vector>,
-    /// The middle of its bounds.
-    pub(super) center: D::Vector,
-    /// Near the corners, so that a hull far from its own origin keeps its precision. Subtracting it rounds nothing.
+    /// Among or near the corners, so that a hull far from its own origin keeps its precision.
     pub(super) anchor: D::Vector,
-    /// The corners less the anchor. The first is repeated to fill the last group, and to make at least two.
-    pub(super) groups: SmallVec<[D::Lanes; 4]>,
+    /// The corners less the anchor, exactly. The first is repeated to fill the last block.
+    first: Block,
+    rest: Box<[Block]>,
+    /// For rays. A large hull in 3D has none.
+    pub(super) faces: Box<[Face]>,
 }
 
 impl<D: Dim> Hull<D> {
-    pub fn new(corners: Vec<D::Vector>) -> Self {
-        let bounds = Aabb::<D>::of(corners.iter().copied());
-        // The difference of two floats within a factor of two is exact (Sterbenz).
-        let (center, size) = (bounds.center(), bounds.size());
-        let anchor = D::Vector::from_fn(|i| if center[i].abs() > 2.0 * size[i] { center[i] } else { 0.0 });
-        let group = |group: usize| lanes_of::<D>(|lane| *corners.get(4 * group + lane).unwrap_or(&corners[0]) - anchor);
-        let groups = (0..corners.len().div_ceil(4).max(2)).map(group).collect();
-        Self { corners, center, anchor, groups }
+    /// In 3D, the triangles are those of its surface.
+    pub fn new(corners: Vec<D::Vector>, triangles: &[[u32; 3]]) -> Self {
+        // Subtracting the centre can round only where the corners are near zero already (Sterbenz).
+        let center = Aabb::<D>::of(corners.iter().copied()).center();
+        let is_exact = |i: usize| {
+            corners.iter().all(|&corner| (corner - center).widen()[i] == (corner.widen() - center.widen())[i])
+        };
+        let (anchor, size) =
+            (D::Vector::from_fn(|i| if is_exact(i) { center[i] } else { 0.0 }), 4 * Block::groups::<D>());
+        let block = |block: usize| {
+            let mut coordinates = [[0.0; 16]; 3];
+            for lane in 0..size {
+                let corner = *corners.get(block * size + lane).unwrap_or(&corners[0]) - anchor;
+                (0..D::N).for_each(|axis| coordinates[axis][lane] = corner[axis]);
+            }
+            Block(coordinates)
+        };
+        let faces = faces_of::<D>(&corners, triangles);
+        Self { anchor, faces, first: block(0), rest: (1..corners.len().div_ceil(size)).map(block).collect(), corners }
     }
 
     #[inline(always)]
-    fn heights(&self, direction: D::Vector) -> impl Iterator<Item = f32x4> {
-        self.groups.iter().map(move |group| {
-            let along = |axis: usize| on_axis::<D>(group, axis) * f32x4::splat(direction[axis]);
-            (1..D::N).fold(along(0), |sum, axis| sum + along(axis))
-        })
+    pub(super) fn only_block(&self) -> Option<&Block> {
+        self.rest.is_empty().then_some(&self.first)
     }
 
-    /// How far it reaches from its centre in a direction, times that direction's length.
+    /// The block with the corner that lies farthest in a direction.
+    #[inline(always)]
+    fn block_toward(&self, direction: D::Vector) -> &Block {
+        self.only_block().unwrap_or_else(|| self.best_of_many(direction))
+    }
+
+    #[inline(never)]
+    fn best_of_many(&self, direction: D::Vector) -> &Block {
+        let mut best = (&self.first, self.first.heights::<D>(direction).1);
+        for block in &self.rest {
+            let height = block.heights::<D>(direction).1;
+            if height > best.1 {
+                best = (block, height);
+            }
+        }
+        best.0
+    }
+
+    /// How far it reaches from its anchor in a direction, times that direction's length.
     #[inline(always)]
     fn extent(&self, direction: D::Vector) -> f32 {
-        largest(self.heights(direction).fold(f32x4::splat(f32::MIN), f32x4::fast_max))
-            - (self.center - self.anchor).dot(direction)
+        self.block_toward(direction).heights::<D>(direction).1
     }
 
-    /// The corner that lies farthest in a direction.
+    /// From the anchor to the corner that lies farthest in a direction.
     #[inline(always)]
     pub(super) fn farthest(&self, direction: D::Vector) -> D::Vector {
-        // From 2^23 on, floats count in their low bits, and `max` keeps the latest count with no blend.
-        const FIRST: f32 = 8_388_608.0;
-        let (mut best, mut found_in, mut count) = (f32x4::splat(f32::MIN), f32x4::splat(FIRST), f32x4::splat(FIRST));
-        for heights in self.heights(direction) {
-            found_in = found_in.fast_max(heights.simd_gt(best) & count);
-            (best, count) = (best.fast_max(heights), count + f32x4::ONE);
-        }
-        let lane = best.simd_eq(f32x4::splat(largest(best))).to_bitmask().trailing_zeros() as usize % 4;
-        let group = found_in.to_array()[lane].to_bits() - FIRST.to_bits();
-        in_lane::<D>(&self.groups[group as usize], lane) + self.anchor
+        let block = self.block_toward(direction);
+        let (heights, most) = block.heights::<D>(direction);
+        let bits = |group: usize| heights[group].simd_eq(f32x4::splat(most)).to_bitmask() << (4 * group);
+        let lane =
+            (0..Block::groups::<D>()).fold(1 << 16, |all, group| all | bits(group)).trailing_zeros() as usize % 16;
+        D::Vector::from_fn(|axis| block.0[axis][lane])
     }
 }
 
-/// The gap between two hulls along the line through their centres, less its rounding. It settles most of the pairs
+fn faces_of<D: Dim>(corners: &[D::Vector], triangles: &[[u32; 3]]) -> Box<[Face]> {
+    let corner = |index: usize| corners[index % corners.len()].widen();
+    let of_edge = |index: usize| {
+        let normal = (corner(index + 1) - corner(index)).cross(DVec3::Z).try_normalize()?;
+        Some((normal, normal.dot(corner(index))))
+    };
+    // A sliver's normal may be a little out, so each face is set where it cuts no corner off.
+    let of_triangle = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|index| corner(index as usize));
+        let normal = (b - a).cross(c - a).try_normalize()?;
+        Some((normal, corners.iter().map(|corner| normal.dot(corner.widen())).fold(f64::MIN, f64::max)))
+    };
+    match D::N {
+        2 => (0..corners.len()).filter_map(of_edge).collect(),
+        _ if corners.len() <= MOST_CORNERS_WITH_FACES => triangles.iter().filter_map(of_triangle).collect(),
+        _ => Box::default(),
+    }
+}
+
+/// The gap between two hulls along the line through their anchors, less its rounding. It settles most of the pairs
 /// that a broad phase finds.
 #[inline(always)]
-pub(super) fn along_centers<D: Dim>(
+pub(super) fn along_anchors<D: Dim>(
     a: (&Placement<D>, &Hull<D>),
     shift: D::Vector,
     b: (&Placement<D>, &Hull<D>),
 ) -> Separation<D> {
-    let (of_a, of_b) = (a.0.vector(a.1.center) + shift, b.0.vector(b.1.center));
+    let (of_a, of_b) = (a.0.vector(a.1.anchor) + shift, b.0.vector(b.1.anchor));
     let offset = b.0.center - a.0.center + (of_b - of_a);
     let distance = offset.length() + f32::MIN_POSITIVE;
     let normal = offset * distance.recip();
@@ -78,5 +153,5 @@ pub(super) fn along_centers<D: Dim>(
     let reach_b = b.1.extent(D::Vector::from_fn(|axis| -b.0.axis(axis).dot(normal)));
     let error = ROUNDING * (distance + (shift.abs() + of_a.abs() + of_b.abs()).largest());
     let gap = distance - reach_a - reach_b - error;
-    Separation { gap, normal, point: b.0.center + of_b - normal * (reach_b + 0.5 * gap) }
+    Separation { gap, normal, point: b.0.center + of_b - normal * reach_b }
 }

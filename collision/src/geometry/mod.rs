@@ -15,6 +15,7 @@ mod planes;
 mod polygons;
 mod ray;
 mod segments;
+mod support;
 #[cfg(all(test, feature = "dim2", feature = "dim3"))]
 pub(crate) mod tests;
 
@@ -28,6 +29,7 @@ pub(crate) use lanes::{Boxes, Shear, Simplices, Slabs, ones};
 pub(crate) use planes::{Plane, project};
 pub(crate) use ray::Ray;
 
+use self::segments::Triangle;
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, VectorOps, max};
 
@@ -70,12 +72,17 @@ pub(crate) fn separation_within<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Con
 
 fn unaligned<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) -> Separation<D> {
     if let (Core::Hull { frame, hull }, Core::Hull { frame: other_frame, hull: other }) = (&a.core, &b.core) {
-        let found = hull::along_centers((frame, hull), shift, (other_frame, other));
+        let found = hull::along_anchors((frame, hull), shift, (other_frame, other));
         let gap = found.gap - a.radius - b.radius;
         if gap > range {
             return Separation { gap, ..found };
         }
     }
+    of_cores(a, shift, b, range)
+}
+
+#[inline(never)]
+fn of_cores<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) -> Separation<D> {
     // A little farther, so that a gap beyond the range is still beyond it in single precision.
     let (shift, range) =
         (shift.widen(), f64::from(range * (1.0 + ROUNDING)) + f64::from(a.radius) + f64::from(b.radius));
@@ -94,7 +101,7 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
     let found = if let Some(other) = other.as_segment(other_shift) {
         segment.to_segment(&other)
     } else if let (Core::Simplex([p, q, r]), 3) = (&other.core, D::N) {
-        segment.to_triangle([p.widen() + other_shift, q.widen() + other_shift, r.widen() + other_shift], range)
+        segment.to_triangle(&Triangle::new([p, q, r], other_shift), range)
     } else if let Some(other) = boxes::Oriented::of(other, other_shift) {
         other.to_segment::<D>(&segment, if is_swapped { 1.0 } else { -1.0 }).map(Between::flipped)
     } else {

@@ -52,10 +52,10 @@ impl Polygon {
         let wide = |vector: D::Vector| vector.widen().truncate();
         let (origin, axes) = match shape.core {
             Core::Hull { frame, hull } => {
-                let [first, second] = &hull.groups[..] else { return None };
+                let block = hull.only_block()?;
                 let axes = [wide(frame.axis(0)), wide(frame.axis(1))];
                 let origin = wide(frame.center) + axes[0] * wide(hull.anchor).x + axes[1] * wide(hull.anchor).y;
-                let on_axis = |axis: usize| [first.as_ref()[axis].into(), second.as_ref()[axis].into()];
+                let on_axis = |axis: usize| eight(|half| block.group(axis, half));
                 return Some(Self { origin, axes, x: on_axis(0), y: on_axis(1), count: hull.corners.len() });
             }
             Core::Aligned(bounds) => {
@@ -129,9 +129,11 @@ impl Edges {
     #[inline(always)]
     fn gaps(&self, other: &Self) -> Eight {
         let mut least = [f32x4::splat(f32::MAX); 2];
-        for corner in 0..other.count.min(8) {
-            let heights = self.along(Vec2::new(at(&other.x, corner), at(&other.y, corner)));
-            least = eight(|half| least[half].fast_min(heights[half]));
+        for half in 0..1 + usize::from(other.count > 4) {
+            for (&x, &y) in other.x[half].as_array().iter().zip(other.y[half].as_array()) {
+                let heights = self.along(Vec2::new(x, y));
+                least = eight(|half| least[half].fast_min(heights[half]));
+            }
         }
         eight(|half| {
             least[half] - self.normal_x[half] * self.x[half] - self.normal_y[half] * self.y[half] - self.handicap[half]

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::hull::Face;
 use super::{Convex, Core, separation};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps, max, min};
@@ -42,7 +43,9 @@ impl<D: Dim> Ray<D> {
             Core::Simplex(points) if shape.radius == 0.0 => self.simplex(points),
             Core::Simplex([a, b, c]) if a != b && b == c => self.capsule(*a, *b, shape.radius),
             Core::Box { frame, half, .. } if shape.radius == 0.0 => self.turned_box(frame, *half),
-            Core::Hull { frame, hull } if D::N == 2 && shape.radius == 0.0 => self.polygon(frame, &hull.corners),
+            Core::Hull { frame, hull } if shape.radius == 0.0 && !hull.faces.is_empty() => {
+                self.clip(frame, &hull.faces)
+            }
             _ => self.march(shape, reach),
         }
         .filter(|hit| hit.distance <= reach)
@@ -139,39 +142,30 @@ impl<D: Dim> Ray<D> {
     }
 
     fn turned_box(&self, frame: &Placement<D>, half: D::Vector) -> Option<RayHit<D>> {
-        let (rows, offset) = (frame.inverse(), self.from.widen() - frame.center.widen());
-        let faces = (0..2 * D::N).map(|face| {
-            let normal = rows[face / 2] * [1.0, -1.0][face % 2];
-            (normal, normal.dot(offset) - f64::from(half[face / 2]))
-        });
-        self.clip(faces, f64::from(half.smallest() * ROUNDING))
+        let face = |face: usize| (DVec3::AXES[face / 2] * [1.0, -1.0][face % 2], half.widen()[face / 2]);
+        self.clip(frame, &std::array::from_fn::<_, 6, _>(face)[..2 * D::N])
     }
 
-    fn polygon(&self, frame: &Placement<D>, corners: &[D::Vector]) -> Option<RayHit<D>> {
-        let ([x, y, _], offset) = (frame.wide_axes(), frame.center.widen() - self.from.widen());
-        let place = |corner: &D::Vector| offset + x * f64::from(corner[0]) + y * f64::from(corner[1]);
-        let (up, mut last) = (DVec3::Z * x.cross(y).z.signum(), place(corners.last()?));
-        let edges = corners.iter().map(place).map(|corner| {
-            let normal = (corner - std::mem::replace(&mut last, corner)).cross(up);
-            (normal, -normal.dot(corner))
-        });
-        self.clip(edges, 0.0)
-    }
-
-    /// Cuts it down to the inside of some planes, each an outward normal and the start's height along that. A start
-    /// that is no more than `surface` under one is on it.
-    #[inline(always)]
-    fn clip(&self, planes: impl Iterator<Item = (DVec3, f64)>, surface: f64) -> Option<RayHit<D>> {
+    /// Cuts it down to what is behind every face of a shape.
+    #[inline(never)]
+    fn clip(&self, frame: &Placement<D>, faces: &[Face]) -> Option<RayHit<D>> {
+        let [x, y, z] = frame.inverse();
+        let local = |vector: DVec3| DVec3::new(x.dot(vector), y.dot(vector), z.dot(vector));
+        let (from, direction) = (local(self.from.widen() - frame.center.widen()), local(self.direction.widen()));
         let (mut enter, mut leave, mut face, mut is_inside) = (f64::MIN, f64::MAX, DVec3::ZERO, true);
-        for (normal, height) in planes {
-            let height = if (-surface..0.0).contains(&height) { 0.0 } else { height };
-            let (rise, distance) = (normal.dot(self.direction.widen()), -height / normal.dot(self.direction.widen()));
-            is_inside &= height < 0.0;
-            if rise < 0.0 && distance > enter {
+        for &(normal, reach) in faces {
+            let (height, rise) = (normal.dot(from) - reach, normal.dot(direction));
+            // A start that only rounding puts behind a face is on it.
+            let is_behind = height < -f64::from(ROUNDING) * reach.abs();
+            let distance = if is_behind | (height > 0.0) { -height / rise } else { 0.0 };
+            is_inside &= is_behind;
+            if (rise < 0.0) & (distance > enter) {
                 (enter, face) = (distance, normal);
-            } else if rise > 0.0 && distance < leave {
+            }
+            if (rise > 0.0) & (distance < leave) {
                 leave = distance;
-            } else if rise == 0.0 && height > 0.0 {
+            }
+            if (rise == 0.0) & (height > 0.0) {
                 return None;
             }
         }
@@ -179,8 +173,10 @@ impl<D: Dim> Ray<D> {
             return Some(RayHit::INSIDE);
         }
         // The allowance keeps a ray from slipping between two shapes that share only a corner.
-        (enter >= 0.0 && leave > 0.0 && enter <= leave * f64::from(1.0 + ROUNDING))
-            .then(|| RayHit { distance: enter.abs() as f32, normal: Some(D::Vector::narrow(face.normalize())) })
+        (enter >= 0.0 && leave > 0.0 && enter <= leave * f64::from(1.0 + ROUNDING)).then(|| RayHit {
+            distance: enter.abs() as f32,
+            normal: Some(D::Vector::narrow((x * face.x + y * face.y + z * face.z).normalize())),
+        })
     }
 
     /// Steps up to the plane that parts the ray's tip from the shape, until no gap is left.

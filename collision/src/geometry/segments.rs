@@ -5,12 +5,29 @@
 use glam::DVec3;
 
 use super::{Between, TOUCHING, ones};
+use crate::base::{Vector, VectorOps};
 
 /// A segment, which may have no length.
 #[derive(Clone, Copy)]
 pub(super) struct Segment {
     pub start: DVec3,
     pub line: DVec3,
+}
+
+pub(super) struct Triangle {
+    pub corners: [DVec3; 3],
+    /// Not of unit length: `area` is its square. In 2D it is the normal of the first edge.
+    pub normal: DVec3,
+    pub area: f64,
+}
+
+impl Triangle {
+    #[inline(always)]
+    pub fn new<V: Vector>([a, b, c]: [&V; 3], shift: DVec3) -> Self {
+        let corners @ [a, b, c] = [a.widen() + shift, b.widen() + shift, c.widen() + shift];
+        let normal = (b - a).cross(if V::N == 2 { DVec3::Z } else { c - a });
+        Self { corners, normal, area: normal.length_squared() }
+    }
 }
 
 /// Clamps to between 0 and 1. The NaN of 0 / 0 becomes 0, so segments with no length need no case of their own.
@@ -21,6 +38,11 @@ pub(super) fn fraction(value: f64) -> f64 {
 }
 
 impl Segment {
+    #[inline(always)]
+    pub fn moved(self, by: DVec3) -> Self {
+        Self { start: self.start + by, ..self }
+    }
+
     /// The fraction of the way along it that is nearest to another segment, and the offset from there to the other.
     /// Parallel segments are nearest in the middle of the stretch that they share.
     #[inline(always)]
@@ -53,11 +75,11 @@ impl Segment {
     }
 
     /// If the triangle's plane is beyond `range`, it gives the gap to that.
-    #[inline]
-    pub fn to_triangle(self, [a, b, c]: [DVec3; 3], range: f64) -> Option<Between> {
-        let (ab, ac, start) = (b - a, c - a, self.start - a);
-        let normal = ab.cross(ac);
-        let (area, height, rise) = (normal.length_squared(), normal.dot(start), normal.dot(self.line));
+    #[inline(never)]
+    pub fn to_triangle(self, triangle: &Triangle, range: f64) -> Option<Between> {
+        let &Triangle { corners, normal, area } = triangle;
+        let (ab, ac, start) = (corners[1] - corners[0], corners[2] - corners[0], self.start - corners[0]);
+        let (height, rise) = (normal.dot(start), normal.dot(self.line));
         // The point nearest to the plane, and whether it is over the face: on the inner side of ab, bc and ca.
         let along = if rise == 0.0 { 0.5 } else { fraction(-height / rise) };
         let height = height + rise * along;
@@ -73,9 +95,10 @@ impl Segment {
         }
         // Otherwise the nearest point is on an edge that some of the segment is outside.
         let is_outside = at_start.cmple(DVec3::ZERO) | (at_start + change).cmple(DVec3::ZERO);
-        let (corners, mut best) = ([a, b, c, a], (f64::INFINITY, (0.0, DVec3::ZERO)));
+        let mut best = (f64::INFINITY, (0.0, DVec3::ZERO));
         for edge in ones(is_outside.bitmask().into()) {
-            let found = self.nearest(&Self { start: corners[edge], line: corners[edge + 1] - corners[edge] });
+            let (start, end) = (triangle.corners[edge], triangle.corners[[1, 2, 0][edge]]);
+            let found = self.nearest(&Self { start, line: end - start });
             if found.1.length_squared() < best.0 {
                 best = (found.1.length_squared(), found);
             }

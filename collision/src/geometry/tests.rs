@@ -33,11 +33,14 @@ impl Rng {
 
     fn hull<D: Dim>(&mut self, is_round: bool) -> Hull<D> {
         loop {
-            let points: Vec<_> = (0..5 + self.below(12)).map(|_| self.vector::<D>(1.0, is_round)).collect();
+            // Points on a ball are all corners, so some hulls fill more than one block.
+            let (count, is_on_ball) = (5 + self.below(20), !is_round && self.below(4) == 0);
+            let place = |point: D::Vector| if is_on_ball { point / point.length() } else { point };
+            let points: Vec<_> = (0..count).map(|_| place(self.vector::<D>(1.0, is_round))).collect();
             if Aabb::<D>::of(points.iter().copied()).size().smallest() > 0.0
-                && let Some((corners, _)) = D::hull(&points)
+                && let Some(((corners, _), triangles)) = D::hull_and_triangles(&points)
             {
-                return Hull::new(corners);
+                return Hull::new(corners, &triangles);
             }
         }
     }
@@ -104,6 +107,8 @@ in_both_dimensions!(
     the_general_test_finds_the_best_axis,
     closed_forms_agree_with_the_general_test,
     a_range_changes_nothing_within_it,
+    a_floor_of_any_size_and_kind_is_level_everywhere,
+    scale_changes_only_the_lengths,
     an_impact_is_where_the_general_test_first_finds_an_overlap,
     a_ray_stops_where_the_general_test_finds_the_surface
 );
@@ -230,4 +235,62 @@ fn a_ray_stops_where_the_general_test_finds_the_surface<D: Dim>() {
         }
     });
     assert!(hits > 2000, "{hits}");
+}
+
+/// A character must not feel how big the floor is, what it is made of, or how far it is from the origin.
+fn a_floor_of_any_size_and_kind_is_level_everywhere<D: Dim>() {
+    let (up, mut rng) = (D::Vector::axis(1), Rng(7));
+    for (size, far) in [(16.0, 0.0), (1000.0, 0.0), (64.0, 5000.0)] {
+        let center = (D::Vector::ONE - up) * far;
+        let on_floor = |x: f32, y: f32, z: f32| center + D::Vector::from_fn(|i| [x * size, y, z * size][i]);
+        let corners =
+            (0..8).map(|bits| on_floor([-1.0, 1.0][bits & 1], [-2.0, 0.0][bits >> 1 & 1], [-1.0, 1.0][bits >> 2]));
+        let ((corners, _), triangles) = D::hull_and_triangles(&corners.collect::<Vec<_>>()).unwrap();
+        let (slab, frame) =
+            (Hull::new(corners, &triangles), Placement { center: D::Vector::ZERO, axes: D::axes(D::IDENTITY) });
+        let [a, b, c] = [on_floor(-2.0, 0.0, -1.0), on_floor(2.0, 0.0, -1.0), on_floor(0.0, 0.0, 3.0)];
+        let floors = [
+            Core::Simplex([a, b, if D::N == 2 { b } else { c }]),
+            Core::Hull { frame, hull: &slab },
+            Core::Box { frame: frame.moved(center - up), half: on_floor(1.0, 1.0, 1.0) - center, square: true },
+        ];
+        for floor in floors.map(Convex::sharp).iter().cycle().take(900) {
+            let hull = rng.hull::<D>(false);
+            let (shape, lift) = (rng.shape(&hull, false), [-0.01, 0.0, 0.01][rng.below(3)]);
+            let at = on_floor(rng.range(-0.5, 0.5), lift - shape.bounds().min[1], rng.range(-0.5, 0.5));
+            let (found, context) = (separation(&shape, at, floor), format!("{shape:?} at {at:?} on {floor:?}"));
+            // A flat shape that lies almost level can leave a flat floor by a shorter way.
+            if shape.bounds().size()[1] > 0.1 {
+                assert!((found.gap - lift).abs() < 2e-6 && (found.normal + up).length() < 1e-6, "{found:?}: {context}");
+            }
+            let slide = rng.vector::<D>(1.0, false).across(up);
+            assert!(lift < 0.0 || impact(&shape, at, slide, floor, 5e-5).is_none(), "{context}");
+        }
+    }
+}
+
+/// Powers of two round nothing, so any difference comes from a threshold that is not relative.
+fn scale_changes_only_the_lengths<D: Dim>() {
+    fn scaled<'a, D: Dim>(shape: &Convex<'a, D>, by: f32) -> Convex<'a, D> {
+        let core = match shape.core {
+            Core::Aligned(Aabb { min, max }) => Core::Aligned(Aabb { min: min * by, max: max * by }),
+            Core::Box { frame, half, square } => {
+                Core::Box { frame: Placement { center: frame.center * by, ..frame }, half: half * by, square }
+            }
+            Core::Simplex(points) => Core::Simplex(points.map(|point| point * by)),
+            Core::Hull { frame, hull } => Core::Hull { frame: frame.scaled(D::Vector::splat(by)), hull },
+            Core::Cylinder { .. } => unreachable!("none is made"),
+        };
+        Convex { core, radius: shape.radius * by }
+    }
+    each_pair::<D>(500, |a, shift, b, _| {
+        let expected = separation(a, shift, b);
+        for by in [1.0 / 65_536.0, 16_777_216.0] {
+            let found = separation(&scaled(a, by), shift * by, &scaled(b, by));
+            assert!(
+                (found.gap / by - expected.gap).abs() < 1e-6,
+                "{found:?} against {expected:?}: {a:?} {shift:?} {b:?}"
+            );
+        }
+    });
 }

@@ -90,22 +90,23 @@ impl<D: Dim> Built<D> {
 
     fn split(&self) -> Result<Parts<D>> {
         let refuse = |what, rule| Error::invalid(what, rule, format_args!("{} points that are not", self.points.len()));
-        let (hulls, edges) = match self.form {
+        let (mut hulls, mut edges) = (SmallVec::<[Hull<D>; 1]>::new(), Vec::new());
+        match self.form {
             Form::Convex => {
-                let hull = has_inside::<D>(&self.points).then(|| D::hull(&self.points)).flatten();
-                let (corners, edges) = hull.ok_or_else(|| refuse("a hull's points", "spread along every axis"))?;
-                (vec![corners], edges)
+                let hull = has_inside::<D>(&self.points).then(|| D::hull_and_triangles(&self.points)).flatten();
+                let ((corners, sides), triangles) =
+                    hull.ok_or_else(|| refuse("a hull's points", "spread along every axis"))?;
+                hulls.push(Hull::new(corners, &triangles));
+                edges = sides;
             }
             Form::Polygon => {
-                let hulls = has_inside::<D>(&self.points).then(|| D::split_polygon(&self.points)).flatten();
-                (
-                    hulls.ok_or_else(|| refuse("a polygon", "an outline with an area that never crosses itself"))?,
-                    Vec::new(),
-                )
+                let parts = has_inside::<D>(&self.points).then(|| D::split_polygon(&self.points)).flatten();
+                let parts =
+                    parts.ok_or_else(|| refuse("a polygon", "an outline with an area that never crosses itself"))?;
+                parts.into_iter().for_each(|corners| hulls.push(Hull::new(corners, &[])));
             }
-            Form::Polyline | Form::Mesh => Default::default(),
-        };
-        let hulls: SmallVec<[Hull<D>; 1]> = hulls.into_iter().map(Hull::new).collect();
+            Form::Polyline | Form::Mesh => {}
+        }
         let mut leaves: Vec<_> = match self.form {
             Form::Convex | Form::Polygon => {
                 hulls.iter().map(|hull| Aabb::of(hull.corners.iter().copied())).zip(0..).collect()

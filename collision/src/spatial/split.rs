@@ -1,11 +1,13 @@
 //! Ways to part a list of boxes in two, for building trees.
 
-use crate::base::{Aabb, Dim, Vector, VectorOps, max};
+use wide::f32x4;
+
+use crate::base::{Aabb, Dim, Vector, VectorOps};
 
 /// A box, and its owner's number for it.
 pub(super) type Leaves<'a, D> = &'a mut [(Aabb<D>, u32)];
 
-const BINS: usize = 12;
+const BINS: usize = 8;
 
 /// The bounds of twice each centre.
 fn spread<D: Dim>(leaves: &[(Aabb<D>, u32)]) -> Aabb<D> {
@@ -28,38 +30,72 @@ pub(super) fn area<D: Dim>(bounds: &Aabb<D>) -> f32 {
     if D::N == 2 { size[0] + size[1] } else { size[0] * size[1] + (size[0] + size[1]) * size[D::N - 1] }
 }
 
+/// Some leaves: the corners of the box round them, and their number.
+#[derive(Clone, Copy)]
+struct Bin {
+    min: f32x4,
+    max: f32x4,
+    count: u32,
+}
+
+impl Bin {
+    const EMPTY: Self = Self { min: f32x4::splat(f32::MAX), max: f32x4::splat(f32::MIN), count: 0 };
+
+    #[inline(always)]
+    fn of<D: Dim>(bounds: &Aabb<D>) -> Self {
+        let lanes =
+            |corner: D::Vector| f32x4::from_array(std::array::from_fn(|i| if i < D::N { corner[i] } else { 0.0 }));
+        Self { min: lanes(bounds.min), max: lanes(bounds.max), count: 1 }
+    }
+
+    #[inline(always)]
+    fn join(self, other: Self) -> Self {
+        Self { min: self.min.fast_min(other.min), max: self.max.fast_max(other.max), count: self.count + other.count }
+    }
+
+    /// Leaves are tested four at a time, and are counted so.
+    #[inline(always)]
+    fn cost<D: Dim>(self) -> f32 {
+        let size = (self.max - self.min).to_array();
+        area(&Aabb::<D> { min: D::Vector::ZERO, max: D::Vector::from_fn(|i| size[i]) }) * self.count.div_ceil(4) as f32
+    }
+}
+
 /// Parts the leaves where the surface area heuristic is least, trying a few places on each axis (Wald, "On fast
-/// Construction of SAH-based Bounding Volume Hierarchies"). Leaves are tested four at a time, and are counted so.
+/// Construction of SAH-based Bounding Volume Hierarchies").
 pub(super) fn by_area<D: Dim>(leaves: Leaves<D>) -> (Leaves<D>, Leaves<D>) {
-    let centers = spread(leaves);
-    let scale = D::Vector::from_fn(|axis| BINS as f32 / max(centers.size()[axis], 1e-30));
-    let bin = |bounds: &Aabb<D>, axis: usize| {
-        usize::from(((bounds.min[axis] + bounds.max[axis] - centers.min[axis]) * scale[axis]) as u8).min(BINS - 1)
+    let centers = Bin::of(&spread(leaves));
+    let scale = f32x4::splat((BINS - 1) as f32) / (centers.max - centers.min).fast_max(f32x4::splat(1e-30));
+    // Adding 2^23 leaves the nearest whole number in the low bits. The lowest centre is in bin 0.
+    let bins_of = |leaf: Bin| {
+        ((leaf.min + leaf.max - centers.min) * scale + 8_388_608.0).to_array().map(|bin| bin.to_bits() as usize % BINS)
     };
-    let join = |all: (Aabb<D>, usize), more: (Aabb<D>, usize)| (all.0.union(more.0), all.1 + more.1);
-    let cost = |(bounds, count): (Aabb<D>, usize)| {
-        if count == 0 { f32::INFINITY } else { area(&bounds) * count.div_ceil(4) as f32 }
-    };
+    let mut bins = [[Bin::EMPTY; BINS]; 3];
+    for leaf in leaves.iter().map(|(bounds, _)| Bin::of(bounds)) {
+        let places = bins_of(leaf);
+        (0..D::N).for_each(|axis| bins[axis][places[axis]] = bins[axis][places[axis]].join(leaf));
+    }
     let (mut least, mut cut) = (f32::INFINITY, None);
-    for axis in 0..D::N {
-        let mut bins = [(Aabb::empty(), 0); BINS];
-        leaves.iter().for_each(|(bounds, _)| bins[bin(bounds, axis)] = join(bins[bin(bounds, axis)], (*bounds, 1)));
-        let (mut above, mut below) = (bins, bins[0]);
-        (1..BINS).rev().for_each(|index| above[index - 1] = join(above[index - 1], above[index]));
-        for index in (1..BINS).filter(|&index| bins[index].1 > 0) {
-            if cost(below) + cost(above[index]) < least {
-                (least, cut) = (cost(below) + cost(above[index]), Some((axis, index)));
+    for (axis, bins) in bins[..D::N].iter().enumerate() {
+        let (mut costs_above, mut above, mut below) = ([0.0; BINS], Bin::EMPTY, bins[0]);
+        for index in (1..BINS).rev().filter(|&index| bins[index].count > 0) {
+            above = above.join(bins[index]);
+            costs_above[index] = above.cost::<D>();
+        }
+        for index in (1..BINS).filter(|&index| bins[index].count > 0) {
+            let cost = below.cost::<D>() + costs_above[index];
+            if cost < least {
+                (least, cut) = (cost, Some((axis, index)));
             }
-            below = join(below, bins[index]);
+            below = below.join(bins[index]);
         }
     }
     let Some((axis, first_above)) = cut else { return leaves.split_at_mut(leaves.len() / 2) };
     let mut count = 0;
     for index in 0..leaves.len() {
-        if bin(&leaves[index].0, axis) < first_above {
-            leaves.swap(count, index);
-            count += 1;
-        }
+        let is_below = bins_of(Bin::of(&leaves[index].0))[axis] < first_above;
+        leaves.swap(count, index);
+        count += usize::from(is_below);
     }
     leaves.split_at_mut(count)
 }

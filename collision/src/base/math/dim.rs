@@ -47,7 +47,13 @@ pub trait Dim: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'stat
 
     /// The convex hull's corners and edges, or `None` if the points span no area or volume.
     #[doc(hidden)]
-    fn hull(points: &[Self::Vector]) -> Option<Outline<Self::Vector>>;
+    fn hull(points: &[Self::Vector]) -> Option<Outline<Self::Vector>> {
+        Self::hull_and_triangles(points).map(|(outline, _)| outline)
+    }
+
+    /// The same with the triangles of its surface, anticlockwise from outside. 2D has none.
+    #[doc(hidden)]
+    fn hull_and_triangles(points: &[Self::Vector]) -> Option<(Outline<Self::Vector>, Triangles)>;
 
     /// A concave polygon as convex ones, or `None` if it crosses itself.
     #[doc(hidden)]
@@ -56,7 +62,8 @@ pub trait Dim: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'stat
     }
 }
 
-type Outline<V> = (Vec<V>, Vec<[u32; 2]>);
+pub(super) type Outline<V> = (Vec<V>, Vec<[u32; 2]>);
+pub(super) type Triangles = Vec<[u32; 3]>;
 
 /// Two dimensions.
 #[cfg(feature = "dim2")]
@@ -116,8 +123,8 @@ mod flat {
             rotation.abs() <= crate::base::limits::COORDINATE
         }
 
-        fn hull(points: &[Vec2]) -> Option<Outline<Vec2>> {
-            super::super::hull2::hull(points)
+        fn hull_and_triangles(points: &[Vec2]) -> Option<(Outline<Vec2>, Triangles)> {
+            Some((super::super::hull2::hull(points)?, Vec::new()))
         }
 
         fn split_polygon(points: &[Vec2]) -> Option<Vec<Vec<Vec2>>> {
@@ -190,7 +197,7 @@ mod solid {
             (1e-12..=1e12).contains(&dot(rotation.to_array(), rotation.to_array()))
         }
 
-        fn hull(points: &[Vec3]) -> Option<Outline<Vec3>> {
+        fn hull_and_triangles(points: &[Vec3]) -> Option<(Outline<Vec3>, Triangles)> {
             super::super::hull3::hull(points)
         }
     }

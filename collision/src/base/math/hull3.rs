@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3};
 use parry3d::transformation::try_convex_hull;
 
-pub(crate) fn hull(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 2]>)> {
+use super::dim::{Outline, Triangles};
+
+pub(crate) fn hull(points: &[Vec3]) -> Option<(Outline<Vec3>, Triangles)> {
     let (corners, triangles) = match fatten(points) {
         None => try_convex_hull(points).ok()?,
         Some(fat) => {
@@ -17,7 +19,7 @@ pub(crate) fn hull(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 2]>)> {
     };
     // An edge between two triangles of one face is no edge of the shape.
     let mut edges = BTreeMap::new();
-    for triangle @ [a, b, c] in triangles {
+    for triangle @ [a, b, c] in triangles.iter().copied() {
         let [p, q, r] = triangle.map(|corner| corners[corner as usize].as_dvec3());
         let normal = (q - p).cross(r - p).normalize_or_zero();
         for edge in [[a, b], [b, c], [c, a]].map(|[from, to]| [from.min(to), from.max(to)]) {
@@ -26,7 +28,7 @@ pub(crate) fn hull(points: &[Vec3]) -> Option<(Vec<Vec3>, Vec<[u32; 2]>)> {
             }
         }
     }
-    (corners.len() >= 4).then(|| (corners, edges.into_keys().collect()))
+    (corners.len() >= 4).then(|| ((corners, edges.into_keys().collect()), triangles))
 }
 
 /// Thin points, stretched to spread equally in every direction, which keeps the same ones as corners. parry takes
