@@ -35,6 +35,7 @@ fn name_all<D: Dim>() {
         Scene::<D>::cast_shape as _,
         Scene::<D>::overlap as _,
         Scene::<D>::nearest_to as _,
+        Scene::<D>::fits as _,
         Scene::<D>::fill_order as _,
         World::<D>::draw as _,
         Scene::<D>::snapshot as _,

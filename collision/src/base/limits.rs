@@ -27,5 +27,7 @@ pub const CONVEX_VERTICES: usize = 1 << 16;
 pub const POLYGON_VERTICES: usize = 1 << 12;
 /// The most vertices, and the most triangles, of a mesh or polyline.
 pub const MESH_VERTICES: usize = 1 << 22;
+/// The most samples of a heightfield.
+pub const HEIGHTFIELD_SAMPLES: usize = 4097 * 4097;
 /// The largest snapshot, in bytes.
 pub const SNAPSHOT_BYTES: usize = 1 << 30;

@@ -27,7 +27,7 @@ pub(crate) use convex::{Convex, Core};
 pub(crate) use hull::Hull;
 pub(crate) use lanes::{Boxes, Shear, Simplices, Slabs, ones};
 pub(crate) use planes::{Plane, project};
-pub(crate) use ray::Ray;
+pub(crate) use ray::{Ray, RayHit};
 
 use self::segments::Triangle;
 use crate::base::tolerance::ROUNDING;

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::hull::Face;
 use super::{Convex, Core, separation};
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Aabb, Dim, Placement, Vector, VectorOps, max, min};
+use crate::base::{Aabb, Dim, Placement, Result, Vector, VectorOps, check, max, min};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ray<D: Dim> {
@@ -27,6 +27,12 @@ impl<D: Dim> RayHit<D> {
 }
 
 impl<D: Dim> Ray<D> {
+    #[inline(always)]
+    pub fn checked(from: D::Vector, direction: D::Vector) -> Result<Self> {
+        let from = check::point("a ray's start", from)?;
+        Ok(Self { from, direction: check::direction("a ray's direction", direction)? })
+    }
+
     #[inline(always)]
     pub fn at(&self, distance: f32) -> D::Vector {
         self.from + self.direction * distance

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::Found;
-use crate::base::{Dim, Pose, Result, Vector, check};
+use crate::base::{Dim, Pose, Result, Vector, VectorOps, check};
 use crate::mover::{Buffers, Mover};
-use crate::scene::{QueryFilter, Scene};
+use crate::scene::{FixtureId, QueryFilter, Scene};
 use crate::shape::Shape;
 use crate::store::NONE;
 use crate::types::{Filter, Hit};
@@ -40,10 +40,25 @@ impl<D: Dim> Scene<D> {
             }
             found = around.sweep_gathered(leg.from, leg.motion).map(|stop| {
                 let distance = (stop.position - at).dot(direction).clamp(0.0, reach);
-                Found { id: stop.fixture.id, distance, point: stop.point, normal: -stop.normal, inside: false }
+                Found {
+                    id: stop.fixture.id,
+                    part: self.part_at(stop.fixture.id, stop.point, stop.normal),
+                    distance,
+                    point: stop.point,
+                    normal: -stop.normal,
+                    inside: false,
+                }
             });
             if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        Ok(found.map(|found| self.hit(found)))
+        let ends_on = |found: &Found<D>| {
+            (found.distance - reach) * found.normal.dot(direction) <= self.settings.tolerance_at(found.point.max_abs())
+        };
+        Ok(found.filter(|found| !(filter.skip_touching && ends_on(found))).map(|found| self.hit(found)))
+    }
+
+    fn part_at(&self, id: FixtureId, point: D::Vector, normal: D::Vector) -> u32 {
+        let FixtureId::Collider(collider) = id else { return 0 };
+        self.triangle_at(collider, point, normal).unwrap_or(0)
     }
 }

@@ -1,9 +1,12 @@
-//! Asking what is where. Queries see every change at once, and treat one-way things as solid from every side.
+//! Asking what is where. Queries see every change at once.
 
 mod cast;
+mod fits;
+mod grazing;
 mod nearest;
 mod overlap;
 mod ray;
+mod triangles;
 
 use std::cmp::Ordering;
 
@@ -22,6 +25,8 @@ impl<D: Dim, F: Fn(&Tree<D>, f32, &mut dyn FnMut(u32) -> f32)> Search<D> for F {
 #[derive(Clone, Copy)]
 pub(crate) struct Found<D: Dim> {
     id: FixtureId,
+    /// Which of its shape's convex parts.
+    part: u32,
     distance: f32,
     point: D::Vector,
     normal: D::Vector,
@@ -52,10 +57,11 @@ impl<D: Dim> Scene<D> {
     }
 
     #[inline]
-    fn hit(&self, Found { id, distance, point, normal, inside }: Found<D>) -> Hit<D> {
+    fn hit(&self, Found { id, part, distance, point, normal, inside }: Found<D>) -> Hit<D> {
         let axis = normal.abs().largest_axis();
         let face = D::Cell::from_fn(|i| if i == axis && !inside { normal[i].signum() as i32 } else { 0 });
-        Hit { target: self.target(id), distance, point, normal: tidy(normal), face, inside, depth: 0.0 }
+        let triangle = matches!(id, FixtureId::Collider(collider) if self.is_hollow(collider)).then_some(part);
+        Hit { target: self.target(id), distance, point, normal: tidy(normal), face, inside, depth: 0.0, triangle }
     }
 
     /// The same order as `rank`.

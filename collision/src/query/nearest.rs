@@ -12,13 +12,14 @@ impl<D: Dim> Scene<D> {
     #[inline(never)]
     pub fn nearest_to(&self, point: D::Vector, filter: Filter<D>) -> Result<Option<Hit<D>>> {
         let (point, mut best) = (check::point("a point", point)?, None);
+        let tolerance = self.settings.tolerance_at(point.max_abs());
+        let is_skipped =
+            |gap: f32| (filter.skip_inside && gap < 0.0) || (filter.skip_touching && gap.abs() <= tolerance);
         let mut offer = |fixture: Fixture<D>, placed: PlacedShape<D>, reach: f32| match placed.nearest(point, reach) {
-            Some(near)
-                if near.gap <= reach && (near.gap >= 0.0 || !filter.skip_inside) && filter.accepts(self, &fixture) =>
-            {
+            Some((near, part)) if near.gap <= reach && !is_skipped(near.gap) && filter.accepts(self, &fixture) => {
                 let distance = max(near.gap, 0.0);
                 let (point, normal, inside) = (point + near.normal * distance, -near.normal, near.gap < 0.0);
-                self.keep_nearest(&mut best, Found { id: fixture.id, distance, point, normal, inside })
+                self.keep_nearest(&mut best, Found { id: fixture.id, part, distance, point, normal, inside })
             }
             _ => reach,
         };

@@ -35,17 +35,19 @@ impl<D: Dim> Scene<D> {
 
     /// Lists what a shape touches or overlaps, once each and in the order of ties.
     fn touching(&self, placed: &PlacedShape<D>, at: D::Vector, filter: Filter<D>, hits: &mut Vec<Hit<D>>) {
-        self.each_touch(placed, at, filter, &mut |found, gap| {
-            hits.push(Hit { depth: max(-gap, 0.0), ..self.hit(found) });
+        self.each_touch(placed, at, filter, &mut |_, found, gap| {
+            if found.inside || !filter.skip_touching {
+                hits.push(Hit { depth: max(-gap, 0.0), ..self.hit(found) });
+            }
         });
         self.one_for_each_target(hits);
     }
 
-    /// What a shape overlaps by more than the tolerance, in the order of ties.
+    /// What a shape overlaps by more than the tolerance and is not free to pass, in the order of ties.
     pub(super) fn overlapped(&self, placed: &PlacedShape<D>, at: D::Vector, filter: Filter<D>) -> Vec<Hit<D>> {
         let mut hits = Vec::new();
-        self.each_touch(placed, at, filter, &mut |found, gap| {
-            hits.extend(found.inside.then(|| Hit { depth: -gap, ..self.hit(found) }));
+        self.each_touch(placed, at, filter, &mut |fixture, found, gap| {
+            hits.extend((found.inside && fixture.one_way.is_none()).then(|| Hit { depth: -gap, ..self.hit(found) }));
         });
         self.one_for_each_target(&mut hits);
         hits
@@ -53,19 +55,21 @@ impl<D: Dim> Scene<D> {
 
     /// Visits each collider and part of a cell within the tolerance of a shape, with its gap, in no fixed order.
     #[inline(never)]
-    fn each_touch(
+    pub(super) fn each_touch(
         &self,
         placed: &PlacedShape<D>,
         at: D::Vector,
         filter: Filter<D>,
-        visit: &mut dyn FnMut(Found<D>, f32),
+        visit: &mut dyn FnMut(&Fixture<D>, Found<D>, f32),
     ) {
         let (bounds, wanted) = (placed.bounds().moved(at), QueryFilter::query(filter));
         let tolerance = self.settings.tolerance_in(&bounds);
         let mut test = |fixture: Fixture<D>, other: PlacedShape<D>| {
-            if let Some(near) = placed.separation(at, &other, tolerance).filter(|near| near.gap <= tolerance) {
+            if let Some((near, part)) = placed.separation_and_part(at, &other, tolerance)
+                && near.gap <= tolerance
+            {
                 let (point, normal, inside) = (near.point, -near.normal, near.gap <= -tolerance);
-                visit(Found { id: fixture.id, distance: 0.0, point, normal, inside }, near.gap);
+                visit(&fixture, Found { id: fixture.id, part, distance: 0.0, point, normal, inside }, near.gap);
             }
         };
         self.colliders_among(None, &bounds.grown(tolerance), &wanted, &mut test);

@@ -1,9 +1,10 @@
 //! Rays.
 
 use super::{Found, nearer, sort};
-use crate::base::{Dim, Result, check, limits, prefetch};
-use crate::geometry::Ray;
+use crate::base::{Dim, Result, Vector, VectorOps, check, limits, min, prefetch};
+use crate::geometry::{Ray, RayHit};
 use crate::scene::{Fixture, Scene};
+use crate::shape::PartHit;
 use crate::spatial::Tree;
 use crate::types::{Filter, Hit, Target};
 
@@ -13,6 +14,16 @@ impl<D: Dim> Scene<D> {
         let mut best = None;
         self.trace(from, direction, filter, &mut |found, _| self.keep_nearest(&mut best, found))?;
         Ok(best.map(|found| self.hit(found)))
+    }
+
+    pub fn first_hit_between(&self, from: D::Vector, to: D::Vector, filter: Filter<D>) -> Result<Option<Hit<D>>> {
+        let line = check::point("a ray's end", to)? - check::point("a ray's start", from)?;
+        let filter = filter.max_distance(min(filter.reach()?, line.widen().length() as f32));
+        match line.is_zero() {
+            // With no way to head in, it can only start inside.
+            true => Ok(self.first_hit(from, D::Vector::axis(0), &filter)?.filter(|hit| hit.inside)),
+            false => self.first_hit(from, line, &filter),
+        }
     }
 
     #[inline(never)]
@@ -48,32 +59,31 @@ impl<D: Dim> Scene<D> {
         filter: &Filter<D>,
         report: &mut impl FnMut(Found<D>, f32) -> f32,
     ) -> Result<()> {
-        let ray = Ray::<D> {
-            from: check::point("a ray's start", from)?,
-            direction: check::direction("a ray's direction", direction)?,
-        };
+        let ray = Ray::<D>::checked(from, direction)?;
         let reach = filter.reach()?;
-        let mut offer = |fixture: &Fixture<D>, hit: Option<(f32, Option<D::Vector>)>, reach: f32| match hit {
-            Some((distance, normal))
+        let mut offer = |fixture: &Fixture<D>, hit: Option<PartHit<D>>, reach: f32| match hit {
+            Some(PartHit { distance, normal, part })
                 if distance <= reach && (normal.is_some() || !filter.skip_inside) && filter.accepts(self, fixture) =>
             {
-                let (point, inside) = (ray.at(distance), normal.is_none());
-                report(
-                    Found { id: fixture.id, distance, point, normal: normal.unwrap_or(-ray.direction), inside },
-                    reach,
-                )
+                let (point, inside, normal) = (ray.at(distance), normal.is_none(), normal.unwrap_or(-ray.direction));
+                report(Found { id: fixture.id, part, distance, point, normal, inside }, reach)
             }
             _ => reach,
         };
+        let may_pass = filter.one_way | filter.skip_touching;
         let along = |tree: &Tree<D>, reach, visit: &mut dyn FnMut(u32) -> f32| tree.along(&ray, reach, visit);
         let reach = self.search_terrains(filter, reach, along, |index, terrain, mut reach| {
             terrain.trace(&ray, reach, &mut |visit| {
                 terrain.profiles(visit.value, |part, profile| {
-                    let hit = match visit.entry {
-                        Some((distance, normal)) => Some((distance, Some(normal))),
-                        None => terrain.placed(visit.cell, visit.value, part, profile).ray(&ray, reach),
+                    let fixture = Fixture::of_cell(index, visit.cell, visit.value, profile);
+                    let placed = || terrain.placed(visit.cell, visit.value, part, profile);
+                    let entry = visit.entry.map(|(distance, normal)| RayHit { distance, normal: Some(normal) });
+                    let hit = match entry {
+                        _ if may_pass => self.first_unpassed(&ray, reach, filter, &fixture, &placed(), entry),
+                        Some(entry) => Some(PartHit::new(entry, 0)),
+                        None => placed().ray(&ray, reach),
                     };
-                    reach = offer(&Fixture::of_cell(index, visit.cell, visit.value, profile), hit, reach);
+                    reach = offer(&fixture, hit, reach);
                 });
                 reach
             });
@@ -82,7 +92,11 @@ impl<D: Dim> Scene<D> {
         self.search_colliders(filter, reach, along, |collider, reach| {
             // A hit will need these, and they arrive while the shape does.
             prefetch([self.side(collider).digest()].into_iter());
-            let hit = self.placed(collider).ray(&ray, reach);
+            let placed = self.placed(collider);
+            let hit = match may_pass {
+                true => self.first_unpassed(&ray, reach, filter, &self.fixture(collider), &placed, None),
+                false => placed.ray(&ray, reach),
+            };
             hit.map_or(reach, |hit| offer(&self.fixture(collider), Some(hit), reach))
         });
         Ok(())

@@ -36,7 +36,7 @@ pub(crate) enum Scope<'a, D: Dim> {
     Scenery,
     /// Those, and the awake solids of fixed bodies.
     Walls,
-    /// All that a query's filter accepts, as two-sided solids on every layer.
+    /// All that a query's filter accepts, as solids on every layer, and two-sided unless it says otherwise.
     Query(Filter<'a, D>),
 }
 
@@ -74,7 +74,7 @@ impl<'a, D: Dim> QueryFilter<'a, D> {
             Scope::Query(query) => query.accepts(scene, &fixture).then_some(Fixture {
                 filter: (u32::MAX, u32::MAX),
                 solid: true,
-                one_way: None,
+                one_way: fixture.one_way.filter(|_| query.one_way),
                 ..fixture
             }),
             _ => scene.settings.masks.pair(self.filter, fixture.filter).then_some(fixture),

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use smallvec::SmallVec;
 
+use super::heightfield::Heightfield;
 use crate::base::{Aabb, Dim, Error, Result, VectorOps, check, limits};
 use crate::geometry::{Hull, Simplices, ones};
 use crate::spatial::Tree;
@@ -19,6 +20,8 @@ pub(super) struct Built<D: Dim> {
     pub form: Form,
     pub points: Vec<D::Vector>,
     pub triangles: Vec<[u32; 3]>,
+    /// A heightfield is a mesh that has this in place of points, triangles and packs.
+    pub field: Option<Box<Heightfield>>,
     pub parts: Result<Parts<D>>,
 }
 
@@ -54,20 +57,41 @@ impl<D: Dim> Pack<D> {
 impl<D: Dim> PartialEq for Built<D> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
-            || (self.form == other.form && self.points == other.points && self.triangles == other.triangles)
+            || (self.form == other.form
+                && self.points == other.points
+                && self.triangles == other.triangles
+                && self.field() == other.field())
     }
 }
 
 impl<D: Dim> Built<D> {
     pub fn new(form: Form, points: Vec<D::Vector>, triangles: Vec<[u32; 3]>) -> Self {
-        let mut built = Self { form, points, triangles, parts: Err(Error::Stale { what: "shape", id: 0 }) };
+        let mut built =
+            Self { form, points, triangles, field: None, parts: Err(Error::Stale { what: "shape", id: 0 }) };
         built.parts = built.check().and_then(|()| built.split());
         built
     }
 
-    /// A segment or triangle of a polyline or mesh.
+    pub fn of_field(mut field: Heightfield) -> Self {
+        let parts = field.prepare().map(|bounds| {
+            let (hulls, edges, packs, tree) = Default::default();
+            Parts { hulls, edges, packs, tree, bounds }
+        });
+        Self { form: Form::Mesh, points: Vec::new(), triangles: Vec::new(), field: Some(Box::new(field)), parts }
+    }
+
+    /// It is never there in 2D, which this tells the compiler.
+    #[inline(always)]
+    pub fn field(&self) -> Option<&Heightfield> {
+        self.field.as_deref().filter(|_| D::N == 3)
+    }
+
+    /// A segment or triangle of a polyline, mesh or heightfield.
     #[inline]
     pub fn simplex(&self, index: u32) -> [D::Vector; 3] {
+        if let Some(field) = self.field() {
+            return field.corners(index).unwrap_or_default().map(|sample| field.vertex::<D>(sample));
+        }
         let corners =
             if self.form == Form::Mesh { self.triangles[index as usize] } else { [index, index + 1, index + 1] };
         corners.map(|corner| self.points[corner as usize])

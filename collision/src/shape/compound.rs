@@ -4,7 +4,9 @@
 
 use wide::f32x4;
 
+use super::PartHit;
 use super::built::{Pack, Parts};
+use super::heightfield::{Block, Heightfield, Measure};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps, min};
 use crate::geometry::{Boxes, Convex, Core, Ray, Separation, Shear, Slabs, separation_within};
@@ -12,6 +14,7 @@ use crate::geometry::{Boxes, Convex, Core, Ray, Separation, Shear, Slabs, separa
 #[derive(Clone, Copy)]
 pub(crate) struct Compound<'a, D: Dim> {
     pub(super) parts: &'a Parts<D>,
+    pub(super) field: Option<&'a Heightfield>,
     pub(super) frame: Placement<D>,
 }
 
@@ -58,8 +61,8 @@ impl<'a, D: Dim> Compound<'a, D> {
     }
 
     #[inline(always)]
-    fn simplex(&self, pack: &Pack<D>, lane: usize, is_only_moved: bool) -> Convex<'a, D> {
-        let ([a, b, c], frame) = (pack.simplices.get(lane), &self.frame);
+    fn simplex(&self, [a, b, c]: [D::Vector; 3], is_only_moved: bool) -> Convex<'a, D> {
+        let frame = &self.frame;
         Convex::sharp(Core::Simplex(if is_only_moved {
             [frame.center + a, frame.center + b, frame.center + c]
         } else {
@@ -67,12 +70,32 @@ impl<'a, D: Dim> Compound<'a, D> {
         }))
     }
 
+    #[inline(never)]
+    fn search_field(
+        &self,
+        field: &Heightfield,
+        block: Block,
+        measure: Measure<D>,
+        reach: f32,
+        visit: &mut dyn FnMut(u32, Convex<'a, D>) -> f32,
+    ) {
+        let is_only_moved = self.is_only_moved();
+        field.search(block, measure, reach, &mut |index, corners| visit(index, self.simplex(corners, is_only_moved)));
+    }
+
     pub(super) fn each_in(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32, Convex<'a, D>)) {
         let (region, is_only_moved) = (self.local_region(region), self.is_only_moved());
+        if let Some(field) = self.field.filter(|_| D::N == 3) {
+            let overlapping = |boxes: &Boxes<D>| (f32x4::ZERO, boxes.overlapping(&region));
+            return self.search_field(field, field.block_under(&region), &overlapping, 0.0, &mut |index, part| {
+                visit(index, part);
+                0.0
+            });
+        }
         self.parts.tree.each(&region, |leaf| {
             let Some(pack) = self.parts.packs.get(leaf as usize) else { return visit(leaf, self.hull(leaf)) };
             for lane in pack.lanes(pack.simplices.bounds().overlapping(&region)) {
-                visit(pack.indices[lane], self.simplex(pack, lane, is_only_moved));
+                visit(pack.indices[lane], self.simplex(pack.simplices.get(lane), is_only_moved));
             }
         });
     }
@@ -86,13 +109,20 @@ impl<'a, D: Dim> Compound<'a, D> {
         mut reach: f32,
         mut visit: impl FnMut(u32, Convex<'a, D>) -> f32,
     ) {
+        if let Some(field) = self.field.filter(|_| D::N == 3) {
+            let measure = |boxes: &Boxes<D>| {
+                let (distances, met) = of_boxes(boxes);
+                (distances, met.to_bitmask())
+            };
+            return self.search_field(field, field.root(), &measure, reach, &mut visit);
+        }
         let is_only_moved = self.is_only_moved();
         self.parts.tree.nearest_first(of_boxes, reach, |leaf| {
             let Some(pack) = self.parts.packs.get(leaf as usize) else { return visit(leaf, self.hull(leaf)) };
             let (distances, met) = of_pack(pack);
             for lane in pack.lanes(met) {
                 if distances.as_array()[lane] <= reach {
-                    reach = visit(pack.indices[lane], self.simplex(pack, lane, is_only_moved));
+                    reach = visit(pack.indices[lane], self.simplex(pack.simplices.get(lane), is_only_moved));
                 }
             }
             reach
@@ -120,11 +150,11 @@ impl<'a, D: Dim> Compound<'a, D> {
         self.nearest_first(|boxes| slabs.entries(boxes), of_pack, 1.0, |index, part| min(visit(index, part), 1.0));
     }
 
-    pub(super) fn ray(&self, ray: &Ray<D>, reach: f32) -> Option<(f32, Option<D::Vector>)> {
+    pub(super) fn ray(&self, ray: &Ray<D>, reach: f32) -> Option<PartHit<D>> {
         // The local direction is not of unit length, so that distances stay the world's.
         let (start, direction) = (self.local_start(&Aabb::point(ray.from)), self.local_vector(ray.direction));
         let (slabs, shear) = (Slabs::new(&start, direction), Shear::new(&start, direction));
-        let mut best: Option<(f32, Option<D::Vector>, u32)> = None;
+        let mut best = None;
         let of_pack = |pack: &Pack<D>| (f32x4::ZERO, pack.simplices.in_the_way(&shear));
         self.nearest_first(
             |boxes| slabs.entries(boxes),
@@ -132,18 +162,15 @@ impl<'a, D: Dim> Compound<'a, D> {
             reach,
             |index, part| {
                 if let Some(hit) = ray.cast(&part, reach) {
-                    let rank = (hit.distance, hit.normal.is_some(), index);
-                    if best.is_none_or(|(distance, normal, part)| rank < (distance, normal.is_some(), part)) {
-                        best = Some((hit.distance, hit.normal, index));
-                    }
+                    best = Some(PartHit::new(hit, index).or_earlier(best));
                 }
-                best.map_or(reach, |(distance, ..)| distance)
+                best.map_or(reach, |best| best.distance)
             },
         );
-        best.map(|(distance, normal, _)| (distance, normal))
+        best
     }
 
-    pub(super) fn nearest(&self, point: D::Vector, mut reach: f32) -> Option<Separation<D>> {
+    pub(super) fn nearest(&self, point: D::Vector, mut reach: f32) -> Option<(Separation<D>, u32)> {
         let (rows, from) = (self.frame.inverse(), Convex::point(D::Vector::ZERO));
         // No distance grows by more than this on its way into the shape's frame.
         let stretch = rows[..D::N].iter().map(|row| row.length_squared()).sum::<f64>().sqrt() as f32;
@@ -162,6 +189,6 @@ impl<'a, D: Dim> Compound<'a, D> {
                 reach * stretch
             },
         );
-        best.map(|(found, _)| found)
+        best
     }
 }

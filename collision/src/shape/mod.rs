@@ -2,6 +2,7 @@
 
 mod built;
 mod compound;
+mod heightfield;
 mod outline;
 mod placed;
 mod serial;
@@ -11,7 +12,8 @@ mod tests;
 use std::sync::Arc;
 
 use built::{Built, Form};
-pub(crate) use placed::PlacedShape;
+use heightfield::Heightfield;
+pub(crate) use placed::{PartHit, PlacedShape};
 
 use crate::base::{Dim, Placement, Result, Vector, check};
 
@@ -30,7 +32,8 @@ enum Repr<D: Dim> {
     Built(Arc<Built<D>>),
 }
 
-/// A shape exactly as it was given. Each variant is named after its constructor in [`Shape`].
+/// A shape exactly as it was given. Each variant is named after its constructor in [`Shape`]. A heightfield's holes
+/// are NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each is documented as the constructor of the same name")]
@@ -43,6 +46,34 @@ pub enum ShapeView<'a, D: Dim> {
     Polygon { points: &'a [D::Vector] },
     Polyline { points: &'a [D::Vector] },
     Mesh { vertices: &'a [D::Vector], triangles: &'a [[u32; 3]] },
+    Heightfield { columns: usize, heights: &'a [f32], size: glam::Vec2 },
+}
+
+/// Vertices, and triangles that number them.
+type Indexed<V> = (Vec<V>, Vec<[u32; 3]>);
+
+impl<D: Dim> ShapeView<'_, D> {
+    /// The vertices and triangles of a mesh, or of a valid heightfield without its holes: say, to draw it.
+    pub fn to_mesh(self) -> Option<Indexed<D::Vector>> {
+        match self {
+            Self::Mesh { vertices, triangles } => Some((vertices.to_vec(), triangles.to_vec())),
+            Self::Heightfield { columns, heights, size } if D::N == 3 => {
+                let field = Heightfield::new(columns, heights.iter().copied(), size);
+                field.check().ok()?;
+                let (mut vertices, mut numbers) = (Vec::new(), vec![None; heights.len()]);
+                let mut number = |sample: u32| {
+                    *numbers[sample as usize].get_or_insert_with(|| {
+                        vertices.push(field.vertex::<D>(sample));
+                        vertices.len() as u32 - 1
+                    })
+                };
+                let triangles = (0..field.triangle_count()).filter_map(|index| field.corners(index));
+                let triangles = triangles.map(|corners| corners.map(&mut number)).collect();
+                Some((vertices, triangles))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl<D: Dim> Shape<D> {
@@ -98,7 +129,12 @@ impl<D: Dim> Shape<D> {
                 Form::Convex => ShapeView::Convex { points: &built.points },
                 Form::Polygon => ShapeView::Polygon { points: &built.points },
                 Form::Polyline => ShapeView::Polyline { points: &built.points },
-                Form::Mesh => ShapeView::Mesh { vertices: &built.points, triangles: &built.triangles },
+                Form::Mesh => match built.field() {
+                    Some(&Heightfield { columns, ref heights, size, .. }) => {
+                        ShapeView::Heightfield { columns, heights, size }
+                    }
+                    None => ShapeView::Mesh { vertices: &built.points, triangles: &built.triangles },
+                },
             },
         }
     }
@@ -123,8 +159,16 @@ impl<D: Dim> Shape<D> {
             (ShapeView::Mesh { vertices, triangles }, 3) => {
                 Self::built(Form::Mesh, vertices.to_vec(), triangles.to_vec())
             }
+            (ShapeView::Heightfield { columns, heights, size }, 3) => {
+                Self::of_field(Heightfield::new(columns, heights.iter().copied(), size))
+            }
             _ => return None,
         })
+    }
+
+    #[inline(never)]
+    fn of_field(field: Heightfield) -> Self {
+        Self(Repr::Built(Arc::new(Built::of_field(field))))
     }
 
     /// Whether it is a surface with no inside.
@@ -191,5 +235,20 @@ impl Shape<crate::base::Dim3> {
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Self {
         Self::built(Form::Mesh, listed(vertices), listed(triangles))
+    }
+
+    /// Ground from a grid of heights, row by row with x fastest, spread over `size` (x and z) about the origin. Like a
+    /// mesh, it is two-sided and solid on fixed bodies only.
+    ///
+    /// The cell in a row and column has the triangles `2 * (row * (columns - 1) + column)` and the next. The first is
+    /// the one at its lowest x and z. A height of `None` or NaN is a hole: the triangles that touch it are left out.
+    #[doc(alias = "heightmap")]
+    pub fn heightfield(
+        columns: usize,
+        heights: impl IntoIterator<Item = impl Into<Option<f32>>>,
+        size: impl Into<glam::Vec2>,
+    ) -> Self {
+        let heights = heights.into_iter().map(|height| height.into().unwrap_or(f32::NAN));
+        Self::of_field(Heightfield::new(columns, heights, size.into()))
     }
 }

@@ -3,13 +3,35 @@
 use super::compound::Compound;
 use super::{Repr, Shape};
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
-use crate::geometry::{Convex, Core, Ray, Separation, first_touch, separation_within};
+use crate::geometry::{Convex, Core, Ray, RayHit, Separation, first_touch, separation_within};
 
 /// A valid shape in its place.
 #[derive(Clone, Copy)]
 pub(crate) enum PlacedShape<'a, D: Dim> {
     Convex(Convex<'a, D>),
     Compound(Compound<'a, D>),
+}
+
+/// Where a ray meets one of a shape's parts.
+#[derive(Clone, Copy)]
+pub(crate) struct PartHit<D: Dim> {
+    pub distance: f32,
+    /// `None` from inside.
+    pub normal: Option<D::Vector>,
+    pub part: u32,
+}
+
+impl<D: Dim> PartHit<D> {
+    #[inline(always)]
+    pub fn new(RayHit { distance, normal }: RayHit<D>, part: u32) -> Self {
+        Self { distance, normal, part }
+    }
+
+    #[inline(always)]
+    pub fn or_earlier(self, other: Option<Self>) -> Self {
+        let rank = |hit: &Self| (hit.distance, hit.normal.is_some(), hit.part);
+        other.filter(|other| rank(other) <= rank(&self)).unwrap_or(self)
+    }
 }
 
 impl<D: Dim> Shape<D> {
@@ -48,7 +70,7 @@ impl<D: Dim> Shape<D> {
             }
             Repr::Built(ref built) => match &built.parts {
                 Ok(parts) if parts.hulls.len() == 1 => Convex::sharp(Core::Hull { frame, hull: &parts.hulls[0] }),
-                Ok(parts) => return PlacedShape::Compound(Compound { parts, frame }),
+                Ok(parts) => return PlacedShape::Compound(Compound { parts, field: built.field(), frame }),
                 Err(_) => Convex::point(center),
             },
         })
@@ -90,9 +112,20 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
 
     /// The separation of the two parts that overlap most or lie nearest. If that is beyond `range`, it may be
     /// `None`, or a gap that is short but still beyond `range`.
+    #[inline]
     pub fn separation(&self, shift: D::Vector, other: &PlacedShape<D>, range: f32) -> Option<Separation<D>> {
+        self.separation_and_part(shift, other, range).map(|(found, _)| found)
+    }
+
+    /// The same, with the number of the other's part.
+    pub fn separation_and_part(
+        &self,
+        shift: D::Vector,
+        other: &PlacedShape<D>,
+        range: f32,
+    ) -> Option<(Separation<D>, u32)> {
         if let (Self::Convex(a), PlacedShape::Convex(b)) = (self, other) {
-            return Some(separation_within(a, shift, b, range));
+            return Some((separation_within(a, shift, b, range), 0));
         }
         let mut best: Option<(Separation<D>, [u32; 2])> = None;
         self.parts_in(&other.bounds().moved(-shift).grown(range), |of_a, a| {
@@ -103,7 +136,7 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
                 }
             });
         });
-        best.map(|(found, _)| found)
+        best.map(|(found, [_, of_other])| (found, of_other))
     }
 
     /// The first fraction of a motion at which it is within `tolerance` of another, and how they stand then.
@@ -130,19 +163,19 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
         best.map(|(time, _, found)| (time, found))
     }
 
-    /// The distance at which a ray first meets it, and the normal there unless the ray starts inside.
+    /// Where a ray first meets it.
     #[inline]
-    pub fn ray(&self, ray: &Ray<D>, reach: f32) -> Option<(f32, Option<D::Vector>)> {
+    pub fn ray(&self, ray: &Ray<D>, reach: f32) -> Option<PartHit<D>> {
         match self {
-            Self::Convex(convex) => ray.cast(convex, reach).map(|hit| (hit.distance, hit.normal)),
+            Self::Convex(convex) => ray.cast(convex, reach).map(|hit| PartHit::new(hit, 0)),
             Self::Compound(compound) => compound.ray(ray, reach),
         }
     }
 
-    /// The separation of a point from the nearest part, if that may be within `reach`.
-    pub fn nearest(&self, point: D::Vector, reach: f32) -> Option<Separation<D>> {
+    /// The separation of a point from the nearest part, and its number, if that may be within `reach`.
+    pub fn nearest(&self, point: D::Vector, reach: f32) -> Option<(Separation<D>, u32)> {
         match self {
-            Self::Convex(convex) => Some(separation_within(&Convex::point(D::Vector::ZERO), point, convex, reach)),
+            Self::Convex(convex) => Some((separation_within(&Convex::point(D::Vector::ZERO), point, convex, reach), 0)),
             Self::Compound(compound) => compound.nearest(point, reach),
         }
     }

@@ -19,6 +19,7 @@ enum Given<'a, D: Dim> {
     Polygon { points: Cow<'a, [D::Vector]> },
     Polyline { points: Cow<'a, [D::Vector]> },
     Mesh { vertices: Cow<'a, [D::Vector]>, triangles: Cow<'a, [[u32; 3]]> },
+    Heightfield { columns: usize, heights: Vec<Option<f32>>, size: glam::Vec2 },
 }
 
 impl<D: Dim> Serialize for Shape<D> {
@@ -34,6 +35,10 @@ impl<D: Dim> Serialize for Shape<D> {
             ShapeView::Mesh { vertices, triangles } => {
                 Given::Mesh { vertices: vertices.into(), triangles: triangles.into() }
             }
+            ShapeView::Heightfield { columns, heights, size } => {
+                let heights = heights.iter().map(|&height| (!height.is_nan()).then_some(height)).collect();
+                Given::Heightfield { columns, heights, size }
+            }
         };
         given.serialize(serializer)
     }
@@ -42,6 +47,7 @@ impl<D: Dim> Serialize for Shape<D> {
 impl<'de, D: Dim> Deserialize<'de> for Shape<D> {
     fn deserialize<De: Deserializer<'de>>(deserializer: De) -> Result<Self, De::Error> {
         let given = Given::<D>::deserialize(deserializer)?;
+        let samples: Vec<f32>;
         let view = match given {
             Given::Ball { radius } => ShapeView::Ball { radius },
             Given::Cuboid { size } => ShapeView::Cuboid { size },
@@ -51,6 +57,10 @@ impl<'de, D: Dim> Deserialize<'de> for Shape<D> {
             Given::Polygon { ref points } => ShapeView::Polygon { points },
             Given::Polyline { ref points } => ShapeView::Polyline { points },
             Given::Mesh { ref vertices, ref triangles } => ShapeView::Mesh { vertices, triangles },
+            Given::Heightfield { columns, ref heights, size } => {
+                samples = heights.iter().map(|height| height.unwrap_or(f32::NAN)).collect();
+                ShapeView::Heightfield { columns, heights: &samples, size }
+            }
         };
         Self::from_view(view).ok_or_else(|| de::Error::custom(format_args!("this shape does not exist in {}D", D::N)))
     }

@@ -39,7 +39,7 @@ fn searches_miss_no_part<D: Dim>() {
             let (from, line) = (far + rng.vector::<D>(6.0, is_round), rng.vector::<D>(6.0, is_round));
             let ray = Ray::<D> { from, direction: line.unit().unwrap_or(D::Vector::axis(0)) };
             let expected = parts.iter().filter_map(|(_, part)| Some(ray.cast(part, 9.0)?.distance)).reduce(f32::min);
-            assert_eq!(placed.ray(&ray, 9.0).map(|hit| hit.0), expected, "seed {seed}: {ray:?}");
+            assert_eq!(placed.ray(&ray, 9.0).map(|hit| hit.distance), expected, "seed {seed}: {ray:?}");
             hits += usize::from(expected.is_some());
 
             let ball = Convex { radius: 0.3, ..Convex::point(D::Vector::ZERO) };
@@ -48,7 +48,7 @@ fn searches_miss_no_part<D: Dim>() {
             assert_eq!(found, times.reduce(f32::min), "seed {seed}: {from:?} by {line:?}");
 
             let gaps = parts.iter().map(|(_, part)| separation(&Convex::point(D::Vector::ZERO), from, part).gap);
-            let (found, expected) = (placed.nearest(from, 99.0).unwrap().gap, gaps.fold(f32::MAX, f32::min));
+            let (found, expected) = (placed.nearest(from, 99.0).unwrap().0.gap, gaps.fold(f32::MAX, f32::min));
             assert!((found - expected).abs() <= 2e-7 * far.max_abs(), "seed {seed}: {found} is not {expected}");
 
             let (region, mut listed) = (Aabb::around(from, line.abs() * 0.3), Vec::new());

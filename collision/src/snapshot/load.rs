@@ -43,6 +43,9 @@ impl<D: Dim> Reader<'_, D> {
             v1::Shape::Polygon(ref points) => ShapeView::Polygon { points },
             v1::Shape::Polyline(ref points) => ShapeView::Polyline { points },
             v1::Shape::Mesh(ref vertices, ref triangles) => ShapeView::Mesh { vertices, triangles },
+            v1::Shape::Later(v2::Shape::Heightfield(columns, ref heights, size)) => {
+                ShapeView::Heightfield { columns: columns as usize, heights, size: size.into() }
+            }
             v1::Shape::Later(v2::Shape::InLevel(hash)) => {
                 return self.level.ok_or_else(|| damaged("it is damaged: a shape is missing"))?.shape(hash).cloned();
             }
@@ -58,7 +61,11 @@ impl<D: Dim> Reader<'_, D> {
             Shape::from_view(view).ok_or_else(|| damaged("it is damaged: a shape is of the other dimension"))?;
         if matches!(
             view,
-            ShapeView::Convex { .. } | ShapeView::Polygon { .. } | ShapeView::Polyline { .. } | ShapeView::Mesh { .. }
+            ShapeView::Convex { .. }
+                | ShapeView::Polygon { .. }
+                | ShapeView::Polyline { .. }
+                | ShapeView::Mesh { .. }
+                | ShapeView::Heightfield { .. }
         ) {
             self.shapes.push(shape.clone());
         }

@@ -58,6 +58,10 @@ pub(super) fn stored_shape<D: Dim>(shape: &Shape<D>) -> (Option<u64>, v1::Shape<
         ShapeView::Mesh { vertices, triangles } => {
             (address(vertices), v1::Shape::Mesh(vertices.into(), triangles.into()))
         }
+        ShapeView::Heightfield { columns, heights, size } => {
+            let stored = v2::Shape::Heightfield(columns as u32, heights.into(), size.into());
+            (Some(heights.as_ptr().addr() as u64), v1::Shape::Later(stored))
+        }
     }
 }
 

@@ -86,7 +86,7 @@ pub(super) enum Shape<'a, D: Dim> {
     /// The same as an earlier one of the four above, counting from 0.
     Repeat(u32),
     /// Version 1 never holds this.
-    Later(super::v2::Shape),
+    Later(super::v2::Shape<'a>),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,6 +3,8 @@
 //! An extra is written only for state that differs from its default, so a world pays only for what it uses, and a
 //! version 1 snapshot is one with no extras. A variant is stored as its place in its enum: new ones go last.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::v1;
@@ -49,9 +51,11 @@ pub(super) enum Extra<D: Dim> {
 
 /// The shapes that version 1 lacks.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Shape {
+pub(super) enum Shape<'a> {
     /// In a rollback snapshot, the level's shape with this hash.
     InLevel(u64),
+    /// Its columns, its heights with NaN for a hole, and its size.
+    Heightfield(u32, Cow<'a, [f32]>, [f32; 2]),
 }
 
 /// In a rollback snapshot, one of these or none comes before each terrain. With one, the terrain lists only the chunks

@@ -12,6 +12,8 @@ pub struct Filter<'a, D: Dim> {
     pub(crate) max_distance: f32,
     pub(crate) triggers: bool,
     pub(crate) skip_inside: bool,
+    pub(crate) skip_touching: bool,
+    pub(crate) one_way: bool,
     pub(crate) excluded: &'a [BodyId],
     pub(crate) predicate: Option<Predicate<'a, D>>,
 }
@@ -23,6 +25,8 @@ impl<D: Dim> Default for Filter<'_, D> {
             max_distance: f32::INFINITY,
             triggers: false,
             skip_inside: false,
+            skip_touching: false,
+            one_way: false,
             excluded: &[],
             predicate: None,
         }
@@ -48,6 +52,16 @@ impl<'a, D: Dim> Filter<'a, D> {
     /// Skips whatever the query starts inside.
     pub fn skip_inside(self) -> Self {
         Self { skip_inside: true, ..self }
+    }
+
+    /// Skips what the query only touches: what it goes no deeper into than the tolerance.
+    pub fn skip_touching(self) -> Self {
+        Self { skip_touching: true, ..self }
+    }
+
+    /// Lets a ray or a cast pass one-way things as a body would, so that only landing on their front is a hit.
+    pub fn one_way(self) -> Self {
+        Self { one_way: true, ..self }
     }
 
     /// Leaves these bodies out.

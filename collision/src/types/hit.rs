@@ -71,4 +71,24 @@ pub struct Hit<D: Dim> {
     /// How far a shape overlaps the target: a move of this length along the normal parts them. It is zero but for
     /// overlaps, points, and casts that start inside.
     pub depth: f32,
+    /// The index of the triangle or segment, if the target is a collider with a mesh, a heightfield or a polyline.
+    pub triangle: Option<u32>,
+}
+
+/// Where a query met a single shape. The fields are those of a [`Hit`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ShapeHit<D: Dim> {
+    /// How far from the start.
+    pub distance: f32,
+    /// The point on the shape. For shapes that overlap, it is midway between their surfaces.
+    pub point: D::Vector,
+    /// The shape's unit normal there. A ray that starts inside gets the reverse of its direction.
+    pub normal: D::Vector,
+    /// Whether the query started inside the shape.
+    pub inside: bool,
+    /// How far the other shape overlaps it: a move of this length along the normal parts them.
+    pub depth: f32,
+    /// The index of the triangle or segment, if the shape is a mesh, a heightfield or a polyline.
+    pub triangle: Option<u32>,
 }

@@ -15,7 +15,7 @@ pub use character::{Character, CharacterMove, CharacterState, Surface};
 pub use collider::{Collider, Hears, Response};
 pub use event::{CellContact, Contact, Event, Phase, Phases, Side};
 pub use filter::Filter;
-pub use hit::{Hit, Target};
+pub use hit::{Hit, ShapeHit, Target};
 pub use kind::{Kind, Part, Unloaded};
 pub use recording::{Call, Recording};
 pub use settings::{Diagnostics, EventOrder, Masks, Settings};

@@ -6,6 +6,7 @@ mod colliders;
 mod debug;
 mod events;
 mod queries;
+mod shape_queries;
 mod snapshots;
 mod terrain_mut;
 mod terrains;

@@ -126,3 +126,10 @@ fn an_endless_mesh_or_polyline_is_refused() {
         assert!(matches!(Shape::polyline((0..).map(|x| [x as f32, 0.0])).validate(), Err(Error::Limit { .. })));
     });
 }
+
+#[test]
+fn a_heightfield_takes_little_more_than_its_heights() {
+    let (shape, usage) = measure(|| Shape::heightfield(512, std::iter::repeat_n(1.0, 512 * 512), [100.0, 100.0]));
+    assert_eq!(shape.validate(), Ok(()));
+    assert!(usage.peak < 512 * 512 * 43 / 10, "{usage:?}");
+}

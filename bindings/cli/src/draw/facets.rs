@@ -43,10 +43,10 @@ impl Facets {
                 let hull = parry3d::transformation::try_convex_hull(points);
                 hull.map(|(vertices, triangles)| creased(&vertices, &triangles)).unwrap_or_default()
             }
-            ShapeView::Mesh { vertices, triangles } => {
-                return Self { faces: creased(vertices, triangles), closed: false };
+            other => {
+                let (vertices, triangles) = other.to_mesh().unwrap_or_default();
+                return Self { faces: creased(&vertices, &triangles), closed: false };
             }
-            _ => Vec::new(),
         };
         Self { faces, closed: true }
     }

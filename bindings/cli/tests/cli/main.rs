@@ -6,6 +6,7 @@ mod crowds;
 mod drawing;
 mod files;
 mod manual;
+mod queries;
 mod real_files;
 mod recordings;
 mod refusals;

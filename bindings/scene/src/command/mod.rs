@@ -46,12 +46,13 @@ pub(crate) enum Command<D: Dim> {
     InsertWalker(With<voxels::InsertWalker<D>>),
     #[cfg(feature = "voxels")]
     Walk(With<voxels::Walk<D>>),
-    Ray(With<Ray<D>>),
-    RayAll(With<Ray<D>>),
+    Ray(With<AimedRay<D>>),
+    RayAll(With<AimedRay<D>>),
     Cast(With<Cast<D>>),
     Overlap(With<Overlap<D>>),
     Point(With<Point<D>>),
     Nearest(With<Nearest<D>>),
+    Fits(With<Fits<D>>),
     Get(String),
     Contacts(String),
     Settings(Object<SettingsDesc>),
@@ -226,6 +227,8 @@ pub(crate) struct Common<'a> {
     pub mask: Option<u32>,
     pub triggers: bool,
     pub skip_inside: bool,
+    pub skip_touching: bool,
+    pub one_way: bool,
     pub exclude: &'a [String],
     pub details: bool,
 }
@@ -243,6 +246,10 @@ macro_rules! queries {
             #[serde(default)]
             skip_inside: bool,
             #[serde(default)]
+            skip_touching: bool,
+            #[serde(default)]
+            one_way: bool,
+            #[serde(default)]
             exclude: Vec<String>,
             #[serde(default)]
             details: bool,
@@ -250,17 +257,54 @@ macro_rules! queries {
 
         impl<D: Dim> $name<D> {
             pub fn common(&self) -> Common<'_> {
-                let Self { mask, triggers, skip_inside, details, .. } = *self;
-                Common { mask, triggers, skip_inside, exclude: &self.exclude, details }
+                let Self { mask, triggers, skip_inside, skip_touching, one_way, details, .. } = *self;
+                Common { mask, triggers, skip_inside, skip_touching, one_way, exclude: &self.exclude, details }
             }
         }
     )*};
 }
 
 queries! {
-    Ray { from: Xyz<D>, dir: Xyz<D>, max: Option<f32> }
-    Cast { shape: ShapeDesc<D>, from: Xyz<D>, rotation: Option<Turn<D>>, dir: Xyz<D>, max: Option<f32> }
-    Overlap { shape: ShapeDesc<D>, at: Xyz<D>, rotation: Option<Turn<D>> }
+    Ray { from: Xyz<D>, dir: Option<Xyz<D>>, to: Option<Xyz<D>>, max: Option<f32>, against: Alone<D> }
+    Cast {
+        shape: ShapeDesc<D>, from: Xyz<D>, rotation: Option<Turn<D>>, dir: Xyz<D>, max: Option<f32>, against: Alone<D>
+    }
+    Overlap { shape: ShapeDesc<D>, at: Xyz<D>, rotation: Option<Turn<D>>, against: Alone<D> }
     Point { at: Xyz<D> }
     Nearest { at: Xyz<D>, max: Option<f32> }
+}
+
+/// A ray that has a direction or an end, and not both.
+#[derive(Deserialize)]
+#[serde(bound = "", try_from = "Ray<D>")]
+pub(crate) struct AimedRay<D: Dim>(pub Ray<D>);
+
+impl<D: Dim> TryFrom<Ray<D>> for AimedRay<D> {
+    type Error = &'static str;
+
+    fn try_from(ray: Ray<D>) -> Result<Self, Self::Error> {
+        match (&ray.dir, &ray.to) {
+            (None, None) => Err("missing field `dir`, or `to`"),
+            (Some(_), Some(_)) => Err("a ray takes `dir` or `to`, not both"),
+            _ => Ok(Self(ray)),
+        }
+    }
+}
+
+/// One shape to ask in place of the world.
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct Against<D: Dim> {
+    pub shape: ShapeDesc<D>,
+    pub at: Xyz<D>,
+    pub rotation: Option<Turn<D>>,
+}
+
+type Alone<D> = Option<Object<Against<D>>>;
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields)]
+pub(crate) struct Fits<D: Dim> {
+    pub body: String,
+    pub position: Option<Xyz<D>>,
 }

@@ -25,6 +25,16 @@ pub(crate) enum Form<D: Dim> {
     Polygon(Vec<Xyz<D>>),
     Polyline(Vec<Xyz<D>>),
     Mesh(MeshDesc<D>),
+    Heightfield(Object<Heights>),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(not(feature = "dim3"), expect(dead_code, reason = "2D reads it only to refuse it"))]
+pub(crate) struct Heights {
+    columns: usize,
+    heights: Vec<Option<f32>>,
+    size: [f32; 2],
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -59,12 +69,16 @@ impl<D: Dim> ShapeDesc<D> {
             Form::Cylinder(Object(round)) if D::N == 3 => cast(Shape::cylinder(round.radius, round.height)),
             #[cfg(feature = "dim3")]
             Form::Mesh(mesh) if D::N == 3 => return Ok(cast(mesh.pieces(files)?).unwrap_or_default()),
+            #[cfg(feature = "dim3")]
+            Form::Heightfield(Object(grid)) if D::N == 3 => {
+                cast(Shape::heightfield(grid.columns, grid.heights.iter().copied(), grid.size))
+            }
             _ => None,
         };
         shape.map(|shape| vec![Collider::solid(shape)]).ok_or_else(|| {
             Refusal::new(match D::N {
-                2 => "a cylinder or a mesh is 3D: a 2D shape is a ball, box, capsule, convex, polygon or polyline",
-                _ => "a polygon or a polyline is 2D: a 3D shape is a ball, box, capsule, cylinder, convex or mesh",
+                2 => "a heightfield, a cylinder or a mesh is 3D: a 2D shape is a ball, box, capsule, convex, polygon or polyline",
+                _ => "a polygon or a polyline is 2D: a 3D shape is a ball, box, capsule, cylinder, convex, mesh or heightfield",
             })
         })
     }

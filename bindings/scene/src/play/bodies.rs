@@ -71,7 +71,7 @@ impl<D: Dim> Stage<'_, D> {
     pub fn move_character(&mut self, command: &MoveCharacter<D>) -> Result<Fields> {
         let body = self.names.bodies.id(&command.body)?;
         let moved = self.travel(&[body], |stage| Ok(stage.world.move_character(body, command.delta.0)?))?;
-        Ok(self.move_line(moved.pose, &moved.state))
+        Ok(self.move_line(body, moved.pose, &moved.state))
     }
 
     pub fn dry_run(&self, command: &DryRun<D>) -> Result<Fields> {
@@ -85,7 +85,7 @@ impl<D: Dim> Stage<'_, D> {
             let moved = self.world.dry_run(body, character, pose, state, delta.0)?;
             (pose, state) = (moved.pose, moved.state);
         }
-        Ok(self.move_line(pose, &state))
+        Ok(self.move_line(body, pose, &state))
     }
 
     pub fn set_character_state(&mut self, command: &SetCharacterState) -> Result<()> {

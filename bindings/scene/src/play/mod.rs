@@ -125,12 +125,13 @@ impl<'a, D: Dim> Player<'a, D> {
     fn perform(&mut self, index: usize, command: Command<D>) -> Result<Option<Fields>> {
         let stage = &mut self.stage;
         match command {
-            Command::Ray(ray) => return stage.ray(&ray.0).map(Some),
-            Command::RayAll(ray) => return stage.ray_all(&ray.0).map(Some),
+            Command::Ray(ray) => return stage.ray(&ray.0.0).map(Some),
+            Command::RayAll(ray) => return stage.ray_all(&ray.0.0).map(Some),
             Command::Cast(cast) => return stage.cast(&cast.0).map(Some),
             Command::Overlap(overlap) => return stage.overlap(&overlap.0).map(Some),
             Command::Point(point) => return stage.point(&point.0).map(Some),
             Command::Nearest(nearest) => return stage.nearest(&nearest.0).map(Some),
+            Command::Fits(fits) => return stage.fits(&fits.0).map(Some),
             Command::Get(body) => return stage.get(&body).map(Some),
             Command::Contacts(collider) => return stage.contacts(&collider).map(Some),
             Command::MoveCharacter(command) => return stage.move_character(&command.0).map(Some),

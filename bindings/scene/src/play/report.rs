@@ -1,8 +1,8 @@
 //! The lines that a scene prints.
 
 use jostle::{
-    BodyId, CellContact, CharacterState, Contact, Diagnostics, Dim, Event, Hit, KindId, Phase, Pose, Surface, Target,
-    TerrainId, Vector,
+    BodyId, CellContact, CharacterState, Contact, Diagnostics, Dim, Event, Hit, KindId, Phase, Pose, ShapeHit, Surface,
+    Target, TerrainId, Vector,
 };
 
 use super::stage::Stage;
@@ -49,19 +49,27 @@ impl<D: Dim> Stage<'_, D> {
             .with("velocity", vector(self.world.velocity(body)?))
             .with("slid_velocity", vector(self.world.slid_velocity(body)?));
         Ok(match self.character_state(body)? {
-            Some(state) => self.surroundings(fields, &state),
+            Some(state) => self.surroundings(fields, body, self.world.position(body)?, &state),
             None => fields,
         })
     }
 
-    pub fn move_line(&self, pose: Pose<D>, state: &CharacterState<D>) -> Fields {
-        self.surroundings(field("position", vector(pose.position)).with("grounded", state.grounded()), state)
+    pub fn move_line(&self, body: BodyId, pose: Pose<D>, state: &CharacterState<D>) -> Fields {
+        self.surroundings(
+            field("position", vector(pose.position)).with("grounded", state.grounded()),
+            body,
+            pose.position,
+            state,
+        )
     }
 
-    fn surroundings(&self, fields: Fields, state: &CharacterState<D>) -> Fields {
+    fn surroundings(&self, fields: Fields, body: BodyId, at: D::Vector, state: &CharacterState<D>) -> Fields {
         let surface = |surface: Surface<D>| {
             let fields = self.target(Fields::default(), &surface.target);
-            fields.with("normal", vector(surface.normal)).with("velocity", vector(surface.velocity))
+            fields
+                .with("normal", vector(surface.normal))
+                .with("velocity", vector(surface.velocity))
+                .maybe("triangle", self.world.surface_triangle(body, at, &surface).ok().flatten())
         };
         fields
             .maybe("ground", state.ground.map(surface))
@@ -95,7 +103,8 @@ impl<D: Dim> Stage<'_, D> {
 
     pub fn event_in_detail(&self, event: &Event<D>) -> Fields {
         let (Event::Collider(Contact { point, .. }) | Event::Cell(CellContact { point, .. })) = *event;
-        self.event(event).with("point", vector(point))
+        let triangle = if let Event::Collider(contact) = event { self.world.contact_triangle(contact) } else { None };
+        self.event(event).with("point", vector(point)).maybe("triangle", triangle)
     }
 
     pub fn hit(&self, hit: &Hit<D>, given: &Common) -> Fields {
@@ -104,6 +113,15 @@ impl<D: Dim> Stage<'_, D> {
             .with("inside", hit.inside)
             .maybe("kind", self.kind_of(&hit.target).filter(|_| given.details))
             .maybe("face", given.details.then(|| json::cell::<D>(hit.face)))
+            .maybe("triangle", hit.triangle.filter(|_| given.details))
+    }
+
+    pub fn overlap_hit(&self, hit: &Hit<D>) -> Fields {
+        self.target(Fields::default(), &hit.target)
+            .with("depth", hit.depth + 0.0)
+            .with("normal", vector(hit.normal))
+            .with("point", vector(hit.point))
+            .maybe("triangle", hit.triangle)
     }
 
     pub fn target(&self, fields: Fields, target: &Target<D>) -> Fields {
@@ -135,6 +153,15 @@ impl<D: Dim> Stage<'_, D> {
         let name = living.ok().or_else(|| self.names.removed_kinds.get(&terrain)?.get(usize::from(kind.0)));
         name.filter(|name| !name.is_empty()).map_or_else(|| raw(kind.0), raw)
     }
+}
+
+pub(super) fn shape_hit<D: Dim>(hit: &ShapeHit<D>, given: &Common) -> Fields {
+    field("distance", hit.distance + 0.0)
+        .with("point", vector(hit.point))
+        .with("normal", vector(hit.normal))
+        .with("inside", hit.inside)
+        .with("depth", hit.depth + 0.0)
+        .maybe("triangle", hit.triangle.filter(|_| given.details))
 }
 
 /// Adding zero turns -0 into 0.

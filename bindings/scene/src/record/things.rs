@@ -101,6 +101,10 @@ fn shape<D: Dim>(shape: &Shape<D>) -> Result<Fields> {
         ShapeView::Mesh { vertices, triangles } => {
             field("mesh", field("vertices", all(vertices)).with("triangles", list(triangles.iter().map(list))))
         }
+        ShapeView::Heightfield { columns, heights, size } => {
+            // A hole is NaN, which is written as null.
+            field("heightfield", field("columns", columns).with("heights", list(heights)).with("size", vector(size)))
+        }
         _ => return Err(too_new("shape")),
     })
 }

@@ -44,11 +44,12 @@ pub fn of_shape<D: Dim>(shape: ShapeView<'_, D>, spread: Spread) -> Result<Vec<P
             of_mesh(&Mesh::cuboid(-half, half)?, spread, Edges::Creases)
         }
         (ShapeView::Convex { points }, _) => of_hull(points.iter().map(|&point| widen::<D>(point)).collect())?,
-        (ShapeView::Mesh { vertices, triangles }, _) => {
-            let mesh = Mesh::new(vertices.iter().map(|&vertex| widen::<D>(vertex)), triangles.iter().copied())?;
-            of_mesh(&mesh, spread, Edges::All)
-        }
-        _ => Vec::new(),
+        _ => match shape.to_mesh() {
+            Some((vertices, triangles)) => {
+                of_mesh(&Mesh::new(vertices.into_iter().map(widen::<D>), triangles)?, spread, Edges::All)
+            }
+            None => Vec::new(),
+        },
     })
 }
 

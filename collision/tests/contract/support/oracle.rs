@@ -123,6 +123,10 @@ impl<D: Oracle> Figure<D> {
         Self::new(&body.colliders[0].shape, Pose { position, rotation: body.rotation })
     }
 
+    pub fn piece(&self, index: usize) -> Self {
+        Self { pieces: vec![self.pieces[index].clone()], pose: self.pose }
+    }
+
     pub fn shifted(&self, by: D::Vector) -> Self {
         Self { pieces: self.pieces.clone(), pose: Pose { position: self.pose.position + by, ..self.pose } }
     }
