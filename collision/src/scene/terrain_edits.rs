@@ -35,7 +35,8 @@ impl<D: Dim> Scene<D> {
             // A step checks the footprints of awake colliders only.
             let may_be_refused = terrain.is_blurred()
                 || terrain.excess(&self.near_sleeper(collider), limits::CELLS_UNDER_SHAPE).is_some();
-            if may_be_refused || self.edited_cells.len() >= MOST_NOTES {
+            // Merged events pass from one cell to another, so those contacts cannot rest apart.
+            if may_be_refused || self.merging.contains(collider) || self.edited_cells.len() >= MOST_NOTES {
                 self.wake(self.proxies[collider as usize].body);
             } else {
                 self.note_edited_cells(EditedCells { collider, terrain: terrain.id, span });

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::base::{ColliderId, Dim, Result};
-use crate::contacts::{RecordFlags, range_of};
+use crate::contacts::{CellRecord, Key, RecordFlags, range_of};
 use crate::scene::{BATCH, Reading, age};
 use crate::store::ColliderFlags;
 use crate::types::{CellContact, Contact, Event, Phase, Phases};
@@ -68,7 +68,14 @@ impl<D: Dim> World<D> {
     pub fn cell_contacts_for(&self, collider: ColliderId) -> Result<impl Iterator<Item = CellContact<D>>> {
         let slot = self.scene.collider_slot(collider)?;
         let cells = &self.scene.contacts.cells;
-        let own = [&cells.live, &cells.resting].into_iter().flat_map(move |records| &records[range_of(records, slot)]);
+        // A sleeper has both sorts after an edit to some of its cells.
+        let [mut live, mut resting] =
+            [&cells.live, &cells.resting].map(|records| records[range_of(records, slot)].iter().peekable());
+        let own = std::iter::from_fn(move || {
+            let is_first =
+                |record: &&CellRecord<D>| resting.peek().is_none_or(|next| record.key.rank() < next.key.rank());
+            live.next_if(is_first).or_else(|| resting.next())
+        });
         Ok(own
             .filter(|record| record.flags.contains(RecordFlags::SEES) && !self.scene.is_cell_silenced(record))
             .map(|record| self.scene.cell_contact(record, age(record.flags, 0))))
