@@ -66,12 +66,11 @@ impl<D: Dim> Hull<D> {
         let (anchor, size) =
             (D::Vector::from_fn(|i| if is_exact(i) { center[i] } else { 0.0 }), 4 * Block::groups::<D>());
         let block = |block: usize| {
-            let mut coordinates = [[0.0; 16]; 3];
-            for lane in 0..size {
-                let corner = *corners.get(block * size + lane).unwrap_or(&corners[0]) - anchor;
-                (0..D::N).for_each(|axis| coordinates[axis][lane] = corner[axis]);
-            }
-            Block(coordinates)
+            let corner = |lane: usize| (*corners.get(block * size + lane).unwrap_or(&corners[0]) - anchor).widen();
+            Block(
+                [0, 1, 2]
+                    .map(|axis| std::array::from_fn(|lane| if lane < size { corner(lane)[axis] as f32 } else { 0.0 })),
+            )
         };
         let faces = faces_of::<D>(&corners, triangles);
         Self { anchor, faces, first: block(0), rest: (1..corners.len().div_ceil(size)).map(block).collect(), corners }

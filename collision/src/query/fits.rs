@@ -1,6 +1,6 @@
 //! Whether there is room for a body.
 
-use crate::base::{Dim, Result, Vector, VectorOps, check};
+use crate::base::{Dim, Result, VectorOps, check};
 use crate::scene::{Fixture, FixtureId, QueryFilter, Scene, Scope};
 use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;

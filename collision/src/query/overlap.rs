@@ -7,6 +7,9 @@ use crate::scene::{Fixture, QueryFilter, Scene};
 use crate::shape::{PlacedShape, Shape};
 use crate::types::{Filter, Hit};
 
+/// It is given a thing, where it was met, and the gap.
+type Touched<'a, D> = &'a mut dyn FnMut(&Fixture<D>, Found<D>, f32);
+
 impl<D: Dim> Scene<D> {
     #[inline(never)]
     pub fn overlap(&self, shape: &Shape<D>, at: Pose<D>, filter: Filter<D>, hits: &mut Vec<Hit<D>>) -> Result<()> {
@@ -55,13 +58,7 @@ impl<D: Dim> Scene<D> {
 
     /// Visits each collider and part of a cell within the tolerance of a shape, with its gap, in no fixed order.
     #[inline(never)]
-    pub(super) fn each_touch(
-        &self,
-        placed: &PlacedShape<D>,
-        at: D::Vector,
-        filter: Filter<D>,
-        visit: &mut dyn FnMut(&Fixture<D>, Found<D>, f32),
-    ) {
+    pub(super) fn each_touch(&self, placed: &PlacedShape<D>, at: D::Vector, filter: Filter<D>, visit: Touched<D>) {
         let (bounds, wanted) = (placed.bounds().moved(at), QueryFilter::query(filter));
         let tolerance = self.settings.tolerance_in(&bounds);
         let mut test = |fixture: Fixture<D>, other: PlacedShape<D>| {

@@ -166,7 +166,12 @@ impl<D: Dim> Cells<D> {
     pub fn put(&mut self, place: Coords, chunk: Chunk) {
         let (chunks, is_kept) = (Arc::make_mut(&mut self.chunks), !chunk.is_unloaded());
         self.heap_bytes += chunk.heap_bytes();
-        let old = if is_kept { chunks.insert(Place(place), chunk) } else { chunks.remove(&Place(place)) };
+        // `insert` would grow a full table even to replace a chunk.
+        let old = match chunks.get_mut(&Place(place)) {
+            _ if !is_kept => chunks.remove(&Place(place)),
+            Some(stored) => Some(std::mem::replace(stored, chunk)),
+            None => chunks.insert(Place(place), chunk),
+        };
         self.heap_bytes -= old.as_ref().map_or(0, Chunk::heap_bytes);
         if is_kept != old.is_some() {
             Arc::make_mut(&mut self.extents).count(place, if is_kept { 1 } else { -1 });

@@ -133,7 +133,7 @@ both_dimensions!(
             let mut idle = World::<D>::default();
             (0..rng.pick(&[1, 4])).for_each(|_| _ = patch(&mut idle, &mut rng));
             for _ in 0..4 {
-                let zone = Collider::trigger(random_convex(&mut rng)).mask(rng.pick(&[1, 7]));
+                let zone = Collider::trigger(random_convex(&mut rng)).layer(8).mask(rng.pick(&[1, 7]));
                 let body = Body::fixed().at(rng.vector::<D::Vector>(-2.0, 2.0)).scaled(D::Vector::splat(2.0));
                 idle.insert(body.with(zone)).unwrap();
             }

@@ -136,7 +136,7 @@ both_dimensions!(
         let mut hits = 0;
         for mut rng in seeds(150) {
             let mut pose =
-                |spread| Pose::at(rng.vector::<D::Vector>(-spread, spread)).rotated(maybe_rotation::<D>(&mut rng));
+                |spread: f32| Pose::at(rng.vector::<D::Vector>(-spread, spread)).rotated(maybe_rotation::<D>(&mut rng));
             let (at, from, filter) = (pose(0.5), pose(2.0), Filter::default().max_distance(2.0));
             let (shape, other, mut world) = (random_shape::<D>(&mut rng), random_convex(&mut rng), World::default());
             world
