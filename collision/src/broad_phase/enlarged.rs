@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use super::pair::pair_of;
 use super::proxies::Proxies;
-use super::{BroadPhase, CROWDED_RUN, pair_budget};
+use super::{BroadPhase, pair_budget};
 use crate::base::threads::Shared;
-use crate::base::{Aabb, Bits, Dim, Vector};
+use crate::base::{Aabb, Bits, Dim, Vector, Wide, min};
 use crate::scene::Scene;
-use crate::spatial::Grid;
+use crate::spatial::{Grid, MOST_NEIGHBOURS};
 
 /// The proxies whose boxes have grown since the grid was built.
 #[derive(Default)]
@@ -30,46 +30,42 @@ impl<D: Dim> EnlargedProxies<D> {
 }
 
 impl<D: Dim> BroadPhase<D> {
-    /// Gives more margin to the bodies that correction has pushed past theirs, lists them, and finds the new pairs that
-    /// they can now reach.
-    pub fn regather(&mut self, scene: &Scene<D>, shifts: &[D::Vector], escaped: &mut Vec<u32>) {
+    /// Lists the solver bodies that have been pushed past their margins. If there are any, it gives them more, and
+    /// replaces the pairs with the new ones that they can now reach.
+    pub fn enlarge(&mut self, scene: &Scene<D>, shifts: &[D::Vector], escaped: &mut Vec<u32>) {
         escaped.clear();
-        let is_past = |(shift, margin): (&D::Vector, &f32)| shift.dot(*shift) > margin * margin;
-        self.enlarged.escaping.run(shifts.len(), escaped, |solver_bodies, escaped| {
-            let chunks =
-                shifts[solver_bodies.clone()].chunks(16).zip(self.listed.margins[solver_bodies.clone()].chunks(16));
-            for ((shifts, margins), first) in chunks.zip((solver_bodies.start as u32..).step_by(16)) {
-                if shifts.iter().zip(margins).fold(false, |any, each| any | is_past(each)) {
-                    let past = shifts.iter().zip(margins).zip(first..).filter(|&(each, _)| is_past(each));
-                    escaped.extend(past.map(|(_, solver_body)| solver_body));
+        let margins = &self.listed.margins;
+        self.enlarged.escaping.run(shifts.len(), escaped, |stretch, escaped| {
+            let groups = shifts[stretch.clone()].chunks(64).zip(margins[stretch.clone()].chunks(64));
+            for ((shifts, margins), first) in groups.zip((stretch.start as u32..).step_by(64)) {
+                let past = Wide::<D>::longer_than(shifts, margins);
+                if past != 0 {
+                    escaped.extend(Bits::slots_of(0, past).map(|index| first + index));
                 }
             }
         });
-        if escaped.is_empty() {
-            return;
+        if !escaped.is_empty() {
+            self.grow_boxes(scene, shifts, escaped);
+            self.find_new_pairs(scene, escaped.len());
         }
-        let Self { listed: Proxies { proxies, boxes, margins, has_followers, .. }, pairs, grid, enlarged, .. } = self;
-        pairs.clear();
-        for &solver_body in escaped.iter() {
-            let (shift, min_extent) = (
-                shifts[solver_body as usize].length(),
-                scene.motions[proxies[solver_body as usize].tag.body as usize].min_extent,
-            );
-            margins[solver_body as usize] = shift + crate::base::min(shift, min_extent);
-        }
+    }
+
+    fn grow_boxes(&mut self, scene: &Scene<D>, shifts: &[D::Vector], escaped: &[u32]) {
+        let Self { listed: Proxies { proxies, boxes, margins, has_followers, .. }, enlarged, thinning, .. } = self;
+        // A crowded proxy has missed most of its pairs already, and looks for no more.
         let mut enlarge = |proxy: u32| {
-            if !enlarged.members.contains(proxy) {
+            if !enlarged.members.contains(proxy) && !thinning.crowded.contains(proxy) {
                 enlarged.members.set(proxy, true);
                 enlarged.proxies.push(proxy);
             }
         };
-        for &solver_body in escaped.iter() {
+        for &solver_body in escaped {
+            let (body, shift) = (proxies[solver_body as usize].tag.body, shifts[solver_body as usize].length());
+            margins[solver_body as usize] = shift + min(shift, scene.motions[body as usize].min_extent);
             enlarge(solver_body);
             if *has_followers {
-                let others = scene.chain(proxies[solver_body as usize].tag.body);
-                others
-                    .filter_map(|collider| proxies.binary_search_by_key(&collider, |proxy| proxy.collider).ok())
-                    .for_each(|proxy| enlarge(proxy as u32));
+                let proxy_of = |collider| proxies.binary_search_by_key(&collider, |proxy| proxy.collider).ok();
+                scene.chain(body).filter_map(proxy_of).for_each(|proxy| enlarge(proxy as u32));
             }
         }
         enlarged.before.clear();
@@ -77,16 +73,20 @@ impl<D: Dim> BroadPhase<D> {
         for &index in &enlarged.proxies {
             let (proxy, own) = (&proxies[index as usize], &mut boxes[index as usize]);
             enlarged.before.push(*own);
-            let bounds = proxy.core.grown(proxy.radius + margins[proxy.solver_body as usize]);
             if escaped.binary_search(&proxy.solver_body).is_ok() {
+                let bounds = proxy.core.grown(proxy.radius + margins[proxy.solver_body as usize]);
                 *own = own.union(bounds.grown(scene.settings.tolerance_in(&bounds)));
             }
             enlarged.boxes.push(*own);
         }
+    }
 
+    fn find_new_pairs(&mut self, scene: &Scene<D>, escaped: usize) {
+        let Self { listed: Proxies { proxies, boxes, .. }, pairs, grid, enlarged, .. } = self;
         let (known, budget) = (self.pair_count, pair_budget(proxies.len()));
-        let is_crowded = self.is_overcrowded || known + 64 * escaped.len() > budget;
-        let longest_run = if is_crowded { CROWDED_RUN } else { usize::MAX };
+        let may_overflow = self.is_overcrowded || known + MOST_NEIGHBOURS * escaped > budget;
+        let longest_run = if may_overflow { MOST_NEIGHBOURS } else { usize::MAX };
+        pairs.clear();
         let mut add = |a: u32, b: u32| {
             if proxies[a as usize].tag.pairs_with(&proxies[b as usize].tag, scene.settings.masks) {
                 pairs.push(pair_of(a, b));

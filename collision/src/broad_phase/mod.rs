@@ -4,8 +4,10 @@
 //! sorted by slot, which makes every result independent of the grid.
 
 mod enlarged;
+mod entry;
 mod pair;
 mod proxies;
+mod separation;
 
 use std::ops::ControlFlow;
 
@@ -15,15 +17,10 @@ use pair::{SortedPairs, pair_of};
 use proxies::Proxies;
 pub(crate) use proxies::{AwakeProxy, Tag, WallFlags};
 
+use crate::base::Dim;
 use crate::base::threads::Shared;
-use crate::base::{Dim, Vector, VectorOps};
-use crate::geometry::{Separation, aligned, separation};
 use crate::scene::Scene;
-use crate::spatial::Grid;
-use crate::store::ColliderFlags;
-
-/// In an overcrowded step, the most neighbours that a collider meets in each row of cells.
-pub(crate) const CROWDED_RUN: usize = 8;
+use crate::spatial::{Grid, Thinning};
 
 /// More pairs than this make a step overcrowded.
 pub(crate) fn pair_budget(colliders: usize) -> usize {
@@ -38,11 +35,14 @@ pub(crate) struct BroadPhase<D: Dim> {
     pub pairs: Vec<Pair>,
     pub pair_count: usize,
     pub is_overcrowded: bool,
-    pub grid: Grid<D>,
+    pub dt: f32,
+    grid: Grid<D>,
+    thinning: Thinning<D>,
     shared: Shared<Vec<Pair>>,
     sorted: SortedPairs,
     sorting: Shared<SortedPairs>,
-    pub enlarged: EnlargedProxies<D>,
+    pub entries: entry::Entries<D>,
+    enlarged: EnlargedProxies<D>,
 }
 
 impl<D: Dim> BroadPhase<D> {
@@ -52,25 +52,28 @@ impl<D: Dim> BroadPhase<D> {
         self.listed.fill(&mut self.listing, scene, filters, wall_flags, dt);
         let (aloof, all_pair) = self.listed.sociability(masks);
         self.enlarged.clear();
-        self.grid.rebuild(&self.listed.boxes, |index| {
-            aloof.is_some_and(|aloof| self.listed.proxies[index].tag.filter == aloof)
-        });
-        for (longest_run, budget) in [(usize::MAX, pair_budget(self.listed.proxies.len())), (CROWDED_RUN, usize::MAX)] {
-            self.pairs.clear();
-            self.shared.run(self.listed.proxies.len(), &mut self.pairs, |places, pairs| {
-                let _ = self.grid.pairs(places, longest_run, |a, b| {
-                    if all_pair
-                        || self.listed.proxies[a as usize].tag.pairs_with(&self.listed.proxies[b as usize].tag, masks)
-                    {
-                        pairs.push(pair_of(a, b));
-                    }
-                    if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                });
-            });
-            if self.pairs.len() <= budget {
-                break;
+        self.thinning.crowded.clear();
+        self.dt = dt;
+        let Self { listed: Proxies { proxies, boxes, .. }, grid, pairs, .. } = self;
+        let is_aloof = |index: usize| aloof.is_some_and(|aloof| proxies[index].tag.filter == aloof);
+        let add = |pairs: &mut Vec<Pair>, a: u32, b: u32| {
+            if all_pair || proxies[a as usize].tag.pairs_with(&proxies[b as usize].tag, masks) {
+                pairs.push(pair_of(a, b));
             }
+        };
+        grid.rebuild(boxes, is_aloof);
+        pairs.clear();
+        let budget = pair_budget(proxies.len());
+        self.shared.run(proxies.len(), pairs, |places, pairs| {
+            let _ = grid.pairs(places, usize::MAX, |a, b| {
+                add(pairs, a, b);
+                if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        });
+        if pairs.len() > budget {
             self.is_overcrowded = true;
+            pairs.clear();
+            self.thinning.pairs(grid, boxes, is_aloof, |a, b| add(pairs, a, b));
         }
         self.drop_ignored(scene);
         self.sort_pairs();
@@ -95,47 +98,5 @@ impl<D: Dim> BroadPhase<D> {
         // The two lists trade places, so each needs the room that either has needed.
         self.sorted.pairs.clear();
         self.sorted.pairs.reserve_exact(self.pairs.capacity());
-    }
-
-    /// How a pair stands, with the first proxy moved by `shift`.
-    #[inline(always)]
-    pub fn separation(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
-        let [a, b] = proxies_of(pair).map(|index| &self.listed.proxies[index]);
-        let a_is_older = || scene.creation_index(a.collider) < scene.creation_index(b.collider);
-        if !(a.tag.flags | b.tag.flags).contains(ColliderFlags::GENERAL) {
-            return aligned(
-                &a.core.moved(shift),
-                a.radius,
-                &b.core,
-                b.radius,
-                || if a_is_older() { 1.0 } else { -1.0 },
-            );
-        }
-        self.general_separation(scene, pair, shift)
-    }
-
-    #[inline(never)]
-    fn general_separation(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
-        let [a, b] = proxies_of(pair).map(|index| &self.listed.proxies[index]);
-        let a_is_older = || scene.creation_index(a.collider) < scene.creation_index(b.collider);
-        let [of_a, of_b] = proxies_of(pair).map(|index| self.listed.shapes.get(index).and_then(Option::as_ref));
-        // Age only settles ties, which need the two to be level on some axis.
-        if let (Some(of_a), Some(of_b)) = (of_a, of_b)
-            && D::Vector::all(|i| a.core.center()[i] + shift[i] != b.core.center()[i])
-        {
-            return separation(of_a, shift, of_b);
-        }
-        let range = self.listed.margins[a.solver_body as usize]
-            + self.listed.margins[b.solver_body as usize]
-            + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core));
-        let (of_a, of_b) = (scene.placed(a.collider), scene.placed(b.collider));
-        let found = if a_is_older() {
-            of_a.separation(shift, &of_b, range)
-        } else {
-            of_b.separation(-shift, &of_a, range)
-                .map(|found| Separation { point: found.point + shift, ..found.flipped() })
-        };
-        // No two parts are in range, so there is no plane to give.
-        found.unwrap_or(Separation { gap: range, normal: D::Vector::ZERO, point: D::Vector::ZERO })
     }
 }

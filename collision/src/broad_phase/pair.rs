@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::base::threads::Lists;
 
-/// Two proxies in one number, the lower first. Items are in the order of their slots, so pairs sort as contacts do.
+/// Two proxies in one number, the lower first. Proxies are in the order of their slots, so pairs sort as contacts do.
 pub(crate) type Pair = u64;
 
 #[inline(always)]

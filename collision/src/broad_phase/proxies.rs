@@ -92,6 +92,8 @@ pub(crate) struct Proxies<D: Dim> {
     pub margins: Vec<f32>,
     /// The proxies whose bodies may be within reach of walls.
     pub near_walls: Vec<u32>,
+    /// The proxies whose shapes have several parts.
+    pub concave: Bits,
     /// Whether any body has several colliders.
     pub has_followers: bool,
     /// Whether two proxies differ in what they can pair with.
@@ -114,6 +116,8 @@ impl<D: Dim> Lists for Proxies<D> {
             self.shapes.resize(first, None);
             self.shapes.append(&mut later.shapes);
         }
+        later.concave.iter().for_each(|proxy| self.concave.set(proxy + first as u32, true));
+        later.concave.clear();
         self.near_walls.extend(later.near_walls.drain(..).map(|proxy| proxy + first as u32));
         together(
             later.proxies.len(),
@@ -169,6 +173,7 @@ impl<D: Dim> Proxies<D> {
         self.proxies.clear();
         self.near_walls.clear();
         self.shapes.clear();
+        self.concave.clear();
         self.boxes.clear();
         self.margins.clear();
         (self.has_followers, self.varied) = (false, false);
@@ -215,11 +220,14 @@ impl<D: Dim> Proxies<D> {
         self.shapes.resize(self.proxies.len(), None);
         self.shapes.push(match scene.placed(collider) {
             PlacedShape::Convex(convex) => convex.detached(D::Vector::ZERO),
-            PlacedShape::Compound(_) => None,
+            PlacedShape::Compound(_) => {
+                self.concave.set(self.proxies.len() as u32, true);
+                None
+            }
         });
     }
 
-    /// A body's first proxy solver bodies the others.
+    /// A body's first proxy stands for all the others in the solver.
     fn choose_solver_bodies(&mut self, scene: &Scene<D>) {
         self.solver_bodies.resize(scene.motions.len(), NONE);
         self.proxies.iter().rev().for_each(|proxy| self.solver_bodies[proxy.tag.body as usize] = proxy.solver_body);

@@ -188,7 +188,10 @@ impl<D: Dim, K: Key> Record<D, K> {
         let weight = |record: &Self| {
             let resolved = record.flags.contains(RecordFlags::RESOLVED);
             let bits = |vector: D::Vector| [0, 1, D::N - 1].map(|i| vector[i].to_bits());
-            (resolved, record.depth.to_bits(), bits(record.normal), bits(record.point))
+            // A trigger that was met on the way gives the normal and point of its first touch.
+            let is_on_way = !record.flags.intersects(RecordFlags::SOLID | RecordFlags::ONLY_AT_START);
+            let time = if is_on_way { record.fraction } else { f32::INFINITY };
+            (resolved, !time.to_bits(), record.depth.to_bits(), bits(record.normal), bits(record.point))
         };
         let only_at_start = self.flags & other.flags & RecordFlags::ONLY_AT_START;
         *self = Self {

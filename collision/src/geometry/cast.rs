@@ -192,7 +192,11 @@ pub(crate) fn first_touch<D: Dim>(
     for _ in 0..48 {
         let found = separation_at(|shift| separation_within(mover, shift, other, range), from, motion * time);
         if found.gap <= tolerance {
-            return Some((time, found));
+            // Boxes that are corner to corner meet by a face all the same.
+            let axis = found.normal.abs().largest_axis();
+            let face = D::Vector::axis(axis) * found.normal[axis].signum();
+            let are_boxes = mover.as_box().is_some() && other.as_box().is_some();
+            return Some((time, if are_boxes { Separation { normal: face, ..found } } else { found }));
         }
         let closing = found.normal.dot(motion);
         if closing <= 0.0 || time + (found.gap - tolerance) / closing > 1.0 {

@@ -67,6 +67,13 @@ impl<'a, D: Dim> Convex<'a, D> {
         Some(Convex { core, radius: self.radius })
     }
 
+    pub fn moved(&self, by: D::Vector) -> Self {
+        match self.core {
+            Core::Hull { frame, hull } => Self { core: Core::Hull { frame: frame.moved(by), hull }, ..*self },
+            _ => self.detached(by).unwrap_or(*self),
+        }
+    }
+
     #[inline(always)]
     pub fn as_rounded(&self) -> Option<Rounded<D>> {
         if let Core::Aligned(core) = self.core { Some(Rounded { core, radius: self.radius }) } else { None }
@@ -106,6 +113,24 @@ impl<'a, D: Dim> Convex<'a, D> {
             }
     }
 
+    /// The unit normal of a triangle, or of a segment in 2D, facing either way.
+    #[inline]
+    pub fn sheet_normal(&self) -> Option<D::Vector> {
+        let Core::Simplex(points) = self.core else { return None };
+        let [a, b, c] = points.map(VectorOps::widen);
+        let normal = (b - a).cross(if D::N == 2 { DVec3::Z } else { c - a });
+        normal.try_normalize().filter(|_| self.radius == 0.0).map(D::Vector::narrow)
+    }
+
+    /// The unit normals of a simplex's face or a box's, each facing both ways. Other shapes give their bounds'.
+    pub fn face_normals(&self) -> impl Iterator<Item = D::Vector> {
+        let sheet = self.sheet_normal();
+        let axis =
+            |i| if let Core::Box { frame, square: true, .. } = self.core { frame.axis(i) } else { D::Vector::axis(i) };
+        let axes = (0..if sheet.is_some() { 0 } else { D::N }).map(axis);
+        sheet.into_iter().chain(axes).flat_map(|normal| [normal, -normal])
+    }
+
     #[inline(always)]
     pub fn bounds(&self) -> Aabb<D> {
         match &self.core {
@@ -130,6 +155,11 @@ impl<'a, D: Dim> Convex<'a, D> {
                 Aabb::of(hull.corners.iter().map(|&corner| frame.vector(corner))).moved(frame.center)
             }
         }
+    }
+
+    /// The point of the shape that lies farthest in a unit direction.
+    pub fn farthest(&self, direction: D::Vector) -> D::Vector {
+        D::Vector::narrow(Support::new(self, DVec3::ZERO).toward(direction.widen())) + direction * self.radius
     }
 
     /// The least and the greatest dot product of the core's points with a direction.

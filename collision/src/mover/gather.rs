@@ -1,75 +1,168 @@
-//! Gathering the obstacles round a mover.
+//! Gathering the obstacles round the shape, and along a long motion a segment at a time.
 
-use super::{Mover, Piece};
-use crate::base::{Aabb, Dim};
+use std::ops::ControlFlow;
+
+use super::{Move, Mover, Obstacle};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max};
 use crate::scene::{Fixture, FixtureId};
 use crate::shape::PlacedShape;
 
+/// A segment is shortened until it has at most this many cells to look at, and this many obstacles.
+const SEGMENT_CELLS: u64 = 1024;
+const SEGMENT_OBSTACLES: usize = 256;
+const MAX_SEGMENTS: u32 = 1 << 22;
+
+/// A stretch of a long motion.
+pub(crate) struct Segment<D: Dim> {
+    pub from: D::Vector,
+    pub motion: D::Vector,
+    /// The fractions of the whole motion at which it starts, and that it covers.
+    pub start: f32,
+    pub share: f32,
+}
+
 impl<'w, D: Dim> Mover<'w, D> {
-    /// Makes sure that the pieces hold everything in a region.
+    /// All that the shape may touch on its way.
     #[inline(always)]
-    pub fn cover(&mut self, region: &Aabb<D>) {
+    pub(super) fn region(&self, from: D::Vector, motion: D::Vector) -> Aabb<D> {
+        self.bounds.moved(from).swept(motion).grown(self.tolerance.touch)
+    }
+
+    /// Whether a motion is short enough to gather for in one go, whatever is there.
+    #[inline(always)]
+    pub(super) fn is_short(&self, motion: D::Vector) -> bool {
+        motion.max_abs() <= self.size
+    }
+
+    /// Makes sure that the obstacles hold everything in a region.
+    #[inline(always)]
+    pub(super) fn cover(&mut self, region: &Aabb<D>) {
         if !self.covered.contains(region) {
             self.gather(region);
         }
     }
 
-    pub(super) fn gather(&mut self, region: &Aabb<D>) {
-        self.forget_pieces();
-        let (scene, pieces) = (self.scene, &mut self.pieces);
-        let known = self.notes.nearby.sleepers(scene, self.query.body, region, 0.5 * self.size);
+    fn gather(&mut self, region: &Aabb<D>) {
+        self.forget_obstacles();
+        let (scene, obstacles) = (self.scene, &mut self.obstacles);
+        let moves = if self.substep.is_over() { &[] } else { self.moves };
+        let is_still = |fixture: &Fixture<D>| Move::of_fixture(moves, scene, fixture.id).is_none();
+        let known = self.lists.nearby.sleepers(scene, self.wanted.body, region, 0.5 * self.size);
         scene.colliders_among(
             known,
             region,
-            &self.query,
+            &self.wanted,
             #[inline(always)]
-            |fixture, placed| add_pieces(pieces, region, fixture, &placed),
+            |fixture, placed| {
+                if is_still(&fixture) {
+                    add_obstacles(obstacles, region, fixture, &placed, D::Vector::ZERO);
+                }
+            },
         );
-        if pieces.len() > 1 {
-            pieces.sort_unstable_by_key(|piece| match piece.fixture.id {
-                FixtureId::Collider(collider) => (scene.creation_index(collider), piece.part),
-                FixtureId::Cell { .. } => (u64::MAX, piece.part),
+        if !moves.is_empty() {
+            self.gather_moving_walls(region);
+        }
+        let obstacles = &mut self.obstacles;
+        if obstacles.len() > 1 {
+            obstacles.sort_unstable_by_key(|obstacle| match obstacle.fixture.id {
+                FixtureId::Collider(collider) => (scene.creation_index(collider), obstacle.index),
+                FixtureId::Cell { .. } => (u64::MAX, obstacle.index),
             });
         }
+        if !moves.is_empty() {
+            self.gather_moving_terrains(region);
+        }
+        let obstacles = &mut self.obstacles;
         scene.cells_in(
             region,
-            &self.query,
+            &self.wanted,
             #[inline(always)]
-            |fixture, placed| add_pieces(pieces, region, fixture, &placed),
+            |fixture, placed| {
+                if is_still(&fixture) {
+                    add_obstacles(obstacles, region, fixture, &placed, D::Vector::ZERO);
+                }
+            },
         );
         self.covered = *region;
     }
 
     #[inline]
-    pub fn forget_pieces(&mut self) {
-        self.pieces.clear();
-        self.covered = Aabb::empty();
+    pub(super) fn forget_obstacles(&mut self) {
+        self.obstacles.clear();
+        (self.covered, self.substep.moves) = (Aabb::empty(), false);
+    }
+
+    /// Gathers along a motion a segment at a time. Segments double in length through empty space and shrink where
+    /// there is much to gather, so the cost follows what is near the path.
+    pub fn segments(
+        &mut self,
+        mut from: D::Vector,
+        motion: D::Vector,
+        visit: &mut dyn FnMut(&mut Self, Segment<D>) -> ControlFlow<()>,
+    ) {
+        let (length, size) = (f64::from(motion.max_abs()), self.size);
+        let (mut done, mut reach) = (0.0, 16.0 * f64::from(size));
+        for _ in 0..MAX_SEGMENTS {
+            self.set_tolerance_at(from);
+            let shortest = f64::from(max(max(size, self.tolerance.touch), from.max_abs() * 1e-5 + 1e-18));
+            reach = reach.max(shortest).min(length - done);
+            let share = if length > 0.0 { (reach / length) as f32 } else { 1.0 };
+            let segment = Segment { from, motion: motion * share, start: (done / length.max(1e-300)) as f32, share };
+            let region = self.region(from, segment.motion);
+            if reach <= shortest {
+                self.cover(&region);
+            } else if !self.gather_if_light(&region, reach as f32) {
+                reach /= 4.0;
+                continue;
+            }
+            from += segment.motion;
+            let is_last = reach >= length - done;
+            if visit(self, segment).is_break() || is_last {
+                return;
+            }
+            (done, reach) = (done + reach, reach * 2.0);
+        }
+    }
+
+    fn gather_if_light(&mut self, region: &Aabb<D>, length: f32) -> bool {
+        if self.scene.excess_cells(region, &self.wanted, SEGMENT_CELLS).is_some() {
+            return false;
+        }
+        self.gather(region);
+        // A segment much longer than its distance from the origin would round more coarsely than the tolerance there.
+        self.obstacles.is_empty()
+            || (self.obstacles.len() <= SEGMENT_OBSTACLES && length <= max(64.0, region.min.max(-region.max).largest()))
     }
 }
 
+/// Adds the parts of a fixture that may overlap a region.
 #[inline(always)]
-pub(super) fn add_pieces<'w, D: Dim>(
-    pieces: &mut Vec<Piece<'w, D>>,
+pub(super) fn add_obstacles<'w, D: Dim>(
+    obstacles: &mut Vec<Obstacle<'w, D>>,
     region: &Aabb<D>,
     fixture: Fixture<D>,
     placed: &PlacedShape<'w, D>,
+    motion: D::Vector,
 ) {
     match *placed {
-        PlacedShape::Convex(convex) => pieces.push(Piece { convex, bounds: convex.bounds(), fixture, part: 0 }),
-        PlacedShape::Compound(_) => add_parts(pieces, region, fixture, placed),
+        PlacedShape::Convex(convex) => {
+            obstacles.push(Obstacle { convex, bounds: convex.bounds(), fixture, index: 0, motion });
+        }
+        _ => add_compound(obstacles, region, fixture, placed, motion),
     }
 }
 
-fn add_parts<'w, D: Dim>(
-    pieces: &mut Vec<Piece<'w, D>>,
+fn add_compound<'w, D: Dim>(
+    obstacles: &mut Vec<Obstacle<'w, D>>,
     region: &Aabb<D>,
     fixture: Fixture<D>,
     placed: &PlacedShape<'w, D>,
+    motion: D::Vector,
 ) {
-    placed.parts_in(region, |part, convex| {
+    placed.parts_in(region, |index, convex| {
         let bounds = convex.bounds();
         if bounds.overlaps(region) {
-            pieces.push(Piece { convex, bounds, fixture, part });
+            obstacles.push(Obstacle { convex, bounds, fixture, index, motion });
         }
     });
 }

@@ -1,107 +1,155 @@
-//! One mover among the things that it cannot move: fixed colliders and terrain.
+//! The mover: one shape among the things that it cannot move, by collide and slide.
 //!
-//! What is near is gathered once into a list of convex pieces, and every sweep and test runs over that list. Nothing
-//! here looks at a piece's neighbours to hide seams. A sweep stops only where it would sink in, which on a flush run
-//! of pieces is never at a join.
+//! Every move of a body among fixed colliders and terrain is one call of [`Mover::move_shape`].
+//!
+//! 1. What is near is gathered into a list of convex obstacles, each with its own motion (`gather`, `moving_walls`).
+//! 2. An obstacle that the shape starts outside is hard. One that it starts inside is a soft plane, on the side that
+//!    the shape came from (`soft`). Only a shape that came from no side searches for room (`search`).
+//! 3. The shape is cast in each obstacle's frame (`cast`, `one_way`), and slides on the planes that it meets (`slide`).
+//!    Soft planes only add to the motion that is cast, so nothing hard is ever crossed.
+//! 4. A character is a policy for that slide (`character`).
 
-mod footing;
-mod free;
+mod cast;
+mod character;
+mod fast_paths;
+mod findings;
 mod gather;
-mod journey;
+mod move_shape;
+mod moving_walls;
 mod nearby;
-mod shortcut;
-mod shove;
-mod sweep;
-mod touch;
-mod walk;
+mod one_way;
+mod projectile;
+mod report;
+mod search;
+mod slide;
+mod soft;
 mod wall_planes;
 
-use crate::base::{Aabb, Dim, Pose, Vector, VectorOps, min};
-use crate::geometry::{Convex, Core, Plane};
-use crate::scene::{Fixture, QueryFilter, Scene, Scope};
-use crate::shape::PlacedShape;
-use crate::store::ColliderFlags;
-use free::Search;
-pub(crate) use free::Trapped;
-pub(crate) use journey::{Journey, time_by_length};
-pub(crate) use shortcut::{Shortcut, Taken};
-pub(crate) use shove::Move;
-pub(crate) use sweep::Stop;
-pub(crate) use touch::{Findings, WallContact};
-pub(crate) use walk::Walk;
+use cast::CastHit;
+pub(crate) use fast_paths::{FastMove, FastPath};
+pub(crate) use findings::{Findings, WallContact};
+pub(crate) use move_shape::{Policy, Request};
+pub(crate) use moving_walls::Move;
 pub(crate) use wall_planes::WallPlane;
 
-/// A convex part of the mover, from its position.
+use crate::base::tolerance::Tolerance;
+use crate::base::{Aabb, Dim, Pose, Vector, VectorOps, min};
+use crate::geometry::{Convex, Core, Plane, Separation, separation};
+use crate::scene::{Fixture, FixtureId, QueryFilter, Scene, Scope};
+use crate::shape::PlacedShape;
+use crate::store::ColliderFlags;
+
+/// A convex part of the moving shape, from its position.
 #[derive(Clone, Copy)]
-pub(crate) struct Limb<'w, D: Dim> {
-    pub convex: Convex<'w, D>,
-    pub bounds: Aabb<D>,
-    pub collider: u32,
+struct Part<'w, D: Dim> {
+    convex: Convex<'w, D>,
+    bounds: Aabb<D>,
+    collider: u32,
     /// Its layer and mask.
-    pub filter: (u32, u32),
+    filter: (u32, u32),
 }
 
-/// A convex part of something near the mover.
+/// A convex part of something near the shape, where the present substep leaves it.
 #[derive(Clone, Copy)]
-pub(crate) struct Piece<'w, D: Dim> {
+pub(crate) struct Obstacle<'w, D: Dim> {
     pub convex: Convex<'w, D>,
-    pub bounds: Aabb<D>,
+    bounds: Aabb<D>,
     pub fixture: Fixture<D>,
-    part: u32,
+    /// Which of the fixture's parts it is.
+    index: u32,
+    /// How far it goes in the present substep.
+    motion: D::Vector,
 }
 
-/// The memory of a [`Surroundings`], kept from one to the next.
+/// What has happened in a move so far. It only grows, so a trial is taken back by cutting it short.
+#[derive(Default)]
+pub(crate) struct Log<D: Dim> {
+    pub contacts: Vec<WallContact<D>>,
+    /// The planes that blocked the motion. A limit is how far the plane recedes in a whole step.
+    pub blocked: Vec<Plane<D>>,
+    /// Where the path turned, and at what fraction of the step.
+    pub waypoints: Vec<(f32, D::Vector)>,
+    /// The motion that dynamic bodies have taken from a rider, other than by holding it up.
+    pub pressed: D::Vector,
+}
+
+/// Lists that are kept for their memory.
+#[derive(Default)]
+struct Lists<D: Dim> {
+    candidates: Vec<cast::Candidate<D>>,
+    near: Vec<Near<D>>,
+    /// The overlaps whose side is known.
+    sided: Vec<Near<D>>,
+    soft: Vec<soft::SoftPlane<D>>,
+    planes: Vec<Plane<D>>,
+    /// The one-way fixtures that the shape started on.
+    resting_on: Vec<FixtureId>,
+    /// The soft contacts of the bodies that this step has left squeezed, sorted by body.
+    squeezed: Vec<(u32, WallContact<D>)>,
+    search: search::Search<D>,
+    nearby: nearby::Nearby<D>,
+}
+
+/// A part and an obstacle, by their places in the lists, and how they stand.
+#[derive(Clone, Copy)]
+struct Near<D: Dim> {
+    part: usize,
+    obstacle: usize,
+    found: Separation<D>,
+}
+
+/// The memory of a [`Mover`], kept from one to the next.
 #[derive(Default)]
 pub(crate) struct Buffers<D: Dim> {
-    limbs: Vec<Limb<'static, D>>,
-    pieces: Vec<Piece<'static, D>>,
-    notes: Notes<D>,
+    parts: Vec<Part<'static, D>>,
+    obstacles: Vec<Obstacle<'static, D>>,
+    log: Log<D>,
+    lists: Lists<D>,
 }
 
 impl<D: Dim> Buffers<D> {
-    /// For buffers that will be used with one world, again and again.
-    pub fn keep(&mut self) {
-        self.notes.nearby.enable();
+    /// Where the last move turned.
+    pub fn waypoints(&self) -> impl Iterator<Item = D::Vector> {
+        self.log.waypoints.iter().map(|waypoint| waypoint.1)
     }
-}
 
-/// What has happened to the mover so far.
-#[derive(Default)]
-pub(crate) struct Notes<D: Dim> {
-    pub mets: Vec<WallContact<D>>,
-    /// Takes the place of `mets` during a move that will be taken back.
-    pub trial_mets: Vec<WallContact<D>>,
-    /// The ways in which its velocity was blocked.
-    pub blocked: Vec<Plane<D>>,
-    /// Where its path bent, and at what fraction of the move.
-    pub trail: Vec<(f32, D::Vector)>,
-    touches: Vec<touch::Touch<D>>,
-    search: Search<D>,
-    walls: Vec<u32>,
-    in_range: Vec<(usize, usize, crate::geometry::Separation<D>)>,
-    nearby: nearby::Nearby<D>,
+    /// How far the last move pressed on dynamic bodies.
+    pub fn pressed(&self) -> D::Vector {
+        self.log.pressed
+    }
+
+    /// Forgets what a step learned of its bodies, and turns on the cache that pays over many steps.
+    pub fn end_step(&mut self) {
+        self.lists.squeezed.clear();
+        self.lists.nearby.enable();
+    }
 }
 
 pub(crate) struct Mover<'w, D: Dim> {
     pub scene: &'w Scene<D>,
-    pub query: QueryFilter<'w, D>,
-    pub limbs: Vec<Limb<'w, D>>,
-    /// Of all the limbs.
+    /// The bodies that have moved or turned in this step, sorted, and the step's length. Empty between steps.
+    pub moves: &'w [Move<D>],
+    dt: f32,
+    pub wanted: QueryFilter<'w, D>,
+    parts: Vec<Part<'w, D>>,
+    /// Of all the parts.
     pub bounds: Aabb<D>,
-    /// The largest side of the bounds, and their largest coordinate.
-    pub size: f32,
-    extent: f32,
-    /// Half the thickness of the thinnest limb.
-    pub min_extent: f32,
+    /// The largest side of the bounds, and half the smallest side of any part's.
+    size: f32,
+    min_extent: f32,
+    pub tolerance: Tolerance,
     /// Everything that overlaps `covered`, and perhaps more, in a fixed order.
-    pub pieces: Vec<Piece<'w, D>>,
+    pub obstacles: Vec<Obstacle<'w, D>>,
     covered: Aabb<D>,
-    /// Whether the pieces were chosen by hand, and must not be gathered again.
-    pinned: bool,
-    /// Whether it falls through the one-way pieces that it touches.
-    pub dropping: bool,
-    pub notes: Notes<D>,
+    substep: moving_walls::Substep<D>,
+    one_way: one_way::Mode<D>,
+    /// The way up of a rider, which dynamic bodies can lift but not push.
+    rider_up: D::Vector,
+    pub log: Log<D>,
+    lists: Lists<D>,
     pub narrow_tests: u32,
+    /// The obstacles that long casts have looked at in this move.
+    work: usize,
 }
 
 /// Keeps a list's memory while changing the lifetime of its items, which `collect` does in place.
@@ -110,134 +158,188 @@ fn recycle<From, To>(mut list: Vec<From>) -> Vec<To> {
     list.into_iter().filter_map(|_| None).collect()
 }
 
-/// How deep a mover may sink unnoticed.
+/// The tolerance for a shape with these bounds at a position.
 #[inline(always)]
-fn skin<V: Vector>(at: V, tolerance: f32, min_extent: f32) -> f32 {
-    // A flat query shape has no extent, and still needs a skin.
-    let rounding = 2.0 * f32::EPSILON * at.max_abs();
-    crate::base::max(0.5 * min(tolerance, min_extent), rounding)
+fn tolerance_for<D: Dim>(scene: &Scene<D>, bounds: &Aabb<D>, at: D::Vector, min_extent: f32) -> Tolerance {
+    Tolerance::new(scene.settings.tolerance, at.max_abs() + bounds.max.max(-bounds.min).largest(), min_extent)
 }
 
 impl<'w, D: Dim> Mover<'w, D> {
-    pub fn new(scene: &'w Scene<D>, buffers: Buffers<D>) -> Self {
+    pub fn new(scene: &'w Scene<D>, moves: &'w [Move<D>], dt: f32, buffers: Buffers<D>) -> Self {
         Self {
             scene,
-            query: QueryFilter::nobody(),
-            limbs: recycle(buffers.limbs),
+            moves,
+            dt,
+            wanted: QueryFilter::nobody(),
+            parts: recycle(buffers.parts),
             bounds: Aabb::empty(),
             size: 0.0,
-            extent: 0.0,
             min_extent: f32::MAX,
-            pieces: recycle(buffers.pieces),
+            tolerance: Tolerance::default(),
+            obstacles: recycle(buffers.obstacles),
             covered: Aabb::empty(),
-            pinned: false,
-            dropping: false,
-            notes: buffers.notes,
+            substep: Default::default(),
+            one_way: Default::default(),
+            rider_up: D::Vector::ZERO,
+            log: buffers.log,
+            lists: buffers.lists,
             narrow_tests: 0,
+            work: 0,
         }
     }
 
     pub fn into_buffers(self) -> Buffers<D> {
-        Buffers { limbs: recycle(self.limbs), pieces: recycle(self.pieces), notes: self.notes }
+        Buffers { parts: recycle(self.parts), obstacles: recycle(self.obstacles), log: self.log, lists: self.lists }
     }
 
-    /// Starts on a body. Its limbs are the colliders that walls stop.
-    pub fn take_body(&mut self, body: u32, rotation: D::Rotation) {
+    /// Starts on a body at a pose. Its parts are those of the colliders that walls stop.
+    pub fn take_body(&mut self, body: u32, pose: Pose<D>) {
         self.take_nobody(QueryFilter { body, scope: Scope::Walls, ..QueryFilter::nobody() });
-        self.turn(rotation);
+        self.turn(pose.rotation);
+        self.set_tolerance_at(pose.position);
     }
 
-    /// Starts on a mover with no limbs yet.
-    pub fn take_nobody(&mut self, query: QueryFilter<'w, D>) {
-        (self.query, self.dropping) = (query, false);
-        self.notes.mets.clear();
-        self.notes.blocked.clear();
-        self.notes.trail.clear();
-        self.clear_limbs();
-        self.forget_pieces();
+    /// Whether an obstacle is a dynamic body's, as only a rider's can be.
+    #[inline(always)]
+    fn is_body(&self, fixture: &Fixture<D>) -> bool {
+        matches!((self.wanted.scope, fixture.id), (Scope::Solids, FixtureId::Collider(collider))
+            if self.scene.proxies[collider as usize].is(ColliderFlags::DYNAMIC))
     }
 
-    fn clear_limbs(&mut self) {
-        self.limbs.clear();
+    /// Starts on a shape that has no parts yet.
+    pub fn take_nobody(&mut self, wanted: QueryFilter<'w, D>) {
+        (self.wanted, self.substep, self.one_way) = (wanted, Default::default(), Default::default());
+        self.rewind([0; 3]);
+        self.work = 0;
+        self.lists.soft.clear();
+        self.lists.resting_on.clear();
+        self.clear_parts();
+        self.forget_obstacles();
+    }
+
+    fn clear_parts(&mut self) {
+        self.parts.clear();
         (self.bounds, self.min_extent) = (Aabb::empty(), f32::MAX);
     }
 
-    /// Gives the body's limbs a rotation.
-    pub fn turn(&mut self, rotation: D::Rotation) {
-        self.clear_limbs();
+    /// Gives the body's parts a rotation.
+    fn turn(&mut self, rotation: D::Rotation) {
+        self.clear_parts();
         let scene = self.scene;
-        for collider in scene.chain(self.query.body) {
+        for collider in scene.chain(self.wanted.body) {
             let proxy = &scene.proxies[collider as usize];
             if proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC) {
-                self.query.filter = (self.query.filter.0 | proxy.layer, self.query.filter.1 | proxy.mask);
                 let filter = (proxy.layer, proxy.mask);
+                self.wanted.filter = (self.wanted.filter.0 | filter.0, self.wanted.filter.1 | filter.1);
                 if !proxy.is(ColliderFlags::GENERAL) && rotation == scene.bodies[proxy.body as usize].rotation {
-                    self.add_limb(
-                        Convex { core: Core::Aligned(proxy.core), radius: proxy.radius },
-                        proxy.bounds(),
-                        collider,
-                        filter,
-                    );
+                    let convex = Convex { core: Core::Aligned(proxy.core), radius: proxy.radius };
+                    self.add_part(Part { convex, bounds: proxy.bounds(), collider, filter });
                 } else {
-                    self.add_limbs(
-                        &scene.placed_at(collider, Pose { position: D::Vector::ZERO, rotation }),
-                        collider,
-                        filter,
-                    );
+                    let placed = scene.placed_at(collider, Pose { position: D::Vector::ZERO, rotation });
+                    self.add_parts(&placed, collider, filter);
                 }
             }
         }
     }
 
-    pub fn add_limbs(&mut self, placed: &PlacedShape<'w, D>, collider: u32, filter: (u32, u32)) {
-        placed.parts_in(&Aabb::everywhere(), |_, convex| self.add_limb(convex, convex.bounds(), collider, filter));
+    pub fn add_parts(&mut self, placed: &PlacedShape<'w, D>, collider: u32, filter: (u32, u32)) {
+        let add = |_, convex: Convex<'w, D>| self.add_part(Part { convex, bounds: convex.bounds(), collider, filter });
+        placed.parts_in(&Aabb::everywhere(), add);
     }
 
     #[inline(always)]
-    fn add_limb(&mut self, convex: Convex<'w, D>, bounds: Aabb<D>, collider: u32, filter: (u32, u32)) {
-        self.set_bounds(self.bounds.union(bounds));
-        self.min_extent = min(self.min_extent, bounds.size().smallest() * 0.5);
-        self.limbs.push(Limb { convex, bounds, collider, filter });
+    fn add_part(&mut self, part: Part<'w, D>) {
+        self.set_bounds(self.bounds.union(part.bounds));
+        self.min_extent = min(self.min_extent, part.bounds.size().smallest() * 0.5);
+        self.parts.push(part);
+    }
+
+    /// Whether walls stop any of the body's colliders.
+    pub fn is_solid(&self) -> bool {
+        !self.parts.is_empty()
     }
 
     #[inline(always)]
     pub fn set_bounds(&mut self, bounds: Aabb<D>) {
-        (self.bounds, self.size, self.extent) =
-            (bounds, bounds.size().largest(), bounds.max.max(-bounds.min).largest());
-    }
-
-    /// The gap that counts as touching, for the mover at a position.
-    #[inline]
-    pub fn tolerance(&self, at: D::Vector) -> f32 {
-        self.scene.settings.tolerance_at(at.max_abs() + self.extent)
+        (self.bounds, self.size) = (bounds, bounds.size().largest());
     }
 
     #[inline]
-    fn skin(&self, at: D::Vector) -> f32 {
-        skin(at, self.tolerance(at), self.min_extent)
+    fn set_tolerance_at(&mut self, at: D::Vector) {
+        self.tolerance = tolerance_for(self.scene, &self.bounds, at, self.min_extent);
+    }
+
+    /// The lengths of the log's lists, to rewind to.
+    #[inline]
+    fn mark(&self) -> [usize; 3] {
+        [self.log.contacts.len(), self.log.blocked.len(), self.log.waypoints.len()]
+    }
+
+    #[inline]
+    fn rewind(&mut self, [contacts, blocked, waypoints]: [usize; 3]) {
+        self.log.contacts.truncate(contacts);
+        self.log.blocked.truncate(blocked);
+        self.log.waypoints.truncate(waypoints);
+    }
+
+    /// Runs something and forgets what it logged.
+    #[inline]
+    fn trial<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let (mark, pressed, result) = (self.mark(), self.log.pressed, run(self));
+        self.rewind(mark);
+        self.log.pressed = pressed;
+        result
     }
 
     #[inline(always)]
-    pub fn blocks(&self, limb: &Limb<D>, piece: &Piece<D>) -> bool {
-        piece.fixture.solid && self.scene.settings.masks.moves(limb.filter, piece.fixture.filter)
+    fn blocks(&self, part: &Part<D>, obstacle: &Obstacle<D>) -> bool {
+        obstacle.fixture.solid && self.scene.settings.masks.moves(part.filter, obstacle.fixture.filter)
     }
 
-    /// Whether a piece acts on a limb that meets it along `normal` from `at`. Only a one-way piece may not.
+    /// How a part stands to an obstacle, with the older collider on the negative side of a tie.
+    fn separation(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>) -> Separation<D> {
+        match obstacle.fixture.id {
+            FixtureId::Collider(wall) if self.scene.creation_index(wall) < self.scene.creation_index(part.collider) => {
+                let found = separation(&obstacle.convex, -at, &part.convex);
+                Separation { point: found.point + at, ..found.flipped() }
+            }
+            _ => separation(&part.convex, at, &obstacle.convex),
+        }
+    }
+
+    /// Lists the parts and obstacles that are `wanted` and at most `range` apart as the substep begins. A negative
+    /// range asks for overlaps. Hand the list back to `lists.near`.
     #[inline(always)]
-    pub fn faces(&self, limb: &Limb<D>, at: D::Vector, piece: &Piece<D>, normal: D::Vector) -> bool {
-        piece
-            .fixture
-            .one_way
-            .is_none_or(|facing| normal.dot(facing) < -0.1 && self.is_clear_of(limb, at, piece, facing))
+    fn near(
+        &mut self,
+        at: D::Vector,
+        range: f32,
+        wanted: impl Fn(&Self, &Part<D>, &Obstacle<D>) -> bool,
+    ) -> Vec<Near<D>> {
+        self.cover(&self.bounds.moved(at).grown(range.max(self.tolerance.touch)));
+        let mut near = std::mem::take(&mut self.lists.near);
+        near.clear();
+        for (part_index, part) in self.parts.iter().enumerate() {
+            let bounds = part.bounds.moved(at).grown(if range < 0.0 { 0.5 * range } else { range });
+            for (index, obstacle) in self.obstacles.iter().enumerate() {
+                let reach = if self.substep.moves { bounds.moved(obstacle.motion) } else { bounds };
+                if obstacle.bounds.overlaps(&reach) && wanted(self, part, obstacle) {
+                    self.narrow_tests = self.narrow_tests.wrapping_add(1);
+                    let found = self.separation(part, at + obstacle.motion, obstacle);
+                    if found.gap <= range {
+                        near.push(Near { part: part_index, obstacle: index, found });
+                    }
+                }
+            }
+        }
+        near
     }
+}
 
-    fn is_clear_of(&self, limb: &Limb<D>, at: D::Vector, piece: &Piece<D>, facing: D::Vector) -> bool {
-        // A round limb must be wholly above a flat platform, or it would catch on the platform's ends.
-        let gap = if piece.convex.is_flat_toward(facing) {
-            limb.convex.gap_along(at, &piece.convex, -facing)
-        } else {
-            crate::geometry::separation(&limb.convex, at, &piece.convex).gap
-        };
-        gap >= self.tolerance(at) * if self.dropping { 2.0 } else { -1.0 }
+impl<D: Dim> Part<'_, D> {
+    /// The gap to an obstacle along a unit direction: negative unless the obstacle is wholly beyond the part.
+    #[inline(always)]
+    fn gap_along(&self, at: D::Vector, obstacle: &Obstacle<D>, direction: D::Vector) -> f32 {
+        self.convex.gap_along(at, &obstacle.convex, direction)
     }
 }

@@ -1,11 +1,9 @@
 //! The walls round a body as planes, for the solver.
 
-use super::{Mover, WallContact};
-use crate::base::{Dim, Vector, max, min};
-use crate::geometry::{impact, separation};
-
-/// The most planes that one look round finds for a body.
-const PLANES: usize = 8;
+use super::slide::MAX_PLANES;
+use super::{Mover, Near, WallContact};
+use crate::base::{Dim, Vector, VectorOps, max, min};
+use crate::geometry::{Separation, impact};
 
 /// A wall that a body may be pushed `gap` toward, along the contact's normal.
 #[derive(Clone, Copy)]
@@ -17,58 +15,73 @@ pub(crate) struct WallPlane<D: Dim> {
 impl<D: Dim> Mover<'_, D> {
     /// Adds a plane for each wall within `margin` of a body, nearest first, unless it lies behind one in the list.
     pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>) {
-        let pose = self.scene.pose_of(body);
-        self.take_body(body, pose.rotation);
-        if self.limbs.is_empty() {
+        let (pose, controller) = (self.scene.pose_of(body), self.scene.bodies[body as usize].controller());
+        self.take_body(body, pose);
+        if !self.is_solid() {
             return;
         }
-        // Farther than its own size, the slide at the end of the step does the work.
-        let (at, tolerance, range) = (pose.position, self.tolerance(pose.position), min(margin, self.size));
-        self.cover(&self.region(at, D::Vector::ZERO).grown(range));
-        let mut nearby = std::mem::take(&mut self.notes.in_range);
-        nearby.clear();
-        for (limb_index, limb) in self.limbs.iter().enumerate() {
-            for (index, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| self.blocks(limb, piece)) {
-                let mut found = separation(&limb.convex, at, &piece.convex);
-                // Corner to corner, many planes part two shapes. The one that counts is the one that would stop a
-                // move: a ramp's face, and not its tip.
-                let are_boxes = limb.convex.is_aligned() && piece.convex.is_aligned();
-                if found.gap <= range + tolerance && limb.convex.radius == 0.0 && !are_boxes {
-                    let toward = found.normal * (max(found.gap, 0.0) + 2.0 * tolerance);
-                    let Some(stop) = impact(&limb.convex, at, toward, &piece.convex, 0.5 * tolerance) else { continue };
-                    (found.normal, found.gap) = (stop.normal, limb.convex.gap_along(at, &piece.convex, stop.normal));
-                }
-                if found.gap <= range + tolerance && self.faces(limb, at, piece, found.normal) {
-                    nearby.push((limb_index, index, found));
-                }
+        let (at, touch, first) = (pose.position, self.tolerance.touch, planes.len());
+        if let Some(controller) = controller.filter(|controller| controller.state.dropping) {
+            self.one_way.drop = self.platform_under(at, -controller.settings.up, margin);
+        }
+        if self.squeezed().next().is_some() {
+            self.classify(at, 0.0);
+        }
+        // Farther than its own size, the move at the end of the step does the work.
+        let mut near =
+            self.near(at, min(margin, self.size) + touch, |this, part, obstacle| this.blocks(part, obstacle));
+        while planes.len() < first + MAX_PLANES {
+            near.retain(|each| {
+                let (part, obstacle) = (&self.parts[each.part], &self.obstacles[each.obstacle]);
+                planes.iter().all(|plane| part.gap_along(at, obstacle, plane.contact.normal) < plane.gap - touch)
+            });
+            let Some(nearest) = (0..near.len()).min_by(|&a, &b| near[a].found.gap.total_cmp(&near[b].found.gap)) else {
+                break;
+            };
+            let each = near.remove(nearest);
+            if let Some(found) = self.plane_of(at, each) {
+                let contact =
+                    WallContact::touching(self.parts[each.part].collider, self.obstacles[each.obstacle].fixture, found);
+                planes.push(WallPlane { gap: max(found.gap, 0.0), contact: WallContact { depth: 0.0, ..contact } });
+                near.retain(|other| {
+                    self.soft_plane_over(other.part, &self.obstacles[other.obstacle])
+                        .is_none_or(|soft| soft.normal != found.normal)
+                });
             }
         }
-        let gap_along = |limb: usize, piece: usize, normal| {
-            self.limbs[limb].convex.gap_along(at, &self.pieces[piece].convex, normal)
-        };
-        for _ in 0..PLANES {
-            let known = |&(limb, piece, _): &(usize, usize, _)| {
-                planes.iter().any(|wall| gap_along(limb, piece, wall.contact.normal) >= wall.gap - tolerance)
-            };
-            nearby.retain(|each| !known(each));
-            // Of two that are equally near, the true surface is the one that has the other behind it.
-            let nearest = nearby.iter().copied().reduce(|a, b| {
-                let tie = (a.2.gap - b.2.gap).abs() <= 0.5 * tolerance;
-                let b_wins = if tie {
-                    gap_along(a.0, a.1, b.2.normal) > gap_along(b.0, b.1, a.2.normal)
-                } else {
-                    b.2.gap < a.2.gap
-                };
-                if b_wins { b } else { a }
-            });
-            nearby.retain(|each| nearest.is_none_or(|nearest| (each.0, each.1) != (nearest.0, nearest.1)));
-            let Some((limb, piece, found)) = nearest else { break };
-            let met = WallContact {
-                depth: 0.0,
-                ..WallContact::touching(self.limbs[limb].collider, self.pieces[piece].fixture, found)
-            };
-            planes.push(WallPlane { gap: max(found.gap, 0.0), contact: met });
+        self.lists.near = near;
+        // However hard it is pushed, a steep face gives a character no height.
+        let Some(settings) = controller.map(|controller| &controller.settings) else { return };
+        for WallPlane { gap, contact } in &mut planes[first..] {
+            if settings.is_steep(-contact.normal) {
+                let level = contact.normal.across(settings.up);
+                (*gap, contact.normal) = (*gap / level.length(), level / level.length());
+            }
         }
-        self.notes.in_range = nearby;
+    }
+
+    fn plane_of(&self, at: D::Vector, Near { part: index, obstacle, mut found }: Near<D>) -> Option<Separation<D>> {
+        let (part, obstacle, tolerance) = (&self.parts[index], &self.obstacles[obstacle], self.tolerance);
+        if let Some(soft) = self.soft_plane_over(index, obstacle) {
+            return Some(Separation { normal: soft.normal, ..found });
+        }
+        // Corner to corner, many planes part two shapes. The one that counts is the one that would stop a move: a
+        // ramp's face, and not its tip.
+        if part.convex.radius == 0.0 && !(part.convex.is_aligned() && obstacle.convex.is_aligned()) {
+            let toward = found.normal * (max(found.gap, 0.0) + 2.0 * tolerance.touch);
+            found.normal = impact(&part.convex, at, toward, &obstacle.convex, tolerance.slop)?.normal;
+            found.gap = part.gap_along(at, obstacle, found.normal);
+        }
+        let flush = at + found.normal * max(found.gap, 0.0);
+        found.normal = self.face_or(part, flush, obstacle, found.normal);
+        if !self.is_solid_from(part, at, flush, obstacle, found.normal) {
+            return None;
+        }
+        let surface = self.hiding_surface(part, flush, 0.0, obstacle, found.normal);
+        Some(surface.map_or(found, |(_, normal)| Separation {
+            normal,
+            gap: part.gap_along(at, obstacle, normal),
+            ..found
+        }))
     }
 }

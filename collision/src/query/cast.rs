@@ -25,27 +25,27 @@ impl<D: Dim> Scene<D> {
         if let Some(found) = overlapped.first().filter(|_| !filter.skip_inside) {
             return Ok(Some(*found));
         }
-        let mut around = Mover::new(self, Buffers::default());
-        around.take_nobody(QueryFilter::query(filter));
-        around.add_limbs(&placed, NONE, (u32::MAX, u32::MAX));
+        let mut mover = Mover::new(self, &[], 0.0, Buffers::default());
+        mover.take_nobody(QueryFilter::query(filter));
+        mover.add_parts(&placed, NONE, (u32::MAX, u32::MAX));
         let mut found = None;
-        around.legs(at, direction * reach, &mut |around, leg| {
+        mover.segments(at, direction * reach, &mut |mover, segment| {
             if !overlapped.is_empty() {
                 let is_skipped = |id| {
                     overlapped
                         .binary_search_by_key(&self.rank_of(&self.target(id)), |hit| self.rank_of(&hit.target))
                         .is_ok()
                 };
-                around.pieces.retain(|piece| !is_skipped(piece.fixture.id));
+                mover.obstacles.retain(|obstacle| !is_skipped(obstacle.fixture.id));
             }
-            found = around.sweep_gathered(leg.from, leg.motion).map(|stop| {
-                let distance = (stop.position - at).dot(direction).clamp(0.0, reach);
+            found = mover.cast_gathered(segment.from, segment.motion).map(|hit| {
+                let distance = (hit.position - at).dot(direction).clamp(0.0, reach);
                 Found {
-                    id: stop.fixture.id,
-                    part: self.part_at(stop.fixture.id, stop.point, stop.normal),
+                    id: hit.fixture.id,
+                    part: self.part_at(hit.fixture.id, hit.point, hit.normal),
                     distance,
-                    point: stop.point,
-                    normal: -stop.normal,
+                    point: hit.point,
+                    normal: -hit.normal,
                     inside: false,
                 }
             });

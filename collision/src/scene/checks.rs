@@ -26,6 +26,10 @@ pub(crate) fn check_collider<D: Dim>(collider: &Collider<D>, scale: D::Vector, m
     check::point("a collider's offset", collider.offset)?;
     check::rotation::<D>(collider.rotation)?;
     check::layer(collider.layer)?;
+    check::velocity(collider.surface_velocity)?;
+    if collider.stops && collider.response == Response::Solid {
+        return Err(Error::invalid("a collider that stops", "a trigger", format_args!("a solid")));
+    }
     collider.one_way.map(|facing| check::direction("a one-way direction", facing)).transpose()?;
     check_fit(collider, scale, mass)
 }

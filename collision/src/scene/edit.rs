@@ -1,7 +1,7 @@
 //! Filling and emptying slots.
 
 use super::Scene;
-use crate::base::Dim;
+use crate::base::{Dim, Pose};
 use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Controller, Motion, NONE, Proxy};
 use crate::types::{Body, CharacterState, Collider};
 
@@ -55,7 +55,9 @@ impl<D: Dim> Scene<D> {
         proxy.flags &= ColliderFlags::SILENCED | ColliderFlags::SILENCED_UNREAD;
         rest.shape = crate::shape::Shape::ball(1.0);
         if rest.options.take().is_some() {
-            [&mut self.ignoring, &mut self.merging].into_iter().for_each(|set| set.set(slot, false));
+            [&mut self.ignoring, &mut self.merging, &mut self.stopping]
+                .into_iter()
+                .for_each(|set| set.set(slot, false));
         }
         if rest.creation_index <= self.colliders_stepped {
             self.contacts.silence(slot, proxy);
@@ -65,6 +67,12 @@ impl<D: Dim> Scene<D> {
             self.collider_slots.free.push(slot);
         }
         self.list(slot);
+    }
+
+    /// For an awake body.
+    pub fn set_target(&mut self, body: u32, target: Pose<D>) {
+        self.bodies[body as usize].control.get_or_insert_default().target = Some(target);
+        self.motions[body as usize].flags.insert(BodyFlags::HAS_TARGET);
     }
 
     #[inline]

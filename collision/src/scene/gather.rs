@@ -1,11 +1,11 @@
 //! Finding the colliders and cells in a region.
 
 use super::Scene;
-use crate::base::{Aabb, Dim, limits};
+use crate::base::{Aabb, Dim, VectorOps, limits};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::spatial::Tree;
-use crate::store::{ColliderFlags, NONE};
+use crate::store::{BodyFlags, ColliderFlags, NONE};
 use crate::terrain::{Coords, Profile, Terrain, Value};
 use crate::types::{Filter, Target};
 
@@ -27,6 +27,8 @@ pub(crate) struct Fixture<D: Dim> {
     /// Its layer and mask.
     pub filter: (u32, u32),
     pub solid: bool,
+    /// Whether it has a surface velocity.
+    pub conveys: bool,
     pub one_way: Option<D::Vector>,
 }
 
@@ -36,6 +38,8 @@ pub(crate) enum Scope<'a, D: Dim> {
     Scenery,
     /// Those, and the awake solids of fixed bodies.
     Walls,
+    /// Those, and the solids of dynamic bodies.
+    Solids,
     /// All that a query's filter accepts, as solids on every layer, and two-sided unless it says otherwise.
     Query(Filter<'a, D>),
 }
@@ -86,7 +90,13 @@ impl<D: Dim> Fixture<D> {
     #[inline(always)]
     pub fn of_cell(terrain: usize, cell: Coords, value: Value, profile: &Profile<D>) -> Self {
         let id = FixtureId::Cell { terrain: terrain as u32, cell, value };
-        Self { id, filter: (profile.layer, profile.mask), solid: profile.solid, one_way: profile.one_way }
+        Self {
+            id,
+            filter: (profile.layer, profile.mask),
+            solid: profile.solid,
+            conveys: profile.conveys,
+            one_way: profile.one_way,
+        }
     }
 }
 
@@ -97,7 +107,55 @@ impl<D: Dim> Scene<D> {
         let one_way =
             proxy.is(ColliderFlags::ONE_WAY).then(|| self.facing(collider, self.bodies[proxy.body as usize].rotation));
         let (id, solid) = (FixtureId::Collider(collider), proxy.is(ColliderFlags::SOLID));
-        Fixture { id, filter: (proxy.layer, proxy.mask), solid, one_way: one_way.flatten() }
+        Fixture {
+            id,
+            filter: (proxy.layer, proxy.mask),
+            solid,
+            conveys: proxy.is(ColliderFlags::CONVEYS),
+            one_way: one_way.flatten(),
+        }
+    }
+
+    /// The velocity of a conveyor's surface, less its part along a normal.
+    #[inline(never)]
+    pub fn surface_velocity(&self, id: FixtureId, normal: D::Vector) -> D::Vector {
+        match id {
+            FixtureId::Collider(collider) => {
+                let rotation = self.bodies[self.proxies[collider as usize].body as usize].rotation;
+                D::rotate(rotation, self.colliders[collider as usize].surface_velocity())
+            }
+            FixtureId::Cell { terrain, value, .. } => {
+                let kind = value.kind().and_then(|kind| self.terrains[terrain as usize].kind(kind).ok());
+                kind.map(|kind| kind.surface_velocity).unwrap_or_default()
+            }
+        }
+        .across(normal)
+    }
+
+    /// Whether a collider is a projectile that a fixture would stop.
+    #[inline]
+    pub fn is_stopped_by(&self, collider: u32, fixture: &Fixture<D>) -> bool {
+        let proxy = &self.proxies[collider as usize];
+        self.stopping.contains(collider)
+            && fixture.solid
+            && self.settings.masks.moves((proxy.layer, proxy.mask), fixture.filter)
+    }
+
+    /// Whether that is so and it is in flight, when it hears no solid but the one that does stop it.
+    #[inline]
+    pub fn flies_past(&self, collider: u32, fixture: &Fixture<D>) -> bool {
+        self.is_stopped_by(collider, fixture) && {
+            let body = self.proxies[collider as usize].body;
+            let motion = &self.motions[body as usize];
+            !motion.velocity.is_zero() || motion.flags.contains(BodyFlags::HAS_TARGET) || self.moved.contains(body)
+        }
+    }
+
+    #[inline]
+    pub fn either_flies_past(&self, [a, b]: [u32; 2]) -> bool {
+        [(a, b), (b, a)]
+            .into_iter()
+            .any(|(own, other)| self.stopping.contains(own) && self.flies_past(own, &self.fixture(other)))
     }
 
     pub fn facing(&self, collider: u32, rotation: D::Rotation) -> Option<D::Vector> {
@@ -147,6 +205,11 @@ impl<D: Dim> Scene<D> {
         match &wanted.scope {
             Scope::Scenery => {}
             Scope::Walls => self.walls.each(region, &|collider| self.bounds_of(collider), &mut found),
+            Scope::Solids => {
+                self.walls.each(region, &|collider| self.bounds_of(collider), &mut found);
+                let bodies = self.movers.search(true, wanted.filter.1, |collider| self.bounds_of(collider));
+                bodies.into_iter().for_each(|tree| tree.each(region, &mut found));
+            }
             Scope::Query(filter) => self.awake_trees(filter).for_each(|tree| tree.each(region, &mut found)),
         }
     }

@@ -1,8 +1,10 @@
-//! What a scene remembers of how its bodies have moved, for the game to read. No step depends on it.
+//! What a scene remembers of how its bodies have moved, for the game to read and for swept colliders to hear.
 
 use super::Scene;
 use crate::base::{Dim, Pose};
 use crate::store::BodyFlags;
+
+const MAX_TRAIL: usize = 256;
 
 impl<D: Dim> Scene<D> {
     /// For a body that has just been inserted or enabled: nothing has blocked it yet.
@@ -27,9 +29,20 @@ impl<D: Dim> Scene<D> {
         self.moved.set(body, true);
     }
 
+    /// Adds to the path of a character that has walked, which keeps its latest points.
+    pub fn extend_trail(&mut self, body: u32, points: impl IntoIterator<Item = D::Vector>) {
+        let trail = &mut self.bodies[body as usize].control.get_or_insert_default().trail;
+        trail.extend(points);
+        trail.dedup();
+        trail.drain(..trail.len().saturating_sub(MAX_TRAIL));
+    }
+
     /// Call it before a body is teleported.
     pub fn note_teleport(&mut self, body: u32, to: D::Vector) {
         self.teleported.set(body, true);
+        if self.walked.get(body).is_some() {
+            self.bodies[body as usize].clear_trail();
+        }
         self.walked.edit(body, |from| *from = to);
         self.previous.edit(body, |pose| pose.position = to);
     }
@@ -42,6 +55,10 @@ impl<D: Dim> Scene<D> {
 
     pub fn shift_history(&mut self, origin: D::Vector) {
         self.walked.edit_all(|from| *from -= origin);
+        for (body, _) in self.walked.iter() {
+            let points = self.bodies[body as usize].control.iter_mut().flat_map(|control| &mut control.trail);
+            points.for_each(|point| *point -= origin);
+        }
         self.previous.edit_all(|pose| pose.position -= origin);
     }
 
@@ -78,7 +95,10 @@ impl<D: Dim> Scene<D> {
     pub fn close_history(&mut self) {
         self.unstepped.iter().for_each(|body| self.motions[body as usize].flags.remove(BodyFlags::UNSTEPPED));
         self.unstepped.clear();
-        self.walked.iter().for_each(|(body, _)| self.moved.set(body, true));
+        for (body, _) in self.walked.iter() {
+            self.moved.set(body, true);
+            self.bodies[body as usize].clear_trail();
+        }
         self.walked.clear();
         self.previous.keep_only(&self.moved);
     }

@@ -11,6 +11,7 @@ mod lookup;
 mod refresh;
 mod sleep;
 mod terrain_edits;
+mod terrain_moves;
 mod validate;
 
 pub(crate) use checks::{check_body, check_collider, check_fit, check_mass, check_scale};
@@ -19,7 +20,7 @@ pub(crate) use gather::{Fixture, FixtureId, QueryFilter, Scope};
 pub(crate) use sleep::SleepTimer;
 pub(crate) use terrain_edits::{EditedCells, MOST_NOTES};
 
-use crate::base::{Bits, Dim, Pose};
+use crate::base::{Aabb, Bits, Dim, Pose};
 use crate::contacts::Contacts;
 use crate::store::{BodyRest, ColliderRest, FreeSpaceCache, Index, Motion, Proxy, Sleepers, Slots, Sparse};
 use crate::terrain::Terrains;
@@ -41,6 +42,8 @@ pub(crate) struct Scene<D: Dim> {
     /// In the order made.
     pub terrains: Terrains<D>,
     pub terrains_made: u32,
+    /// In the order of their terrains.
+    pub terrain_motions: Vec<terrain_moves::TerrainMotion<D>>,
     pub edited_cells: Vec<EditedCells>,
     pub contacts: Contacts<D>,
     pub moved: Bits,
@@ -52,6 +55,8 @@ pub(crate) struct Scene<D: Dim> {
     pub walked: Sparse<D::Vector>,
     /// With interpolation, where the bodies that the last step moved were after the step before it.
     pub previous: Sparse<Pose<D>>,
+    /// Sleepers that `move_to` has told to stay where they are in the next step.
+    pub holding: Bits,
     pub sleep_timer: SleepTimer,
 
     // The rest follows from the fields above, and no snapshot holds it.
@@ -66,6 +71,12 @@ pub(crate) struct Scene<D: Dim> {
     /// The living colliders that ignore bodies, and those that merge their events.
     pub ignoring: Bits,
     pub merging: Bits,
+    /// The living colliders that stop at solids.
+    pub stopping: Bits,
+    /// The active characters that take dynamic bodies for ground.
+    pub riders: Bits,
+    /// All that each moving terrain covers in the present step.
+    pub terrain_paths: Vec<Aabb<D>>,
     /// No collider has been wider than this.
     pub widest: f32,
     pub free_spaces: FreeSpaceCache<D>,

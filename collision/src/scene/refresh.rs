@@ -66,6 +66,8 @@ impl<D: Dim> Scene<D> {
         if rest.options.is_some() {
             self.ignoring.set(collider, !rest.ignored().is_empty());
             self.merging.set(collider, rest.merges());
+            self.stopping.set(collider, rest.stops());
+            proxy.flags.set(ColliderFlags::CONVEYS, !rest.surface_velocity().is_zero());
         }
         proxy.flags.set(ColliderFlags::ACTIVE, active);
         proxy.flags.set(ColliderFlags::DYNAMIC, motion.is_dynamic());
@@ -95,7 +97,12 @@ impl<D: Dim> Scene<D> {
             self.proxies.get(motion.first as usize).is_some_and(|proxy| proxy.is(ColliderFlags::ACTIVE));
         motion.flags.set(BodyFlags::SEVERAL_COLLIDERS, several);
         motion.flags.set(BodyFlags::CHARACTER, character);
+        let rides = rest.controller().is_some_and(|controller| controller.settings.bodies_as_ground);
+        self.riders.set(body, rides && motion.flags.contains(BodyFlags::ACTIVE));
         motion.flags.set(BodyFlags::HAS_TARGET, rest.target().is_some());
         motion.flags.set(BodyFlags::PLAIN, first_is_active && !several && !character);
+        if character && !self.riders.contains(body) {
+            self.bodies[body as usize].control.iter_mut().for_each(|control| control.pressed = D::Vector::ZERO);
+        }
     }
 }

@@ -28,6 +28,10 @@ impl<D: Dim> Scene<D> {
             self.awake_fixed.set(body, true);
             self.free_spaces.forget(body);
             self.each_collider(body, Self::wake_collider);
+            if self.holding.contains(body) {
+                self.holding.set(body, false);
+                self.set_target(body, self.pose_of(body));
+            }
         }
     }
 

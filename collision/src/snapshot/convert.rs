@@ -60,7 +60,7 @@ stored_struct!(Slots as Slots { free, dying, dead });
 stored_struct!(Cursor as Cursor { rank, sides_read } ..Self::default());
 stored_struct!(SlotKey as Id { slot, generation });
 stored_struct!(Pose<D> as Pose { position, rotation });
-stored_struct!(Character<D> as Character { up, step_height, max_slope, snap, edge_guard });
+stored_struct!(Character<D> as Character { up, step_height, max_slope, snap, edge_guard } ..Self::default());
 stored_struct!(CharacterState<D> as CharacterState { crushed, dropping; ground, wall, ceiling });
 stored_struct!(Surface<D> as Surface { normal, velocity; target });
 stored_struct!(CellKey as CellKey { collider, cell, solid, layer, mask, user_data; terrain, value });

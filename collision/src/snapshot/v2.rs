@@ -47,6 +47,36 @@ pub(super) enum Extra<D: Dim> {
         terrain: v1::Id,
         corners: [[i32; 3]; 2],
     },
+    /// The sleepers that `move_to` has told to stay where they are.
+    Holding(Vec<u32>),
+    /// The path that `move_character` has taken a swept character along since the last step.
+    Trail {
+        body: u32,
+        points: Vec<D::Vector>,
+    },
+    CharacterModes {
+        body: u32,
+        floating: bool,
+        bodies_as_ground: bool,
+        corner_correction: f32,
+        pressed: D::Vector,
+    },
+    Stops(Vec<u32>),
+    Conveyor {
+        collider: u32,
+        velocity: D::Vector,
+    },
+    ConveyorKind {
+        terrain: v1::Id,
+        kind: u16,
+        velocity: D::Vector,
+    },
+    /// Where a terrain is to go in the next step, and its velocity in the last.
+    TerrainMotion {
+        terrain: v1::Id,
+        target: Option<D::Vector>,
+        velocity: D::Vector,
+    },
 }
 
 /// The shapes that version 1 lacks.

@@ -1,66 +1,102 @@
 //! Projected Gauss-Seidel on positions, warm-started from the last step. Walls are planes.
 //!
-//! The solver moves nothing: it finds each body's net push, which the step then applies.
+//! 1. Each solid pair becomes a contact (`contacts`, `deep`) that starts with its last push (`warm_start`).
+//! 2. Bodies under a heavy load are steadied (`loads`).
+//! 3. Rounds solve the contacts, four at a time (`batch`, `schedule`, `blocks`), and then the `walls`. Between rounds,
+//!    new contacts are found for bodies that were pushed past their margin, and for `concave` shapes.
+//! 4. Rows and stacks that end at a wall are made flush (`shock`).
+//!
+//! The solver moves nothing: it finds each body's net push, which the step then applies. A solver body is a body's
+//! first proxy in the broad phase.
 
+mod batch;
+mod blocks;
+mod concave;
 mod contacts;
+mod deep;
+mod loads;
 mod report;
-mod rounds;
+mod schedule;
+mod shock;
 mod walls;
+mod warm_start;
 
-use contacts::Constraints;
+use batch::Round;
+use blocks::Blocks;
+use concave::ConcavePairs;
+use contacts::NarrowPhase;
 pub(crate) use contacts::share;
-use walls::WallConstraints;
+use deep::Coincident;
+use loads::{LIGHT_PUSH, Loads};
+use shock::Shock;
+use walls::Walls;
+use warm_start::WarmStart;
 
 use crate::base::threads::Shared;
-use crate::base::{Bits, Dim, Vector, VectorOps, clamped, limits, max, prefetch, slowed};
+use crate::base::{Bits, Dim, Vector, VectorOps, Wide, clamped, limits, prefetch, slowed};
 use crate::broad_phase::{AwakeProxy, BroadPhase};
 use crate::contacts::PairRecord;
 use crate::mover::{Mover, WallContact};
+use crate::scene::Scene;
 use crate::store::Motion;
 use crate::types::Diagnostics;
 
+/// The smallest change that a round makes, in tolerances.
+const LEAST_CHANGE: f32 = 1.0 / 16.0;
+/// How often shock propagation may go on after it has pushed a chain into bodies or walls that were not known.
+const MOST_SHOCKS: usize = 16;
+
 #[derive(Default)]
 pub(crate) struct Solver<D: Dim> {
-    constraints: Constraints<D>,
-    /// By solver body: how far the body has been pushed.
+    narrow_phase: NarrowPhase<D>,
+    /// How many contacts are in order. The rest were found later.
+    in_order: usize,
+    /// By solver body: how far it has been pushed.
     shifts: Vec<D::Vector>,
-    walls: WallConstraints<D>,
+    least_change: f32,
+    coincident: Coincident,
+    warm_start: WarmStart,
+    loads: Loads<D>,
+    blocks: Blocks<D>,
+    concave: ConcavePairs<D>,
+    walls: Walls<D>,
+    shock: Shock<D>,
     /// The solver bodies near walls that have not been pushed yet, and so need no wall constraints.
     unpushed: Vec<u32>,
     /// The solver bodies whose push must end with a slide among the walls.
     near_walls: Bits,
     escaped: Vec<u32>,
+    shared_narrow_phase: Shared<NarrowPhase<D>>,
     shared_records: Shared<Vec<PairRecord<D>>>,
 }
 
 impl<D: Dim> Solver<D> {
     pub fn solve(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>, diagnostics: &mut Diagnostics) {
-        let (scene, proxies) = (mover.scene, &broad_phase.listed.proxies);
-        self.shifts.clear();
-        self.shifts.resize(proxies.len(), D::Vector::ZERO);
-        self.near_walls.clear();
-        self.constraints.begin(scene, broad_phase);
-        if self.constraints.lists.constraints.is_empty() {
+        self.begin(mover.scene, broad_phase);
+        if self.narrow_phase.contacts.is_empty() {
             return;
         }
-        self.walls.clear(proxies.len());
-        self.unpushed.clear();
-        self.unpushed.extend(
-            broad_phase.listed.near_walls.iter().filter(|&&proxy| proxies[proxy as usize].solver_body == proxy),
-        );
-        self.constraints.warm_start(broad_phase, &mut self.shifts);
-        self.hold_at_walls(mover, broad_phase);
-        self.walls.relax(&mut self.shifts);
+        self.prepare(mover.scene, broad_phase);
+        self.find_walls(mover, broad_phase);
+        self.walls.relax(0, self.least_change, &mut self.shifts);
         self.walls.forget_depths();
-        let still = scene.settings.tolerance / 16.0;
-        while diagnostics.rounds < scene.settings.iterations && self.round(mover, broad_phase, diagnostics) > still {}
-        self.walls.propagate_shock(&mut self.constraints, &mut self.shifts);
-        self.follow_escapes(mover, broad_phase);
+        while diagnostics.rounds < mover.scene.settings.iterations && self.round(mover, broad_phase, diagnostics) {}
+        self.blocks.store(&mut self.narrow_phase.contacts, &mut self.shifts);
+        for _ in 0..MOST_SHOCKS {
+            if !self.propagate_shock(mover, broad_phase) {
+                break;
+            }
+        }
     }
 
     /// The solver bodies that were pushed near walls. Each must get there by way of the mover.
     pub fn near_walls(&self) -> &Bits {
         &self.near_walls
+    }
+
+    /// The solver bodies in a chain that has no room between the walls at its two ends.
+    pub fn jammed(&self) -> &Bits {
+        &self.shock.jammed
     }
 
     /// A solver body's net push.
@@ -73,21 +109,80 @@ impl<D: Dim> Solver<D> {
         self.shifts[solver_body as usize] = push;
     }
 
+    /// Adds to a solver body's push, which it then makes by way of the mover.
+    pub fn add_push(&mut self, solver_body: u32, push: D::Vector) {
+        self.shifts[solver_body as usize] += push;
+        self.near_walls.set(solver_body, true);
+    }
+
     /// The walls that held a solver body back.
     pub fn wall_contacts(&self, solver_body: u32) -> impl Iterator<Item = WallContact<D>> {
-        self.walls.mets(solver_body)
+        self.walls.contacts(solver_body)
     }
 
-    /// Gives the largest change, or infinity if there are new pairs to look at.
-    fn round(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>, diagnostics: &mut Diagnostics) -> f32 {
+    fn begin(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>) {
+        let listed = &broad_phase.listed;
+        self.shifts.clear();
+        self.shifts.resize(listed.proxies.len(), D::Vector::ZERO);
+        self.least_change = LEAST_CHANGE * scene.settings.tolerance;
+        self.loads.clear();
+        self.concave.clear();
+        self.walls.clear(listed.proxies.len());
+        self.shock.clear();
+        self.near_walls.clear();
+        self.unpushed.clear();
+        self.unpushed
+            .extend(listed.near_walls.iter().filter(|&&proxy| listed.proxies[proxy as usize].solver_body == proxy));
+        self.narrow_phase.begin(&mut self.shared_narrow_phase, scene, broad_phase);
+        self.in_order = self.narrow_phase.contacts.len();
+    }
+
+    /// Readies the contacts for the rounds, and applies the pushes that they start with.
+    fn prepare(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>) {
+        let contacts = &mut self.narrow_phase.contacts[..];
+        if self.narrow_phase.any_deep {
+            deep::keep_sides(scene, broad_phase, contacts);
+            self.coincident.spread(scene, broad_phase, contacts);
+        }
+        if self.warm_start.recall(contacts, &scene.contacts.pairs.live, broad_phase) >= LIGHT_PUSH {
+            self.loads.weigh(scene, broad_phase, contacts, &mut self.shifts);
+        }
+        self.blocks.begin(&broad_phase.listed.proxies, &self.loads, contacts, &mut self.shifts);
+    }
+
+    /// Says whether another round has anything to do.
+    fn round(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>, diagnostics: &mut Diagnostics) -> bool {
+        let (scene, known) = (mover.scene, self.narrow_phase.contacts.len());
+        let round = Round { scene, broad_phase, least_change: self.least_change };
+        let tally = self.blocks.relax(&round, &self.loads, &mut self.narrow_phase.contacts, &mut self.shifts);
+        self.find_walls(mover, broad_phase);
+        let has_changed = self.walls.relax(0, self.least_change, &mut self.shifts) | tally.has_changed;
+        let has_escapes = self.follow_escapes(mover, broad_phase);
+        let tests = self.concave.add_planes(scene, broad_phase, &mut self.narrow_phase.contacts, &self.shifts);
         diagnostics.rounds += 1;
-        let tally = self.constraints.relax(mover.scene, broad_phase, &mut self.shifts);
-        diagnostics.narrow_tests = diagnostics.narrow_tests.saturating_add(tally.tests);
-        let largest = max(tally.largest_change, self.hold_at_walls(mover, broad_phase));
-        if self.follow_escapes(mover, broad_phase) { f32::INFINITY } else { largest }
+        diagnostics.narrow_tests = diagnostics.narrow_tests.saturating_add(tally.tests + tests);
+        has_changed || has_escapes || self.narrow_phase.contacts.len() > known
     }
 
-    fn hold_at_walls(&mut self, mover: &mut Mover<D>, broad_phase: &BroadPhase<D>) -> f32 {
+    /// Says whether it pushed a body into the reach of something new.
+    fn propagate_shock(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>) -> bool {
+        let (contacts, walls) = (self.narrow_phase.contacts.len(), self.walls.len());
+        if self.shock.propagate(&self.walls, &mut self.narrow_phase.contacts, &mut self.shifts) {
+            self.find_walls(mover, broad_phase);
+            self.walls.relax(walls, self.least_change, &mut self.shifts);
+            self.follow_escapes(mover, broad_phase);
+        }
+        let (all, has_new) =
+            (&self.narrow_phase.contacts, self.narrow_phase.contacts.len() > contacts || self.walls.len() > walls);
+        if has_new {
+            let bodies = all[contacts..].iter().flat_map(|contact| contact.bodies);
+            self.shock.resume_at(bodies.chain(self.walls.bodies_from(walls)), all);
+        }
+        has_new
+    }
+
+    /// Adds wall constraints for the bodies that have been pushed for the first time.
+    fn find_walls(&mut self, mover: &mut Mover<D>, broad_phase: &BroadPhase<D>) {
         let Solver { unpushed, walls, near_walls, shifts, .. } = self;
         let pushed = unpushed.iter().filter(|&&solver_body| !shifts[solver_body as usize].is_zero());
         prefetch(pushed.map(|&solver_body| {
@@ -103,35 +198,37 @@ impl<D: Dim> Solver<D> {
             }
             !is_pushed
         });
-        walls.relax(shifts)
     }
 
     /// Looks round again for the bodies that have been pushed past their margin. Says whether any had been.
     fn follow_escapes(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>) -> bool {
-        let Solver { constraints, walls, near_walls, shifts, escaped, .. } = self;
-        broad_phase.regather(mover.scene, shifts, escaped);
-        for &solver_body in escaped.iter() {
-            walls.add(mover, broad_phase, solver_body);
-            near_walls.set(solver_body, true);
+        broad_phase.enlarge(mover.scene, &self.shifts, &mut self.escaped);
+        if self.escaped.is_empty() {
+            return false;
         }
-        if !escaped.is_empty() {
-            walls.relax(shifts);
-            constraints.extend(mover.scene, broad_phase);
+        let known = self.walls.len();
+        for &solver_body in &self.escaped {
+            self.walls.add(mover, broad_phase, solver_body);
+            self.near_walls.set(solver_body, true);
         }
-        !escaped.is_empty()
+        self.walls.relax(known, self.least_change, &mut self.shifts);
+        self.narrow_phase.extend(mover.scene, broad_phase);
+        true
     }
 
     /// Moves by its net push every body that has not slid there.
     pub fn apply(&self, proxies: &[AwakeProxy<D>], motions: &mut [Motion<D>], moved: &mut Bits, dt: f32) {
-        if self.constraints.lists.constraints.is_empty() {
+        if self.narrow_phase.contacts.is_empty() {
             return;
         }
-        for (solver_body, (proxy, &shift)) in proxies.iter().zip(&self.shifts).enumerate() {
-            if proxy.solver_body == solver_body as u32 && !self.near_walls.contains(solver_body as u32) {
-                let motion = &mut motions[proxy.tag.body as usize];
+        for (word, shifts) in self.shifts.chunks(64).enumerate() {
+            let pushed = Wide::<D>::longer_than(shifts, &[0.0; 64]);
+            for solver_body in Bits::slots_of(word, pushed & !self.near_walls.word(word)) {
+                let (body, shift) = (proxies[solver_body as usize].tag.body, self.shifts[solver_body as usize]);
+                let motion = &mut motions[body as usize];
                 let position = clamped(motion.position + shift, limits::COORDINATE);
-                if !moved.contains(proxy.tag.body) && position != motion.position {
-                    moved.set(proxy.tag.body, true);
+                if !moved.contains(body) && position != motion.position {
+                    moved.set(body, true);
                 }
                 (motion.position, motion.slid) = (position, slowed(motion.slid, shift, dt));
             }

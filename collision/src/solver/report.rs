@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable;
 
 use super::Solver;
-use super::contacts::push_if;
+use super::contacts::Contact;
 use crate::base::{Dim, VectorOps, max, min};
-use crate::broad_phase::{BroadPhase, proxies_of};
+use crate::broad_phase::{BroadPhase, Pair};
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::Separation;
 use crate::scene::Scene;
@@ -19,63 +19,78 @@ impl<D: Dim> Solver<D> {
         sorted: &mut Vec<PairRecord<D>>,
         unsorted: &mut Vec<PairRecord<D>>,
     ) {
-        let (shifts, constraints) = (&self.shifts[..], &self.constraints);
-        let report_constraints = |stretch: std::ops::Range<usize>, list: &mut Vec<PairRecord<D>>| {
-            for (&(mut constraint), &(mut note)) in
-                constraints.lists.constraints[stretch.clone()].iter().zip(&constraints.lists.notes[stretch])
-            {
-                let mut gap = constraint.gap_at(shifts);
-                if gap <= constraint.retest_at {
-                    gap = constraint.retest(
-                        &mut note,
-                        scene,
-                        broad_phase,
-                        constraint.solver_bodies.map(|solver_body| shifts[solver_body as usize]),
-                    );
-                }
-                let ([a, b], closest) = (
-                    constraint.solver_bodies.map(|solver_body| shifts[solver_body as usize]),
-                    min(constraint.closest, gap),
-                );
-                // The constraint's plane can only make a gap seem smaller than it is.
-                let unresolved =
-                    gap < -note.tolerance && broad_phase.separation(scene, note.pair, a - b).gap < -note.tolerance;
-                let outcome =
-                    RecordFlags::RESOLVED.when(constraint.accumulated > 0.0) | RecordFlags::UNRESOLVED.when(unresolved);
-                let record = Record {
-                    key: note.key,
-                    normal: constraint.normal,
-                    point: note.point + (a + b) * 0.5,
-                    // While a carried push is being shared out, overlaps come and go that mean nothing.
-                    depth: max(-select_unpredictable(note.warm_start > 0.0, min(constraint.gap, gap), closest), 0.0),
-                    fraction: f32::INFINITY,
-                    push: constraint.accumulated,
-                    flags: RecordFlags::SOLID | note.sides | outcome,
-                };
-                push_if(list, record, (closest <= note.tolerance) | (constraint.accumulated > 0.0));
-            }
-        };
-        self.shared_records.run(constraints.in_order, sorted, report_constraints);
-        report_constraints(constraints.in_order..constraints.lists.constraints.len(), unsorted);
-        for &pair in &constraints.lists.others {
-            let [a, b] = proxies_of(pair).map(|index| &broad_phase.listed.proxies[index]);
-            let [shift_a, shift_b] = [a, b].map(|proxy| shifts[proxy.solver_body as usize]);
-            let Separation { gap, normal, point } = broad_phase.separation(scene, pair, shift_a - shift_b);
-            let tolerance = scene.settings.tolerance_at(point.max_abs() + max(a.radius, b.radius));
-            let solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
-            let stuck = solid & a.tag.flags.contains(ColliderFlags::DYNAMIC) & (gap < -tolerance);
-            let record = Record {
-                key: PairKey([a.collider, b.collider]),
-                normal,
-                point: point + shift_b,
-                depth: max(-gap, 0.0),
-                fraction: f32::INFINITY,
-                push: 0.0,
-                flags: RecordFlags::SOLID.when(solid)
-                    | RecordFlags::UNRESOLVED.when(stuck)
-                    | a.tag.sides(&b.tag, scene.settings.masks),
-            };
-            push_if(unsorted, record, (gap <= tolerance) & !normal.is_zero());
-        }
+        let (shifts, (in_order, late)) = (&self.shifts[..], self.narrow_phase.contacts.split_at(self.in_order));
+        self.shared_records.run(in_order.len(), sorted, |stretch, records| {
+            report_contacts(scene, broad_phase, &in_order[stretch], shifts, records);
+        });
+        report_contacts(scene, broad_phase, late, shifts, unsorted);
+        unsorted.extend(self.narrow_phase.others.iter().filter_map(|&pair| unmoved(scene, broad_phase, pair, shifts)));
     }
+}
+
+#[inline(never)]
+fn report_contacts<D: Dim>(
+    scene: &Scene<D>,
+    broad_phase: &BroadPhase<D>,
+    contacts: &[Contact<D>],
+    shifts: &[D::Vector],
+    records: &mut Vec<PairRecord<D>>,
+) {
+    for contact in contacts {
+        let (mut contact, mut retested) = (contact, None);
+        let [shift_a, shift_b] = contact.shifts_in(shifts);
+        let mut gap = contact.gap_at([shift_a, shift_b]);
+        if gap <= contact.retest_at {
+            let retested = retested.insert(*contact);
+            gap = retested.retest(scene, broad_phase, [shift_a, shift_b]);
+            contact = retested;
+        }
+        let (closest, is_pushed) = (min(contact.closest, gap), contact.accumulated > 0.0);
+        if (closest > contact.tolerance) & !is_pushed {
+            continue;
+        }
+        // The plane can only make a gap seem smaller than it is.
+        let is_unresolved = gap < -contact.tolerance
+            && broad_phase.separation(scene, contact.pair, shift_a - shift_b).gap < -contact.tolerance;
+        let outcome = RecordFlags::RESOLVED.when(is_pushed) | RecordFlags::UNRESOLVED.when(is_unresolved);
+        let [a, b] = broad_phase.proxies(contact.pair);
+        records.push(Record {
+            key: contact.key,
+            normal: contact.normal,
+            point: contact.point + (shift_a + shift_b) * 0.5,
+            // While a warm start is being shared out, overlaps come and go that mean nothing.
+            depth: max(-select_unpredictable(contact.is_warm_started, min(contact.gap, gap), closest), 0.0),
+            fraction: f32::INFINITY,
+            // No push can part a jammed pair, and one that grew from step to step would fling it when the jam opens.
+            push: if contact.is_jammed { 0.0 } else { contact.accumulated },
+            flags: RecordFlags::SOLID | a.tag.sides(&b.tag, scene.settings.masks) | outcome,
+        });
+    }
+}
+
+/// The record of a pair that correction cannot move, if it touches.
+#[inline(always)]
+fn unmoved<D: Dim>(
+    scene: &Scene<D>,
+    broad_phase: &BroadPhase<D>,
+    pair: Pair,
+    shifts: &[D::Vector],
+) -> Option<PairRecord<D>> {
+    let [a, b] = broad_phase.proxies(pair);
+    let (shift_a, shift_b) = (shifts[a.solver_body as usize], shifts[b.solver_body as usize]);
+    let Separation { gap, normal, point } = broad_phase.separation(scene, pair, shift_a - shift_b);
+    let tolerance = scene.settings.tolerance_at(point.max_abs() + max(a.radius, b.radius));
+    let is_solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
+    let is_stuck = is_solid & a.tag.flags.contains(ColliderFlags::DYNAMIC) & (gap < -tolerance);
+    ((gap <= tolerance) & !normal.is_zero()).then(|| Record {
+        key: PairKey([a.collider, b.collider]),
+        normal,
+        point: point + shift_b,
+        depth: max(-gap, 0.0),
+        fraction: f32::INFINITY,
+        push: 0.0,
+        flags: RecordFlags::SOLID.when(is_solid)
+            | RecordFlags::UNRESOLVED.when(is_stuck)
+            | a.tag.sides(&b.tag, scene.settings.masks),
+    })
 }

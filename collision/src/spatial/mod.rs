@@ -7,7 +7,7 @@ mod occupancy;
 mod split;
 mod tree;
 
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Grid, MOST_NEIGHBOURS, Thinning};
 pub(crate) use lazy_tree::LazyTree;
 pub(crate) use occupancy::Occupancy;
 pub(crate) use tree::Tree;

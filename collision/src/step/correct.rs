@@ -1,64 +1,89 @@
 //! Pushing overlapping solids apart, and then moving each body near a wall by its net push.
 
 use super::Step;
-use super::advance::Outcome;
-use crate::base::{Dim, Pose, clamped, limits, slowed, within_world};
+use super::advance::Arrival;
+use crate::base::{Dim, Pose, slowed, within_world};
 use crate::contacts::{Key, Record, RecordFlags};
-use crate::mover::{Mover, Walk};
+use crate::mover::{Mover, Policy, Request};
 use crate::scene::Scene;
+use crate::store::Motion;
 
 impl<D: Dim> Step<D> {
     pub(super) fn correct(&mut self, scene: &Scene<D>) {
         self.broad_phase.is_overcrowded = self.diagnostics.overcrowded;
+        self.broad_phase.entries.are_wanted = self.has_characters || !scene.swept.is_empty();
         self.broad_phase.find_pairs(scene, self.filters, &self.wall_flags, self.dt);
         self.diagnostics.overcrowded = self.broad_phase.is_overcrowded;
         self.among_walls(scene, |step, mover| {
             step.solver.solve(mover, &mut step.broad_phase, &mut step.diagnostics);
-            step.slide_to_rest(mover);
+            step.push_riders(mover);
+            step.move_pushed(mover);
         });
     }
 
-    /// Walls win: whatever the rounds came to, a body near walls gets there by sliding.
-    pub(super) fn slide_to_rest(&mut self, mover: &mut Mover<D>) {
-        let (scene, near_walls, redone) = (mover.scene, self.solver.near_walls(), &mut self.redone);
-        if near_walls.is_empty() {
+    /// Walls win: whatever the rounds came to, a body near walls gets there by way of the mover.
+    fn move_pushed(&mut self, mover: &mut Mover<D>) {
+        let (scene, mut pushed) = (mover.scene, std::mem::take(&mut self.pushed));
+        pushed.extend(self.solver.near_walls().iter());
+        self.redone.clear();
+        for &solver_body in &pushed {
+            self.redone.set(self.broad_phase.listed.proxies[solver_body as usize].tag.body, true);
+        }
+        self.forget_triggers(scene);
+        for solver_body in pushed.drain(..) {
+            let (body, mut push) =
+                (self.broad_phase.listed.proxies[solver_body as usize].tag.body, self.solver.push(solver_body));
+            let (Motion { position: from, slid, .. }, pose) =
+                (scene.motions[body as usize], self.move_by(mover, body, push));
+            if pose.position != from + push {
+                push = pose.position - from;
+                self.solver.set_push(solver_body, push);
+            }
+            mover.log.contacts.extend(self.solver.wall_contacts(solver_body));
+            self.report_arrival(mover, body, pose, slowed(slid, push, self.dt));
+        }
+        self.pushed = pushed;
+    }
+
+    /// For the bodies in `redone`. Solids that were met stay met, but triggers count only where a body ends.
+    pub(super) fn forget_triggers(&mut self, scene: &Scene<D>) {
+        if self.redone.is_empty() {
             return;
         }
-        redone.clear();
-        near_walls
-            .iter()
-            .for_each(|solver_body| redone.set(self.broad_phase.listed.proxies[solver_body as usize].tag.body, true));
-        // Solids that were met stay met, but triggers count only where a body ends.
         let stands = |colliders: [u32; 2], flags: &mut RecordFlags, fraction: f32| {
-            let is_redone = colliders.iter().any(|&collider| redone.contains(scene.proxies[collider as usize].body));
+            let is_redone =
+                colliders.iter().any(|&collider| self.redone.contains(scene.proxies[collider as usize].body));
             flags.remove(RecordFlags::UNRESOLVED.when(is_redone));
             !is_redone || flags.contains(RecordFlags::SOLID) || fraction.is_finite()
         };
         self.findings.pairs.retain_mut(|Record { key, flags, fraction, .. }| stands(key.colliders(), flags, *fraction));
         self.findings.cells.retain_mut(|Record { key, flags, fraction, .. }| stands(key.colliders(), flags, *fraction));
-        self.pushed.extend(near_walls.iter());
-        for solver_body in self.pushed.drain(..) {
-            let (body, mut shift) =
-                (self.broad_phase.listed.proxies[solver_body as usize].tag.body, self.solver.push(solver_body));
-            let (from, slid) = (scene.pose_of(body), scene.motions[body as usize].slid);
-            let controller = scene.bodies[body as usize].controller();
-            mover.take_body(body, from.rotation);
-            mover.dropping = controller.is_some_and(|controller| controller.state.dropping);
-            let position = clamped(mover.slide(from.position, within_world(from.position, shift)), limits::COORDINATE);
-            if position != from.position + shift {
-                shift = position - from.position;
-                self.solver.set_push(solver_body, shift);
-            }
-            self.solver.wall_contacts(solver_body).for_each(|met| mover.notes.mets.push(met));
-            if let Some(controller) = controller.filter(|controller| !controller.gait.rises(slid)) {
-                let mut state = controller.state;
-                Walk { around: mover, gait: &controller.gait, state: &mut state, moves: &self.moves, dt: self.dt }
-                    .reground(position);
-                self.travellers.states.push((body, state));
-            }
-            let pose = Pose { position, ..from };
-            mover.report(pose, &mut self.findings);
-            self.travellers.outcomes.push(Outcome { body, pose, slid: slowed(slid, shift, self.dt) });
+    }
+
+    /// Moves a body that has made its own move by a push, and lists a character's new state.
+    #[inline]
+    pub(super) fn move_by(&mut self, mover: &mut Mover<D>, body: u32, push: D::Vector) -> Pose<D> {
+        let (scene, from) = (mover.scene, mover.scene.pose_of(body));
+        let controller = scene.bodies[body as usize].controller();
+        let mut state = controller.map(|controller| controller.state);
+        let policy = controller
+            .zip(state.as_mut())
+            .map_or(Policy::Slide, |(controller, state)| Policy::Jostle(&controller.settings, state));
+        let request = Request { from, delta: within_world(from.position, push), rotation: from.rotation, start: 1.0 };
+        mover.take_body(body, from);
+        let pose = mover.move_shape(request, policy).pose;
+        if let Some((controller, mut state)) = controller.zip(state) {
+            // One that is on its way up has left the ground, even if it still touches it.
+            let rises = controller.settings.rises(scene.motions[body as usize].slid);
+            state.ground = state.ground.filter(|_| controller.state.grounded() || !rises);
+            self.travellers.states.push((body, state));
         }
+        pose
+    }
+
+    #[inline]
+    pub(super) fn report_arrival(&mut self, mover: &mut Mover<D>, body: u32, pose: Pose<D>, slid: D::Vector) {
+        mover.report(pose, &mut self.findings);
+        self.travellers.arrivals.push(Arrival { body, pose, slid });
     }
 }

@@ -36,6 +36,7 @@ struct Scenery<'w, D: Dim> {
     terrains: &'w Terrains<D>,
     /// Those that are awake, if they are in these bodies' way.
     walls: Option<&'w Tree<D>>,
+    terrain_paths: &'w [Aabb<D>],
     settings: Settings,
     dt: f32,
     looks_ahead: bool,
@@ -65,8 +66,8 @@ impl<D: Dim> Scenery<'_, D> {
         for body in each(plain & !sure) {
             clear |= u64::from(self.look(&motions[body], &mut free_spaces[body])) << body;
         }
-        if let Some(walls) = self.walls {
-            each(clear).for_each(|body| clear ^= u64::from(self.meets_wall(walls, &motions[body])) << body);
+        if self.walls.is_some() || !self.terrain_paths.is_empty() {
+            each(clear).for_each(|body| clear ^= u64::from(self.meets_wall(&motions[body])) << body);
         }
         let (mut moved, mut bits) = (clear, 0);
         for body in each(clear) {
@@ -141,9 +142,12 @@ impl<D: Dim> Scenery<'_, D> {
     }
 
     #[inline(never)]
-    fn meets_wall(&self, walls: &Tree<D>, motion: &Motion<D>) -> bool {
+    fn meets_wall(&self, motion: &Motion<D>) -> bool {
         let positions = Aabb::point(motion.position).swept(motion.velocity * self.dt);
-        motion.yields() && walls.any(&self.reach(motion, positions), |_| true)
+        let region = self.reach(motion, positions);
+        motion.yields()
+            && (self.walls.is_some_and(|walls| walls.any(&region, |_| true))
+                || self.terrain_paths.iter().any(|path| path.overlaps(&region)))
     }
 }
 
@@ -186,11 +190,13 @@ impl<D: Dim> Scene<D> {
 impl<D: Dim> Step<D> {
     /// Lists the bodies that it could not move in `travellers`.
     pub(super) fn integrate(&mut self, scene: &mut Scene<D>, group: Group, travellers: &mut Vec<u32>) {
-        let Scene { motions, proxies, sleepers, terrains, walls, settings, moved, free_spaces, .. } = scene;
+        let Scene { motions, proxies, sleepers, terrains, walls, settings, moved, free_spaces, terrain_paths, .. } =
+            scene;
         let members = if group == Group::Dynamic { &scene.dynamic } else { &scene.awake_fixed };
         let walls = walls.tree().filter(|tree| group == Group::Dynamic && !tree.is_empty());
         let (dt, looks_ahead, words) = (self.dt, self.looks_ahead, members.words());
-        let scenery = Scenery { proxies, sleepers, terrains, walls, settings: *settings, dt, looks_ahead };
+        let scenery =
+            Scenery { proxies, sleepers, terrains, walls, terrain_paths, settings: *settings, dt, looks_ahead };
         let slots = words.start * 64..(words.end * 64).min(motions.len());
         self.integrated.resize(words.len(), Integrated::default());
         let bodies = motions[slots.clone()].chunks_mut(64 * PART).zip(free_spaces.all[slots].chunks_mut(64 * PART));

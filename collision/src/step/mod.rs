@@ -1,11 +1,11 @@
-//! A step, one module to a phase.
+//! A step: advance, sweep, correct and report, one module to a phase.
 
 mod advance;
 mod correct;
 mod edited_cells;
 mod integrate;
-mod paths;
 mod report;
+mod riders;
 mod swept;
 
 use crate::base::{Bits, Dim, Result, limits};
@@ -22,8 +22,9 @@ struct Step<D: Dim> {
     dt: f32,
     diagnostics: Diagnostics,
     buffers: Buffers<D>,
-    /// Sorted by body.
+    /// Sorted by body, and those of the bodies that are being moved now.
     moves: Vec<Move<D>>,
+    new_moves: Vec<Move<D>>,
     wall_flags: WallFlags,
     has_characters: bool,
     looks_ahead: bool,
@@ -31,13 +32,16 @@ struct Step<D: Dim> {
     filters: (u32, u32),
     integrated: Vec<integrate::Integrated>,
     travellers: advance::Travellers<D>,
-    paths: paths::Paths<D>,
+    paths: swept::Paths<D>,
     sweeps: swept::Sweeps<D>,
     broad_phase: BroadPhase<D>,
     solver: Solver<D>,
     /// The solver bodies that were pushed near walls, and their bodies.
     pushed: Vec<u32>,
     redone: Bits,
+    riders: Vec<riders::Rider<D>>,
+    /// Riders, and how far each is to follow its ground.
+    shifts: Vec<(u32, D::Vector)>,
     /// Contacts between the crowd's colliders, sorted, and all other contacts.
     pairs: Vec<PairRecord<D>>,
     findings: Findings<D>,
@@ -74,6 +78,7 @@ impl<D: Dim> Scene<D> {
         step.correct(self);
         step.revisit_edited_cells(self);
         step.report(self);
+        step.buffers.end_step();
 
         let diagnostics = step.diagnostics;
         if self.end_step(diagnostics) {
@@ -122,26 +127,29 @@ impl<D: Dim> Scene<D> {
 
 impl<D: Dim> Step<D> {
     fn begin(&mut self, scene: &mut Scene<D>, dt: f32) {
+        // First, since it may wake sleepers.
+        self.moves.clear();
+        scene.move_terrains(dt, |index, from, to| self.moves.push(Move::of_terrain(index, from, to)));
         scene.contacts.begin_step(&mut scene.proxies);
         scene.body_slots.begin_step();
         scene.collider_slots.begin_step();
         scene.colliders_stepped = scene.colliders_made;
-        scene.moved.clear();
+        scene.holding.clear();
         for set in [&mut scene.moved, &mut self.wall_flags.near_walls, &mut self.wall_flags.buried] {
             set.clear();
             set.reserve(scene.motions.len());
         }
-        self.moves.clear();
-        self.buffers.keep();
+        self.broad_phase.entries.begin_step(scene.motions.len(), dt);
         self.looks_ahead = scene.check_free_spaces();
         (self.dt, self.diagnostics, self.filters) = (dt, Diagnostics::default(), (0, 0));
     }
 
-    /// Lends out a way to move bodies among the walls.
-    fn among_walls<'w>(&mut self, scene: &'w Scene<D>, run: impl FnOnce(&mut Self, &mut Mover<'w, D>)) {
-        let mut mover = Mover::new(scene, std::mem::take(&mut self.buffers));
+    /// Lends out a mover, which holds the step's moves meanwhile.
+    fn among_walls(&mut self, scene: &Scene<D>, run: impl FnOnce(&mut Self, &mut Mover<D>)) {
+        let moves = std::mem::take(&mut self.moves);
+        let mut mover = Mover::new(scene, &moves, self.dt, std::mem::take(&mut self.buffers));
         run(self, &mut mover);
         self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(mover.narrow_tests);
-        self.buffers = mover.into_buffers();
+        (self.buffers, self.moves) = (mover.into_buffers(), moves);
     }
 }

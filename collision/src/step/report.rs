@@ -2,7 +2,7 @@
 
 use super::Step;
 use crate::base::threads::together;
-use crate::base::{Dim, Vector, VectorOps, tidy};
+use crate::base::{Dim, Vector, VectorOps, clamped, limits, tidy};
 use crate::contacts::{PairKey, PairRecord, RecordFlags};
 use crate::scene::Scene;
 use crate::store::BodyFlags;
@@ -11,6 +11,16 @@ use crate::types::{Surface, Target};
 impl<D: Dim> Step<D> {
     pub(super) fn report(&mut self, scene: &mut Scene<D>) {
         self.solver.report(scene, &self.broad_phase, &mut self.pairs, &mut self.findings.pairs);
+        if !scene.stopping.is_empty() {
+            self.findings.pairs.retain(|record| record.fraction.is_finite() || !scene.either_flies_past(record.key.0));
+        }
+        // Swept colliders are tested along their final paths, so then the bodies must be moved first.
+        let has_swept = !scene.swept.is_empty();
+        if has_swept {
+            self.solver.apply(&self.broad_phase.listed.proxies, &mut scene.motions, &mut scene.moved, self.dt);
+            self.arrive(scene);
+            self.cross(scene);
+        }
         let (Scene { contacts, motions, moved, .. }, proxies) = (&mut *scene, &self.broad_phase.listed.proxies);
         let commit = || {
             self.diagnostics.unresolved = contacts.pairs.commit(&mut self.pairs, &mut self.findings.pairs)
@@ -19,12 +29,18 @@ impl<D: Dim> Step<D> {
             self.diagnostics.corrections = contacts.pairs.live.iter().map(|record| resolved(record.flags)).sum::<u32>()
                 + contacts.cells.live.iter().map(|record| resolved(record.flags)).sum::<u32>();
         };
-        together(proxies.len(), || self.solver.apply(proxies, motions, moved, self.dt), commit);
+        together(proxies.len(), || (!has_swept).then(|| self.solver.apply(proxies, motions, moved, self.dt)), commit);
         self.arrive(scene);
         self.diagnostics.candidates = self.broad_phase.pair_count as u32;
         self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(self.diagnostics.candidates);
         if std::mem::take(&mut self.has_characters) {
             stand_on_bodies(scene);
+            for solver_body in self.solver.jammed().iter() {
+                let body = self.broad_phase.listed.proxies[solver_body as usize].tag.body;
+                if let Some(controller) = scene.bodies[body as usize].controller_mut() {
+                    controller.state.crushed = true;
+                }
+            }
         }
     }
 }
@@ -39,17 +55,19 @@ fn stand_on_bodies<D: Dim>(scene: &mut Scene<D>) {
                 continue;
             }
             let (normal, slid) = (tidy(if side == 0 { -normal } else { normal }), scene.motions[own].slid);
+            let fixture = scene.fixture(colliders[1 - side]);
+            let belt = if fixture.conveys { scene.surface_velocity(fixture.id, normal) } else { D::Vector::ZERO };
             let ground = Surface {
                 target: Target::Collider(scene.side(colliders[1 - side])),
                 normal,
-                velocity: scene.motions[other].slid,
+                velocity: clamped(scene.motions[other].slid + belt, limits::SPEED),
             };
             let rises =
                 |up: D::Vector| slid.dot(up) > 1e-5 * slid.max_abs() && scene.motions[own].velocity.dot(up) > 0.0;
             if let Some(controller) = scene.bodies[own].controller_mut()
-                && controller.state.ground.is_none()
-                && controller.gait.is_ground(normal)
-                && !rises(controller.gait.up)
+                && controller.state.ground.is_none_or(|known| known.target == ground.target)
+                && controller.settings.is_ground(normal)
+                && !rises(controller.settings.up)
             {
                 controller.state.ground = Some(ground);
             }

@@ -93,12 +93,16 @@ pub(crate) struct Control<D: Dim> {
     /// Where `move_to` sends it in the next step.
     pub target: Option<Pose<D>>,
     pub controller: Option<Controller<D>>,
+    /// If it is swept, where `move_character` has taken it since the last step, up to but not including where it is.
+    pub trail: Vec<D::Vector>,
+    /// The motion that dynamic bodies have kept `move_character` from making, with which it pushes in the next step.
+    pub pressed: D::Vector,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Controller<D: Dim> {
     pub character: Character<D>,
-    pub gait: CharacterSettings<D>,
+    pub settings: CharacterSettings<D>,
     pub state: CharacterState<D>,
 }
 
@@ -110,6 +114,15 @@ impl<D: Dim> BodyRest<D> {
     #[inline]
     pub fn target(&self) -> Option<Pose<D>> {
         self.control.as_ref()?.target
+    }
+
+    #[inline]
+    pub fn trail(&self) -> &[D::Vector] {
+        self.control.as_ref().map_or(&[], |control| &control.trail)
+    }
+
+    pub fn clear_trail(&mut self) {
+        self.control.iter_mut().for_each(|control| control.trail.clear());
     }
 
     #[inline]

@@ -4,8 +4,12 @@ use super::Controller;
 use crate::base::{Dim, Error, Result, Vector, VectorOps, check, max};
 use crate::types::{Character, CharacterState, Surface};
 
+/// A face whose unit normal has less than this along `up`, either way, is upright.
+pub(crate) const SHEER: f32 = 1e-3;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CharacterSettings<D: Dim> {
+    /// Zero if it floats.
     pub up: D::Vector,
     /// The axis that `up` lies along, if there is one.
     pub axis: Option<usize>,
@@ -14,6 +18,8 @@ pub(crate) struct CharacterSettings<D: Dim> {
     pub step_height: f32,
     pub snap: f32,
     pub edge_guard: bool,
+    pub corner_correction: f32,
+    pub bodies_as_ground: bool,
 }
 
 impl<D: Dim> CharacterSettings<D> {
@@ -21,21 +27,35 @@ impl<D: Dim> CharacterSettings<D> {
         let slope = character.max_slope;
         check::require((0.0..=90.0).contains(&slope), "max_slope", "from 0 to 90 degrees", slope)?;
         let up = check::direction("up", character.up)?;
+        let up = if character.floating { D::Vector::ZERO } else { up };
         Ok(Self {
             up,
-            axis: up.sole_axis(),
+            axis: up.sole_axis().filter(|_| !character.floating),
             // A slope of exactly the limit is ground however it rounds, and a wall never is.
-            least_rise: max(libm::cosf(slope.to_radians()) - 1e-4, 1e-3),
+            least_rise: max(libm::cosf(slope.to_radians()) - 1e-4, SHEER),
             step_height: check::distance("step_height", character.step_height)?,
             snap: check::distance("snap", character.snap)?,
             edge_guard: character.edge_guard,
+            corner_correction: check::distance("corner_correction", character.corner_correction)?,
+            bodies_as_ground: character.bodies_as_ground,
         })
+    }
+
+    #[inline]
+    pub fn floats(&self) -> bool {
+        self.up.is_zero()
     }
 
     /// Whether a surface with this outward normal can be stood on.
     #[inline]
     pub fn is_ground(&self, normal: D::Vector) -> bool {
         normal.dot(self.up) >= self.least_rise
+    }
+
+    /// Whether a surface with this outward normal faces upward, but too steeply to be stood on.
+    #[inline]
+    pub fn is_steep(&self, normal: D::Vector) -> bool {
+        (SHEER..self.least_rise).contains(&normal.dot(self.up))
     }
 
     /// A motion less its rise or fall, unless that leaves only rounding.
@@ -57,7 +77,7 @@ impl<D: Dim> Controller<D> {
         if mass == 0.0 {
             return Err(Error::invalid("a character", "a dynamic body (give it a mass)", format_args!("a fixed one")));
         }
-        Ok(Self { character, gait: CharacterSettings::new(character)?, state: CharacterState::default() })
+        Ok(Self { character, settings: CharacterSettings::new(character)?, state: CharacterState::default() })
     }
 }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::NONE;
-use crate::base::{Aabb, BodyId, Dim, Placement, Pose, Vector, VectorOps};
+use crate::base::{Aabb, BodyId, Dim, Placement, Pose, Vector, VectorOps, tidy};
 use crate::geometry::{Convex, Core};
 use crate::shape::{PlacedShape, Shape};
 use crate::types::{Collider, Hears, Response};
@@ -31,6 +31,8 @@ bitflags::bitflags! {
         const ONE_WAY = 1 << 11;
         /// Some of the resting contacts may be its own.
         const HAS_RESTING = 1 << 12;
+        /// It has a surface velocity.
+        const CONVEYS = 1 << 15;
         /// In a step's copy only: its body is trying to move, and was not teleported.
         const DRIVEN = 1 << 13;
         const UNDISTURBED = 1 << 14;
@@ -85,10 +87,12 @@ enum Cached<D: Dim> {
 
 /// What few colliders have.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ColliderOptions {
+pub(crate) struct ColliderOptions<D: Dim> {
     /// Sorted, with no repeats.
     pub ignore: SmallVec<[BodyId; 2]>,
     pub merge: bool,
+    pub stops: bool,
+    pub surface_velocity: D::Vector,
 }
 
 #[derive(Clone, Debug)]
@@ -104,7 +108,7 @@ pub(crate) struct ColliderRest<D: Dim> {
     pub generation: u32,
     /// The body's next collider.
     pub next: u32,
-    pub options: Option<Box<ColliderOptions>>,
+    pub options: Option<Box<ColliderOptions<D>>>,
     cached: Option<Box<Cached<D>>>,
 }
 
@@ -128,14 +132,16 @@ impl<D: Dim> ColliderRest<D> {
         (proxy.layer, proxy.mask) = (collider.layer, collider.mask);
         proxy.flags.set(ColliderFlags::ENABLED, collider.enabled);
         proxy.flags.set(ColliderFlags::SOLID, collider.response == Response::Solid);
-        proxy.flags.set(ColliderFlags::SWEPT, collider.swept);
+        proxy.flags.set(ColliderFlags::SWEPT, collider.swept || collider.stops);
         proxy.flags.set(ColliderFlags::HEARS_COLLIDERS, matches!(collider.hears, Hears::All | Hears::Colliders));
         proxy.flags.set(ColliderFlags::HEARS_CELLS, matches!(collider.hears, Hears::All | Hears::Cells));
         proxy.flags.set(ColliderFlags::ONE_WAY, collider.one_way.is_some());
         (self.shape, self.offset, self.rotation) = (collider.shape, collider.offset, collider.rotation);
         (self.one_way, self.user_data) = (collider.one_way.unwrap_or_default(), collider.user_data);
-        if collider.merge || !collider.ignore.is_empty() || self.options.is_some() {
-            self.options.get_or_insert_default().merge = collider.merge;
+        let (merge, stops, surface_velocity) = (collider.merge, collider.stops, tidy(collider.surface_velocity));
+        if merge || stops || !surface_velocity.is_zero() || !collider.ignore.is_empty() || self.options.is_some() {
+            let options = self.options.get_or_insert_default();
+            (options.merge, options.stops, options.surface_velocity) = (merge, stops, surface_velocity);
             self.set_ignored(&collider.ignore);
         }
     }
@@ -151,6 +157,16 @@ impl<D: Dim> ColliderRest<D> {
     #[inline]
     pub fn ignored(&self) -> &[BodyId] {
         self.options.as_ref().map_or(&[], |options| &options.ignore)
+    }
+
+    #[inline]
+    pub fn stops(&self) -> bool {
+        self.options.as_ref().is_some_and(|options| options.stops)
+    }
+
+    #[inline]
+    pub fn surface_velocity(&self) -> D::Vector {
+        self.options.as_ref().map_or(D::Vector::ZERO, |options| options.surface_velocity)
     }
 
     #[inline]
@@ -179,6 +195,8 @@ impl<D: Dim> ColliderRest<D> {
             user_data: self.user_data,
             ignore: Vec::new(),
             merge: self.merges(),
+            stops: self.stops(),
+            surface_velocity: self.surface_velocity(),
         }
     }
 

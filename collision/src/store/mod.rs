@@ -12,7 +12,7 @@ mod slots;
 mod sparse;
 
 pub(crate) use body::{BodyFlags, BodyRest, Controller, Motion};
-pub(crate) use character::CharacterSettings;
+pub(crate) use character::{CharacterSettings, SHEER};
 pub(crate) use collider::{ColliderFlags, ColliderRest, Proxy};
 pub(crate) use free_space::{FreeSpace, FreeSpaceCache};
 pub(crate) use index::Index;

@@ -16,6 +16,8 @@ pub(crate) struct Profile<D: Dim> {
     pub is_box: bool,
     pub solid: bool,
     pub query_only: bool,
+    /// Whether its kind has a surface velocity.
+    pub conveys: bool,
     pub layer: u32,
     pub mask: u32,
     /// Of unit length.
@@ -36,7 +38,8 @@ pub(crate) struct Entry<D: Dim> {
 impl<D: Dim> Entry<D> {
     #[inline(never)]
     pub fn new(kind: Kind<D>, cell_size: D::Vector) -> Result<Self> {
-        let profiles = kind.parts.iter().map(|part| profile(part, cell_size)).collect::<Result<Vec<_>>>()?;
+        let conveys = !check::velocity(kind.surface_velocity)?.is_zero();
+        let profiles = kind.parts.iter().map(|part| profile(part, cell_size, conveys)).collect::<Result<Vec<_>>>()?;
         let reach = |bounds: &Aabb<D>| Span {
             low: std::array::from_fn(|i| if i < D::N { (bounds.min[i] + 1e-6).floor() as i32 } else { 0 }),
             high: std::array::from_fn(|i| if i < D::N { (bounds.max[i] - 1e-6).floor() as i32 } else { 0 }),
@@ -53,7 +56,7 @@ impl<D: Dim> Entry<D> {
     }
 }
 
-fn profile<D: Dim>(part: &Part<D>, cell_size: D::Vector) -> Result<Profile<D>> {
+fn profile<D: Dim>(part: &Part<D>, cell_size: D::Vector, conveys: bool) -> Result<Profile<D>> {
     part.shape.validate()?;
     let frame = Placement::from(Pose::<D>::at(check::point("a part's offset", part.offset)?)).scaled(cell_size);
     let rule = "the same on every axis that a round part spans";
@@ -66,6 +69,7 @@ fn profile<D: Dim>(part: &Part<D>, cell_size: D::Vector) -> Result<Profile<D>> {
         is_box: matches!(part.shape.view(), ShapeView::Cuboid { .. }),
         solid: part.response == Response::Solid,
         query_only: part.query_only,
+        conveys,
         layer: check::layer(part.layer)?,
         mask: part.mask,
         one_way: part.one_way.map(|facing| check::direction("a one-way direction", facing)).transpose()?,

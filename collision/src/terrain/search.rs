@@ -142,6 +142,7 @@ impl<D: Dim> Terrain<D> {
             is_box: true,
             solid: true,
             query_only: false,
+            conveys: false,
             layer: u32::MAX,
             mask: u32::MAX,
             one_way: None,

@@ -20,11 +20,31 @@ pub struct Character<D: Dim> {
     pub snap: f32,
     /// Whether a grounded character refuses to walk off a drop deeper than its step height and snap.
     pub edge_guard: bool,
+    /// Whether it has no up and no ground, for top-down games, flying and swimming. It slides along every surface,
+    /// and reports each as a wall. The settings above and `corner_correction` then do nothing.
+    #[serde(default)]
+    pub floating: bool,
+    /// Whether dynamic bodies count as fixed ones do: it steps onto them, rides them and reports them as walls, and
+    /// `move_character` and `dry_run` stop at them. It still pushes by mass what it cannot step onto.
+    #[serde(default)]
+    pub bodies_as_ground: bool,
+    /// Farthest that it is shifted sideways to rise past a ceiling's corner, in world units; default 0.
+    #[serde(default)]
+    pub corner_correction: f32,
 }
 
 impl<D: Dim> Default for Character<D> {
     fn default() -> Self {
-        Self { up: D::Vector::axis(1), step_height: 0.0, max_slope: 45.0, snap: 0.0, edge_guard: false }
+        Self {
+            up: D::Vector::axis(1),
+            step_height: 0.0,
+            max_slope: 45.0,
+            snap: 0.0,
+            edge_guard: false,
+            floating: false,
+            bodies_as_ground: false,
+            corner_correction: 0.0,
+        }
     }
 }
 
@@ -53,6 +73,22 @@ impl<D: Dim> Character<D> {
     pub fn edge_guard(self) -> Self {
         Self { edge_guard: true, ..self }
     }
+
+    /// Takes away its up and its ground.
+    #[doc(alias = "top_down")]
+    pub fn floating(self) -> Self {
+        Self { floating: true, ..self }
+    }
+
+    /// Lets it step onto dynamic bodies and ride them.
+    pub fn bodies_as_ground(self) -> Self {
+        Self { bodies_as_ground: true, ..self }
+    }
+
+    /// Sets how far it is shifted to rise past a ceiling's corner.
+    pub fn corner_correction(self, corner_correction: f32) -> Self {
+        Self { corner_correction, ..self }
+    }
 }
 
 /// Something that a character stands on or ran into.
@@ -64,7 +100,7 @@ pub struct Surface<D: Dim> {
     pub target: Target<D>,
     /// Its unit normal, pointing at the character.
     pub normal: D::Vector,
-    /// Its velocity under the character in the last step.
+    /// Its velocity under the character in the last step. A ground's includes its surface velocity.
     pub velocity: D::Vector,
 }
 

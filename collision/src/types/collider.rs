@@ -76,6 +76,15 @@ pub struct Collider<D: Dim> {
     /// as one.
     #[serde(default)]
     pub merge: bool,
+    /// Whether it is a projectile: a trigger that is swept, and whose body ends the step where it first touches a
+    /// solid. It hears that one solid or cell and the triggers before it, pushes nothing, and is not held by a solid
+    /// that it starts by leaving.
+    #[serde(default)]
+    pub stops: bool,
+    /// The velocity of its surface, in the body's frame: a conveyor. Its part along the surface carries a character
+    /// that stands there.
+    #[serde(default)]
+    pub surface_velocity: D::Vector,
 }
 
 fn unturned<D: Dim>() -> D::Rotation {
@@ -111,6 +120,8 @@ impl<D: Dim> Collider<D> {
             user_data: 0,
             ignore: Vec::new(),
             merge: false,
+            stops: false,
+            surface_velocity: D::Vector::ZERO,
         }
     }
 
@@ -157,6 +168,18 @@ impl<D: Dim> Collider<D> {
     /// Chooses the events that it hears.
     pub fn hears(self, hears: Hears) -> Self {
         Self { hears, ..self }
+    }
+
+    /// Makes a trigger a projectile, which stops at the first solid.
+    #[doc(alias = "bullet", alias = "projectile")]
+    pub fn stops(self) -> Self {
+        Self { stops: true, swept: true, ..self }
+    }
+
+    /// Makes it a conveyor.
+    #[doc(alias = "conveyor")]
+    pub fn surface_velocity(self, velocity: impl Into<D::Vector>) -> Self {
+        Self { surface_velocity: velocity.into(), ..self }
     }
 
     /// Merges its events: one Enter and one Exit for a whole ladder.

@@ -92,6 +92,8 @@ pub struct Kind<D: Dim> {
     pub user_data: u64,
     /// Bytes that an adapter keeps with the kind, so that snapshots hold them.
     pub data: Vec<u8>,
+    /// The velocity of its surface: a conveyor. Its part along the surface carries a character that stands there.
+    pub surface_velocity: D::Vector,
 }
 
 impl<D: Dim> Kind<D> {
@@ -109,6 +111,11 @@ impl<D: Dim> Kind<D> {
     pub fn with(mut self, part: Part<D>) -> Self {
         self.parts.push(part);
         self
+    }
+
+    /// Makes it a conveyor.
+    pub fn surface_velocity(self, velocity: impl Into<D::Vector>) -> Self {
+        Self { surface_velocity: velocity.into(), ..self }
     }
 
     /// Sets the name.

@@ -52,4 +52,5 @@ pub enum Call<D: Dim> {
     ShiftOrigin { origin: D::Vector },
     Clear,
     Restore { snapshot: Vec<u8> },
+    MoveTerrainTo { terrain: TerrainId, origin: D::Vector },
 }

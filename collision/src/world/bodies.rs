@@ -56,6 +56,7 @@ impl<D: Dim> World<D> {
         *rest = BodyRest { user_data: rest.user_data, ..BodyRest::unused() };
         if lingers { &mut self.scene.body_slots.dying } else { &mut self.scene.body_slots.free }.push(slot);
         self.scene.dynamic.set(slot, false);
+        self.scene.riders.set(slot, false);
         self.scene.awake_fixed.set(slot, false);
         self.scene.forget_history(slot);
         self.scene.body_count -= 1;
@@ -273,10 +274,12 @@ impl<D: Dim> World<D> {
     pub fn move_to(&mut self, body: BodyId, position: impl Into<D::Vector>, rotation: D::Rotation) -> Result<()> {
         let (slot, target) = (self.scene.body_slot(body)?, check::pose(Pose { position: position.into(), rotation })?);
         self.record(|| Call::MoveTo { body, position: target.position, rotation });
-        if self.scene.motions[slot as usize].flags.contains(BodyFlags::ACTIVE) {
+        let motion = &self.scene.motions[slot as usize];
+        if motion.flags.contains(BodyFlags::ASLEEP | BodyFlags::ACTIVE) && target == self.scene.pose_of(slot) {
+            self.scene.holding.set(slot, true);
+        } else if motion.flags.contains(BodyFlags::ACTIVE) {
             self.scene.wake(slot);
-            self.scene.bodies[slot as usize].control.get_or_insert_default().target = Some(target);
-            self.scene.motions[slot as usize].flags.insert(BodyFlags::HAS_TARGET);
+            self.scene.set_target(slot, target);
         }
         Ok(())
     }

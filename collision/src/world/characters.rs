@@ -1,8 +1,8 @@
 //! The world's calls for characters.
 
 use super::World;
-use crate::base::{BodyId, Dim, Error, Pose, Result, check, within_world};
-use crate::mover::{Buffers, Journey, Mover};
+use crate::base::{BodyId, Dim, Error, Pose, Result, Vector, check, within_world};
+use crate::mover::{Buffers, Mover, Policy, Request};
 use crate::store::{BodyFlags, CharacterSettings, Controller};
 use crate::types::{Call, Character, CharacterMove, CharacterState};
 
@@ -43,11 +43,22 @@ impl<D: Dim> World<D> {
 
     /// Moves a character at once against walls and terrain. It meets other bodies, and has events, at the next step.
     pub fn move_character(&mut self, body: BodyId, delta: impl Into<D::Vector>) -> Result<CharacterMove<D>> {
-        let (&Controller { gait, state, .. }, delta) = (self.controller(body)?, delta.into());
+        let (&Controller { settings, state, .. }, delta) = (self.controller(body)?, delta.into());
         let mut buffers = self.scratch.take_buffers();
-        let moved = self.try_move(body.0.slot, gait, self.scene.pose_of(body.0.slot), state, delta, &mut buffers);
+        let moved = self.try_move(body.0.slot, settings, self.scene.pose_of(body.0.slot), state, delta, &mut buffers);
+        let is_swept = self.scene.chain(body.0.slot).any(|collider| self.scene.swept.contains(collider));
+        let from = self.scene.motions[body.0.slot as usize].position;
+        if is_swept && moved.as_ref().is_ok_and(|moved| moved.pose.position != from) {
+            self.scene.extend_trail(body.0.slot, [from].into_iter().chain(buffers.waypoints()));
+        }
+        let pressed = buffers.pressed();
         self.scratch.return_buffers(buffers);
         let moved = moved?;
+        if self.scene.riders.contains(body.0.slot) {
+            let control = self.scene.bodies[body.0.slot as usize].control.get_or_insert_default();
+            // Several moves that press the same way are one push, as long as the longest.
+            control.pressed = if pressed.length() > control.pressed.length() { pressed } else { control.pressed };
+        }
         self.record(|| Call::MoveCharacter { body, delta });
         self.scene.place_body(body.0.slot, moved.pose.position);
         self.scene.store_state(body.0.slot, &moved.state);
@@ -56,6 +67,9 @@ impl<D: Dim> World<D> {
 
     /// Where [`move_character`](Self::move_character) would take a character that had these settings, pose and
     /// state. It changes nothing, so a client can replay its own inputs without stepping the world.
+    ///
+    /// Platforms stand where they are now, and neither they nor conveyors carry it. To predict a ride, add the
+    /// ground's [`velocity`](crate::Surface::velocity) times the step's length to each move.
     pub fn dry_run(
         &self,
         body: BodyId,
@@ -65,13 +79,20 @@ impl<D: Dim> World<D> {
         delta: impl Into<D::Vector>,
     ) -> Result<CharacterMove<D>> {
         self.controller(body)?;
-        let (gait, pose, state) = (CharacterSettings::new(character)?, check::pose(pose)?, state.check()?);
-        self.try_move(body.0.slot, gait, pose, state, delta.into(), &mut Buffers::default())
+        let (settings, pose, state) = (CharacterSettings::new(character)?, check::pose(pose)?, state.check()?);
+        self.try_move(body.0.slot, settings, pose, state, delta.into(), &mut Buffers::default())
     }
 
-    /// Lets a character fall through the one-way platform that it stands on.
+    /// Lets a character fall through the one-way platform that it stands on. In the air, it does nothing.
     pub fn drop_through(&mut self, body: BodyId) -> Result<()> {
-        let state = CharacterState { dropping: true, ..self.character_state(body)? };
+        let &Controller { settings, state, .. } = self.controller(body)?;
+        // One that has only just been put down does not know its ground yet.
+        let stands = || {
+            let (pose, still) = (self.scene.pose_of(body.0.slot), D::Vector::default());
+            self.try_move(body.0.slot, settings, pose, state, still, &mut Buffers::default())
+                .is_ok_and(|moved| moved.state.grounded())
+        };
+        let state = CharacterState { dropping: state.dropping || state.grounded() || stands(), ..state };
         self.record(|| Call::DropThrough { body });
         self.scene.store_state(body.0.slot, &state);
         Ok(())
@@ -81,7 +102,7 @@ impl<D: Dim> World<D> {
     pub(crate) fn try_move(
         &self,
         body: u32,
-        gait: CharacterSettings<D>,
+        settings: CharacterSettings<D>,
         pose: Pose<D>,
         mut state: CharacterState<D>,
         delta: D::Vector,
@@ -91,16 +112,16 @@ impl<D: Dim> World<D> {
         if !self.scene.motions[body as usize].flags.contains(BodyFlags::ACTIVE) {
             return Ok(CharacterMove { pose, state, slid: D::Vector::default() });
         }
-        let mut around = Mover::new(&self.scene, std::mem::take(buffers));
-        around.take_body(body, pose.rotation);
-        if !around.limbs.is_empty() {
-            self.scene.check_footprint(&around.bounds.moved(pose.position), &around.query)?;
+        let mut mover = Mover::new(&self.scene, &[], 0.0, std::mem::take(buffers));
+        mover.take_body(body, pose);
+        if mover.is_solid() {
+            self.scene.check_footprint(&mover.bounds.moved(pose.position), &mover.wanted)?;
         }
-        let journey = Journey { from: pose, delta, rotation: pose.rotation, moves: &[], dt: 0.0 };
-        let arrival = journey.travel(&mut around, Some((&gait, &mut state)));
-        let slid = if arrival.buried { D::Vector::default() } else { around.unblocked(delta) };
-        *buffers = around.into_buffers();
-        Ok(CharacterMove { pose: arrival.pose, state, slid })
+        let request = Request { from: pose, delta, rotation: pose.rotation, start: 0.0 };
+        let outcome = mover.move_shape(request, Policy::Walk(&settings, &mut state));
+        let slid = if outcome.buried { D::Vector::default() } else { mover.unblocked(delta) };
+        *buffers = mover.into_buffers();
+        Ok(CharacterMove { pose: outcome.pose, state, slid })
     }
 
     #[inline]

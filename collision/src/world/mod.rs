@@ -1,6 +1,7 @@
 //! The world, and the calls that change it between steps.
 
 mod bodies;
+mod bounces;
 mod characters;
 mod colliders;
 mod debug;
@@ -102,6 +103,7 @@ impl<D: Dim> World<D> {
         let alive = self.scene.motions.iter().filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
         let targets = self.scene.bodies.iter().filter_map(|body| Some(body.target()?.position));
         let origins = self.scene.terrains.iter().map(|terrain| terrain.origin);
+        let origins = origins.chain(self.scene.terrain_motions.iter().filter_map(|motion| motion.target));
         for position in alive.map(|motion| motion.position).chain(targets).chain(origins) {
             check::point("a position after the shift", position - origin)?;
         }
@@ -115,6 +117,11 @@ impl<D: Dim> World<D> {
             }
         }
         self.scene.terrains.iter_mut().for_each(|terrain| terrain.origin -= origin);
+        self.scene
+            .terrain_motions
+            .iter_mut()
+            .flat_map(|motion| &mut motion.target)
+            .for_each(|target| *target -= origin);
         self.scene.contacts.pairs.records_mut().for_each(|record| record.point -= origin);
         self.scene.contacts.cells.records_mut().for_each(|record| record.point -= origin);
         self.scene.shift_history(origin);

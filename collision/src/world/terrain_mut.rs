@@ -115,6 +115,15 @@ impl<D: Dim> TerrainMut<'_, D> {
         Ok(())
     }
 
+    /// Sends its origin to a point during the next step. This is real motion: it carries riders and shoves, as a fixed
+    /// body does.
+    pub fn move_to(&mut self, origin: impl Into<D::Vector>) -> Result<()> {
+        let (terrain, origin) = (self.id, check::point("origin", origin.into())?);
+        self.world.record(|| Call::MoveTerrainTo { terrain, origin });
+        self.world.scene.terrain_motion(terrain).target = Some(origin);
+        Ok(())
+    }
+
     /// Switches its collision on or off.
     pub fn set_enabled(&mut self, enabled: bool) {
         let terrain = self.id;

@@ -24,6 +24,7 @@ impl<D: Dim> World<D> {
         self.record(|| Call::RemoveTerrain { terrain });
         self.scene.change_terrain(index, |terrain| terrain.enabled = false);
         self.scene.terrains.remove(index);
+        self.scene.terrain_motions.retain(|motion| motion.terrain != terrain);
         Ok(())
     }
 

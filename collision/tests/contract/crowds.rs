@@ -87,7 +87,91 @@ fn pairs<D: Space>(world: &World<D>, ids: &[BodyId]) -> Vec<(BodyId, BodyId, f32
     pairs.map(|(a, b)| (ids[a], ids[b], gap(&bodies[a], &bodies[b]))).collect()
 }
 
+/// Steps once with every body heading for a point, and returns their moves.
+fn chase<D: Space>(world: &mut World<D>, bodies: &[BodyId], goal: D::Vector, pace: f32) -> Vec<D::Vector> {
+    let before: Vec<_> = bodies.iter().map(|&body| world.position(body).unwrap()).collect();
+    for (&body, &from) in bodies.iter().zip(&before) {
+        world.set_velocity(body, (goal - from) * (pace / DT / (goal - from).length().max(1e-6))).unwrap();
+    }
+    world.step(DT).unwrap();
+    bodies.iter().zip(before).map(|(&body, before)| world.position(body).unwrap() - before).collect()
+}
+
 both_dimensions!(
+    fn an_overloaded_crowd_is_calm_and_flings_nothing<D: Space>() {
+        let mut faults = vec![];
+        let loads = [(&[1.0][..], 0.4), (&[1.0, 1.0, 1.0, 3.0, 25.0], 0.2), (&[1.0, 1000.0], 0.07)];
+        for ((masses, pace), is_cornered) in loads.into_iter().flat_map(|load| [(load, false), (load, true)]) {
+            let mut world = World::<D>::default();
+            let (bodies, side) = crowd(&mut world, &mut Rng(3), 300, &[Sort::Ball], masses);
+            pen(&mut world, Pen::ThinBoxes, side);
+            let goal = D::Vector::splat(if is_cornered { -5.0 } else { side as f32 / 2.0 });
+            let moves: Vec<_> = (0..400).map(|_| chase(&mut world, &bodies, goal, pace)).collect();
+            let longest = moves.iter().flatten().map(|each| each.length()).fold(0.0, f32::max);
+            let changes = moves[398].iter().zip(&moves[399]).map(|(&before, &after)| (after - before).length());
+            let shake = changes.sum::<f32>() / bodies.len() as f32 / pace;
+            let worst = pairs(&world, &bodies).iter().map(|pair| -pair.2).fold(0.0, f32::max);
+            let line = format!("{masses:?}, cornered {is_cornered}: shake {shake}, move {longest}, overlap {worst}");
+            println!("{line}");
+            if shake > 0.05 || longest > 1.0 || worst > 0.25 {
+                faults.push(line);
+            }
+        }
+        assert!(faults.is_empty(), "{faults:#?}");
+    }
+
+    fn a_far_crowd_changes_no_bit<D: Space>() {
+        for seed in seeds(4) {
+            let [alone, in_company] = [0, 60].map(|others| {
+                let (mut world, mut rng, far) = (World::<D>::default(), seed.clone(), D::Vector::splat(300.0));
+                let (count, pace) = (rng.pick(&[3, 10, 40]), rng.pick(&[0.02, 0.2]));
+                let (bodies, side) =
+                    crowd(&mut world, &mut rng, count, &[Sort::Ball, Sort::Cuboid], &[1.0, 5.0, 100.0]);
+                pen(&mut world, Pen::ThinBoxes, side);
+                for _ in 0..others {
+                    let ball =
+                        Body::dynamic().at(far + rng.vector(0.0, 3.0)).velocity(rng.vector::<D::Vector>(-9.0, 9.0));
+                    world.insert(ball.with(Collider::solid(Shape::ball(0.5)))).unwrap();
+                }
+                (0..60).map(|_| chase(&mut world, &bodies, D::Vector::splat(-5.0), pace)).collect::<Vec<_>>()
+            });
+            assert!(alone == in_company);
+        }
+    }
+
+    fn an_overcrowded_place_costs_no_other_its_contacts<D: Space>() {
+        let mut world = World::<D>::default();
+        let (bodies, side) = crowd(&mut world, &mut Rng(4), 200, &[Sort::Ball], &[1.0]);
+        world.insert(Body::dynamic().with(Collider::trigger(Shape::ball(4.0 * side as f32)))).unwrap();
+        (0..60).for_each(|_| _ = chase(&mut world, &bodies, D::Vector::splat(side as f32 / 2.0), 0.1));
+        let mut overcrowded = world.clone();
+        let heap = Body::dynamic().at(D::Vector::splat(900.0)).with(Collider::trigger(Shape::ball(0.5)));
+        (0..1500).for_each(|_| _ = overcrowded.insert(heap.clone()).unwrap());
+        assert!(overcrowded.step(DT).unwrap().overcrowded && !world.step(DT).unwrap().overcrowded);
+        for body in bodies {
+            let seen = |world: &World<D>| {
+                let partners =
+                    world.contacts_for(first_collider(world, body)).unwrap().map(|contact| contact.other.body);
+                (world.position(body).unwrap(), partners.collect::<Vec<_>>())
+            };
+            assert_eq!(seen(&overcrowded), seen(&world));
+        }
+    }
+
+    fn bodies_spawned_on_one_point_spread_along_every_axis<D: Space>() {
+        for (shape, count) in [(Shape::ball(0.5), 12), (Shape::ball(0.5), 100), (Shape::cuboid(D::Vector::ONE), 40)] {
+            let mut world = World::<D>::default();
+            let body = Body::dynamic().with(Collider::solid(shape));
+            let bodies: Vec<_> = (0..count).map(|_| world.insert(body.clone()).unwrap()).collect();
+            (0..100).for_each(|_| _ = world.step(DT).unwrap());
+            assert!(pairs(&world, &bodies).iter().all(|pair| pair.2 > -0.01));
+            let reach =
+                bodies.iter().fold(D::Vector::ZERO, |most, &body| most.max(world.position(body).unwrap().abs()));
+            let packed = (count as f32).powf(1.0 / D::N as f32) / 2.0;
+            assert!((0..D::N).all(|axis| (0.5 * packed..2.5 * packed).contains(&reach[axis])), "{count}: {reach:?}");
+        }
+    }
+
     fn a_pen_of_500_balls_pressed_into_a_corner_loses_none<D: Space>() {
         for (walls, rounds, way) in [(Pen::ThinBoxes, 1, 1.0), (Pen::Cells, 6, -1.0), (Pen::Sheets, 2, -1.0)] {
             let mut world = World::<D>::new(Settings::default().iterations(rounds)).unwrap();

@@ -141,7 +141,7 @@ impl<D: Space> Walk<D> {
         let wanted = if before.grounded() || state.grounded() { delta * D::xyz(1.0, 0.0, 1.0) } else { delta };
         let stuck = wanted.length() > SKIN && travel.length() < 0.01 * wanted.length();
         stuck
-            .then(|| self.way_out(from, wanted, rng))
+            .then(|| self.way_out(to, wanted, rng))
             .flatten()
             .and_then(|way| fault(format!("stuck, though {way:?} is clear")))
     }

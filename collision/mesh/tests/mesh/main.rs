@@ -8,7 +8,6 @@ mod fbx;
 mod gltf;
 mod levels;
 mod obj;
-mod roaming;
 mod sampling;
 
 use std::io;

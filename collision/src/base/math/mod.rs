@@ -7,6 +7,7 @@ mod dim;
 mod hull2;
 #[cfg(feature = "dim3")]
 mod hull3;
+mod lanes;
 mod motion;
 mod ops;
 mod placement;
@@ -15,6 +16,7 @@ mod vector;
 pub(crate) use aabb::Aabb;
 pub(crate) use choose::{max, min};
 pub use dim::*;
+pub(crate) use lanes::Wide;
 pub(crate) use motion::{clamped, slowed, velocity_for, within_world};
 pub(crate) use ops::VectorOps;
 pub(crate) use placement::Placement;

@@ -5,8 +5,11 @@
 //! boxes, so empty space costs nothing. Three cells in a row are then one run of boxes, tested four at a time.
 
 mod search;
+mod thinning;
 
 use std::ops::Range;
+
+pub(crate) use thinning::{MOST_NEIGHBOURS, Thinning};
 
 use crate::base::threads::together;
 use crate::base::{Aabb, Dim, Vector, VectorOps};

@@ -17,7 +17,7 @@ struct Found {
 
 /// The boxes in sorted order. The slices are of one length, so one bounds check serves them all.
 #[derive(Clone, Copy)]
-struct Sorted<'a, D: Dim> {
+pub(super) struct Sorted<'a, D: Dim> {
     min: [&'a [f32]; 3],
     max: [&'a [f32]; 3],
     dimension: std::marker::PhantomData<D>,
@@ -25,13 +25,13 @@ struct Sorted<'a, D: Dim> {
 
 impl<D: Dim> Sorted<'_, D> {
     #[inline(always)]
-    fn get(&self, place: usize) -> Aabb<D> {
+    pub fn get(&self, place: usize) -> Aabb<D> {
         Aabb { min: D::Vector::from_fn(|i| self.min[i][place]), max: D::Vector::from_fn(|i| self.max[i][place]) }
     }
 
     /// Which of the four boxes from `first` on, and before `end`, overlap the region.
     #[inline(always)]
-    fn overlapping(&self, region: &Aabb<D>, first: usize, end: usize) -> u32 {
+    pub fn overlapping(&self, region: &Aabb<D>, first: usize, end: usize) -> u32 {
         let four = |values: &[f32]| f32x4::from_array(values[first..first + 4].try_into().unwrap_or_default());
         let mut all = !f32x4::ZERO;
         for i in 0..D::N {
@@ -44,7 +44,7 @@ impl<D: Dim> Sorted<'_, D> {
 
 impl<D: Dim> Grid<D> {
     #[inline(always)]
-    fn sorted(&self) -> Sorted<'_, D> {
+    pub(super) fn sorted(&self) -> Sorted<'_, D> {
         let length = self.given.len() + 4;
         let length = |axis: usize| if axis < D::N { length } else { 0 };
         let min = std::array::from_fn(|axis| &self.min[axis][..length(axis)]);
@@ -178,7 +178,7 @@ impl<D: Dim> Grid<D> {
     }
 
     #[inline(never)]
-    fn search(
+    pub(super) fn search(
         &self,
         level: &Level<D>,
         region: &Aabb<D>,

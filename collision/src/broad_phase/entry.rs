@@ -1,0 +1,106 @@
+//! The plane of a pair with a character or a swept side: the side that one entered the other by.
+//!
+//! The shortest way out would slip a landing character off the edge of a crate, or sink it between two.
+
+use super::{BroadPhase, Pair, proxies_of};
+use crate::base::tolerance::Tolerance;
+use crate::base::{Bits, Dim, Vector, VectorOps, min};
+use crate::geometry::{Separation, impact};
+use crate::scene::Scene;
+use crate::shape::PlacedShape;
+use crate::store::{BodyFlags, ColliderFlags};
+
+/// Where the two normals agree to this cosine, the shortest way out is the same side, and leaves the pair touching.
+const SAME_SIDE: f32 = 0.9;
+/// The overlap, as a share of the smallest extent, that correction may have left under a standing character.
+const LEFT_OVER: f32 = 0.1;
+
+/// Where the bodies began their last straight stretch.
+#[derive(Default)]
+pub(crate) struct Entries<D: Dim> {
+    /// Whether any pair can have a character or a swept side.
+    pub are_wanted: bool,
+    dt: f32,
+    /// The bodies that did more than add their velocity, and by body, their starts.
+    listed: Bits,
+    starts: Vec<D::Vector>,
+}
+
+impl<D: Dim> Entries<D> {
+    pub fn begin_step(&mut self, bodies: usize, dt: f32) {
+        self.listed.clear();
+        self.listed.reserve(bodies);
+        self.starts.resize(bodies, D::Vector::ZERO);
+        self.dt = dt;
+    }
+
+    #[inline]
+    pub fn set_start(&mut self, body: u32, start: D::Vector) {
+        self.listed.set(body, true);
+        self.starts[body as usize] = start;
+    }
+
+    fn motion(&self, scene: &Scene<D>, body: u32) -> D::Vector {
+        let motion = &scene.motions[body as usize];
+        let straight = motion.velocity * self.dt;
+        match self.listed.contains(body).then(|| self.starts[body as usize]) {
+            Some(start) if start + straight != motion.position => motion.position - start,
+            _ => straight,
+        }
+    }
+}
+
+impl<D: Dim> BroadPhase<D> {
+    /// The plane that a solid pair starts correction with, given the shortest way out.
+    #[inline(always)]
+    pub fn entry_plane(&self, scene: &Scene<D>, pair: Pair, shortest: Separation<D>) -> Separation<D> {
+        if self.entries.are_wanted && shortest.gap < 0.0 {
+            self.entered(scene, pair, shortest).unwrap_or(shortest)
+        } else {
+            shortest
+        }
+    }
+
+    #[inline(never)]
+    fn entered(&self, scene: &Scene<D>, pair: Pair, shortest: Separation<D>) -> Option<Separation<D>> {
+        let proxies = proxies_of(pair).map(|index| &self.listed.proxies[index]);
+        let bodies = proxies.map(|proxy| proxy.tag.body);
+        let [of_a, of_b] = bodies.map(|body| &scene.motions[body as usize]);
+        let is_swept = (proxies[0].tag.flags | proxies[1].tag.flags).contains(ColliderFlags::SWEPT);
+        if !is_swept && !(of_a.flags | of_b.flags).contains(BodyFlags::CHARACTER) {
+            return None;
+        }
+        let [PlacedShape::Convex(a), PlacedShape::Convex(b)] = proxies.map(|proxy| scene.placed(proxy.collider)) else {
+            return None;
+        };
+        let (motion, extent) = (
+            self.entries.motion(scene, bodies[0]) - self.entries.motion(scene, bodies[1]),
+            min(of_a.min_extent, of_b.min_extent),
+        );
+        let slop = Tolerance::new(scene.settings.tolerance, shortest.point.max_abs() + motion.max_abs(), extent).slop;
+        let entry = impact(&a, -motion, motion, &b, slop).map(|entry| entry.normal);
+        let along = |normal| Separation { normal, gap: a.gap_along(D::Vector::ZERO, &b, normal), ..shortest };
+        let found = entry.filter(|normal| normal.dot(shortest.normal) < SAME_SIDE).map_or(shortest, along);
+        for (body, other, sign) in [(bodies[0], &b, -1.0), (bodies[1], &a, 1.0)] {
+            let Some(controller) =
+                scene.bodies[body as usize].controller().filter(|controller| !controller.settings.floats())
+            else {
+                continue;
+            };
+            let (settings, down) = (&controller.settings, controller.settings.up * sign);
+            // It was above the other's top, so it is on that, as it would be on flush fixed boxes.
+            if !settings.bodies_as_ground
+                && other.is_flat_toward(down)
+                && a.gap_along(-motion, &b, down) >= -LEFT_OVER * extent
+            {
+                return Some(along(down));
+            }
+            // What meets it at a steep angle on the ground does not wedge it up.
+            if controller.state.grounded() && settings.is_steep(found.normal * sign) {
+                let level = found.normal.across(down);
+                return Some(Separation { normal: level / level.length(), gap: found.gap / level.length(), ..found });
+            }
+        }
+        Some(found)
+    }
+}

@@ -1,0 +1,70 @@
+//! Exact tests of a pair of proxies, by the quickest way that their shapes allow.
+
+use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
+use crate::base::{Dim, Vector, VectorOps};
+use crate::geometry::{Separation, aligned, separation};
+use crate::scene::Scene;
+use crate::shape::PlacedShape;
+use crate::store::ColliderFlags;
+
+impl<D: Dim> BroadPhase<D> {
+    #[inline(always)]
+    pub fn proxies(&self, pair: Pair) -> [&AwakeProxy<D>; 2] {
+        let [a, b] = proxies_of(pair);
+        [&self.listed.proxies[a], &self.listed.proxies[b]]
+    }
+
+    pub fn has_concave_side(&self, pair: Pair) -> bool {
+        proxies_of(pair).iter().any(|&proxy| self.listed.concave.contains(proxy as u32))
+    }
+
+    /// The gap between a pair along a unit direction, if both are convex.
+    pub fn gap_along(&self, scene: &Scene<D>, pair: Pair, direction: D::Vector) -> Option<f32> {
+        match self.proxies(pair).map(|proxy| scene.placed(proxy.collider)) {
+            [PlacedShape::Convex(a), PlacedShape::Convex(b)] => Some(a.gap_along(D::Vector::ZERO, &b, direction)),
+            _ => None,
+        }
+    }
+
+    /// How a pair stands, with the first proxy moved by `shift`.
+    #[inline(always)]
+    pub fn separation(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
+        let [a, b] = self.proxies(pair);
+        let a_is_older = || scene.creation_index(a.collider) < scene.creation_index(b.collider);
+        if !(a.tag.flags | b.tag.flags).contains(ColliderFlags::GENERAL) {
+            return aligned(
+                &a.core.moved(shift),
+                a.radius,
+                &b.core,
+                b.radius,
+                || if a_is_older() { 1.0 } else { -1.0 },
+            );
+        }
+        self.general_separation(scene, pair, shift)
+    }
+
+    #[inline(never)]
+    fn general_separation(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
+        let [a, b] = self.proxies(pair);
+        let a_is_older = || scene.creation_index(a.collider) < scene.creation_index(b.collider);
+        let [of_a, of_b] = proxies_of(pair).map(|index| self.listed.shapes.get(index).and_then(Option::as_ref));
+        // Age only settles ties, which need the two to be level on some axis.
+        if let (Some(of_a), Some(of_b)) = (of_a, of_b)
+            && D::Vector::all(|i| a.core.center()[i] + shift[i] != b.core.center()[i])
+        {
+            return separation(of_a, shift, of_b);
+        }
+        let range = self.listed.margins[a.solver_body as usize]
+            + self.listed.margins[b.solver_body as usize]
+            + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core));
+        let (of_a, of_b) = (scene.placed(a.collider), scene.placed(b.collider));
+        let found = if a_is_older() {
+            of_a.separation(shift, &of_b, range)
+        } else {
+            of_b.separation(-shift, &of_a, range)
+                .map(|found| Separation { point: found.point + shift, ..found.flipped() })
+        };
+        // No two parts are in range, so there is no plane to give.
+        found.unwrap_or(Separation { gap: range, normal: D::Vector::ZERO, point: D::Vector::ZERO })
+    }
+}

@@ -1,0 +1,321 @@
+//! Casting the shape among the obstacles, each in its own frame, and the rule that hides seams.
+//!
+//! A cast stops only where it would sink in by the slop, and then backs off to flush, so a shape slides freely along
+//! what it touches. Rounding, or a pointed shape, can still find the buried side of the next cell, triangle or box. The
+//! seam rule hides it: an obstacle that is wholly behind the plane of a surface neither blocks nor gives a normal.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+
+use super::gather::Segment;
+use super::{Mover, Obstacle, Part, WallContact};
+use crate::base::tolerance::{PARALLEL, ROUNDING, Tolerance};
+use crate::base::{Aabb, Dim, Vector, VectorOps, limits, max};
+use crate::geometry::{Impact, impact, separation};
+use crate::scene::Fixture;
+
+/// Where a cast ended.
+#[derive(Clone, Copy)]
+pub(crate) struct CastHit<D: Dim> {
+    pub position: D::Vector,
+    pub(super) fraction: f32,
+    /// From the shape toward the obstacle.
+    pub normal: D::Vector,
+    pub point: D::Vector,
+    /// How much of the motion toward the obstacle was left.
+    pub(super) blocked: f32,
+    pub fixture: Fixture<D>,
+    pub(super) part: usize,
+    /// Its place among the obstacles, until they are next gathered.
+    pub(super) obstacle: usize,
+}
+
+impl<D: Dim> CastHit<D> {
+    /// As a contact of a collider, at no particular time.
+    #[inline(always)]
+    pub fn contact(&self, collider: u32) -> WallContact<D> {
+        let &Self { fixture, normal, point, blocked: depth, .. } = self;
+        WallContact { collider, fixture, normal, point, depth, fraction: f32::INFINITY }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<D: Dim> {
+    impact: Impact<D>,
+    part: usize,
+    obstacle: usize,
+    is_soft: bool,
+}
+
+/// A straight motion of the shape, and the share of their own motion that obstacles have left at its two ends.
+#[derive(Clone, Copy)]
+struct Sweep<D: Dim> {
+    from: D::Vector,
+    motion: D::Vector,
+    lag: [f32; 2],
+}
+
+impl<D: Dim> Sweep<D> {
+    /// Its start and its motion, as they are seen by an obstacle that stands where the substep leaves it.
+    #[inline(always)]
+    fn seen_by(&self, obstacle: &Obstacle<D>) -> (D::Vector, D::Vector) {
+        (self.from + obstacle.motion * self.lag[0], self.motion - obstacle.motion * (self.lag[0] - self.lag[1]))
+    }
+}
+
+/// Lands a shape exactly on a box's face along an axis, unless it is already well inside.
+#[inline(always)]
+pub(super) fn flush_with_face<D: Dim>(
+    position: D::Vector,
+    normal: D::Vector,
+    own: &Aabb<D>,
+    face: &Aabb<D>,
+    tolerance: Tolerance,
+) -> D::Vector {
+    let is_square = normal.sole_axis().is_some();
+    D::Vector::from_fn(|i| {
+        let exact = if normal[i] > 0.0 { face.min[i] - own.max[i] } else { face.max[i] - own.min[i] };
+        let is_near = (exact - position[i]).abs() <= 2.0 * tolerance.slop;
+        if is_square & (normal[i] != 0.0) & is_near { exact } else { position[i] }
+    })
+}
+
+/// The axis that a normal only just misses, as a round shape's does next to the edge of a box.
+#[inline(always)]
+fn nearly_along_axis<V: Vector>(normal: V) -> Option<V> {
+    let axis = normal.abs().largest_axis();
+    (normal[axis].abs() >= PARALLEL && normal.sole_axis().is_none()).then(|| V::axis(axis) * normal[axis].signum())
+}
+
+impl<D: Dim> Mover<'_, D> {
+    /// Moves until the first obstacle that blocks the way, among walls that stand still.
+    #[inline]
+    pub(super) fn cast(&mut self, from: D::Vector, motion: D::Vector) -> Option<CastHit<D>> {
+        self.cast_along(from, motion, 0.0, &[])
+    }
+
+    /// The same while obstacles make the last `lag` of their motion, and past whatever lies behind the surfaces with
+    /// these normals.
+    #[inline]
+    pub(super) fn cast_along(
+        &mut self,
+        from: D::Vector,
+        motion: D::Vector,
+        lag: f32,
+        surfaces: &[D::Vector],
+    ) -> Option<CastHit<D>> {
+        if !self.is_short(motion) {
+            return self.cast_far(Sweep { from, motion, lag: [lag, 0.0] }, surfaces);
+        }
+        self.cover(&self.region(from, motion));
+        let moves = !motion.is_zero() || (lag > 0.0 && self.substep.moves);
+        if moves { self.first_hit(Sweep { from, motion, lag: [lag, 0.0] }, surfaces) } else { None }
+    }
+
+    fn cast_far(&mut self, whole: Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {
+        let mut found = None;
+        self.segments(whole.from, whole.motion, &mut |this, segment| {
+            let lag = [segment.start, segment.start + segment.share].map(|done| whole.lag[0] * max(1.0 - done, 0.0));
+            let hit = this
+                .give_up(&segment)
+                .or_else(|| this.first_hit(Sweep { from: segment.from, motion: segment.motion, lag }, surfaces));
+            this.work += this.obstacles.len();
+            found = hit.map(|mut hit| {
+                // A fraction of a long motion rounds more coarsely than the place where it ends.
+                let (obstacle, rounding) = (&this.obstacles[hit.obstacle], ROUNDING * segment.motion.max_abs());
+                let gap = this.parts[hit.part].gap_along(hit.position, obstacle, hit.normal);
+                if obstacle.motion.is_zero() && gap.abs() <= rounding * hit.fraction {
+                    hit.position += hit.normal * gap;
+                }
+                let fraction = segment.start + segment.share * hit.fraction;
+                let recedes = this.obstacles[hit.obstacle].motion.dot(hit.normal) * whole.lag[0] * (1.0 - fraction);
+                let left = whole.motion.dot(hit.normal) - (hit.position - whole.from).dot(hit.normal);
+                CastHit { fraction, blocked: max(left - recedes, 0.0), ..hit }
+            });
+            if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        self.set_tolerance_at(found.map_or(whole.from + whole.motion, |hit| hit.position));
+        found
+    }
+
+    /// Ends a move that has looked at too much, as if it had run into what is beside it.
+    fn give_up(&self, segment: &Segment<D>) -> Option<CastHit<D>> {
+        let fixture = self.obstacles.first().filter(|_| self.work > limits::OBSTACLES_ON_PATH)?.fixture;
+        let (position, normal) = (segment.from, segment.motion.unit()?);
+        Some(CastHit { position, fraction: 0.0, normal, point: position, blocked: 0.0, fixture, part: 0, obstacle: 0 })
+    }
+
+    /// Casts among the obstacles that are there now.
+    pub fn cast_gathered(&mut self, from: D::Vector, motion: D::Vector) -> Option<CastHit<D>> {
+        self.first_hit(Sweep { from, motion, lag: [0.0; 2] }, &[])
+    }
+
+    /// Of the candidates that stand, the one that the shape would sink into first.
+    fn first_hit(&mut self, sweep: Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {
+        self.find_candidates(&sweep);
+        if self.lists.candidates.len() > 1 {
+            // A time is never negative, so its bits are in order.
+            self.lists
+                .candidates
+                .sort_unstable_by_key(|each| (each.impact.deep.abs().to_bits(), each.part, each.obstacle));
+        }
+        let mut passed = ArrayVec::new();
+        self.lists.candidates.iter().find_map(|&candidate| self.confirm(candidate, &sweep, surfaces, &mut passed))
+    }
+
+    #[inline(always)]
+    fn find_candidates(&mut self, sweep: &Sweep<D>) {
+        self.lists.candidates.clear();
+        let slop = self.tolerance.slop;
+        for (part_index, part) in self.parts.iter().enumerate() {
+            // Along an axis that it does not move on, it passes whatever it only touches.
+            let path = |from: D::Vector, motion: D::Vector| {
+                let path = part.bounds.moved(from).swept(motion);
+                let margin = D::Vector::from_fn(|i| if motion[i] == 0.0 { -0.5 * slop } else { slop });
+                Aabb::<D> { min: path.min - margin, max: path.max + margin }
+            };
+            let still = (sweep.from, sweep.motion, path(sweep.from, sweep.motion));
+            for (index, obstacle) in self.obstacles.iter().enumerate() {
+                let (from, motion, path) = match self.substep.moves.then(|| sweep.seen_by(obstacle)) {
+                    Some((from, motion)) => (from, motion, path(from, motion)),
+                    None => still,
+                };
+                if !(obstacle.bounds.overlaps(&path) && self.blocks(part, obstacle)) {
+                    continue;
+                }
+                self.narrow_tests = self.narrow_tests.wrapping_add(1);
+                let soft = self.soft_plane_over(part_index, obstacle);
+                let impact = match soft {
+                    // The slide holds these planes itself while they push.
+                    Some(_) if self.substep.pushes => None,
+                    Some(plane) if plane.gap_at(from) < 0.0 => (plane.normal.dot(motion) > ROUNDING * motion.max_abs())
+                        .then_some(Impact { flush: 0.0, deep: 0.0, normal: plane.normal }),
+                    _ => impact(&part.convex, from, motion, &obstacle.convex, slop),
+                };
+                if let Some(impact) = impact {
+                    let is_soft = soft.is_some_and(|plane| plane.normal == impact.normal);
+                    self.lists.candidates.push(Candidate { impact, part: part_index, obstacle: index, is_soft });
+                }
+            }
+        }
+    }
+
+    /// The hit that a candidate makes, unless it is on a seam or on the open side of a one-way obstacle. `passed` gathers
+    /// the surfaces that have hidden earlier ones.
+    #[inline(always)]
+    fn confirm(
+        &self,
+        candidate: Candidate<D>,
+        sweep: &Sweep<D>,
+        surfaces: &[D::Vector],
+        passed: &mut ArrayVec<D::Vector, 4>,
+    ) -> Option<CastHit<D>> {
+        let Impact { flush, mut normal, .. } = candidate.impact;
+        let (part, mut index) = (&self.parts[candidate.part], candidate.obstacle);
+        let (met, lag) = (&self.obstacles[index], sweep.lag[0] + (sweep.lag[1] - sweep.lag[0]) * flush);
+        let ((from, motion), mut position) = (sweep.seen_by(met), sweep.from + sweep.motion * flush);
+        if !candidate.is_soft {
+            let passes = |normal: D::Vector| normal.dot(motion) * (1.0 - flush) <= self.tolerance.rest();
+            let at = position + met.motion * lag;
+            // A long slide would carry a slight tilt far from the surface.
+            let is_long_on_box = !self.is_short(motion) && met.convex.as_box().is_some();
+            let side = nearly_along_axis(normal).filter(|&side| is_long_on_box && self.is_behind(part, at, met, side));
+            normal = side.unwrap_or_else(|| self.face_or(part, at, met, normal));
+            if (normal.dot(candidate.impact.normal) < 1.0 - ROUNDING && passes(normal))
+                || surfaces
+                    .iter()
+                    .chain(&*passed)
+                    .any(|&normal| passes(normal) && self.is_behind(part, at, met, normal))
+                || !self.is_solid_from(part, from, at, met, normal)
+            {
+                return None;
+            }
+            if let Some(surface) = self.hiding_surface(part, position, lag, met, normal) {
+                (index, normal) = surface;
+                if passes(normal) {
+                    _ = passed.try_push(normal);
+                    return None;
+                }
+            }
+        }
+        let obstacle = &self.obstacles[index];
+        let behind = obstacle.motion * lag;
+        if obstacle.convex.as_box().is_some() && part.convex.is_aligned() && behind.is_zero() {
+            position = flush_with_face(position, normal, &part.bounds, &obstacle.bounds, self.tolerance);
+        }
+        let recedes = obstacle.motion.dot(normal) * (lag - sweep.lag[1]);
+        Some(CastHit {
+            position,
+            fraction: flush,
+            normal,
+            point: separation(&part.convex, position + behind, &obstacle.convex).point - behind,
+            blocked: max(sweep.motion.dot(normal) - (position - sweep.from).dot(normal) - recedes, 0.0),
+            fixture: obstacle.fixture,
+            part: candidate.part,
+            obstacle: index,
+        })
+    }
+
+    /// Whether an obstacle lies wholly behind the plane that touches a part with this normal.
+    #[inline(always)]
+    pub(super) fn is_behind(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>, normal: D::Vector) -> bool {
+        part.gap_along(at, obstacle, normal) >= -self.tolerance.touch
+    }
+
+    /// A point on the edge of a triangle has many normals. If the part is wholly in front of the face, it takes that.
+    #[inline(always)]
+    pub(super) fn face_or(
+        &self,
+        part: &Part<D>,
+        at: D::Vector,
+        obstacle: &Obstacle<D>,
+        normal: D::Vector,
+    ) -> D::Vector {
+        let Some(face) = obstacle.convex.sheet_normal() else {
+            return normal;
+        };
+        let face = if face.dot(normal) < 0.0 { -face } else { face };
+        [face, -face].into_iter().find(|&face| self.is_behind(part, at, obstacle, face)).unwrap_or(normal)
+    }
+
+    /// If a part has met an obstacle on a side that a neighbour buries: that neighbour, and the true normal.
+    ///
+    /// Seen from a little way back, the nearest thing is never a buried side.
+    #[inline]
+    pub(super) fn hiding_surface(
+        &self,
+        part: &Part<D>,
+        position: D::Vector,
+        lag: f32,
+        met: &Obstacle<D>,
+        normal: D::Vector,
+    ) -> Option<(usize, D::Vector)> {
+        let (touch, back) = (self.tolerance.touch, self.tolerance.margin());
+        if let (Some(own), Some(other)) = (part.convex.as_box(), met.convex.as_box()) {
+            let own = own.moved(position + met.motion * lag);
+            let gaps = (other.min - own.max).max(own.min - other.max);
+            if D::Vector::all(|i| (normal[i] != 0.0) | (gaps[i] < -back)) {
+                return None;
+            }
+        }
+        let mut nearest = (back + 2.0 * touch, None);
+        for (index, neighbour) in self.obstacles.iter().enumerate() {
+            let at = position + neighbour.motion * lag;
+            if !std::ptr::eq(neighbour, met)
+                && neighbour.bounds.overlaps(&part.bounds.moved(at).grown(touch))
+                && self.blocks(part, neighbour)
+                && !self.is_behind(part, at, neighbour, normal)
+                && !self.is_behind(part, at, neighbour, -normal)
+                && let found = separation(&part.convex, at - normal * back, &neighbour.convex)
+                && (-2.0 * touch..nearest.0).contains(&found.gap)
+                && self.is_behind(part, position + met.motion * lag, met, found.normal)
+                && part.gap_along(at, neighbour, found.normal) <= 2.0 * touch
+                && self.is_solid_from(part, at, at, neighbour, found.normal)
+            {
+                nearest = (found.gap, Some((index, found.normal)));
+            }
+        }
+        nearest.1
+    }
+}

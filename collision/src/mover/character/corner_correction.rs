@@ -1,0 +1,62 @@
+//! Corner correction: a character that only just catches a ceiling's corner is shifted past it.
+
+use arrayvec::ArrayVec;
+
+use crate::base::{Dim, Vector, VectorOps, min};
+use crate::mover::{CastHit, Mover};
+use crate::store::CharacterSettings;
+
+/// The most pieces of ceiling that one shift passes.
+const MAX_PIECES: usize = 4;
+const MAX_WAYS: usize = 12;
+
+impl<D: Dim> Mover<'_, D> {
+    /// The nearest place beside a hit from which the rest of a rise goes on.
+    pub(super) fn around_corner(
+        &mut self,
+        settings: &CharacterSettings<D>,
+        hit: &CastHit<D>,
+        rise: D::Vector,
+    ) -> Option<D::Vector> {
+        let (obstacle, up) = (self.obstacles[hit.obstacle], settings.up);
+        // Raised well into the ceiling, it finds the ceiling's sides by its shortest ways out.
+        let raised = hit.position + up * min(2.0 * settings.corner_correction, 0.5 * self.size);
+        let near = self.near(raised, -self.tolerance.touch, |this, part, obstacle| this.blocks(part, obstacle));
+        let axes = (0..D::N).flat_map(|axis| [D::Vector::axis(axis), -D::Vector::axis(axis)]);
+        let mut ways = ArrayVec::<D::Vector, MAX_WAYS>::new();
+        for way in axes.chain(near.iter().map(|each| -each.found.normal)) {
+            let level = Some(way.across(up)).filter(|level| level.max_abs() > 0.01).and_then(VectorOps::unit);
+            ways.extend(level.filter(|level| !ways.is_full() && !ways.contains(level)));
+        }
+        self.lists.near = near;
+        let shifts = ways.into_iter().filter_map(|way| {
+            let first = -self.parts[hit.part].gap_along(hit.position, &obstacle, -way);
+            Some((self.clear_shift(hit.position, way, first, rise, settings.corner_correction)?, way))
+        });
+        shifts.reduce(|a, b| if b.0 < a.0 { b } else { a }).map(|(shift, way)| hit.position + way * shift)
+    }
+
+    /// How far along a way it must go, from `shift` to at most `most`, to be able to rise.
+    fn clear_shift(
+        &mut self,
+        at: D::Vector,
+        way: D::Vector,
+        mut shift: f32,
+        rise: D::Vector,
+        most: f32,
+    ) -> Option<f32> {
+        let touch = self.tolerance.touch;
+        for _ in 0..MAX_PIECES {
+            if !(touch..=most + touch).contains(&shift) || self.cast(at, way * (shift - touch)).is_some() {
+                return None;
+            }
+            let rise = rise + rise.unit()? * touch;
+            let Some(next) = self.cast(at + way * shift, rise).filter(|next| next.fraction * rise.length() <= touch)
+            else {
+                return Some(shift);
+            };
+            shift = -self.parts[next.part].gap_along(at, &self.obstacles[next.obstacle], -way);
+        }
+        None
+    }
+}

@@ -1,0 +1,82 @@
+//! The edge guard: the edge of a drop is found by bisection, and is then a plane like any wall.
+
+use super::Pass;
+use super::ground::Ground;
+use crate::base::tolerance::PARALLEL;
+use crate::base::{Dim, Vector, VectorOps, max, min};
+use crate::geometry::{Plane, project};
+use crate::mover::{CastHit, Mover};
+use crate::store::CharacterSettings;
+
+const MAX_EDGES: usize = 3;
+const HALVINGS: u32 = 12;
+/// A round foot may roll this far over the edge of a drop, as a cosine: 20 degrees, which lowers it by 6% of its
+/// radius and lets it cross a crack.
+pub(super) const MAX_ROLL: f32 = 0.94;
+
+impl<D: Dim> Mover<'_, D> {
+    /// The horizontal pass, as far as there is ground to come down on.
+    pub(super) fn guarded_pass(&mut self, pass: &mut Pass<D>, mut at: D::Vector, level: D::Vector) -> D::Vector {
+        let Some(mut ground) = self.probe(pass.settings, at, depth(pass.settings)) else {
+            return self.horizontal_pass(pass, at, level);
+        };
+        // One that has already rolled too far is only kept from falling.
+        let may_roll = self.has_rolled_off(pass.settings, &ground);
+        let (mut edges, mut rest) = ([Plane::<D>::default(); MAX_EDGES], level);
+        for count in 0..MAX_EDGES {
+            if self.landing(*pass, at, rest, may_roll).is_some() {
+                return self.horizontal_pass(pass, at, rest);
+            }
+            let mut safe = 0.0;
+            for more in (1..=HALVINGS).map(|halvings| 1.0 / (1 << halvings) as f32) {
+                if let Some(found) = self.landing(*pass, at, rest * (safe + more), may_roll) {
+                    (safe, ground) = (safe + more, found);
+                }
+            }
+            at = self.horizontal_pass(pass, at, rest * safe);
+            rest = rest * (1.0 - safe);
+            let Some(normal) = self.edge_normal(pass.settings, &ground.hit, rest) else { break };
+            self.block(normal, 0.0);
+            // It draws back a little, so that rounding cannot stop it from following the edge.
+            edges[count] = Plane { normal, limit: -self.tolerance.margin() };
+            rest = project(rest, &edges[..=count]).unwrap_or_default();
+            if rest.max_abs() <= 2.0 * self.tolerance.margin() {
+                break;
+            }
+        }
+        at
+    }
+
+    /// The ground that a move would end over, if that is safe even a little farther on.
+    fn landing(&mut self, mut pass: Pass<D>, at: D::Vector, level: D::Vector, may_roll: bool) -> Option<Ground<D>> {
+        let (settings, farther) = (pass.settings, level.unit().unwrap_or_default() * self.tolerance.margin());
+        let end = self.trial(|this| this.horizontal_pass(&mut pass, at, level + farther));
+        let ground = self.probe(settings, end, depth(settings) + max((end - at).dot(settings.up), 0.0))?;
+        (may_roll || !self.has_rolled_off(settings, &ground)).then_some(ground)
+    }
+
+    fn has_rolled_off(&mut self, settings: &CharacterSettings<D>, Ground { hit, .. }: &Ground<D>) -> bool {
+        -hit.normal.dot(settings.up) < MAX_ROLL
+            && self.top_at(settings, hit).is_some_and(|top| -top.dot(hit.normal) < MAX_ROLL)
+            && !self.has_ground_before(settings, hit)
+    }
+
+    /// The way out over an edge. A round foot leans that way. Any other is lowered beyond the edge, and cast back.
+    fn edge_normal(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>, over: D::Vector) -> Option<D::Vector> {
+        let (up, on_edge, way) = (settings.up, hit.position, over.unit()?);
+        if self.parts[hit.part].convex.radius > 0.0
+            && let Some(top) = self.top_at(settings, hit).filter(|top| -top.dot(hit.normal) < PARALLEL)
+            && let Some(lean) = (-hit.normal).across(top).across(up).unit().filter(|lean| lean.dot(way) > 0.0)
+        {
+            return Some(lean);
+        }
+        let out = min(over.length(), self.min_extent) + 2.0 * self.tolerance.margin();
+        let side = self.cast(on_edge + (way - up) * out, way * (-2.0 * out));
+        Some(side.and_then(|hit| (-hit.normal).across(up).unit()).filter(|normal| normal.dot(way) > 0.0).unwrap_or(way))
+    }
+}
+
+/// A drop of at most this is no edge.
+fn depth<D: Dim>(settings: &CharacterSettings<D>) -> f32 {
+    max(settings.step_height, settings.snap)
+}

@@ -1,0 +1,258 @@
+//! A character's move, as three passes of the one slide: along up, horizontal, and straight down to the ground.
+
+mod corner_correction;
+mod edge_guard;
+mod ground;
+mod step_up;
+
+use std::ops::ControlFlow;
+
+pub(super) use ground::lateral_gap;
+
+use super::slide::Reaction;
+use super::{CastHit, Move, Mover};
+use crate::base::tolerance::PARALLEL;
+use crate::base::{Dim, Vector, VectorOps, max, tidy, within_world};
+use crate::geometry::Core;
+use crate::scene::{FixtureId, Scope};
+use crate::store::{CharacterSettings, SHEER};
+use crate::types::{CharacterState, Surface, Target};
+
+/// A drop lasts while the character is within this many of its own sizes above the platform.
+const DROP_REACH: f32 = 4.0;
+
+/// What the horizontal pass may do, and the last wall that it met.
+#[derive(Clone, Copy)]
+struct Pass<'a, D: Dim> {
+    settings: &'a CharacterSettings<D>,
+    /// Whether the character began it on the ground.
+    stood: bool,
+    /// It takes no further step from above this height, so a short move climbs one step and not a whole flight.
+    highest: f32,
+    wall: Option<Surface<D>>,
+}
+
+impl<'w, D: Dim> Mover<'w, D> {
+    /// Gives where the move ends, and leaves the new state. `tilt` is how far a turning ground may have fallen away.
+    pub(super) fn walk(
+        &mut self,
+        settings: &CharacterSettings<D>,
+        state: &mut CharacterState<D>,
+        from: D::Vector,
+        delta: D::Vector,
+        tilt: f32,
+    ) -> D::Vector {
+        let (up, rises) = (settings.up, settings.rises(delta));
+        let (rise, drop_reach) = (delta.dot(up), DROP_REACH * self.size);
+        (state.wall, state.ceiling) = (None, None);
+        if state.dropping && !rises {
+            self.one_way.drop = self.platform_under(from, -up, if state.grounded() { 0.0 } else { drop_reach });
+        }
+        let (mut at, mut ground) = match rise {
+            _ if rises => (self.ascend(settings, from, up * rise, state), None),
+            ..0.0 => self.fall(settings, from, -rise, &mut state.wall, &|_, _| true),
+            _ => (from, None),
+        };
+        self.log.waypoints.push((0.0, at));
+        // The fall that the ground stopped still takes it down a slope that it then walks onto.
+        let unused_fall = if ground.is_some() { (at - from).dot(up) - rise } else { 0.0 };
+        let was_on_slope = ground.is_some_and(|ground| ground.normal != up);
+        let was_grounded = state.grounded() && self.one_way.drop.is_none();
+        let (mut pass, mut climbed) =
+            (Pass { settings, stood: !rises && (ground.is_some() || was_grounded), highest: 0.0, wall: None }, 0.0);
+        if let Some(level) = settings.level_part(delta) {
+            pass.stood = pass.stood || (!rises && rise == 0.0 && self.probe(settings, at, 0.0).is_some());
+            pass.highest = at.dot(up) + level.length() + self.tolerance.margin();
+            let end = match settings.edge_guard && !rises {
+                true => self.guarded_pass(&mut pass, at, level),
+                false => self.horizontal_pass(&mut pass, at, level),
+            };
+            (at, climbed, ground) = (end, max((end - at).dot(up), 0.0), None);
+        }
+        if let Some(wall) = pass.wall {
+            // A steep face has taken the horizontal motion, and must not turn that into a brake on the fall.
+            if wall.normal.dot(up) > SHEER {
+                self.log
+                    .blocked
+                    .retain(|plane| -plane.normal.dot(wall.normal) < PARALLEL || plane.normal.dot(up) >= -SHEER);
+            }
+            state.wall = Some(wall);
+        }
+        if ground.is_none() && !rises {
+            // Snapping would pull it down through a crate, which is no wall.
+            let snaps = pass.stood && (matches!(self.wanted.scope, Scope::Solids) || !self.is_dynamic(state.ground));
+            let roll = if settings.edge_guard { (1.0 - edge_guard::MAX_ROLL) * self.min_extent } else { 0.0 };
+            let reach = climbed + if snaps { max(settings.snap, roll) + tilt } else { 0.0 };
+            ground = self.probe(settings, at, max(reach, unused_fall)).filter(|ground| {
+                was_on_slope
+                    || ground.normal != up
+                    || (at - ground.hit.position).dot(up) <= reach + self.tolerance.touch
+            });
+            at = ground.map_or(at, |ground| ground.hit.position);
+        }
+        state.ground = ground.map(|ground| self.ground_surface(settings, &ground));
+        let drop = self.one_way.drop.take().filter(|_| ground.is_none());
+        let below = drop.and_then(|_| self.platform_under(at, -up, drop_reach));
+        self.one_way.drop = drop;
+        state.dropping = below.is_some_and(|(flush, _)| self.is_dropping_at(flush));
+        at
+    }
+
+    /// Moves by a push from other bodies, which takes it along its ground and never off it unless it is lifted.
+    pub(super) fn jostle(
+        &mut self,
+        settings: &CharacterSettings<D>,
+        state: &mut CharacterState<D>,
+        from: D::Vector,
+        push: D::Vector,
+    ) -> D::Vector {
+        let (before, up, touch) = (*state, settings.up, self.tolerance.touch);
+        if settings.bodies_as_ground && self.is_dynamic(before.ground) {
+            return self.slide(from, push);
+        }
+        let is_lifted = |normal: D::Vector| push.dot(up) > touch && push.dot(normal) > touch;
+        let push = if before.ground.is_some_and(|ground| !is_lifted(ground.normal)) { push.across(up) } else { push };
+        let mut unguarded = *settings;
+        (unguarded.edge_guard, unguarded.corner_correction) = (false, 0.0);
+        let end = self.walk(&unguarded, state, from, push, 0.0);
+        (state.wall, state.ceiling, state.dropping) =
+            (before.wall, before.ceiling, before.dropping && !state.grounded());
+        end
+    }
+
+    /// The moving wall that a character stands on as the step begins, and how far a conveyor takes it in a whole step.
+    #[inline]
+    pub(super) fn ridden(
+        &mut self,
+        settings: &CharacterSettings<D>,
+        state: &CharacterState<D>,
+        at: D::Vector,
+        delta: D::Vector,
+    ) -> (Option<&'w Move<D>>, D::Vector) {
+        let moves =
+            self.substep.moves || (!self.substep.is_over() && self.obstacles.iter().any(|each| each.fixture.conveys));
+        // One that has only just been put down does not know its ground yet.
+        let may_ride = moves && (state.grounded() || !(settings.rises(delta) || state.dropping));
+        let Some(ground) = may_ride.then(|| self.probe(settings, at, 0.0)).flatten() else { return Default::default() };
+        let id = self.fixture_under_middle(settings, &ground).id;
+        (self.move_of(id), within_world(at, self.scene.surface_velocity(id, ground.normal) * self.dt))
+    }
+
+    fn surface(&self, hit: &CastHit<D>) -> Surface<D> {
+        self.surface_of(hit.fixture.id, hit.normal, hit.position)
+    }
+
+    fn surface_of(&self, id: FixtureId, toward: D::Vector, at: D::Vector) -> Surface<D> {
+        Surface { target: self.scene.target(id), normal: tidy(-toward), velocity: self.velocity_of(id, at) }
+    }
+
+    /// The last thing that a floating character ran into.
+    pub(super) fn last_wall(&self, at: D::Vector) -> Option<Surface<D>> {
+        self.log.contacts.last().map(|contact| self.surface_of(contact.fixture.id, contact.normal, at))
+    }
+
+    /// If a hit is on a dynamic body, notes that the rest of a motion presses on it along a direction.
+    #[inline]
+    pub(super) fn press(&mut self, hit: &CastHit<D>, rest: D::Vector, toward: D::Vector) {
+        if self.is_body(&hit.fixture) {
+            self.log.pressed += toward * max((rest - self.log.pressed).dot(toward), 0.0);
+        }
+    }
+
+    fn is_dynamic(&self, ground: Option<Surface<D>>) -> bool {
+        let Some(Surface { target: Target::Collider(side), .. }) = ground else { return false };
+        self.scene.motion(side.body).is_ok_and(|motion| motion.is_dynamic())
+    }
+
+    fn ascend(
+        &mut self,
+        settings: &CharacterSettings<D>,
+        at: D::Vector,
+        motion: D::Vector,
+        state: &mut CharacterState<D>,
+    ) -> D::Vector {
+        let mut may_shift = settings.corner_correction > 0.0;
+        self.slide_with(at, motion, &mut |this, hit, rest| {
+            if let Some(to) = std::mem::take(&mut may_shift).then(|| this.around_corner(settings, hit, rest)).flatten()
+            {
+                this.log.waypoints.push((0.0, to));
+                return Reaction::Skip { to, used: 0.0 };
+            }
+            state.ceiling.get_or_insert_with(|| this.surface(hit));
+            this.press(hit, rest, hit.normal);
+            Reaction::Slide(hit.normal)
+        })
+    }
+
+    /// An upright box among boxes goes along x and then z, where y is up, as in block games.
+    fn horizontal_pass(&mut self, pass: &mut Pass<D>, at: D::Vector, level: D::Vector) -> D::Vector {
+        let Some(axis) = pass.settings.axis.filter(|_| D::N == 3 && self.is_box_among_boxes(at, level)) else {
+            return self.horizontal_slide(pass, at, level);
+        };
+        let (first, before) = (D::Vector::axis(usize::from(axis == 0)), self.log.waypoints.len());
+        let middle = self.horizontal_slide(pass, at, first * level.dot(first));
+        self.log.waypoints.push((0.0, middle));
+        let (turns, end) = (self.log.waypoints.len(), self.horizontal_slide(pass, middle, level.across(first)));
+        // With nothing in its way it has gone straight.
+        if (turns, self.log.waypoints.len()) == (before + 1, before + 1) {
+            self.log.waypoints.pop();
+        }
+        end
+    }
+
+    fn is_box_among_boxes(&mut self, at: D::Vector, level: D::Vector) -> bool {
+        let are_boxes = |this: &Self, from, motion| {
+            let region = this.region(from, motion);
+            let mut in_the_way =
+                this.obstacles.iter().filter(|each| each.convex.as_box().is_none() && each.fixture.solid);
+            !in_the_way.any(|each| each.bounds.overlaps(&region))
+        };
+        let mut boxes = self.parts.iter().all(|part| part.convex.as_box().is_some());
+        if boxes && self.is_short(level) {
+            self.cover(&self.region(at, level));
+            return are_boxes(self, at, level);
+        } else if boxes {
+            self.segments(at, level, &mut |this, segment| {
+                boxes = are_boxes(this, segment.from, segment.motion);
+                // What lies beyond the first things in the way may never be reached.
+                if this.obstacles.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+        }
+        boxes
+    }
+
+    /// Goes up ramps at full horizontal speed, onto steps, and along walls.
+    fn horizontal_slide(&mut self, pass: &mut Pass<D>, at: D::Vector, wish: D::Vector) -> D::Vector {
+        let (settings, up, mut ramp) = (pass.settings, pass.settings.up, None);
+        self.slide_with(at, wish, &mut |this, hit, rest| {
+            let normal = -hit.normal;
+            if settings.is_ground(normal) && ramp != Some(normal) {
+                ramp = Some(normal);
+                return Reaction::Climb { normal, up };
+            }
+            let is_pointed = matches!(this.parts[hit.part].convex.core, Core::Hull { .. }) && settings.is_steep(normal);
+            let met = is_pointed.then(|| this.obstacles[hit.obstacle]);
+            let may_step = pass.stood && hit.position.dot(up) <= pass.highest;
+            if let Some((to, used)) = may_step.then(|| this.step_up(settings, hit, rest)).flatten() {
+                ramp = None;
+                return Reaction::Skip { to, used };
+            }
+            if let Some(normal) = met.and_then(|met| this.ramp_at(settings, hit, &met)).filter(|&top| ramp != Some(top))
+            {
+                ramp = Some(normal);
+                return Reaction::Climb { normal, up };
+            }
+            // Only a face's horizontal part turns the character, so a steep one gives no height. Under a ceiling, it
+            // is the ramp that has become a wall. In the air, there is room to slide down under an overhang.
+            let goes_under = normal.dot(up) < -SHEER || rest.dot(up) < -SHEER * rest.max_abs();
+            let overhang = (!pass.stood && ramp.is_none() && goes_under).then_some(normal);
+            let flattened = |normal: D::Vector| Some(normal.across(up)).filter(|part| part.dot(rest) < 0.0)?.unit();
+            let wall = overhang.or_else(|| flattened(normal)).or_else(|| flattened(ramp?)).or_else(|| (-rest).unit());
+            pass.wall = Some(this.surface(hit));
+            if let Some(wall) = wall.filter(|_| this.is_body(&hit.fixture) && !this.is_on_step(settings, hit)) {
+                this.press(hit, rest, -wall);
+            }
+            wall.map_or(Reaction::Stop, |wall| Reaction::Slide(-wall))
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! Stepping up: a cast up, a cast on, and a fall.
+//!
+//! A step's height is measured from where the character touches its ground, not from its lowest point. On stairs that
+//! are narrower than a round foot, that is the edge of the step before.
+
+use crate::base::tolerance::PARALLEL;
+use crate::base::{Dim, Vector, VectorOps, max, min};
+use crate::geometry::separation;
+use crate::mover::{CastHit, Mover};
+use crate::store::CharacterSettings;
+
+/// The most times that it rises a little higher, over the next thing in its way.
+const MAX_RISES: usize = 8;
+
+impl<D: Dim> Mover<'_, D> {
+    /// Goes over what stopped a horizontal motion. Gives where it lands, and the fraction of the motion used.
+    pub(super) fn step_up(
+        &mut self,
+        settings: &CharacterSettings<D>,
+        blocked: &CastHit<D>,
+        motion: D::Vector,
+    ) -> Option<(D::Vector, f32)> {
+        let (at, up, touch, step) = (blocked.position, settings.up, self.tolerance.touch, settings.step_height);
+        let (way, height) = (motion.unit().filter(|_| step > 0.0)?, self.clearance(up, at, blocked));
+        if height > step + touch && self.is_wall(blocked, up * step) {
+            return None;
+        }
+        let ground = self.probe(settings, at, step);
+        let sunk = ground.map_or(0.0, |ground| self.height_over_feet(settings, at, ground.hit.point));
+        // However slowly it walks, it must get far enough onto the step to stand there.
+        let length = max(motion.length(), self.tolerance.margin());
+        let (raised, ahead, is_under_ceiling) = self.up_and_on(at, up, way * length, height, step + sunk)?;
+
+        let slope = ground.and_then(|ground| Some((ground.hit.point, self.top_at(settings, &ground.hit)?)));
+        let is_a_step = |this: &Self, hit: &CastHit<D>| {
+            let over_slope = |(base, normal): (D::Vector, D::Vector)| {
+                settings.is_ground(normal) && (hit.point - base).dot(normal) <= (step + touch) * normal.dot(up)
+            };
+            // A round foot can mount an edge by degrees, but not if a ceiling keeps it from the top.
+            let fits = !is_under_ceiling
+                || settings.is_ground(-hit.normal)
+                || this.height_over_feet(settings, raised, hit.point) <= touch;
+            fits && (this.height_over_feet(settings, at, hit.point) - sunk <= step + touch
+                || slope.is_some_and(over_slope))
+        };
+        let drop = (raised - at).dot(up) + touch;
+        let landed = match self.cast(ahead, up * -drop) {
+            None => ahead + (at - raised),
+            Some(hit) if self.ground_normal(settings, &hit).is_some() && is_a_step(self, &hit) => hit.position,
+            // It has reached too far, and slides back to the last step that it can take.
+            Some(hit) => {
+                self.trial(|this| this.fall(settings, hit.position, 4.0 * drop, &mut None, &is_a_step)).1?.hit.position
+            }
+        };
+        let inward = blocked.normal.across(up).unit().unwrap_or(way);
+        ((landed - at).dot(inward) > 2.0 * touch).then_some(())?;
+        let gained = (ahead - raised).dot(way);
+        self.log.waypoints.extend([raised, raised + (landed - raised).across(up), landed].map(|point| (0.0, point)));
+        Some((landed, if gained >= length - touch { 1.0 } else { gained / length }))
+    }
+
+    /// Whether the obstacle that was hit is just as much in the way from higher up.
+    fn is_wall(&self, hit: &CastHit<D>, rise: D::Vector) -> bool {
+        let found = separation(&self.parts[hit.part].convex, hit.position + rise, &self.obstacles[hit.obstacle].convex);
+        found.gap <= self.tolerance.touch && found.normal.dot(hit.normal) >= PARALLEL
+    }
+
+    /// How far the character must rise from `at` to be above what its latest cast hit.
+    fn clearance(&self, up: D::Vector, at: D::Vector, hit: &CastHit<D>) -> f32 {
+        -self.parts[hit.part].gap_along(at, &self.obstacles[hit.obstacle], -up)
+    }
+
+    /// Rises no higher than it must, so that it fits under a low lintel, and goes forward. Gives where each of the
+    /// two ends, and whether a ceiling cut the first short.
+    fn up_and_on(
+        &mut self,
+        at: D::Vector,
+        up: D::Vector,
+        forward: D::Vector,
+        mut height: f32,
+        highest: f32,
+    ) -> Option<(D::Vector, D::Vector, bool)> {
+        let (touch, mut best) = (self.tolerance.touch, None);
+        for _ in 0..MAX_RISES {
+            let rise = up * max(min(height, highest), 0.0);
+            let ceiling = self.cast(at, rise);
+            let raised = ceiling.map_or(at + rise, |hit| hit.position);
+            let Some(hit) = self.cast(raised, forward) else {
+                return Some((raised, raised + forward, ceiling.is_some()));
+            };
+            if hit.fraction * forward.length() > 2.0 * touch {
+                best = Some((raised, hit.position, ceiling.is_some()));
+            }
+            let more = self.clearance(up, raised, &hit);
+            if ceiling.is_some()
+                || height >= highest
+                || more <= touch
+                || (best.is_some() && height + more > highest + touch)
+            {
+                break;
+            }
+            height += more;
+        }
+        best
+    }
+}

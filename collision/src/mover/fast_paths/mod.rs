@@ -1,0 +1,79 @@
+//! Fast paths: the commonest moves among walls, worked out without gathering obstacles.
+//!
+//! Each gives just what [`move_shape`](super::Mover::move_shape) and its report would, or gives up and leaves no trace.
+//! A test holds them to that, bit for bit.
+
+mod level_floor;
+mod one_wall;
+
+use super::tolerance_for;
+use crate::base::tolerance::Tolerance;
+use crate::base::{Aabb, Dim, VectorOps, limits};
+use crate::scene::{QueryFilter, Scene};
+use crate::store::{BodyFlags, ColliderFlags, Proxy};
+use crate::types::Surface;
+
+/// A dynamic body of one solid ball, upright capsule or unrotated box, about to make a short move.
+pub(crate) struct FastPath<'w, D: Dim> {
+    scene: &'w Scene<D>,
+    collider: u32,
+    proxy: &'w Proxy<D>,
+    /// From its position.
+    bounds: Aabb<D>,
+    from: D::Vector,
+    delta: D::Vector,
+    tolerance: Tolerance,
+}
+
+/// How a fast path ended.
+pub(crate) struct FastMove<D: Dim> {
+    pub position: D::Vector,
+    /// Where its path turned, and at what fraction of the move.
+    pub waypoint: Option<(f32, D::Vector)>,
+    /// The way in which its velocity was blocked.
+    pub blocked: Option<D::Vector>,
+    pub ground: Option<Surface<D>>,
+    /// Whether anything was within its reach.
+    pub is_near: bool,
+    pub narrow_tests: u32,
+}
+
+impl<D: Dim> FastMove<D> {
+    #[inline(always)]
+    fn freely(position: D::Vector) -> Self {
+        Self { position, waypoint: None, blocked: None, ground: None, is_near: false, narrow_tests: 0 }
+    }
+}
+
+impl<'w, D: Dim> FastPath<'w, D> {
+    #[inline(always)]
+    pub fn of(scene: &'w Scene<D>, body: u32, dt: f32) -> Option<Self> {
+        let motion = &scene.motions[body as usize];
+        let proxy = scene.proxies.get(motion.first as usize)?;
+        let (bounds, from, delta) = (proxy.bounds(), motion.position, motion.velocity * dt);
+        let is_simple = !motion.flags.intersects(BodyFlags::SEVERAL_COLLIDERS | BodyFlags::HAS_TARGET)
+            & proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
+            & !proxy.flags.intersects(ColliderFlags::GENERAL | ColliderFlags::SWEPT);
+        let is_short = delta.max_abs() <= bounds.size().largest();
+        let stays_in_range = from.max_abs() + 4.0 * delta.max_abs() <= 0.5 * limits::COORDINATE;
+        (is_simple & is_short & stays_in_range).then_some(Self {
+            scene,
+            collider: motion.first,
+            proxy,
+            bounds,
+            from,
+            delta,
+            tolerance: tolerance_for(scene, &bounds, from, bounds.size().smallest() * 0.5),
+        })
+    }
+
+    #[inline(always)]
+    pub fn filter(&self) -> (u32, u32) {
+        (self.proxy.layer, self.proxy.mask)
+    }
+
+    #[inline(always)]
+    fn wanted(&self) -> QueryFilter<'w, D> {
+        QueryFilter { filter: self.filter(), ..QueryFilter::nobody() }
+    }
+}

@@ -1,0 +1,187 @@
+//! One-way obstacles: solid to what lands on their front, for as long as that contact lasts.
+
+use super::{Mover, Near, Obstacle, Part};
+use crate::base::tolerance::PARALLEL;
+use crate::base::{Dim, Vector, VectorOps, max};
+use crate::geometry::{Convex, Ray, Separation, separation};
+
+/// A normal is on the front if it has at least this much against the facing. The sides of a box are not.
+const FRONT: f32 = 0.1;
+/// With this much, a shape that is found touching is taken to rest there, and not to have come from the side.
+const TOP: f32 = 0.7;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mode<D: Dim> {
+    /// Whether it is a character that has left its ground or is dropping, so that no earlier contact holds it.
+    pub has_let_go: bool,
+    /// The platform that it is dropping through: a position at which it is flush with that, and the normal there.
+    pub drop: Option<(D::Vector, D::Vector)>,
+}
+
+fn is_front<D: Dim>(obstacle: &Obstacle<D>, normal: D::Vector) -> bool {
+    obstacle.fixture.one_way.is_some_and(|facing| normal.dot(facing) < -FRONT)
+}
+
+fn is_top<D: Dim>(obstacle: &Obstacle<D>, normal: D::Vector) -> bool {
+    obstacle.fixture.one_way.is_some_and(|facing| normal.dot(facing) < -TOP)
+}
+
+/// Whether a point is on an obstacle's surface, or inside it.
+fn is_on<D: Dim>(point: D::Vector, obstacle: &Obstacle<D>, within: f32) -> bool {
+    separation(&Convex::point(D::Vector::ZERO), point, &obstacle.convex).gap <= within
+}
+
+impl<D: Dim> Mover<'_, D> {
+    /// A shape that is no deeper than this in a one-way obstacle is still on it.
+    #[inline]
+    fn band(&self) -> f32 {
+        2.0 * self.tolerance.touch
+    }
+
+    /// Whether an obstacle stops a part that has come from one position to meet it at another, along a normal.
+    #[inline(always)]
+    pub(super) fn is_solid_from(
+        &self,
+        part: &Part<D>,
+        from: D::Vector,
+        at: D::Vector,
+        obstacle: &Obstacle<D>,
+        normal: D::Vector,
+    ) -> bool {
+        obstacle
+            .fixture
+            .one_way
+            .is_none_or(|facing| is_front(obstacle, normal) && self.lands(part, [from, at], obstacle, facing, normal))
+    }
+
+    fn lands(
+        &self,
+        part: &Part<D>,
+        [from, at]: [D::Vector; 2],
+        obstacle: &Obstacle<D>,
+        facing: D::Vector,
+        normal: D::Vector,
+    ) -> bool {
+        let start = separation(&part.convex, from, &obstacle.convex).gap;
+        if start < -self.band() || self.is_dropping_at(at) {
+            return false;
+        }
+        let point = separation(&part.convex, at, &obstacle.convex).point;
+        if obstacle.convex.is_flat_toward(normal) {
+            return true;
+        }
+        // A round foot that comes from the side may not catch on a corner or an edge.
+        !self.is_join(part, at, point, self.band())
+            && (part.gap_along(from, obstacle, -facing) >= -self.band()
+                || (start <= self.tolerance.touch && is_top(obstacle, normal))
+                || self.is_face(obstacle, point, normal)
+                || self.lists.resting_on.contains(&obstacle.fixture.id)
+                || (!self.one_way.has_let_go && self.last_contact(part, obstacle).is_some()))
+    }
+
+    /// Whether a point is also on an obstacle that a part is passing through, deeper than `depth`. That is no place to
+    /// land.
+    fn is_join(&self, part: &Part<D>, at: D::Vector, point: D::Vector, depth: f32) -> bool {
+        self.obstacles.iter().any(|other| {
+            other.fixture.one_way.is_some()
+                && other.bounds.overlaps(&part.bounds.moved(at))
+                && is_on(point, other, self.tolerance.margin())
+                && separation(&part.convex, at, &other.convex).gap < -depth
+        })
+    }
+
+    /// Whether an obstacle's own surface has this normal, just inward of a point on it.
+    fn is_face(&self, obstacle: &Obstacle<D>, point: D::Vector, normal: D::Vector) -> bool {
+        let nudge = self.tolerance.margin();
+        let inward = (obstacle.bounds.center() - point).across(normal).unit().unwrap_or_default();
+        let ray = Ray { from: point + (inward - normal * 2.0) * nudge, direction: normal };
+        ray.cast(&obstacle.convex, 4.0 * nudge)
+            .and_then(|hit| hit.normal)
+            .is_some_and(|face| -face.dot(normal) >= PARALLEL)
+    }
+
+    /// Whether a one-way obstacle pushes out a part that is inside it and has no side to keep to: after rounding, or
+    /// a turn of either.
+    pub(super) fn holds_up(
+        &self,
+        part: &Part<D>,
+        at: D::Vector,
+        obstacle: &Obstacle<D>,
+        found: &Separation<D>,
+        turned: f32,
+    ) -> bool {
+        let on_front = is_front(obstacle, found.normal);
+        let was_here = || {
+            let last = self.last_contact(part, obstacle);
+            last.is_some_and(|last| {
+                is_on(last.point, obstacle, self.tolerance.margin() + last.depth.min(self.min_extent))
+            })
+        };
+        let is_within = |depth: f32| {
+            found.gap >= -depth
+                && (obstacle.convex.is_flat_toward(found.normal)
+                    || ((is_top(obstacle, found.normal) || self.is_face(obstacle, found.point, found.normal))
+                        && !self.is_join(part, at + obstacle.motion, found.point, depth)))
+        };
+        match self.one_way.has_let_go {
+            true => on_front && is_within(self.band()),
+            false => on_front && (is_within(self.band() + turned) || was_here()),
+        }
+    }
+
+    /// Notes the one-way obstacles that the shape starts on.
+    pub(super) fn find_resting(&mut self, at: D::Vector) {
+        if self.obstacles.iter().any(|obstacle| obstacle.fixture.one_way.is_some()) {
+            let near = self.near(at, self.tolerance.touch, |_, _, obstacle| obstacle.fixture.one_way.is_some());
+            for each in &near {
+                let obstacle = &self.obstacles[each.obstacle];
+                if each.found.gap >= -self.band()
+                    && is_top(obstacle, self.face_or(&self.parts[each.part], at, obstacle, each.found.normal))
+                {
+                    self.lists.resting_on.push(obstacle.fixture.id);
+                }
+            }
+            self.lists.near = near;
+        }
+    }
+
+    /// Whether the shape has not yet sunk below the platform that it is dropping through.
+    pub(super) fn is_dropping_at(&self, at: D::Vector) -> bool {
+        self.one_way.drop.is_some_and(|(flush, normal)| (at - flush).dot(normal) <= self.band())
+    }
+
+    /// The one-way platform that the shape is on, has just begun to sink into, or is at most `reach` above.
+    ///
+    /// A drop lasts only while this is the platform that it began on, so no state needs to name that.
+    pub(super) fn platform_under(
+        &mut self,
+        at: D::Vector,
+        down: D::Vector,
+        reach: f32,
+    ) -> Option<(D::Vector, D::Vector)> {
+        let near = self.near(at, self.tolerance.touch, |this, part, obstacle| {
+            obstacle.fixture.one_way.is_some() && this.blocks(part, obstacle)
+        });
+        let under = || {
+            near.iter().filter(|Near { obstacle, found, .. }| {
+                is_front(&self.obstacles[*obstacle], found.normal)
+                    && found.normal.dot(down) > 0.0
+                    && found.gap > -max(self.min_extent, self.band())
+            })
+        };
+        // The edge of the next piece of the same platform is not another platform.
+        let is_hidden = |each: &Near<D>| {
+            under().any(|Near { part, found, .. }| {
+                let gap = self.parts[*part].gap_along(at, &self.obstacles[each.obstacle], found.normal);
+                found.gap < each.found.gap - self.tolerance.touch && (gap - found.gap).abs() <= self.tolerance.touch
+            })
+        };
+        let shown = under().filter(|each| !is_hidden(each)).map(|each| each.found);
+        let shallowest = shown.reduce(|a, b| if b.gap > a.gap { b } else { a });
+        self.lists.near = near;
+        shallowest.map(|found| (at + found.normal * found.gap, found.normal)).or_else(|| {
+            let hit = self.cast(at, down * reach).filter(|hit| hit.fixture.one_way.is_some())?;
+            Some((hit.position, hit.normal))
+        })
+    }
+}

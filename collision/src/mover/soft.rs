@@ -1,0 +1,273 @@
+//! Soft planes: the obstacles that the shape is inside, each kept on the side that the shape came from.
+//!
+//! The side is the normal of the latest contact between the two. So a crusher stays above what it crushes, though the
+//! shortest way out has long been through the floor.
+
+use super::slide::MAX_PLANES;
+use super::{Mover, Near, Obstacle, Part, WallContact};
+use crate::base::tolerance::{PARALLEL, ROUNDING};
+use crate::base::{Dim, Vector, VectorOps, max};
+use crate::contacts::{CellKey, Key, PairKey, RecordFlags};
+use crate::geometry::{Separation, impact};
+use crate::scene::{Fixture, FixtureId};
+
+/// The most obstacles that are asked whether they bury a side of another.
+const MAX_NEIGHBOURS: usize = 64;
+
+/// The surface of an obstacle that pushes a part, where the substep leaves it.
+#[derive(Clone, Copy)]
+pub(super) struct SoftPlane<D: Dim> {
+    /// From the part toward the obstacle.
+    pub normal: D::Vector,
+    /// How far the obstacle goes in the substep.
+    pub motion: D::Vector,
+    /// The gap while the shape is at `origin`.
+    gap: f32,
+    origin: D::Vector,
+    part: usize,
+    owner: Owner,
+    fixture: Fixture<D>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Body(u32),
+    Terrain(u32),
+}
+
+impl<D: Dim> SoftPlane<D> {
+    #[inline]
+    pub fn gap_at(&self, at: D::Vector) -> f32 {
+        self.gap - self.normal.dot(at - self.origin)
+    }
+}
+
+impl<D: Dim> Mover<'_, D> {
+    /// Finds the soft planes as a substep begins, given the overlap that a turn may just have made. Says whether the
+    /// shape is inside something, and has no side of anything to keep to.
+    pub(super) fn classify(&mut self, at: D::Vector, turned: f32) -> bool {
+        self.lists.soft.clear();
+        let mut overlaps = self.near(at, -self.tolerance.rest(), |this, part, obstacle| this.blocks(part, obstacle));
+        let (mut is_lost, mut sided) = (false, std::mem::take(&mut self.lists.sided));
+        overlaps.retain_mut(|near| {
+            let (part, obstacle, found) = (&self.parts[near.part], &self.obstacles[near.obstacle], &mut near.found);
+            let is_slight = found.gap >= -self.tolerance.margin();
+            if self.is_body(&obstacle.fixture) {
+                // The solver parts it from bodies, but for what that has left under its feet.
+                return -found.normal.dot(self.rider_up) > 0.5 && found.gap > -0.25 * self.min_extent;
+            }
+            let is_let_go = self.one_way.has_let_go && obstacle.fixture.one_way.is_some();
+            let side = if is_slight || is_let_go {
+                None
+            } else {
+                self.side_entered(part, at + obstacle.motion, obstacle, found)
+            };
+            if let Some((found, depth)) = side {
+                // A thin press may have passed right through another part.
+                let others = self.parts.iter().map(|part| part.gap_along(at + obstacle.motion, obstacle, found.normal));
+                let deepest = others.enumerate().reduce(|a, b| if b.1 < a.1 { b } else { a });
+                let (part, gap) = deepest
+                    .filter(|deepest| depth > self.min_extent && -deepest.1 <= depth + 0.5 * self.min_extent)
+                    .unwrap_or((near.part, found.gap));
+                sided.push(Near { part, found: Separation { gap, ..found }, ..*near });
+                return false;
+            } else if is_slight {
+                found.normal = self.face_or(part, at + obstacle.motion, obstacle, found.normal);
+            }
+            is_lost |= !is_slight && obstacle.fixture.one_way.is_none();
+            obstacle.fixture.one_way.is_none() || self.holds_up(part, at, obstacle, found, turned)
+        });
+        for index in (0..overlaps.len()).filter(|_| is_lost) {
+            overlaps[index].found = self.open_side(at, &overlaps[index], &overlaps);
+        }
+        is_lost &= sided.is_empty();
+        self.add_soft_planes(at, &mut sided);
+        self.add_soft_planes(at, &mut overlaps);
+        (self.lists.near, self.lists.sided) = (overlaps, sided);
+        is_lost
+    }
+
+    /// The deepest has the true surface, and the seam rule hides those behind it. It empties the list.
+    #[inline]
+    fn add_soft_planes(&mut self, at: D::Vector, overlaps: &mut Vec<Near<D>>) {
+        while !overlaps.is_empty() && self.lists.soft.len() < 2 * MAX_PLANES {
+            overlaps.retain_mut(|Near { part, obstacle, found }| {
+                let obstacle = &self.obstacles[*obstacle];
+                let Some(plane) = self.soft_plane_over(*part, obstacle) else { return true };
+                // Another part keeps to the same side, and may be deeper.
+                (found.normal, found.gap) =
+                    (plane.normal, self.parts[*part].gap_along(at + obstacle.motion, obstacle, plane.normal));
+                plane.part != *part
+                    && !self.lists.soft.iter().any(|own| own.part == *part && own.normal == plane.normal)
+            });
+            let deepest = (0..overlaps.len()).min_by(|&a, &b| overlaps[a].found.gap.total_cmp(&overlaps[b].found.gap));
+            let Some(Near { part, obstacle, found }) = deepest.map(|deepest| overlaps.remove(deepest)) else { break };
+            let face =
+                self.obstacles[obstacle].convex.sheet_normal().map(|face| face * face.dot(found.normal).signum());
+            let normal = face.filter(|face| face.dot(found.normal) >= 1.0 - ROUNDING).unwrap_or(found.normal);
+            let plane = self.add_soft_plane(part, obstacle, at, normal);
+            let depth = max(-plane.gap, -found.gap);
+            if depth > self.tolerance.touch {
+                let contact = WallContact::touching(self.parts[part].collider, self.obstacles[obstacle].fixture, found);
+                self.log.contacts.push(WallContact { depth, fraction: self.log.waypoints.len() as f32, ..contact });
+            }
+        }
+        overlaps.clear();
+    }
+
+    /// The shortest way out of an obstacle, or by a face if that would lead into a neighbour.
+    fn open_side(&self, at: D::Vector, near: &Near<D>, overlaps: &[Near<D>]) -> Separation<D> {
+        let (part, obstacle, touch) = (&self.parts[near.part], &self.obstacles[near.obstacle], self.tolerance.touch);
+        let gap = |obstacle: &Obstacle<D>, normal| part.gap_along(at + obstacle.motion, obstacle, normal);
+        let buries = |other: &Obstacle<D>, normal| {
+            other.bounds.overlaps(&obstacle.bounds.grown(touch)) && gap(other, normal) < gap(obstacle, normal) - touch
+        };
+        let is_deep = |near: &Near<D>| near.found.gap < -self.tolerance.margin();
+        let mut walls = self.obstacles.iter().filter(|other| self.blocks(part, other)).take(MAX_NEIGHBOURS);
+        if !is_deep(near) || !walls.any(|other| buries(other, near.found.normal)) {
+            return near.found;
+        }
+        let is_open = |&normal: &D::Vector| {
+            let mut others =
+                overlaps.iter().filter(|other| other.part == near.part && is_deep(other)).take(MAX_NEIGHBOURS);
+            !others.any(|other| buries(&self.obstacles[other.obstacle], normal))
+        };
+        let open = obstacle.convex.face_normals().filter(is_open);
+        open.map(|normal| Separation { gap: gap(obstacle, normal), normal, ..near.found })
+            .reduce(|a, b| if b.gap > a.gap { b } else { a })
+            .unwrap_or(near.found)
+    }
+
+    pub(super) fn add_soft_plane(
+        &mut self,
+        part: usize,
+        obstacle: usize,
+        at: D::Vector,
+        normal: D::Vector,
+    ) -> SoftPlane<D> {
+        let obstacle = &self.obstacles[obstacle];
+        let (gap, owner) = (self.parts[part].gap_along(at, obstacle, normal), self.owner(obstacle.fixture.id));
+        let plane =
+            SoftPlane { normal, motion: obstacle.motion, gap, origin: at, part, owner, fixture: obstacle.fixture };
+        self.lists.soft.push(plane);
+        plane
+    }
+
+    /// The soft plane that stands for an obstacle, which is any that has it wholly behind. A plane that is deep in the
+    /// shape stands only for its own body or terrain: behind a crusher that has reached the floor lies every wall.
+    #[inline(always)]
+    pub(super) fn soft_plane_over(&self, part: usize, obstacle: &Obstacle<D>) -> Option<SoftPlane<D>> {
+        self.lists.soft.iter().copied().find(|plane| {
+            let is_shallow = plane.gap > -self.min_extent && plane.motion == obstacle.motion;
+            let is_own = || plane.owner == self.owner(obstacle.fixture.id);
+            let applies = if plane.part == part {
+                is_shallow || is_own()
+            } else {
+                plane.gap.min(plane.gap - plane.motion.dot(plane.normal)) < -self.tolerance.margin() && is_own()
+            };
+            applies
+                && self.parts[plane.part].gap_along(plane.origin, obstacle, plane.normal)
+                    >= plane.gap - self.tolerance.touch
+        })
+    }
+
+    /// Logs the soft planes that a slide has pressed on, as a cast does the hard ones.
+    pub(super) fn log_soft_planes(&mut self, at: D::Vector, wish: D::Vector) {
+        for index in 0..self.lists.soft.len() {
+            let plane @ SoftPlane { normal, motion, part, fixture, .. } = self.lists.soft[index];
+            let (depth, part) = ((wish - motion).dot(normal), &self.parts[part]);
+            if depth > self.tolerance.rest()
+                && plane.gap_at(at) <= self.tolerance.touch
+                && self.log.blocked.iter().all(|known| known.normal != normal)
+            {
+                let (point, fraction) = (at + part.convex.farthest(normal), self.log.waypoints.len() as f32);
+                self.log.contacts.push(WallContact {
+                    collider: part.collider,
+                    fixture,
+                    normal,
+                    point,
+                    depth,
+                    fraction,
+                });
+                let duration = self.substep.end - self.substep.start;
+                self.block(normal, if motion.is_zero() { 0.0 } else { max(motion.dot(normal), 0.0) / duration });
+            }
+        }
+    }
+
+    /// Whether a soft plane is still deeper than this.
+    pub(super) fn is_sunk(&self, at: D::Vector, depth: f32) -> bool {
+        self.lists.soft.iter().any(|plane| plane.gap_at(at) < -depth)
+    }
+
+    /// The soft contacts that the body was left with earlier in this step.
+    pub(super) fn squeezed(&self) -> impl Iterator<Item = &WallContact<D>> {
+        let (all, body) = (&self.lists.squeezed, self.wanted.body);
+        all[all.partition_point(|each| each.0 < body)..]
+            .iter()
+            .take_while(move |each| each.0 == body)
+            .map(|each| &each.1)
+    }
+
+    fn owner(&self, id: FixtureId) -> Owner {
+        match id {
+            FixtureId::Collider(collider) => Owner::Body(self.scene.proxies[collider as usize].body),
+            FixtureId::Cell { terrain, .. } => Owner::Terrain(terrain),
+        }
+    }
+
+    /// How a part stands to an obstacle that it is inside, on the side of their latest contact, and that contact's depth.
+    /// A contact counts only if it explains the overlap: a floor's says nothing of the same mesh's ceiling.
+    fn side_entered(
+        &self,
+        part: &Part<D>,
+        at: D::Vector,
+        obstacle: &Obstacle<D>,
+        shortest: &Separation<D>,
+    ) -> Option<(Separation<D>, f32)> {
+        let in_step = self.log.contacts.iter().rev().take(2 * MAX_PLANES).chain(self.squeezed().take(MAX_NEIGHBOURS));
+        let in_step = in_step.filter(|contact| contact.is_between(part.collider, obstacle.fixture.id)).copied();
+        in_step.chain(self.last_contact(part, obstacle)).find_map(|WallContact { mut normal, depth, .. }| {
+            if normal.dot(shortest.normal) >= PARALLEL {
+                return Some((*shortest, depth));
+            }
+            // Either may have turned since, so the normal is that of the face that this way leads in by.
+            normal = obstacle.convex.face_normals().find(|face| face.dot(normal) >= PARALLEL).unwrap_or_else(|| {
+                let way_in = normal * (self.tolerance.margin() - part.gap_along(at, obstacle, normal));
+                let entry = impact(&part.convex, at - way_in, way_in, &obstacle.convex, self.tolerance.slop);
+                entry.map_or(normal, |entry| entry.normal)
+            });
+            let gap = part.gap_along(at, obstacle, normal);
+            (-gap <= depth + 0.5 * self.min_extent).then_some((Separation { gap, normal, ..*shortest }, depth))
+        })
+    }
+
+    /// The last step's contact between a part and an obstacle, unless either has been teleported or it was buried.
+    pub(super) fn last_contact(&self, part: &Part<D>, obstacle: &Obstacle<D>) -> Option<WallContact<D>> {
+        let (scene, collider, fixture) = (self.scene, part.collider, obstacle.fixture);
+        let (normal, point, depth, flags) = match fixture.id {
+            _ if scene.teleported.contains(self.wanted.body) => return None,
+            FixtureId::Collider(wall) if scene.teleported.contains(scene.proxies[wall as usize].body) => return None,
+            FixtureId::Collider(wall) => {
+                let (key, live) = (PairKey([collider.min(wall), collider.max(wall)]), &scene.contacts.pairs.live);
+                let record = &live[live.binary_search_by_key(&key.rank(), |record| record.key.rank()).ok()?];
+                (if collider < wall { record.normal } else { -record.normal }, record.point, record.depth, record.flags)
+            }
+            FixtureId::Cell { terrain, cell, .. } => {
+                let (terrain, live) = (scene.terrains[terrain as usize].id, &scene.contacts.cells.live);
+                let key = CellKey { collider, terrain, cell, solid: true, ..CellKey::default() };
+                let record = &live[live.binary_search_by_key(&key.rank(), |record| record.key.rank()).ok()?];
+                (record.normal, record.point, record.depth, record.flags)
+            }
+        };
+        let had_side = flags.contains(RecordFlags::RESOLVED) || depth <= self.tolerance.touch;
+        (flags.contains(RecordFlags::SOLID) && had_side).then_some(WallContact {
+            collider,
+            fixture,
+            normal,
+            point,
+            depth,
+            fraction: 0.0,
+        })
+    }
+}

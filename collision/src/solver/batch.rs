@@ -1,0 +1,178 @@
+//! Four contacts that share no body, solved at once in the lanes of a vector.
+
+use std::array::from_fn;
+
+use wide::f32x4;
+
+use super::contacts::Contact;
+use super::loads::Loads;
+use crate::base::{Dim, Wide};
+use crate::broad_phase::BroadPhase;
+use crate::scene::Scene;
+
+/// The fields are those of `Contact` and `Scaled`. A short batch repeats a contact, whose lanes then write the same.
+#[derive(Clone, Copy)]
+pub(super) struct Batch<D: Dim> {
+    bodies: [[u32; 4]; 2],
+    normal: Wide<D>,
+    gap: f32x4,
+    share: f32x4,
+    accumulated: f32x4,
+    closest: f32x4,
+    retest_at: f32x4,
+    contacts: [u32; 4],
+}
+
+/// What a batch needs besides, in a step with loads.
+#[derive(Clone, Copy)]
+pub(super) struct Loaded<D: Dim> {
+    scale: f32x4,
+    viscosity: f32x4,
+    viscous_from: f32x4,
+    relative_motion: Wide<D>,
+}
+
+/// What a round reads.
+pub(super) struct Round<'a, D: Dim> {
+    pub scene: &'a Scene<D>,
+    pub broad_phase: &'a BroadPhase<D>,
+    /// A smaller change is not made, so an island that has settled stays as it is however long the others take.
+    pub least_change: f32,
+}
+
+/// What a round did.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub has_changed: bool,
+    pub tests: u32,
+}
+
+#[inline(always)]
+fn lanes<T>(four: &[T; 4], field: impl Fn(&T) -> f32) -> f32x4 {
+    f32x4::from_array([field(&four[0]), field(&four[1]), field(&four[2]), field(&four[3])])
+}
+
+#[inline(always)]
+fn pick<D: Dim>(contacts: &[Contact<D>], indices: [u32; 4]) -> [&Contact<D>; 4] {
+    let [a, b, c, d] = indices;
+    [&contacts[a as usize], &contacts[b as usize], &contacts[c as usize], &contacts[d as usize]]
+}
+
+impl<D: Dim> Batch<D> {
+    /// Its bodies are counted from `first_body`.
+    #[inline(always)]
+    pub fn new(contacts: &[Contact<D>], indices: [u32; 4], first_body: u32) -> Self {
+        let four = pick(contacts, indices);
+        let accumulated = lanes(&four, |contact| contact.accumulated);
+        let retest_at = lanes(&four, |contact| contact.retest_at);
+        Self {
+            bodies: from_fn(|side| from_fn(|lane| four[lane].bodies[side] - first_body)),
+            normal: Wide::new(from_fn(|lane| four[lane].normal)),
+            gap: lanes(&four, |contact| contact.gap),
+            share: lanes(&four, |contact| contact.share),
+            accumulated,
+            closest: lanes(&four, |contact| contact.closest),
+            retest_at: accumulated.simd_gt(f32x4::ZERO).select(f32x4::splat(f32::NEG_INFINITY), retest_at),
+            contacts: indices,
+        }
+    }
+
+    #[inline(always)]
+    pub fn load(&mut self, contacts: &[Contact<D>], loads: &Loads<D>) -> Loaded<D> {
+        let [a, b, c, d] = pick(contacts, self.contacts);
+        let four = [loads.scale(a), loads.scale(b), loads.scale(c), loads.scale(d)];
+        (self.share, self.accumulated) = (lanes(&four, |each| each.share), lanes(&four, |each| each.accumulated));
+        Loaded {
+            scale: lanes(&four, |each| each.scale),
+            viscosity: lanes(&four, |each| each.viscosity),
+            viscous_from: lanes(&four, |each| each.viscous_from),
+            relative_motion: Wide::new(from_fn(|lane| four[lane].relative_motion)),
+        }
+    }
+
+    /// Hands the results back to the contacts.
+    #[inline(always)]
+    pub fn store(&self, loaded: Option<&Loaded<D>>, contacts: &mut [Contact<D>]) {
+        let accumulated = loaded.map_or(self.accumulated, |loaded| self.accumulated / loaded.scale).to_array();
+        for (lane, &index) in self.contacts.iter().enumerate() {
+            let contact = &mut contacts[index as usize];
+            (contact.accumulated, contact.closest) = (accumulated[lane], self.closest.as_array()[lane]);
+            contact.retest_at = self.retest_at.as_array()[lane];
+        }
+    }
+
+    #[inline(always)]
+    fn gather(&self, shifts: &[D::Vector]) -> [Wide<D>; 2] {
+        [Wide::gather(shifts, self.bodies[0]), Wide::gather(shifts, self.bodies[1])]
+    }
+
+    /// Moves the second bodies by `apart` relative to the first.
+    #[inline(always)]
+    fn push(&self, [a, b]: [Wide<D>; 2], apart: Wide<D>, shifts: &mut [D::Vector]) {
+        let (of_first, bodies) = (apart * self.share, self.bodies);
+        (a - of_first).scatter(shifts, bodies[0]);
+        (b + (apart - of_first)).scatter(shifts, bodies[1]);
+    }
+
+    #[inline(always)]
+    pub fn warm_start(&self, shifts: &mut [D::Vector]) {
+        self.push(self.gather(shifts), self.normal * self.accumulated, shifts);
+    }
+
+    /// Solves each contact once. Gives a mask of the lanes that changed anything.
+    #[inline(always)]
+    pub fn relax(
+        &mut self,
+        loaded: Option<&Loaded<D>>,
+        round: &Round<D>,
+        contacts: &mut [Contact<D>],
+        shifts: &mut [D::Vector],
+        tally: &mut Tally,
+    ) -> f32x4 {
+        let [a, b] = self.gather(shifts);
+        let (relative, mut approach) = (b - a, self.normal.dot(b - a));
+        let crossed = (self.gap + approach).simd_le(self.retest_at).to_bitmask();
+        if crossed != 0 {
+            self.retest(crossed, round, contacts, shifts, tally);
+            approach = self.normal.dot(relative);
+        }
+        let gap = self.gap + approach;
+        let change = (-gap).fast_max(-self.accumulated);
+        let mut changed = change.abs().simd_gt(f32x4::splat(round.least_change));
+        let change = change & changed;
+        (self.accumulated, self.closest) = (self.accumulated + change, self.closest.fast_min(gap));
+        let mut apart = self.normal * change;
+        if let Some(Loaded { viscosity, viscous_from, relative_motion, .. }) = loaded {
+            let viscosity = *viscosity & self.accumulated.simd_gt(*viscous_from);
+            let sliding = relative + *relative_motion - self.normal * (approach + self.normal.dot(*relative_motion));
+            apart = apart - sliding * viscosity;
+            changed |= viscosity.simd_gt(f32x4::ZERO);
+        }
+        self.push([a, b], apart, shifts);
+        changed
+    }
+
+    /// Takes new planes for the lanes in a mask.
+    #[cold]
+    #[inline(never)]
+    fn retest(
+        &mut self,
+        lanes: u32,
+        round: &Round<D>,
+        contacts: &mut [Contact<D>],
+        shifts: &[D::Vector],
+        tally: &mut Tally,
+    ) {
+        for lane in (0..4).filter(|lane| lanes >> lane & 1 != 0) {
+            let contact = &mut contacts[self.contacts[lane] as usize];
+            let both = self.bodies.map(|bodies| shifts[bodies[lane] as usize]);
+            if lane == 0 || self.contacts[lane] != self.contacts[lane - 1] {
+                tally.has_changed |= contact.retest_on_the_way(round.scene, round.broad_phase, both);
+                tally.tests += 1;
+            }
+            self.normal.set(lane, contact.normal);
+            self.gap.as_mut_array()[lane] = contact.gap;
+            self.retest_at.as_mut_array()[lane] = contact.retest_at;
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Level scheduling: packing contacts into batches without changing what a round computes.
+//!
+//! A contact's level is one more than that of the last contact on either of its bodies. Contacts of one level share no
+//! body, and each body meets its contacts in their first order. So a round over the batches gives the same bits as one
+//! over the contacts, one at a time, and how one island is packed cannot affect another.
+
+use wide::f32x4;
+
+use super::batch::{Batch, Loaded, Round, Tally};
+use super::contacts::Contact;
+use super::loads::Loads;
+use crate::base::Dim;
+
+#[derive(Default)]
+pub(super) struct Schedule<D: Dim> {
+    batches: Vec<Batch<D>>,
+    /// One for each batch, or none.
+    loaded: Vec<Loaded<D>>,
+    /// The contacts that are waiting to be packed, each with its level.
+    waiting: Vec<[u32; 2]>,
+    /// By body, modulo its length: the first free level. Bodies that share a place are only kept in order needlessly.
+    free_levels: Vec<u32>,
+    /// By level: where its next contact goes in `places`.
+    cursors: Vec<u32>,
+    places: Vec<u32>,
+}
+
+impl<D: Dim> Schedule<D> {
+    pub fn clear(&mut self) {
+        self.batches.clear();
+        self.loaded.clear();
+    }
+
+    /// Packs some of the contacts, which rounds will solve after those already here.
+    #[inline(always)]
+    pub fn append(
+        &mut self,
+        contacts: &[Contact<D>],
+        members: impl ExactSizeIterator<Item = u32>,
+        bodies: std::ops::Range<u32>,
+        loads: &Loads<D>,
+        mut pass_over: impl FnMut(u32),
+    ) {
+        let mask = bodies.len().min(8 * members.len()).next_power_of_two() - 1;
+        self.free_levels.clear();
+        self.free_levels.resize(mask + 1, 0);
+        self.waiting.resize(members.len(), [0; 2]);
+        let (free_levels, mut count, mut levels) = (&mut self.free_levels[..=mask], 0, 0);
+        for index in members {
+            let [a, b] = contacts[index as usize].bodies.map(|body| body.wrapping_sub(bodies.start) as usize);
+            if a.max(b) >= bodies.len() {
+                pass_over(index);
+                continue;
+            }
+            let level = free_levels[a & mask].max(free_levels[b & mask]);
+            (free_levels[a & mask], free_levels[b & mask]) = (level + 1, level + 1);
+            self.waiting[count] = [index, level];
+            (count, levels) = (count + 1, levels.max(level + 1));
+        }
+        self.waiting.truncate(count);
+        self.sort_by_level(levels as usize);
+        self.pack(contacts, bodies.start, loads);
+    }
+
+    /// A counting sort, which fills up each level's last batch with its last contact.
+    #[inline(never)]
+    fn sort_by_level(&mut self, levels: usize) {
+        self.cursors.clear();
+        self.cursors.resize(levels, 0);
+        self.waiting.iter().for_each(|&[_, level]| self.cursors[level as usize] += 1);
+        let mut end = 0;
+        for cursor in &mut self.cursors {
+            (*cursor, end) = (end, end + cursor.next_multiple_of(4));
+        }
+        self.places.resize(end as usize, 0);
+        for &[index, level] in &self.waiting {
+            let cursor = &mut self.cursors[level as usize];
+            self.places[*cursor as usize] = index;
+            *cursor += 1;
+        }
+        for end in self.cursors.iter().map(|&end| end as usize) {
+            let last = self.places[end - 1];
+            self.places[end..end.next_multiple_of(4)].fill(last);
+        }
+    }
+
+    #[inline(never)]
+    fn pack(&mut self, contacts: &[Contact<D>], first_body: u32, loads: &Loads<D>) {
+        let batches = self.places.as_chunks().0.iter().map(|&indices| Batch::new(contacts, indices, first_body));
+        if loads.is_empty() {
+            return self.batches.extend(batches);
+        }
+        self.batches.extend(batches.map(|mut batch| {
+            self.loaded.push(batch.load(contacts, loads));
+            batch
+        }));
+    }
+
+    #[inline(never)]
+    pub fn warm_start(&self, shifts: &mut [D::Vector]) {
+        self.batches.iter().for_each(|batch| batch.warm_start(shifts));
+    }
+
+    #[inline(never)]
+    pub fn relax(&mut self, round: &Round<D>, contacts: &mut [Contact<D>], shifts: &mut [D::Vector]) -> Tally {
+        let (mut tally, mut changed) = (Tally::default(), f32x4::ZERO);
+        if self.loaded.is_empty() {
+            for batch in &mut self.batches {
+                changed |= batch.relax(None, round, contacts, shifts, &mut tally);
+            }
+        } else {
+            for (batch, loaded) in self.batches.iter_mut().zip(&self.loaded) {
+                changed |= batch.relax(Some(loaded), round, contacts, shifts, &mut tally);
+            }
+        }
+        Tally { has_changed: tally.has_changed | changed.any(), ..tally }
+    }
+
+    #[inline(never)]
+    pub fn store(&self, contacts: &mut [Contact<D>]) {
+        for (index, batch) in self.batches.iter().enumerate() {
+            batch.store(self.loaded.get(index), contacts);
+        }
+    }
+}

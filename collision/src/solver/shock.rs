@@ -1,0 +1,252 @@
+//! Shock propagation (Guendelman, Bridson and Fedkiw, 2003), along chains of bodies that start at a wall.
+//!
+//! Rounds are slow to carry a wall's reaction along a row, and slower still past a change of mass. So after them, a
+//! breadth-first search goes out from each wall and treats every body that it has reached as immovable. It
+//! follows only contacts that are nearly in line, and stops at a body that is wedged in a pack: there, an immovable
+//! chain would kick its neighbours, and the rounds do better alone.
+//!
+//! The search only measures. If a chain runs into another wall with no room, it is jammed, and its overlap is shared
+//! evenly. The other chains are then moved in the order found.
+
+use super::contacts::Contact;
+use super::walls::Walls;
+use crate::base::{Bits, Dim, Vector, max, min};
+use crate::store::NONE;
+
+/// Cosines. A chain follows the contacts within `IN_LINE` of its axis, and can jam only if all are within `STRAIGHT`.
+const IN_LINE: f32 = 0.9;
+const STRAIGHT: f32 = 0.99;
+/// Below this, a contact is beside a body and takes no part in moving it.
+const BESIDE: f32 = 0.1;
+/// The overlap that makes a chain jammed, in tolerances.
+const JAMMED: f32 = 16.0;
+/// How often the search may pass one contact in one direction.
+const MOST_VISITS: u32 = 8;
+
+/// A contact as one of its bodies sees it: twice its index, plus that body's side.
+#[derive(Clone, Copy, PartialEq)]
+struct Edge(u32);
+
+impl Edge {
+    fn contact(self) -> usize {
+        self.0 as usize / 2
+    }
+
+    fn side(self) -> usize {
+        self.0 as usize % 2
+    }
+
+    /// The other body, and the normal toward it.
+    fn far_end<D: Dim>(self, contacts: &[Contact<D>]) -> (u32, D::Vector) {
+        let contact = &contacts[self.contact()];
+        (contact.bodies[1 - self.side()], if self.side() == 0 { contact.normal } else { -contact.normal })
+    }
+}
+
+/// Each body's edges, as linked lists.
+#[derive(Default)]
+struct Graph {
+    /// By solver body.
+    first: Vec<u32>,
+    /// By contact and side.
+    next: Vec<[u32; 2]>,
+}
+
+impl Graph {
+    /// Takes in the contacts that it has not seen.
+    fn extend<D: Dim>(&mut self, contacts: &[Contact<D>], bodies: usize) {
+        self.first.resize(bodies, NONE);
+        let (seen, first) = (self.next.len(), &mut self.first[..]);
+        self.next.extend(contacts[seen..].iter().zip(seen as u32..).map(|(contact, index)| {
+            let mut link =
+                |side: u32| std::mem::replace(&mut first[contact.bodies[side as usize] as usize], 2 * index + side);
+            [link(0), link(1)]
+        }));
+    }
+
+    fn edges(&self, body: u32) -> impl Iterator<Item = Edge> {
+        let edge = |number: u32| (number != NONE).then_some(Edge(number));
+        std::iter::successors(edge(self.first[body as usize]), move |last| edge(self.next[last.contact()][last.side()]))
+    }
+}
+
+/// A chain's way into a body.
+#[derive(Clone, Copy)]
+struct Link<D: Dim> {
+    edge: Edge,
+    /// The link before it, unless it starts at a wall.
+    parent: u32,
+    /// The normal of the chain's first contact.
+    axis: D::Vector,
+    /// How far the body must move along the normal for the whole chain to be flush.
+    lift: f32,
+    is_straight: bool,
+    visits: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Shock<D: Dim> {
+    /// Solver bodies.
+    pub jammed: Bits,
+    graph: Graph,
+    /// The search's queue.
+    links: Vec<Link<D>>,
+    /// By edge: its latest link. All are `NONE` between searches.
+    latest: Vec<u32>,
+    chain: Vec<Edge>,
+    /// After a step's first search, the only bodies that another starts from, and those still to be added to them.
+    resumed: Bits,
+    flood: Vec<u32>,
+}
+
+impl<D: Dim> Shock<D> {
+    pub fn clear(&mut self) {
+        self.jammed.clear();
+        self.resumed.clear();
+        self.graph.first.clear();
+        self.graph.next.clear();
+    }
+
+    /// Keeps the next search to the islands of some bodies, so that how often one is searched depends on no other.
+    pub fn resume_at(&mut self, bodies: impl Iterator<Item = u32>, contacts: &[Contact<D>]) {
+        self.graph.extend(contacts, self.graph.first.len());
+        self.resumed.clear();
+        self.flood.extend(bodies);
+        while let Some(body) = self.flood.pop() {
+            if !self.resumed.contains(body) {
+                self.resumed.set(body, true);
+                self.flood.extend(self.graph.edges(body).map(|edge| edge.far_end(contacts).0));
+            }
+        }
+    }
+
+    /// Says whether it found any chain.
+    #[inline(never)]
+    pub fn propagate(&mut self, walls: &Walls<D>, contacts: &mut [Contact<D>], shifts: &mut [D::Vector]) -> bool {
+        if walls.touching_bodies(shifts).next().is_none() {
+            return false;
+        }
+        self.graph.extend(contacts, shifts.len());
+        self.search(walls, contacts, shifts);
+        self.share_out_jams(walls, contacts, shifts);
+        for link in &self.links {
+            let (body, _) = link.edge.far_end(contacts);
+            if !self.jammed.contains(body) {
+                make_flush(link.edge, &self.graph, walls, contacts, shifts);
+            }
+        }
+        !self.links.is_empty()
+    }
+
+    fn search(&mut self, walls: &Walls<D>, contacts: &[Contact<D>], shifts: &[D::Vector]) {
+        let Self { graph, links, latest, resumed, .. } = self;
+        links.clear();
+        latest.resize(latest.len().max(2 * contacts.len()), NONE);
+        // The link's lift is that of the body before it. The links from `unvisited` on are still in the queue.
+        let mut follow = |links: &mut Vec<Link<D>>, unvisited: usize, mut link: Link<D>| {
+            let (contact, place) = (&contacts[link.edge.contact()], &mut latest[link.edge.0 as usize]);
+            link.lift -= contact.gap_at(contact.shifts_in(shifts));
+            let is_pressed = contact.accumulated > 0.0 || link.lift > contact.tolerance;
+            let can_move = contact.share != (1 - link.edge.side()) as f32;
+            if !is_pressed || !can_move || is_wedged(link.edge, graph, contacts) {
+                return;
+            }
+            if let Some(before) = links.get_mut(*place as usize) {
+                link.visits = before.visits;
+                if link.lift <= before.lift + contact.tolerance {
+                    return;
+                } else if *place as usize >= unvisited {
+                    return *before = link;
+                } else if link.visits == MOST_VISITS {
+                    return;
+                }
+            }
+            *place = links.len() as u32;
+            links.push(Link { visits: link.visits + 1, ..link });
+        };
+        for body in walls.touching_bodies(shifts).filter(|&body| resumed.is_empty() || resumed.contains(body)) {
+            for edge in graph.edges(body) {
+                let (_, axis) = edge.far_end(contacts);
+                if walls.back(body, shifts, -axis, IN_LINE) {
+                    let is_straight = walls.back(body, shifts, -axis, STRAIGHT);
+                    follow(links, 0, Link { edge, parent: NONE, axis, lift: 0.0, is_straight, visits: 0 });
+                }
+            }
+        }
+        let mut visited = 0;
+        while let Some(&Link { edge, axis, lift, is_straight, .. }) = links.get(visited) {
+            let ((body, entry), parent) = (edge.far_end(contacts), visited as u32);
+            visited += 1;
+            for edge in graph.edges(body) {
+                let (_, normal) = edge.far_end(contacts);
+                if normal.dot(axis) > IN_LINE {
+                    let (lift, is_straight) = (lift * normal.dot(entry), is_straight && normal.dot(axis) > STRAIGHT);
+                    follow(links, visited, Link { edge, parent, axis, lift, is_straight, visits: 0 });
+                }
+            }
+        }
+        links.iter().for_each(|link| latest[link.edge.0 as usize] = NONE);
+    }
+
+    fn share_out_jams(&mut self, walls: &Walls<D>, contacts: &mut [Contact<D>], shifts: &mut [D::Vector]) {
+        // Every lift is measured from the same shifts, so all become overlaps before anything moves.
+        for link in &mut self.links {
+            let (body, normal) = link.edge.far_end(contacts);
+            link.lift -= walls.room(body, shifts[body as usize], normal, STRAIGHT);
+        }
+        for last in self.links.iter().filter(|link| link.is_straight) {
+            if last.lift <= JAMMED * contacts[last.edge.contact()].tolerance {
+                continue;
+            }
+            let links = std::iter::successors(Some(last), |link| self.links.get(link.parent as usize));
+            self.chain.clear();
+            self.chain.extend(links.map(|link| link.edge));
+            let thickness: f32 = self.chain.iter().map(|edge| contacts[edge.contact()].thickness).sum();
+            for edge in self.chain.iter().rev() {
+                let ((body, normal), contact) = (edge.far_end(contacts), &mut contacts[edge.contact()]);
+                let gap = -last.lift * (contact.thickness / thickness);
+                shifts[body as usize] += normal * (gap - contact.gap_at(contact.shifts_in(shifts)));
+                contact.bodies.iter().for_each(|&body| self.jammed.set(body, true));
+                (contact.is_jammed, contact.accumulated) = (true, max(contact.accumulated, -gap));
+            }
+        }
+    }
+}
+
+/// Whether the body at an edge's far end is pressed from two other directions that are oblique to it.
+fn is_wedged<D: Dim>(entry: Edge, graph: &Graph, contacts: &[Contact<D>]) -> bool {
+    let (body, normal) = entry.far_end(contacts);
+    let is_oblique = |edge: &Edge| {
+        let contact = &contacts[edge.contact()];
+        contact.accumulated > 0.0 && (BESIDE..STRAIGHT).contains(&contact.normal.dot(normal).abs())
+    };
+    graph.edges(body).filter(is_oblique).nth(1).is_some()
+}
+
+/// Moves the body at an edge's far end out of the overlap, or back by what the rounds pushed it too far.
+fn make_flush<D: Dim>(
+    edge: Edge,
+    graph: &Graph,
+    walls: &Walls<D>,
+    contacts: &mut [Contact<D>],
+    shifts: &mut [D::Vector],
+) {
+    let gap_of = |contact: &Contact<D>| contact.gap_at(contact.shifts_in(shifts));
+    let ((body, normal), contact) = (edge.far_end(contacts), &contacts[edge.contact()]);
+    let (gap, shift, slop) = (gap_of(contact), shifts[body as usize], 0.5 * contact.tolerance);
+    if gap < -slop {
+        shifts[body as usize] += normal * min(-gap, walls.room(body, shift, normal, IN_LINE));
+        let contact = &mut contacts[edge.contact()];
+        (contact.accumulated, contact.closest) = (max(contact.accumulated, -gap), min(contact.closest, gap));
+    } else if gap > slop && contact.accumulated > 0.0 {
+        let room = graph.edges(body).fold(walls.room(body, shift, -normal, BESIDE), |room, behind| {
+            let facing = -behind.far_end(contacts).1.dot(normal);
+            if facing > BESIDE { min(room, gap_of(&contacts[behind.contact()]) / facing) } else { room }
+        });
+        let back = max(min(room, shift.dot(normal)), 0.0);
+        shifts[body as usize] -= normal * back;
+        if gap - back > 2.0 * slop {
+            contacts[edge.contact()].accumulated = 0.0;
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A linear number of pairs from boxes that have a quadratic number.
+//!
+//! A box is crowded if it overlaps very many others. Every other box keeps all its pairs, so a heap in one place changes
+//! nothing elsewhere. The crowded ones go into a grid of their own, where each meets only the next few.
+
+use std::ops::ControlFlow;
+
+use super::{Grid, Level};
+use crate::base::{Aabb, Bits, Dim};
+
+/// The most neighbours that a box can have without being crowded.
+pub(crate) const MOST_NEIGHBOURS: usize = 64;
+/// How many boxes a crowded one is tested against in each row of cells.
+const CROWDED_RUN: usize = 8;
+/// How many places either side of its own are searched first. Most crowded boxes are shown up by those alone.
+const WINDOW: usize = 8 * MOST_NEIGHBOURS;
+
+#[derive(Default)]
+pub(crate) struct Thinning<D: Dim> {
+    /// By place in the order given.
+    pub crowded: Bits,
+    members: Vec<u32>,
+    boxes: Vec<Aabb<D>>,
+    grid: Grid<D>,
+}
+
+impl<D: Dim> Thinning<D> {
+    /// Reports pairs of the boxes that a grid was built from, given the same `aloof`.
+    #[cold]
+    pub fn pairs(
+        &mut self,
+        grid: &Grid<D>,
+        boxes: &[Aabb<D>],
+        aloof: impl Fn(usize) -> bool,
+        mut report: impl FnMut(u32, u32),
+    ) {
+        let places = || grid.levels.iter().flat_map(|level| level.boxes.clone().map(move |place| (level, place)));
+        self.crowded.clear();
+        places().for_each(|(level, place)| self.crowded.set(grid.given[place], grid.is_crowded(level, place)));
+        for (level, own) in places().map(|(level, place)| (level, grid.given[place])) {
+            if !self.crowded.contains(own) {
+                let _ = grid.neighbours(level, &boxes[own as usize], &mut |other| {
+                    if own < other || self.crowded.contains(other) {
+                        report(own, other);
+                    }
+                    ControlFlow::Continue(())
+                });
+            }
+        }
+
+        self.members.clear();
+        self.members.extend(self.crowded.iter());
+        self.boxes.clear();
+        self.boxes.extend(self.members.iter().map(|&member| boxes[member as usize]));
+        self.grid.rebuild(&self.boxes, |index| aloof(self.members[index] as usize));
+        let _ = self.grid.pairs(0..self.boxes.len(), CROWDED_RUN, |a, b| {
+            report(self.members[a as usize], self.members[b as usize]);
+            ControlFlow::Continue(())
+        });
+    }
+}
+
+impl<D: Dim> Grid<D> {
+    fn is_crowded(&self, level: &Level<D>, place: usize) -> bool {
+        let sorted = self.sorted();
+        let region = sorted.get(place);
+        // The box finds itself too.
+        let mut allowance = MOST_NEIGHBOURS + 1;
+        if !level.aloof {
+            let window = place.saturating_sub(WINDOW).max(level.boxes.start)..level.boxes.end.min(place + WINDOW);
+            let mut totals = window.clone().step_by(4).scan(0, |total, first| {
+                *total += sorted.overlapping(&region, first, window.end).count_ones() as usize;
+                Some(*total)
+            });
+            if totals.any(|total| total > allowance) {
+                return true;
+            }
+        }
+        let flow = self.neighbours(level, &region, &mut |_| {
+            allowance.checked_sub(1).map_or(ControlFlow::Break(()), |left| {
+                allowance = left;
+                ControlFlow::Continue(())
+            })
+        });
+        flow.is_break()
+    }
+
+    /// Visits all that a box of a level may pair with, itself included.
+    fn neighbours(
+        &self,
+        own: &Level<D>,
+        region: &Aabb<D>,
+        visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut levels = self.levels.iter().filter(|level| !(level.aloof && own.aloof));
+        levels.try_for_each(|level| self.search(level, region, usize::MAX, &mut *visit))
+    }
+}

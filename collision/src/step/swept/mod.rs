@@ -1,0 +1,136 @@
+//! Continuous collision for swept colliders, along the paths that their bodies took.
+//!
+//! Solids stop each other before correction (`impacts`), and stop `projectiles`. All else is crossed, and is tested last, along the final
+//! paths (`crossings`).
+
+mod crossings;
+mod impacts;
+mod least_squares;
+mod paths;
+mod projectiles;
+
+use std::ops::ControlFlow;
+
+pub(super) use paths::Paths;
+
+use super::Step;
+use crate::base::{Aabb, Dim, min};
+use crate::broad_phase::{Tag, pair_budget};
+use crate::geometry::Separation;
+use crate::scene::Scene;
+use crate::spatial::Grid;
+use crate::store::ColliderFlags;
+
+/// The most neighbours that a new path meets in each row of cells.
+const MAX_RUN: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct Sweeps<D: Dim> {
+    /// The awake colliders, and the bounds of their first paths.
+    colliders: Vec<u32>,
+    boxes: Vec<Aabb<D>>,
+    grid: Grid<D>,
+    /// The same for those of the bodies that impacts have turned aside, and their new paths.
+    knocked: Vec<u32>,
+    knocked_boxes: Vec<Aabb<D>>,
+    knocked_grid: Grid<D>,
+    /// Pairs of colliders whose paths may meet, as two slots in one number.
+    pairs: Vec<u64>,
+    new_pairs: Vec<u64>,
+    impacts: impacts::Impacts<D>,
+    projectiles: projectiles::Projectiles<D>,
+}
+
+fn halves(both: u64) -> [u32; 2] {
+    [(both >> 32) as u32, both as u32]
+}
+
+impl<D: Dim> Step<D> {
+    pub(super) fn sweep(&mut self, scene: &mut Scene<D>) {
+        if !scene.swept.is_empty() {
+            self.pair_paths(scene);
+            self.resolve_impacts(scene);
+            if !scene.stopping.is_empty() {
+                self.stop_projectiles(scene);
+            }
+        }
+    }
+
+    fn pair_paths(&mut self, scene: &Scene<D>) {
+        let Sweeps { colliders, boxes, grid, pairs, .. } = &mut self.sweeps;
+        colliders.clear();
+        scene
+            .each_awake_collider(scene.awake_slots(self.filters), self.filters, |collider, _| colliders.push(collider));
+        boxes.clear();
+        boxes.extend(colliders.iter().map(|&collider| self.paths.bounds(scene, &self.moves, collider)));
+        let is_swept = |index: usize| scene.swept.contains(colliders[index]);
+        grid.rebuild(boxes, |index| !is_swept(index));
+        pairs.clear();
+        let budget = pair_budget(colliders.len());
+        let flow = grid.pairs(0..boxes.len(), usize::MAX, |a, b| {
+            let (a, b) = (colliders[a.min(b) as usize], colliders[a.max(b) as usize]);
+            let [of_a, of_b] = [a, b].map(|slot| &scene.proxies[slot as usize]);
+            if (of_a.flags | of_b.flags).contains(ColliderFlags::SWEPT)
+                && Tag::of(of_a).pairs_with(&Tag::of(of_b), scene.settings.masks)
+            {
+                pairs.push(u64::from(a) << 32 | u64::from(b));
+            }
+            if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        self.diagnostics.overcrowded |= flow.is_break();
+        pairs.sort_unstable();
+    }
+
+    /// Adds the pairs of the bodies that have just been turned aside, and gives the place of the first. To other
+    /// solids, those bodies count as swept.
+    fn pair_new_paths(&mut self, scene: &Scene<D>) -> usize {
+        let Sweeps { colliders, grid, knocked, knocked_boxes, knocked_grid, pairs, new_pairs, impacts, .. } =
+            &mut self.sweeps;
+        knocked.clear();
+        knocked.extend(impacts.knocked.iter().flat_map(|body| scene.active_colliders(body)));
+        knocked_boxes.clear();
+        knocked_boxes.extend(knocked.iter().map(|&collider| self.paths.bounds(scene, &self.moves, collider)));
+        knocked_grid.rebuild(knocked_boxes, |_| false);
+        for (&own, bounds) in knocked.iter().zip(knocked_boxes.iter()) {
+            let proxy = &scene.proxies[own as usize];
+            let mut add = |other: u32| {
+                let of_other = &scene.proxies[other as usize];
+                if ((proxy.flags | of_other.flags).contains(ColliderFlags::SWEPT)
+                    || shares(scene, [own, other]).is_some())
+                    && Tag::of(proxy).pairs_with(&Tag::of(of_other), scene.settings.masks)
+                {
+                    new_pairs.push(u64::from(own.min(other)) << 32 | u64::from(own.max(other)));
+                }
+            };
+            if impacts.restarted.contains(proxy.body) && pairs.len() < pair_budget(colliders.len()) {
+                grid.each(bounds, MAX_RUN, |other| add(colliders[other as usize]));
+                knocked_grid.each(bounds, MAX_RUN, |other| add(knocked[other as usize]));
+            }
+        }
+        new_pairs.sort_unstable();
+        new_pairs.dedup();
+        let first = pairs.len();
+        pairs.append(new_pairs);
+        first
+    }
+
+    /// When two colliders first touch on their paths, from a time on, unless neither moves.
+    fn first_touch(&self, scene: &Scene<D>, colliders: [u32; 2], since: f32) -> Option<(f32, Separation<D>)> {
+        let [a, b] = colliders.map(|collider| self.paths.path(scene, &self.moves, collider));
+        let tolerance =
+            min(scene.settings.tolerance_in(&a.whole_bounds()), scene.settings.tolerance_in(&b.whole_bounds()));
+        (a.moves() || b.moves()).then(|| a.first_touch(&b, since..1.0, tolerance)).flatten()
+    }
+}
+
+/// The first collider's share of a push, if the two are dynamic solids.
+fn shares<D: Dim>(scene: &Scene<D>, colliders: [u32; 2]) -> Option<f32> {
+    let [a, b] = colliders.map(|collider| &scene.proxies[collider as usize]);
+    let mass = |own: &crate::store::Proxy<D>, other: &crate::store::Proxy<D>| {
+        if own.mask & other.layer != 0 { scene.motions[own.body as usize].mass } else { 0.0 }
+    };
+    (a.flags & b.flags)
+        .contains(ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
+        .then(|| crate::solver::share(mass(a, b), mass(b, a)))
+        .flatten()
+}
