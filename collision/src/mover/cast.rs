@@ -66,7 +66,7 @@ impl<D: Dim> Sweep<D> {
 
 /// Lands a shape exactly on a box's face along an axis, unless it is already well inside.
 #[inline(always)]
-pub(super) fn flush_with_face<D: Dim>(
+pub(crate) fn flush_with_face<D: Dim>(
     position: D::Vector,
     normal: D::Vector,
     own: &Aabb<D>,

@@ -26,6 +26,7 @@ mod soft;
 mod wall_planes;
 
 use cast::CastHit;
+pub(crate) use cast::flush_with_face;
 pub(crate) use fast_paths::{FastMove, FastPath};
 pub(crate) use findings::{Findings, WallContact};
 pub(crate) use move_shape::{Policy, Request};

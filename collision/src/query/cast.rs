@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use super::Found;
+use super::round_cast::Undecided;
 use crate::base::{Dim, Pose, Result, Vector, VectorOps, check};
 use crate::mover::{Buffers, Mover};
 use crate::scene::{FixtureId, QueryFilter, Scene};
-use crate::shape::Shape;
+use crate::shape::{PlacedShape, Shape};
 use crate::store::NONE;
 use crate::types::{Filter, Hit};
 
@@ -21,13 +22,37 @@ impl<D: Dim> Scene<D> {
     ) -> Result<Option<Hit<D>>> {
         let (direction, reach) = (check::direction("a cast's direction", direction)?, filter.reach()?);
         let (placed, at) = (self.query_shape(shape, from, filter)?, from.position);
-        let overlapped = self.overlapped(&placed, at, filter);
+        let quick = match &placed {
+            PlacedShape::Convex(convex) => self.cast_round(convex, at, direction, reach, &filter),
+            PlacedShape::Compound(_) => Err(Undecided),
+        };
+        let hit = match quick {
+            Ok(found) => found.map(|found| self.hit(found)),
+            Err(Undecided) => self.cast_by_mover(&placed, at, direction, reach, filter),
+        };
+        let ends_on = |hit: &Hit<D>| {
+            let left = (hit.distance - reach) * hit.normal.dot(direction);
+            !hit.inside && left <= self.settings.tolerance_at(hit.point.max_abs())
+        };
+        Ok(hit.filter(|hit| !(filter.skip_touching && ends_on(hit))))
+    }
+
+    #[inline(never)]
+    fn cast_by_mover(
+        &self,
+        placed: &PlacedShape<D>,
+        at: D::Vector,
+        direction: D::Vector,
+        reach: f32,
+        filter: Filter<D>,
+    ) -> Option<Hit<D>> {
+        let overlapped = self.overlapped(placed, at, filter);
         if let Some(found) = overlapped.first().filter(|_| !filter.skip_inside) {
-            return Ok(Some(*found));
+            return Some(*found);
         }
         let mut mover = Mover::new(self, &[], 0.0, Buffers::default());
         mover.take_nobody(QueryFilter::query(filter));
-        mover.add_parts(&placed, NONE, (u32::MAX, u32::MAX));
+        mover.add_parts(placed, NONE, (u32::MAX, u32::MAX));
         let mut found = None;
         mover.segments(at, direction * reach, &mut |mover, segment| {
             if !overlapped.is_empty() {
@@ -51,10 +76,7 @@ impl<D: Dim> Scene<D> {
             });
             if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        let ends_on = |found: &Found<D>| {
-            (found.distance - reach) * found.normal.dot(direction) <= self.settings.tolerance_at(found.point.max_abs())
-        };
-        Ok(found.filter(|found| !(filter.skip_touching && ends_on(found))).map(|found| self.hit(found)))
+        found.map(|found| self.hit(found))
     }
 
     fn part_at(&self, id: FixtureId, point: D::Vector, normal: D::Vector) -> u32 {

@@ -6,6 +6,7 @@ mod grazing;
 mod nearest;
 mod overlap;
 mod ray;
+mod round_cast;
 mod triangles;
 
 use std::cmp::Ordering;

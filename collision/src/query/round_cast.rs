@@ -1,0 +1,75 @@
+//! A fast path for casting a ball or a capsule among colliders: straight through the trees, nearest first.
+//!
+//! The mover gathers all that is near a path, so that it can tell a seam from a surface. But a round shape finds a seam
+//! only at a glancing angle, and any other first impact stands as it is.
+
+use super::Found;
+use crate::base::tolerance::Tolerance;
+use crate::base::{Dim, Vector, VectorOps, max, min};
+use crate::geometry::{Convex, Impact, Slabs, impact, separation, separation_within};
+use crate::mover::flush_with_face;
+use crate::scene::{FixtureId, Scene};
+use crate::spatial::Tree;
+use crate::types::Filter;
+
+/// The longest motion near the origin that rounds more finely than the tolerance.
+const LONGEST: f32 = 64.0;
+
+/// The cast needs the mover.
+pub(super) struct Undecided;
+
+impl<D: Dim> Scene<D> {
+    pub(super) fn cast_round(
+        &self,
+        shape: &Convex<D>,
+        at: D::Vector,
+        direction: D::Vector,
+        reach: f32,
+        filter: &Filter<D>,
+    ) -> Result<Option<Found<D>>, Undecided> {
+        let (bounds, length) = (shape.bounds(), min(reach, max(LONGEST, at.max_abs())));
+        let max_abs = at.max_abs() + bounds.max.max(-bounds.min).largest();
+        let tolerance = Tolerance::new(self.settings.tolerance, max_abs, shape.radius);
+        let (start, motion) = (bounds.moved(at).grown(tolerance.touch), direction * length);
+        let has_cells = |index: usize| self.terrains[index].filter().0 & filter.mask != 0;
+        if shape.radius == 0.0 || filter.one_way || self.terrains.near(&start.swept(motion)).any(has_cells) {
+            return Err(Undecided);
+        }
+        let (slabs, mut first) = (Slabs::new(&start, motion), None::<(Impact<D>, u32, u32, Convex<D>)>);
+        let along = |tree: &Tree<D>, fraction, visit: &mut dyn FnMut(u32) -> f32| {
+            tree.nearest_first(|boxes| slabs.entries(boxes), fraction, visit);
+        };
+        let fraction = self.search_colliders(filter, 1.0, along, |collider, mut fraction| {
+            if !filter.accepts(self, &self.fixture(collider)) {
+                return fraction;
+            }
+            self.placed(collider).parts_along(&start, motion, |index, part| {
+                let rank = |impact: Impact<D>, collider, index| (impact.deep, self.creation_index(collider), index);
+                if part.bounds().overlaps(&start) && separation_within(shape, at, &part, 0.0).gap < -tolerance.slop {
+                    fraction = -1.0;
+                } else if let Some(found) = impact(shape, at, motion, &part, tolerance.slop)
+                    && first.is_none_or(|first| rank(found, collider, index) < rank(first.0, first.1, first.2))
+                {
+                    (first, fraction) = (Some((found, collider, index, part)), min(found.deep, fraction));
+                }
+                fraction
+            });
+            fraction
+        });
+        // A negative fraction says that it starts inside something.
+        let Some((Impact { flush, normal, .. }, collider, part, obstacle)) = first.filter(|_| fraction >= 0.0) else {
+            return if fraction >= 0.0 && length == reach { Ok(None) } else { Err(Undecided) };
+        };
+        // A buried edge's normal is within sqrt(2 touch / radius) of the surface's that hides it.
+        if normal.dot(direction) * normal.dot(direction) * shape.radius <= 16.0 * tolerance.touch {
+            return Err(Undecided);
+        }
+        let mut position = at + motion * flush;
+        if let Some(face) = obstacle.as_box().filter(|_| shape.is_aligned()) {
+            position = flush_with_face(position, normal, &bounds, face, tolerance);
+        }
+        let (distance, point) =
+            ((position - at).dot(direction).clamp(0.0, reach), separation(shape, position, &obstacle).point);
+        Ok(Some(Found { id: FixtureId::Collider(collider), part, distance, point, normal: -normal, inside: false }))
+    }
+}
