@@ -55,7 +55,13 @@ impl Oriented {
         if segment.line == DVec3::ZERO {
             return Some(box_and_point::<D>(self, segment.start, tie));
         }
-        let found = box_and_point::<D>(self, segment.start + segment.line * self.nearest_along::<D>(segment), tie);
+        let along = self.nearest_along::<D>(segment);
+        let mut found = box_and_point::<D>(self, segment.start + segment.line * along, tie);
+        // Between its ends the normal is square to it, which rounding spoils when a long one almost touches.
+        if along > 0.0 && along < 1.0 && found.gap > 0.0 && found.normal.dot(segment.line) != 0.0 {
+            let across = found.normal.reject_from(segment.line);
+            (found.gap, found.normal) = (found.gap * across.length(), across.try_normalize()?);
+        }
         (found.gap > TOUCHING * (self.half + segment.line.abs()).element_sum()).then_some(found)
     }
 

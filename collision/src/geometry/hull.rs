@@ -38,6 +38,8 @@ impl Block {
 
 /// The most corners of a 3D hull that keeps its faces. Finding them costs the square of this.
 const MOST_CORNERS_WITH_FACES: usize = 128;
+/// The least thickness of one, as a share of its size.
+const THINNEST: f64 = 1e-3;
 
 /// An outward unit normal, and how far the shape reaches along it.
 pub(super) type Face = (DVec3, f64);
@@ -51,7 +53,7 @@ pub(crate) struct Hull<D: Dim> {
     /// The corners less the anchor, exactly. The first is repeated to fill the last block.
     first: Block,
     rest: Box<[Block]>,
-    /// For rays. A large hull in 3D has none.
+    /// For rays. A large or a very thin hull in 3D has none.
     pub(super) faces: Box<[Face]>,
 }
 
@@ -129,9 +131,15 @@ fn faces_of<D: Dim>(corners: &[D::Vector], triangles: &[[u32; 3]]) -> Box<[Face]
         let normal = (b - a).cross(c - a).try_normalize()?;
         Some((normal, corners.iter().map(|corner| normal.dot(corner.widen())).fold(f64::MIN, f64::max)))
     };
+    // The planes of a hull that is almost flat meet at such small angles that they do not say where it ends.
+    let least = THINNEST * f64::from(Aabb::<D>::of(corners.iter().copied()).size().largest());
+    let is_thick = |&(normal, reach): &Face| corners.iter().any(|corner| reach - normal.dot(corner.widen()) > least);
     match D::N {
         2 => (0..corners.len()).filter_map(of_edge).collect(),
-        _ if corners.len() <= MOST_CORNERS_WITH_FACES => triangles.iter().filter_map(of_triangle).collect(),
+        _ if corners.len() <= MOST_CORNERS_WITH_FACES => {
+            let faces: Box<[Face]> = triangles.iter().filter_map(of_triangle).collect();
+            if faces.iter().all(is_thick) { faces } else { Box::default() }
+        }
         _ => Box::default(),
     }
 }

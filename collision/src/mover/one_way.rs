@@ -1,7 +1,7 @@
 //! One-way obstacles: solid to what lands on their front, for as long as that contact lasts.
 
 use super::{Mover, Near, Obstacle, Part};
-use crate::base::tolerance::PARALLEL;
+use crate::base::tolerance::{FRONT, PARALLEL};
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::geometry::{Convex, Ray, Separation, separation};
 

@@ -16,7 +16,7 @@ impl<D: Dim> Scene<D> {
             let (proxy, collider) = (&self.proxies[own as usize], &self.colliders[own as usize]);
             let placed = collider.shape.place(collider.placement(rest.scale, rest.rotation));
             let (bounds, filter) = (placed.bounds().moved(position), (proxy.layer, proxy.mask));
-            let wanted = QueryFilter { scope: Scope::Walls, filter, body, ..QueryFilter::nobody() };
+            let wanted = QueryFilter { scope: Scope::Solids, filter, body, ..QueryFilter::nobody() };
             self.check_footprint(&bounds, &wanted)?;
             let tolerance = self.settings.tolerance_in(&bounds);
             let test: &mut dyn FnMut(Fixture<D>, PlacedShape<D>) = &mut |fixture, other| {
@@ -28,14 +28,7 @@ impl<D: Dim> Scene<D> {
                 fits = fits && !(blocks && overlaps());
             };
             self.colliders_in(&bounds, &wanted, &mut |fixture, other| test(fixture, other));
-            self.cells_in(&bounds, &wanted, &mut *test);
-            if let Some(tree) = self.movers.search(true, proxy.mask, |collider| self.bounds_of(collider)) {
-                tree.each(&bounds, |other| {
-                    if self.proxies[other as usize].body != body {
-                        test(self.fixture(other), self.placed(other));
-                    }
-                });
-            }
+            self.cells_in(&bounds, &wanted, test);
         }
         Ok(fits)
     }

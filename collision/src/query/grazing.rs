@@ -39,7 +39,7 @@ impl<D: Dim> Scene<D> {
         let closing = hit.normal.map_or(1.0, |normal| normal.dot(ray.direction).abs());
         if hit.normal.is_some() && (end - hit.distance) * closing <= tolerance {
             return true;
-        } else if matches!(part.core, Core::Simplex(_)) && part.radius == 0.0 {
+        } else if part.sheet_normal().is_some() {
             // A surface has no inside. It is crossed, unless the ray starts on it.
             return hit.distance * closing <= tolerance;
         }

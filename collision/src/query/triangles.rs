@@ -1,11 +1,9 @@
 //! Which triangle of a mesh, or segment of a polyline, a contact is on. It is worked out when asked, so that no contact
 //! has to carry it.
 
-use glam::DVec3;
-
 use crate::base::tolerance::PARALLEL;
-use crate::base::{Dim, Pose, Vector, VectorOps};
-use crate::geometry::{Convex, Core, separation};
+use crate::base::{Dim, Pose, Vector};
+use crate::geometry::{Convex, separation};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;
@@ -47,11 +45,9 @@ impl<D: Dim> Scene<D> {
         for shape in shapes {
             let range = gap + 4.0 * self.settings.tolerance_in(&shape.bounds().grown(gap));
             self.placed(mesh).parts_in(&shape.bounds().grown(range), |index, part| {
-                let Core::Simplex([a, b, c]) = part.core else { return };
                 let found = shape.separation(D::Vector::ZERO, &PlacedShape::Convex(part), range);
                 if found.is_some_and(|found| found.gap <= range) {
-                    let face = (b - a).widen().cross(if D::N == 2 { DVec3::Z } else { (c - a).widen() });
-                    let facing = face.normalize_or_zero().dot(normal.widen()).abs() as f32;
+                    let facing = part.sheet_normal().map_or(0.0, |face| face.dot(normal).abs());
                     let distance = separation(&Convex::point(D::Vector::ZERO), point, &part).gap;
                     let is_better = |(other_facing, other_distance, other): (f32, f32, u32)| match facing - other_facing
                     {

@@ -41,7 +41,7 @@ both_dimensions!(
         for mut rng in seeds(20) {
             let (mut world, mut solids) = (World::<D>::default(), vec![]);
             for _ in 0..8 {
-                let body = rng.pick(&[Body::fixed(), Body::dynamic()]).at(rng.vector::<D::Vector>(-3.0, 3.0));
+                let body = rng.pick(&[Body::fixed(), Body::dynamic()]).at(rng.vector::<D::Vector>(-2.0, 2.0));
                 let (shape, sort) = (random_convex(&mut rng), rng.below(8));
                 let body = body.rotated(maybe_rotation::<D>(&mut rng)).with(match sort {
                     0 => Collider::trigger(shape),
@@ -59,7 +59,7 @@ both_dimensions!(
             body.enabled = rng.chance(0.5);
             let id = world.insert(body.clone()).unwrap();
             for _ in 0..15 {
-                let at: D::Vector = rng.vector(-3.0, 3.0);
+                let at: D::Vector = rng.vector(-2.5, 2.5);
                 let gap = solids.iter().map(|solid| Figure::of(&body).shifted(at).gap(solid)).fold(1.0, f32::min);
                 let fits = world.fits(id, at).unwrap();
                 assert!(gap.abs() < DOUBT || fits == (gap > 0.0), "{fits} with a gap of {gap}");
