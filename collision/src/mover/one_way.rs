@@ -5,8 +5,6 @@ use crate::base::tolerance::{FRONT, PARALLEL};
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::geometry::{Convex, Ray, Separation, separation};
 
-/// A normal is on the front if it has at least this much against the facing. The sides of a box are not.
-const FRONT: f32 = 0.1;
 /// With this much, a shape that is found touching is taken to rest there, and not to have come from the side.
 const TOP: f32 = 0.7;
 

@@ -87,11 +87,9 @@ impl<D: Dim> Loads<D> {
         for contact in contacts {
             let excess = contact.accumulated - LIGHT_PUSH * contact.thickness;
             if excess > 0.0 {
-                let shares = [contact.share, 1.0 - contact.share];
-                for side in 0..2 {
-                    let load = &mut self.loads[contact.bodies[side] as usize];
-                    load.total += excess * shares[side];
-                    load.largest_share = max(load.largest_share, shares[side]);
+                for (body, share) in contact.bodies.into_iter().zip([contact.share, 1.0 - contact.share]) {
+                    let load = &mut self.loads[body as usize];
+                    (load.total, load.largest_share) = (load.total + excess * share, max(load.largest_share, share));
                 }
             }
         }

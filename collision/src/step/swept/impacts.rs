@@ -33,11 +33,13 @@ struct Touch<D: Dim> {
     blocked: f32,
 }
 
+/// A constraint, the time from which it holds and, unless it is a wall's, its touch.
+type Held<D> = (Constraint, f32, Option<Touch<D>>);
+
 #[derive(Default)]
 struct Group<D: Dim> {
     bodies: SmallVec<[u32; 2]>,
-    /// Each with the time from which it holds and, unless it is a wall's, its touch.
-    constraints: SmallVec<[(Constraint, f32, Option<Touch<D>>); 2]>,
+    constraints: SmallVec<[Held<D>; 2]>,
     /// When its latest impact happened.
     time: f32,
 }
