@@ -42,4 +42,4 @@ pub use slice::{Plane, Slice};
 #[cfg(feature = "vox")]
 pub use vox::{VoxFile, VoxInstance, VoxModel};
 pub use voxel::{Facing, Voxel};
-pub use walker::{Look, Walker, WalkerInput, WalkerState};
+pub use walker::{Look, Walker, WalkerInput, WalkerPredictor, WalkerState};

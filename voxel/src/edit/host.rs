@@ -62,11 +62,14 @@ pub struct Rules {
     pub ticks_per_edit: u32,
     /// How many edits can be saved up and made at once; default 4.
     pub burst: u32,
+    /// Whether a cell that other blocks hide from the eyes is refused; default false. Without it, a cheat can dig and
+    /// build through walls.
+    pub line_of_sight: bool,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { reach: 6.0, position_slack: 1.0, max_age: 120, ticks_per_edit: 5, burst: 4 }
+        Self { reach: 6.0, position_slack: 1.0, max_age: 120, ticks_per_edit: 5, burst: 4, line_of_sight: false }
     }
 }
 
@@ -97,14 +100,25 @@ impl Host {
         self.seen.push_back((tick, position.into()));
     }
 
-    /// Checks a request's tick, position, reach and rate, then [applies](Voxels::apply) it to the host's world.
-    /// Whatever the request holds, the answer is a reply; an error means that `voxels` is not in this world.
+    /// Checks a request by the [`Rules`], then [applies](Voxels::apply) it to the host's world. Whatever the request
+    /// holds, the answer is a reply; an error means that `voxels` is not in this world.
+    ///
+    /// The line of sight is tried to 27 points of the cell, which can miss one that is seen through a crack.
     pub fn judge(&mut self, world: &mut World3, voxels: Voxels, request: &Request) -> Result<Reply> {
-        let terrain = voxels.table(world)?.terrain;
-        let corner = terrain.corner(request.edit.cell());
-        let nearest = request.position.max(corner).min(corner + terrain.cell_size());
-        let admitted = self.admit(request, nearest.distance(request.position));
-        let outcome = match admitted.map_err(Error::from).and_then(|()| voxels.apply(world, request.edit)) {
+        self.judge_along(world, voxels, request, Vec3::ZERO)
+    }
+
+    /// As [`judge`](Self::judge), for a host that knows which way the player looked: what that ray picks is in sight,
+    /// through however narrow a crack.
+    pub fn judge_along(
+        &mut self,
+        world: &mut World3,
+        voxels: Voxels,
+        request: &Request,
+        look: impl Into<Vec3>,
+    ) -> Result<Reply> {
+        let allowed = self.allow(world, voxels, request, look.into());
+        let outcome = match allowed.and_then(|()| voxels.apply(world, request.edit)) {
             Ok(changes) => Ok(changes),
             Err(Error::Refused(refusal)) => Err(refusal),
             Err(error) => return Err(error),
@@ -112,9 +126,31 @@ impl Host {
         Ok(Reply { id: request.id, outcome })
     }
 
-    fn admit(&mut self, request: &Request, distance: f32) -> Result<(), Refusal> {
+    fn allow(&mut self, world: &World3, voxels: Voxels, request: &Request, look: Vec3) -> Result<()> {
+        let (terrain, cell, eyes) = (voxels.table(world)?.terrain, request.edit.cell(), request.position);
+        let nearest = eyes.max(terrain.corner(cell)).min(terrain.corner(cell) + terrain.cell_size());
+        let seen = self.admit(request, nearest.distance(eyes))?;
+        if !self.rules.line_of_sight {
+            return Ok(());
+        }
+        // Queries refuse a cell past the limits, and eyes that are within reach of one.
+        let is_in_sight = || {
+            // The slack must not put the eyes on the far side of a wall.
+            Ok(voxels.is_clear(world, seen, eyes, cell)?
+                && (voxels.is_aimed_at(world, eyes, look, request.edit, self.rules.reach)?
+                    || voxels.is_in_sight(world, eyes, cell)?))
+        };
+        match is_in_sight() {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Refusal::Hidden.into()),
+            Err::<_, Error>(_) => Err(Refusal::Outside.into()),
+        }
+    }
+
+    /// Returns where the host had the player's eyes.
+    fn admit(&mut self, request: &Request, distance: f32) -> Result<Vec3, Refusal> {
         let in_order = request.id > self.last_id && request.tick >= self.last_tick;
-        let seen = self.seen.iter().find(|seen| seen.0 == request.tick).filter(|_| in_order).ok_or(Refusal::Tick)?;
+        let seen = *self.seen.iter().find(|seen| seen.0 == request.tick).filter(|_| in_order).ok_or(Refusal::Tick)?;
         (self.last_id, self.last_tick) = (request.id, request.tick);
         (seen.1.distance(request.position) <= self.rules.position_slack).then_some(()).ok_or(Refusal::Position)?;
         (distance <= self.rules.reach).then_some(()).ok_or(Refusal::Reach)?;
@@ -123,6 +159,6 @@ impl Host {
         let paid_until = self.paid_until.max(tick).saturating_add(cost);
         (paid_until - tick <= cost * u64::from(self.rules.burst)).then_some(()).ok_or(Refusal::Rate)?;
         self.paid_until = paid_until;
-        Ok(())
+        Ok(seen.1)
     }
 }

@@ -4,6 +4,7 @@ mod aim;
 mod host;
 mod overlap;
 mod predictor;
+mod sight;
 
 use jostle::glam::IVec3;
 use jostle::{Unloaded, World3};
@@ -90,6 +91,9 @@ pub enum Refusal {
     /// The request's position is not where the host had the player.
     #[error("the player was somewhere else")]
     Position,
+    /// Blocks hide the cell from the player.
+    #[error("that is out of sight")]
+    Hidden,
 }
 
 impl Voxels {

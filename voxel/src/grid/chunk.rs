@@ -65,7 +65,7 @@ impl ChunkLayout {
 }
 
 /// The cells of a box, x fastest.
-pub(super) fn cells(min: IVec3, max: IVec3) -> impl Iterator<Item = IVec3> {
+pub(crate) fn cells(min: IVec3, max: IVec3) -> impl Iterator<Item = IVec3> {
     (min.z..=max.z)
         .flat_map(move |z| (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec3::new(x, y, z))))
 }

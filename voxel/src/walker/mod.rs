@@ -2,6 +2,8 @@
 
 mod look;
 mod motion;
+mod predictor;
+mod saved;
 mod surroundings;
 
 use jostle::glam::{Quat, Vec2, Vec3};
@@ -9,6 +11,7 @@ use jostle::{Body, BodyId, Character, CharacterState, Collider, Dim3, Pose, Shap
 use serde::{Deserialize, Serialize};
 
 pub use look::Look;
+pub use predictor::WalkerPredictor;
 
 use crate::Result;
 use crate::error::{require, require_non_negative};
@@ -86,7 +89,7 @@ pub struct WalkerInput {
     pub movement: Vec2,
     /// The way that the player looks. Only its level part counts, so pitch changes no speed.
     pub facing: Vec3,
-    /// Jumps, swims up or flies up. A double tap starts and ends flight.
+    /// Jumps, swims up or flies up. A double tap starts flight, out of water, and ends it.
     pub jump: bool,
     /// Runs.
     pub sprint: bool,
@@ -201,8 +204,8 @@ impl Walker {
         Ok(())
     }
 
-    /// The state that [`Walker::step`] would give from `state`, wherever the body is, changing nothing. A client
-    /// replays its inputs with this after a host's correction, then calls [`Walker::set_state`].
+    /// The state that [`Walker::step`] would give from `state`, wherever the body is, changing nothing. A
+    /// [`WalkerPredictor`] replays a client's inputs with this.
     pub fn dry_run(
         &self,
         world: &World3,

@@ -1,6 +1,6 @@
 //! From an input to the move that the character tries.
 
-use jostle::glam::Vec3;
+use jostle::glam::{Vec2, Vec3};
 use jostle::{CharacterMove, Dim3, World3, limits};
 
 use super::{Walker, WalkerInput, WalkerState, surroundings};
@@ -13,6 +13,8 @@ const SWIM_DEPTH: f32 = 0.35;
 const SINKING: f32 = 0.3;
 /// How much a fluid slows changes of speed, as a friction.
 const FLUID_FRICTION: f32 = 0.5;
+/// Up to this many times the sneaking speed, a walker is creeping. Any faster, it has been thrown or is sliding.
+const CREEP_MARGIN: f32 = 1.5;
 
 /// A step whose move is still to be made.
 #[derive(Clone, Copy)]
@@ -43,10 +45,17 @@ impl Walker {
         require(input.facing.is_finite(), "facing", "finite", &input.facing.to_array())?;
 
         let up = state.up.normalize();
-        self.read_taps(&mut state, input, dt);
+        // A swimmer who bobs at the surface has only their feet in the fluid.
+        let is_afloat = input.jump
+            && !state.flying
+            && (state.swimming || !state.grounded() && surroundings::is_in_fluid(world, state.position)?);
+        self.read_taps(&mut state, input, is_afloat, dt);
         let knees = state.position + up * (self.height * SWIM_DEPTH);
         state.swimming = !state.flying && surroundings::is_in_fluid(world, knees)?;
-        state.sneaking = input.sneak && !state.flying && !state.swimming;
+        let was_sneaking = std::mem::replace(&mut state.sneaking, input.sneak && !state.flying && !state.swimming);
+        if was_sneaking && !state.sneaking && input.movement == Vec2::ZERO {
+            self.stop_creeping(&mut state, up);
+        }
 
         let friction = match (state.flying, state.swimming) {
             (true, _) => 1.0,
@@ -72,8 +81,16 @@ impl Walker {
         Ok(Plan { state, delta })
     }
 
-    fn read_taps(&self, state: &mut WalkerState, input: WalkerInput, dt: f32) {
-        let pressed = input.jump && !state.jump_held;
+    /// With the edge guard gone, what is left of a creep would slide the walker off the edge that it was holding.
+    fn stop_creeping(&self, state: &mut WalkerState, up: Vec3) {
+        let level = state.velocity.reject_from_normalized(up);
+        if state.grounded() && level.length() <= self.sneak_speed * CREEP_MARGIN {
+            state.velocity -= level;
+        }
+    }
+
+    fn read_taps(&self, state: &mut WalkerState, input: WalkerInput, is_afloat: bool, dt: f32) {
+        let pressed = input.jump && !state.jump_held && !is_afloat;
         state.jump_held = input.jump;
         state.tap_window = match (pressed, state.tap_window > 0.0) {
             (true, true) => {

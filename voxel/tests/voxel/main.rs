@@ -10,6 +10,7 @@ mod editing;
 mod levels;
 mod prediction;
 mod registry;
+mod saved_walkers;
 mod shapes;
 #[cfg(feature = "slice")]
 mod slices;

@@ -147,3 +147,47 @@ fn another_players_edit_becomes_what_a_refusal_goes_back_to() {
     session.settle(reply);
     assert_eq!(session.client.get(CELL), wool);
 }
+
+fn watchful() -> Session {
+    let mut rules = Rules::default();
+    (rules.line_of_sight, rules.ticks_per_edit) = (true, 0);
+    Session::new(rules)
+}
+
+#[test]
+fn a_host_that_checks_sight_refuses_edits_through_a_wall() {
+    let (dig, place) = (Edit::Dig([3, -1, 0].into()), Edit::Place([3, 0, 0].into(), Voxel::new(2)));
+    let through_the_wall = EYES + Vec3::X * 0.95;
+    for (eyes, edit) in [(EYES, dig), (EYES, place), (through_the_wall, dig)] {
+        for (mut session, expected) in [(watchful(), Some(Refusal::Hidden)), (Session::new(Rules::default()), None)] {
+            let door = session.server.voxel("door").turned(jostle_voxel::Facing::East);
+            session.server.voxels.fill(&mut session.server.world, [1, 0, -9], [1, 9, 9], door).unwrap();
+            assert_eq!(session.judge(Request::new(1, 190, eyes, edit)).outcome.err(), expected, "{edit:?} from {eyes}");
+        }
+    }
+    assert!(watchful().judge(Request::new(1, 190, EYES, dig)).outcome.is_ok());
+}
+
+#[test]
+fn whatever_an_honest_player_aims_at_is_in_sight() {
+    let (mut session, mut rng, mut cracks) = (watchful(), fastrand::Rng::with_seed(3), 0);
+    let blocks = ["stone", "slab", "stairs", "fence", "pane", "cactus"].map(|name| session.server.voxel(name));
+    let scatter = |cell: IVec3| match cell.x.abs().max(cell.z.abs()) > 1 && rng.u8(..4) == 0 {
+        true => rng.choice(blocks).unwrap().with_state(rng.u16(..8)),
+        false => Voxel::AIR,
+    };
+    let Stage { world, voxels, .. } = &mut session.server;
+    voxels.load(world, [-6, 0, -6], [6, 5, 6], scatter).unwrap();
+    for _ in 0..1000 {
+        let look = Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5;
+        let Some(aim) = voxels.aim(world, EYES, look, 5.99).unwrap() else { continue };
+        for edit in [Edit::Dig(aim.cell), Edit::Place(aim.front(), blocks[0])] {
+            let request = Request::new(1, 190, EYES, edit);
+            let along = session.host.clone().judge_along(&mut world.clone(), *voxels, &request, look).unwrap();
+            assert_ne!(along.outcome, Err(Refusal::Hidden), "{edit:?} along {look}");
+            let blind = session.host.clone().judge(&mut world.clone(), *voxels, &request).unwrap();
+            cracks += u32::from(blind.outcome == Err(Refusal::Hidden));
+        }
+    }
+    assert!((1..100).contains(&cracks), "{cracks}");
+}

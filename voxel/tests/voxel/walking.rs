@@ -105,6 +105,32 @@ fn sneaking_lowers_the_eyes_and_holds_every_edge() {
 }
 
 #[test]
+fn letting_go_of_every_key_at_an_edge_does_not_slide_off_it() {
+    for (floor, steps) in ["stone", "ice"].into_iter().flat_map(|floor| (20..120).step_by(7).map(move |n| (floor, n))) {
+        let mut stage = Stage::new();
+        stage.put([0, 3, 0], floor);
+        stage.teleport([0.5, 4.0, 0.5]);
+        stage.run(WalkerInput::default(), 1);
+        stage.run(with!(forward(), sneak: true), steps);
+        stage.run(WalkerInput::default(), 90);
+        assert_near(stage.state.position.y, 4.0);
+    }
+}
+
+#[test]
+fn taps_of_jump_swim_and_do_not_start_flight_under_water_or_at_its_surface() {
+    let mut stage = Stage::new();
+    stage.fill([-2, 0, -2], [2, 3, 2], "water");
+    stage.run(WalkerInput::default(), 1);
+    for _ in 0..80 {
+        stage.run(jump(), 7);
+        stage.run(WalkerInput::default(), 1);
+        assert!(!stage.state.flying, "{}", stage.state.position);
+    }
+    assert!(stage.state.position.y > 3.0);
+}
+
+#[test]
 fn a_double_tap_flies_level_with_no_gravity_and_still_collides() {
     let mut stage = Stage::new();
     stage.fill([-2, 0, -20], [2, 30, -20], "stone");
