@@ -70,7 +70,8 @@ compatibility() {
 
 browser_game() {
     [[ -d bindings/js/node_modules ]] || npm ci --prefix bindings/js
-    PROFILE=dev node --test examples/voxel-game/web/browser.test.mjs
+    BUILD_GAME="test --no-run --locked --workspace --features $extras" PROFILE=dev \
+        node --test examples/voxel-game/web/browser.test.mjs
 }
 
 # Only when named, before a release: it builds the engine once more, and a large tool.

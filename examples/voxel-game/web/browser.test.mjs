@@ -1,7 +1,7 @@
 // Builds and serves the game as a user would, and plays it in Chromium. It borrows playwright-core from bindings/js:
 //   npm ci --prefix bindings/js && PROFILE=dev node --test examples/voxel-game/web/browser.test.mjs
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
@@ -31,6 +31,14 @@ after(async () => {
   server?.kill();
 });
 
+/** The desktop's game. BUILD_GAME names a cargo command that builds it, to reuse an earlier build. */
+function desktopGame() {
+  const build = process.env.BUILD_GAME ?? "build --package voxel-game";
+  const options = { cwd: root, encoding: "utf8", maxBuffer: 1 << 26, stdio: ["ignore", "pipe", "inherit"] };
+  const artifacts = execFileSync("cargo", [...build.split(" "), "--message-format", "json"], options).split("\n");
+  return JSON.parse(artifacts.find((line) => /"executable":"[^"]*voxel-game(\.exe)?"/.test(line))).executable;
+}
+
 /** A browser profile for one test, which fails if one of its pages reports an error. */
 async function profile(t, options = {}) {
   const context = await browser.newContext({ viewport: { width: 480, height: 270 }, ...options });
@@ -51,7 +59,7 @@ async function open(context, query, setUp = () => {}) {
   page.said = [];
   page.on("console", (message) => page.said.push(message.text()));
   await page.addInitScript(setUp);
-  await page.goto(`${address}?view-radius=2&${query}`);
+  await page.goto(`${address}?view-radius=1&${query}`);
   await page.waitForFunction(() => !document.getElementById("status").textContent.startsWith("Loading"));
   return page;
 }
@@ -124,7 +132,7 @@ function countSounds() {
 }
 
 test("it draws, locks the pointer, looks, walks, digs, sounds, and keeps the world over a reload", async (t) => {
-  const page = await open(await profile(t), "world=meadow&mobs=0", countSounds);
+  const page = await open(await profile(t), "world=me%61dow&mobs=0&utm_source=link", countSounds);
   await play(page);
   const start = (await savedWhen(page, () => true)).player;
 
@@ -195,9 +203,63 @@ test("an older tab leaves a newer save alone, and a new game is offered it", asy
   assert.deepEqual((await stored(context, "voxel-world.json")).blocks, blocks);
 });
 
+test("a browser guest builds in a desktop host's world, and says when the host has ended", async (t) => {
+  const host = spawn(desktopGame(), ["--headless", "--serve", "0", "--mobs", "0"]);
+  t.after(() => host.kill("SIGKILL"));
+  const lines = createInterface(host.stdout)[Symbol.asyncIterator]();
+  const url = (await lines.next()).value;
+
+  const context = await profile(t);
+  const builder = await open(context, `join=${encodeURIComponent(url)}&demo&steps=720`);
+  await builder.getByText("edits_hash").waitFor();
+  const built = JSON.parse(await builder.textContent("#status"));
+  const late = await open(context, `join=${url}&steps=1000000`);
+  await late.waitForFunction(() => document.activeElement.id === "game");
+  host.kill();
+  const hosted = JSON.parse((await lines.next()).value);
+  await late.getByText("the host has ended the game").waitFor();
+  assert.ok(built.blocks_placed > 0 && built.largest_correction < 0.01, JSON.stringify(built));
+  assert.deepEqual([hosted.edits_hash, hosted.players_seen], [built.edits_hash, 2]);
+  assert.match(await late.textContent("#status"), new RegExp(hosted.edits_hash));
+});
+
+test("the browser keeps its own keys, and a lost WebGL context is told and still lets F5 save", async (t) => {
+  const context = await profile(t);
+  const page = await open(context, "mobs=0");
+  await page.waitForFunction(() => document.activeElement.id === "game");
+  const reachesBrowser = (key) =>
+    page.evaluate((key) => {
+      const event = new KeyboardEvent("keydown", { ...key, bubbles: true, cancelable: true });
+      return document.getElementById("game").dispatchEvent(event);
+    }, key);
+  for (const key of [{ code: "KeyR", ctrlKey: true }, { code: "F11" }, { code: "F12" }]) {
+    assert.ok(await reachesBrowser(key), key.code);
+  }
+  assert.ok(!(await reachesBrowser({ code: "F3" })));
+
+  await play(page);
+  await page.evaluate(() => {
+    document.getElementById("game").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
+  });
+  await page.getByText("WebGL context").waitFor();
+  await page.keyboard.press("F5");
+  await told(page, /Saved voxel-world.json/);
+});
+
+test("a refused pointer lock and a phone are each told", async (t) => {
+  const page = await open(await profile(t), "mobs=0", () => (Element.prototype.requestPointerLock = () => {}));
+  await page.waitForFunction(() => document.activeElement.id === "game");
+  await page.mouse.click(240, 20);
+  await page.getByText("pointer lock was refused").waitFor();
+  await page.close();
+
+  const phone = await open(await profile(t, { isMobile: true, hasTouch: true }), "mobs=0");
+  await phone.getByText("needs a keyboard and a mouse").waitFor();
+});
+
 test("a bad address is explained on the page", async (t) => {
   const page = await open(await profile(t), "mode=hard");
-  assert.match(await page.textContent("#status"), /invalid value 'hard' for '--mode/);
+  assert.match(await page.textContent("#status"), /address is wrong: invalid value 'hard' for 'mode'/);
 });
 
 test("without WebGL2 it says so", async (t) => {

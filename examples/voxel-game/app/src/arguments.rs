@@ -12,6 +12,8 @@ Examples:
   voxel-game --mode night --mobs 500           a horde
   voxel-game --latency 400                     edits that wait for a slow host
   voxel-game --demo --headless                 a bot plays, and its counts are printed
+  voxel-game --serve 7777 --world ours.json    host, and print the URL to join
+  voxel-game --join ws://127.0.0.1:7777/KEY    play in that world
 
 In the game, Tab lists the keys.";
 
@@ -43,16 +45,22 @@ pub struct Arguments {
     /// Continue the world in this file if there is one, and save it there while playing
     #[arg(long, value_name = "FILE", conflicts_with = "demo")]
     pub world: Option<PathBuf>,
+    /// Host the game at a port on this computer, or at an address such as 0.0.0.0:7777; port 0 picks a free one
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "0", conflicts_with = "latency")]
+    pub serve: Option<String>,
+    /// Play in a host's world, at the URL that it printed
+    #[arg(long, value_name = "URL", conflicts_with_all = ["serve", "world", "latency"])]
+    pub join: Option<String>,
     /// Let a bot play, then print its counts as a line of JSON
     #[arg(long)]
     pub demo: bool,
-    /// Run with no display or GPU, as fast as possible
+    /// Run with no display or GPU, as fast as possible unless hosting or joining
     #[arg(long)]
     pub headless: bool,
     /// Draw the last step to a PNG file, with no window
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
-    /// Stop after this many steps, at 60 a second [default: the whole demo, or 60 with no window]
+    /// Stop after this many steps, at 60 a second [default: the whole demo, or 60 alone with no window]
     #[arg(long, value_name = "N")]
     pub steps: Option<u32>,
     /// The size of the window or the screenshot

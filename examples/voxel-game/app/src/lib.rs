@@ -3,6 +3,9 @@
 mod arguments;
 mod draw;
 mod platform;
+#[cfg(any(target_arch = "wasm32", test))]
+mod query;
+mod role;
 mod saves;
 mod session;
 mod sound;

@@ -28,9 +28,9 @@ const TASKS: [Task; 12] = [
     ("digging", 240, dig),
     ("swinging the sword", 1500, hunt),
     ("slamming", 900, slam),
-    ("summoning a dragon", 2, |turn| Some(press(turn, &[Command::Summon, Command::SmallDragon]))),
+    ("summoning a dragon", 120, summon),
     ("sending waves at the dragon", 420, bait_dragon),
-    ("calling the night", 2, |turn| Some(press(turn, &[Command::Challenge, Command::BeginNight]))),
+    ("calling the night", 120, call_night),
     ("surviving the night", 11_000, survive),
     ("watching the end", 240, |_| Some(Input::default())),
 ];
@@ -74,6 +74,17 @@ impl Bot {
 
 fn press(turn: Turn<'_>, commands: &[Command]) -> Input {
     Input { commands: if turn.step == 0 { commands.to_vec() } else { Vec::new() }, ..Input::default() }
+}
+
+/// A guest must wait for its host to answer.
+fn summon(turn: Turn<'_>) -> Option<Input> {
+    let has_come = nearest(turn.game, |kind| kind == MobKind::SmallDragon).is_some();
+    (!has_come).then(|| press(turn, &[Command::Summon, Command::SmallDragon]))
+}
+
+fn call_night(turn: Turn<'_>) -> Option<Input> {
+    let has_fallen = matches!(turn.game.mode(), Mode::Night { .. });
+    (!has_fallen).then(|| press(turn, &[Command::Challenge, Command::BeginNight]))
 }
 
 fn holding(slot: usize) -> Input {

@@ -16,7 +16,7 @@ const CLEARANCE: f32 = 0.15;
 const CATCH_UP: f32 = 14.0;
 
 /// Where the player is seen from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Perspective {
     /// Through their eyes.
     #[default]
@@ -51,7 +51,7 @@ impl Game {
     /// The camera, `blend` of the way from the step before last to the last. Its look is always the newest.
     pub fn camera(&self, blend: f32) -> Camera {
         let Rig { perspective, eyes: [before, after], frame } = self.rig;
-        let rotation = frame * self.player.frame.inverse() * self.player.head();
+        let rotation = frame * self.player().frame.inverse() * self.player().head();
         let (eyes, back) = (before.lerp(after, blend.clamp(0.0, 1.0)), rotation * OVER_THE_SHOULDER.normalize());
         let boom = match perspective {
             Perspective::FirstPerson => 0.0,
@@ -69,16 +69,21 @@ impl Game {
         self.rig.perspective = perspective;
     }
 
+    /// From the eyes to the ray through the crosshair, where it passes them.
+    pub(crate) fn crosshair_offset(&self) -> Vec3 {
+        (self.camera(1.0).eye - self.rig.eyes[1]).reject_from_normalized(self.player().direction())
+    }
+
     pub(crate) fn follow_with_camera(&mut self) {
-        let (state, eyes, last) = (self.player.state, self.player.eyes(), self.rig.eyes[1]);
+        let (state, eyes, last) = (self.player().state, self.player().eyes() + self.player().easing, self.rig.eyes[1]);
         // Only the height that velocity does not account for is smoothed, so that a jump or a fall has no lag.
         let lag = (last + state.velocity * DT - eyes).dot(state.up).clamp(-0.6, 0.3);
         self.rig.eyes = [last, eyes + state.up * lag * (1.0 - CATCH_UP * DT)];
-        self.rig.frame = self.rig.frame.slerp(self.player.frame, CATCH_UP * DT / 2.0);
+        self.rig.frame = self.rig.frame.slerp(self.player().frame, CATCH_UP * DT / 2.0);
     }
 
     /// Jumps to the player with no smoothing.
     pub(crate) fn cut_camera(&mut self) {
-        (self.rig.eyes, self.rig.frame) = ([self.player.eyes(); 2], self.player.frame);
+        (self.rig.eyes, self.rig.frame) = ([self.player().eyes(); 2], self.player().frame);
     }
 }

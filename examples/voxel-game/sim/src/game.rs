@@ -2,23 +2,21 @@
 
 use jostle::glam::{IVec3, Vec3};
 use jostle::{Diagnostics, Masks, Settings, World3};
-use jostle_voxel::Registry;
+use jostle_voxel::{Registry, WalkerInput};
 
 use crate::build::Building;
 use crate::camera::Rig;
 use crate::error::require;
 use crate::fight::Fighting;
-use crate::hotbar::Hotbar;
-use crate::input::Button;
+use crate::happening::News;
 use crate::land::Cube;
 use crate::mobs::Mobs;
-use crate::{Command, Gravity, Happening, Input, Land, MobKind, Mode, Moon, Options, Player, Result, Tally, What};
-use crate::{blocks, clock};
+use crate::player::{ME, Roster};
+use crate::{Gravity, Happening, Input, Item, Land, Mode, Moon, Options, Player, Result, Tally, What};
+use crate::{blocks, clock, hotbar};
 
 /// The length of a step, in seconds.
 pub const DT: f32 = 1.0 / 60.0;
-/// How long a message is shown, and how long the first key of a pair waits for the second, in steps.
-const MESSAGE_STEPS: u32 = 180;
 
 /// The whole game.
 #[derive(Clone, Debug)]
@@ -27,9 +25,11 @@ pub struct Game {
     pub(crate) world: World3,
     pub(crate) rng: fastrand::Rng,
     pub(crate) land: Land,
-    pub(crate) player: Player,
+    /// The one at this screen is first, at [`ME`].
+    pub(crate) players: Vec<Player>,
+    pub(crate) roster: Roster,
     pub(crate) rig: Rig,
-    pub(crate) hotbar: Hotbar,
+    pub(crate) hotbar: Vec<Item>,
     pub(crate) building: Building,
     pub(crate) fighting: Fighting,
     pub(crate) mobs: Mobs,
@@ -39,15 +39,11 @@ pub struct Game {
     pub(crate) moon: Option<Moon>,
     /// The planet that was made flat again. It comes back in the same place, with what was built on its sides.
     pub(crate) former_planet: Option<Cube>,
-    pub(crate) primary: Button,
-    pub(crate) secondary: Button,
-    pub(crate) tally: Tally,
-    /// The first key of a pair, and the step at which it lapses.
-    prefix: Option<(Command, u32)>,
-    /// With the step at which it goes.
-    message: (String, u32),
-    happenings: Vec<Happening>,
-    diagnostics: Diagnostics,
+    pub(crate) steps: u32,
+    pub(crate) happenings: Vec<Happening>,
+    /// On a host, what its guests have yet to hear, each with the id of a player who has predicted it.
+    pub(crate) news: Option<Vec<(News, Option<u32>)>>,
+    pub(crate) diagnostics: Diagnostics,
 }
 
 impl Game {
@@ -65,24 +61,22 @@ impl Game {
         Ok(Self {
             options,
             rng: fastrand::Rng::with_seed(options.seed),
-            hotbar: Hotbar::new(&registry)?,
+            hotbar: hotbar::items(&registry)?,
             land: Land::new(&mut world, registry, options.seed)?,
-            player: Player::new(&mut world, options.sensitivity)?,
+            players: vec![Player::new(&mut world, 0, options.sensitivity)?],
+            roster: Roster::default(),
             rig: Rig::default(),
             building: Building::new(options.latency_ms)?,
-            fighting: Fighting::new(&mut world)?,
+            fighting: Fighting::default(),
             mobs: Mobs::default(),
             mode: Mode::Casual,
             time_of_day: options.time_of_day.map_or(clock::MORNING, f32::fract),
             gravity: Gravity::Down,
             moon: None,
             former_planet: None,
-            primary: Button::default(),
-            secondary: Button::default(),
-            tally: Tally::default(),
-            prefix: None,
-            message: (String::new(), 0),
+            steps: 0,
             happenings: Vec::new(),
+            news: None,
             diagnostics: Diagnostics::default(),
             world,
         })
@@ -90,28 +84,41 @@ impl Game {
 
     /// Advances by [`DT`].
     pub fn step(&mut self, input: &Input) -> Result<()> {
-        require(input.movement.is_finite(), "movement", "finite", input.movement)?;
         self.happenings.clear();
-        self.tally.steps += 1;
-        self.turn(input.look);
-        input.commands.iter().try_for_each(|&command| self.obey(command))?;
-        let idle = Input::default();
-        let input = if matches!(self.mode, Mode::Caught { .. }) { &idle } else { input };
-        self.primary.update(input.primary);
-        self.secondary.update(input.secondary);
-        self.land.stream(&mut self.world, self.player.state.position, self.options.view_radius, 1)?;
+        self.begin_step(input)?;
+        self.finish_step()
+    }
 
-        // Everything says where it is going,
-        self.walk(input)?;
+    /// The first half of a step, in which the player at this screen acts. Returns what their walker was given.
+    pub(crate) fn begin_step(&mut self, input: &Input) -> Result<WalkerInput> {
+        require(input.movement.is_finite(), "movement", "finite", input.movement)?;
+        self.steps += 1;
+        self.stream_land(1)?;
+        if !self.player().is_present {
+            return Ok(WalkerInput::default());
+        }
+        self.turn(input.look);
+        input.commands.iter().try_for_each(|&command| self.obey(ME, command))?;
+        let idle = Input::default();
+        let input = if self.player().is_caught { &idle } else { input };
+        let keys = self.players[ME].press(input);
+        self.walk(ME, keys)?;
         self.build()?;
+        self.wield(ME)?;
+        Ok(keys)
+    }
+
+    /// The second half, once every player has acted.
+    pub(crate) fn finish_step(&mut self) -> Result<()> {
+        // Everything else says where it is going,
         self.flow_water()?;
-        self.wield()?;
+        self.advance_blasts()?;
         self.steer_mobs()?;
         self.steer_moon()?;
         // the engine moves it,
         self.diagnostics = self.world.step(DT)?;
         // and the game hears what met.
-        self.follow_player()?;
+        self.follow_players()?;
         self.offer_to_stand();
         self.follow_mobs()?;
         self.follow_moon()?;
@@ -123,40 +130,22 @@ impl Game {
         Ok(())
     }
 
-    fn obey(&mut self, command: Command) -> Result<()> {
-        let prefix = self.prefix.take().filter(|(_, lapses)| self.tally.steps < *lapses).map(|(prefix, _)| prefix);
-        match (prefix, command) {
-            (_, Command::Select(slot)) => self.hotbar.select(slot),
-            (_, Command::Scroll(slots)) => self.hotbar.scroll(slots),
-            (_, Command::FreePlacing) => self.switch_free_placing(),
-            (_, Command::Summon) => self.await_second_key(command, "Summon a dragon: L for small, M for large"),
-            (Some(Command::Summon), Command::SmallDragon) => self.summon(MobKind::SmallDragon)?,
-            (Some(Command::Summon), Command::LargeDragon) => self.summon(MobKind::LargeDragon)?,
-            (_, Command::Challenge) => self.await_second_key(command, "Survive until dawn? Press V to begin"),
-            (Some(Command::Challenge), Command::BeginNight) => self.begin_night()?,
-            (_, Command::SmallDragon | Command::LargeDragon | Command::BeginNight) => {}
-            (_, Command::Restart) => self.give_up_night()?,
-            (_, Command::Flashlight) => self.player.flashlight = !self.player.flashlight,
-            (_, Command::Planet) => self.switch_planet()?,
-            (_, Command::GravityToCentre) => self.set_gravity(Gravity::ToCentre)?,
-            (_, Command::GravityDown) => self.set_gravity(Gravity::Down)?,
-            (_, Command::StandUp) => self.stand_up()?,
-            (_, Command::Perspective(perspective)) => self.rig.perspective = perspective,
-        }
-        Ok(())
-    }
-
-    fn await_second_key(&mut self, first: Command, prompt: &str) {
-        self.prefix = Some((first, self.tally.steps + MESSAGE_STEPS));
-        self.say(prompt);
-    }
-
-    pub(crate) fn say(&mut self, message: impl Into<String>) {
-        self.message = (message.into(), self.tally.steps + MESSAGE_STEPS);
-    }
-
     pub(crate) fn announce(&mut self, position: Vec3, what: What) {
         self.happenings.push(Happening { position, what });
+        self.spread(News::of(position, what), None);
+    }
+
+    /// Announces something that a player does, and so has seen already if they are a guest.
+    pub(crate) fn announce_deed(&mut self, who: usize, position: Vec3, what: What) {
+        self.happenings.push(Happening { position, what });
+        self.spread(News::of(position, what), Some(who));
+    }
+
+    /// Tells the guests, if there can be any, but for the player who has predicted it.
+    pub(crate) fn spread(&mut self, news: News, predicted_by: Option<usize>) {
+        if let Some(unheard) = &mut self.news {
+            unheard.push((news, predicted_by.map(|who| self.players[who].id)));
+        }
     }
 
     /// The options that it started with. A loaded game has the save's seed.
@@ -179,19 +168,14 @@ impl Game {
         &self.land.registry
     }
 
-    /// A short message for the player, for a few seconds.
-    pub fn message(&self) -> Option<&str> {
-        (self.tally.steps < self.message.1).then_some(&self.message.0)
-    }
-
     /// What happened in the last step.
     pub fn happenings(&self) -> &[Happening] {
         &self.happenings
     }
 
-    /// The counts so far.
+    /// The player's counts so far.
     pub fn tally(&self) -> Tally {
-        self.tally
+        Tally { steps: self.steps, ..self.player().tally }
     }
 
     /// The collision world, for drawing its colliders and contacts.

@@ -2,7 +2,7 @@
 
 use jostle_voxel::{Registry, Voxel};
 
-use crate::{Game, Result};
+use crate::{Game, Player, Result};
 
 const BLOCKS: &str = "stone dirt grass sand wood leaves glass water planks slab stairs fence gate door pane torch lamp \
                       ice bed cactus flower tall_grass wheat stem";
@@ -18,46 +18,41 @@ pub enum Item {
     Block(Voxel),
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Hotbar {
-    items: Vec<Item>,
-    selected: usize,
-}
-
-impl Hotbar {
-    pub fn new(registry: &Registry) -> Result<Self> {
-        let mut items = vec![Item::Sword, Item::GlowingSword];
-        for name in BLOCKS.split(' ') {
-            items.push(Item::Block(registry.voxel(name)?));
-        }
-        Ok(Self { items, selected: 0 })
-    }
-
-    pub fn select(&mut self, slot: usize) {
-        if slot < self.items.len() {
-            self.selected = slot;
-        }
-    }
-
-    pub fn scroll(&mut self, slots: i32) {
-        self.selected = (self.selected + slots.rem_euclid(self.items.len() as i32) as usize) % self.items.len();
-    }
+pub(crate) fn items(registry: &Registry) -> Result<Vec<Item>> {
+    let blocks = BLOCKS.split(' ').map(|name| Ok(Item::Block(registry.voxel(name)?)));
+    [Ok(Item::Sword), Ok(Item::GlowingSword)].into_iter().chain(blocks).collect()
 }
 
 impl Game {
+    pub(crate) fn select(&mut self, who: usize, slot: usize) {
+        if slot < self.hotbar.len() {
+            self.players[who].slot = slot;
+        }
+    }
+
+    pub(crate) fn scroll(&mut self, who: usize, slots: i32) {
+        let ahead = slots.rem_euclid(self.hotbar.len() as i32) as usize;
+        self.select(who, (self.players[who].slot + ahead) % self.hotbar.len());
+    }
+
     /// Every slot of the hotbar.
     pub fn hotbar(&self) -> &[Item] {
-        &self.hotbar.items
+        &self.hotbar
     }
 
     /// The slot in hand.
     pub fn selected(&self) -> usize {
-        self.hotbar.selected
+        self.player().slot
     }
 
     /// The item in hand.
     pub fn held(&self) -> Item {
-        self.hotbar.items[self.hotbar.selected]
+        self.held_by(self.player())
+    }
+
+    /// The item in any player's hand.
+    pub fn held_by(&self, player: &Player) -> Item {
+        self.hotbar[player.slot]
     }
 
     /// The slot that holds the block of this name.

@@ -1,6 +1,7 @@
 //! What the player does in one step.
 
 use jostle::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::Perspective;
 
@@ -26,7 +27,7 @@ pub struct Input {
 }
 
 /// Something that one key press does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
     /// 1 to 9: picks a hotbar slot, counted from 0.
     Select(usize),
@@ -61,7 +62,7 @@ pub enum Command {
 }
 
 /// A mouse button, with its last step in mind.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Button {
     pub held: bool,
     pub pressed: bool,

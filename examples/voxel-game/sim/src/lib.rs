@@ -17,6 +17,7 @@ mod bot;
 mod build;
 mod camera;
 mod clock;
+mod commands;
 mod error;
 mod fight;
 mod game;
@@ -32,6 +33,7 @@ mod options;
 mod planet;
 mod player;
 mod save;
+mod share;
 mod start;
 
 pub use bot::Bot;
@@ -53,6 +55,7 @@ pub use player::Player;
 #[cfg(not(target_family = "wasm"))]
 pub use save::Files;
 pub use save::{SaveSlot, Saved, Storage};
+pub use share::{Client, Farewell, Outgoing, Parting, Server};
 
 /// A position and a rotation.
 pub type Pose = jostle::Pose<jostle::Dim3>;

@@ -20,7 +20,7 @@ pub struct Moon {
     /// The planet's centre.
     focus: Vec3,
     /// How far it is past the zenith, in radians.
-    angle: f32,
+    pub(crate) angle: f32,
     body: BodyId,
 }
 
@@ -58,16 +58,30 @@ impl Game {
         Ok(self.world.set_velocity(moon.body, (orbit(moon.angle) - from) / DT + off_course)?)
     }
 
+    /// Takes a host's word of how far round the moon is. It steers there, unless it is far off.
+    pub(crate) fn set_moon_angle(&mut self, angle: f32) -> Result<()> {
+        let Some(moon) = &mut self.moon else { return Ok(()) };
+        moon.angle = angle;
+        if moon.position.distance(moon.focus + orbit(angle)) > Moon::RADIUS {
+            moon.position = moon.focus + orbit(angle);
+            self.world.set_position(moon.body, moon.position)?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn follow_moon(&mut self) -> Result<()> {
         let Some(moon) = &mut self.moon else { return Ok(()) };
         moon.position = self.world.position(moon.body)?;
-        let is_bump = |contact: &jostle::Contact<_>| contact.other.body == moon.body && contact.phase == Phase::Enter;
-        let Some(bump) = self.world.contacts_for(self.player.collider)?.find(is_bump) else { return Ok(()) };
-        let state = &mut self.player.state;
-        let approach = state.velocity.dot(bump.normal);
-        state.velocity -= bump.normal * (approach + approach.max(BOUNCE_SPEED));
-        state.flying = false;
-        self.announce(bump.point, What::Bounced);
+        let moon = moon.body;
+        let is_bump = |contact: &jostle::Contact<_>| contact.other.body == moon && contact.phase == Phase::Enter;
+        for who in 0..self.players.len() {
+            let Some(bump) = self.world.contacts_for(self.players[who].collider)?.find(is_bump) else { continue };
+            let state = &mut self.players[who].state;
+            let approach = state.velocity.dot(bump.normal);
+            state.velocity -= bump.normal * (approach + approach.max(BOUNCE_SPEED));
+            state.flying = false;
+            self.announce(bump.point, What::Bounced);
+        }
         Ok(())
     }
 }

@@ -1,9 +1,9 @@
 //! Night mode: survive until dawn.
 
-use jostle::Filter;
 use jostle::glam::{FloatExt, Quat, Vec3};
 
-use crate::{DT, Game, MobKind, Result, What, clock, layer};
+use crate::player::{ME, require_in_world};
+use crate::{DT, Game, Happening, MobKind, Player, Result, What, clock};
 
 pub(crate) const NIGHT_SECONDS: f32 = 180.0;
 /// How many monsters there may be at nightfall and at dawn.
@@ -14,7 +14,7 @@ const SPAWN_STEPS: u32 = 75;
 const TRIUMPH: f32 = 8.0;
 
 /// What kind of game is being played.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Mode {
     /// Cows and dragons, and nothing to lose.
     Casual,
@@ -28,7 +28,7 @@ pub enum Mode {
         /// Since dawn.
         seconds_ago: f32,
     },
-    /// The player can only look, until [`Command::Restart`](crate::Command::Restart).
+    /// Every player is caught, and can only look until [`Command::Restart`](crate::Command::Restart).
     Caught {
         /// Since the grab.
         seconds_ago: f32,
@@ -44,46 +44,64 @@ impl Game {
     pub(crate) fn begin_night(&mut self) -> Result<()> {
         self.dissolve(|_| true)?;
         (self.mode, self.time_of_day) = (Mode::Night { seconds_left: NIGHT_SECONDS }, clock::NIGHTFALL);
-        self.player.flashlight = true;
+        self.players.iter_mut().for_each(|player| (player.flashlight, player.is_caught) = (true, false));
         let horde = self.horde(NIGHT_SECONDS);
         for _ in 0..horde * 20 {
             if self.mobs().len() < horde {
                 self.spawn_monster()?;
             }
         }
-        self.say("Survive until dawn. E switches the flashlight");
-        self.announce(self.player.state.position, What::NightBegan);
+        self.tell_everyone("Survive until dawn. E switches the flashlight");
+        self.announce_here(What::NightBegan);
         Ok(())
     }
 
     pub(crate) fn give_up_night(&mut self) -> Result<()> {
         if matches!(self.mode, Mode::Night { .. } | Mode::Caught { .. }) {
             self.end_night(Mode::Casual, clock::MORNING)?;
-            self.say("A new day");
+            self.tell_everyone("A new day");
             self.gather_herd()?;
         }
         Ok(())
     }
 
     fn end_night(&mut self, mode: Mode, time_of_day: f32) -> Result<()> {
-        (self.mode, self.time_of_day, self.player.flashlight) = (mode, time_of_day, false);
+        (self.mode, self.time_of_day) = (mode, time_of_day);
+        self.players.iter_mut().for_each(|player| (player.flashlight, player.is_caught) = (false, false));
         self.dissolve(|mob| mob.kind.is_monster())
     }
 
+    /// Takes a host's word of the mode.
+    pub(crate) fn follow_mode(&mut self, mode: Mode) {
+        let is_night = |mode| matches!(mode, Mode::Night { .. } | Mode::Caught { .. });
+        if is_night(mode) != is_night(self.mode) {
+            self.players[ME].flashlight = is_night(mode);
+        }
+        match (std::mem::replace(&mut self.mode, mode), mode) {
+            (Mode::Night { .. }, Mode::Won { .. }) => self.announce_here(What::Won),
+            (Mode::Casual | Mode::Won { .. } | Mode::Caught { .. }, Mode::Night { .. }) => {
+                self.announce_here(What::NightBegan)
+            }
+            _ => {}
+        }
+    }
+
     pub(crate) fn pass_night(&mut self) -> Result<()> {
+        if matches!(self.mode, Mode::Night { .. }) && self.catch_players()? {
+            return self.lose();
+        }
         match self.mode {
             Mode::Casual => {}
             Mode::Won { seconds_ago } if seconds_ago > TRIUMPH => self.mode = Mode::Casual,
             Mode::Won { seconds_ago } => self.mode = Mode::Won { seconds_ago: seconds_ago + DT },
             Mode::Caught { seconds_ago } => self.mode = Mode::Caught { seconds_ago: seconds_ago + DT },
-            Mode::Night { .. } if self.is_grabbed()? => self.lose()?,
             Mode::Night { seconds_left } => {
                 // Counted in whole steps, so that rounding does not add up over the night.
                 let seconds_left = ((seconds_left / DT).round() - 1.0) * DT;
                 self.mode = Mode::Night { seconds_left };
                 if seconds_left <= 0.0 {
                     self.win()?;
-                } else if self.tally.steps.is_multiple_of(SPAWN_STEPS) && self.mobs().len() < self.horde(seconds_left) {
+                } else if self.steps.is_multiple_of(SPAWN_STEPS) && self.mobs().len() < self.horde(seconds_left) {
                     self.spawn_monster()?;
                 }
             }
@@ -105,15 +123,25 @@ impl Game {
         self.spawn_nearby(kind, 18.0, 32.0)
     }
 
+    /// Catches those whom a monster has grabbed, and says whether that leaves nobody free.
+    fn catch_players(&mut self) -> Result<bool> {
+        for who in 0..self.players.len() {
+            if !self.players[who].is_caught && self.is_grabbed(&self.players[who])? {
+                self.players[who].is_caught = true;
+                self.tell(who, "Caught! You are free at dawn, if anyone lasts that long");
+                self.announce(self.players[who].state.position, What::Caught);
+            }
+        }
+        Ok(self.company().iter().all(|player| player.is_caught))
+    }
+
     /// A grab box reaches through a door or a pane, so a monster that walls stop must also have a clear line.
-    fn is_grabbed(&self) -> Result<bool> {
-        let chest = self.player.state.position + self.player.state.up;
-        for contact in self.world.contacts_for(self.player.collider)? {
+    fn is_grabbed(&self, player: &Player) -> Result<bool> {
+        let chest = player.state.position + player.state.up;
+        for contact in self.world.contacts_for(player.collider)? {
             let grabs = |mob: &&crate::Mob| mob.body == contact.other.body && mob.kind.is_monster();
             let Some(monster) = self.mobs().iter().find(grabs) else { continue };
-            let line = monster.middle() - chest;
-            let walls = Filter::default().mask(layer::WALLS).max_distance(line.length());
-            if monster.kind == MobKind::Phantom || self.world.ray(chest, line.normalize_or(Vec3::Y), walls)?.is_none() {
+            if monster.kind == MobKind::Phantom || self.is_clear(chest, monster.middle())? {
                 return Ok(true);
             }
         }
@@ -121,24 +149,31 @@ impl Game {
     }
 
     fn win(&mut self) -> Result<()> {
-        self.tally.nights_won += 1;
-        self.say("Dawn! You survived the night");
-        self.announce(self.player.state.position, What::Won);
+        self.players.iter_mut().for_each(|player| player.tally.nights_won += 1);
+        self.tell_everyone("Dawn! You survived the night");
+        self.announce_here(What::Won);
         self.end_night(Mode::Won { seconds_ago: 0.0 }, clock::SUNRISE)
     }
 
     fn lose(&mut self) -> Result<()> {
-        let (feet, up) = (self.player.state.position, self.player.state.up);
         self.mode = Mode::Caught { seconds_ago: 0.0 };
-        self.tally.nights_lost += 1;
-        self.say("Caught! R starts a new day");
-        self.announce(feet, What::Caught);
+        self.players.iter_mut().for_each(|player| player.tally.nights_lost += 1);
+        self.tell_everyone("Caught! R starts a new day");
         self.dissolve(|_| true)?;
-        for quarter in 0..4 {
+        let caught: Vec<_> = self.company().iter().map(|player| (player.state.position, player.rotation())).collect();
+        for ((feet, facing), quarter) in caught.into_iter().flat_map(|place| (0..4).map(move |turn| (place, turn))) {
             let turn = Quat::from_rotation_y(quarter as f32 * std::f32::consts::FRAC_PI_2);
-            let spot = feet + self.player.rotation() * turn * Vec3::NEG_Z * 8.0;
-            self.spawn(MobKind::Giant, self.ground_under(spot + up * 20.0, up, 40.0)?.unwrap_or(spot))?;
+            let (spot, up) = (feet + facing * turn * Vec3::NEG_Z * 8.0, (facing * Vec3::Y).round());
+            let spot = self.ground_under(spot + up * 20.0, up, 40.0)?.unwrap_or(spot);
+            if require_in_world(spot).is_ok() {
+                self.spawn(MobKind::Giant, spot)?;
+            }
         }
         Ok(())
+    }
+
+    /// Each guest announces a turn of the night for itself, when it hears of the new mode.
+    pub(crate) fn announce_here(&mut self, what: What) {
+        self.happenings.push(Happening { position: self.player().state.position, what });
     }
 }

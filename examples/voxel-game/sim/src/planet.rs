@@ -4,6 +4,7 @@ use jostle::glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::land::Cube;
+use crate::player::ME;
 use crate::{Game, Moon, Result, What};
 
 /// Which way things fall.
@@ -31,33 +32,39 @@ impl Game {
         self.land.cube.map(|cube| Planet { centre: cube.centre(), gravity: self.gravity })
     }
 
-    pub(crate) fn switch_planet(&mut self) -> Result<()> {
-        if self.land.cube.is_some() { self.leave_planet() } else { self.make_planet() }
+    pub(crate) fn switch_planet(&mut self, who: usize) -> Result<()> {
+        match self.land.cube {
+            Some(cube) => self.leave_planet(cube),
+            None => self.make_planet(who),
+        }
     }
 
-    pub(crate) fn make_planet(&mut self) -> Result<()> {
-        let feet = self.player.state.position;
-        let cube = self.former_planet.take().unwrap_or(Cube::under(feet));
+    pub(crate) fn make_planet(&mut self, maker: usize) -> Result<()> {
+        let cube = self.former_planet.take().unwrap_or(Cube::under(self.players[maker].state.position));
         self.complete_ground(cube)?;
-        if !cube.is_under(feet) {
-            self.go_home()?;
+        for who in 0..self.players.len() {
+            if !cube.is_under(self.players[who].state.position) {
+                self.go_home(who)?;
+            }
         }
-        self.announce(self.player.state.position, What::PlanetMade);
-        self.say("A planet! G: gravity to its centre. H: straight down. T: stand up. O: the flat ground again");
+        self.announce(self.players[maker].state.position, What::PlanetMade);
+        self.tell_everyone("A planet! G: gravity to its centre. H: straight down. T: stand up. O: flat ground again");
         Ok(())
     }
 
-    fn leave_planet(&mut self) -> Result<()> {
-        let feet = self.player.state.position;
+    fn leave_planet(&mut self, cube: Cube) -> Result<()> {
         self.flatten_ground()?;
-        if self.former_planet.is_some_and(|cube| cube.is_under(feet)) && self.player.state.up == Vec3::Y {
-            self.teleport(feet)?;
-        } else {
-            self.stand_on_top(feet)?;
+        // Whatever is on the other faces would be buried.
+        self.dissolve(|mob| !cube.is_under(mob.position))?;
+        for who in 0..self.players.len() {
+            let state = self.players[who].state;
+            if cube.is_under(state.position) && state.up == Vec3::Y {
+                self.put_player(who, state.position)?;
+            } else {
+                self.stand_on_top(who, state.position)?;
+            }
         }
-        // Those on the other faces would be buried.
-        self.dissolve(|mob| mob.rotation.mul_vec3(Vec3::Y).y < 0.5)?;
-        self.say("The ground is flat again. O: back to the planet");
+        self.tell_everyone("The ground is flat again. O: back to the planet");
         Ok(())
     }
 
@@ -76,30 +83,30 @@ impl Game {
         Ok(())
     }
 
-    pub(crate) fn set_gravity(&mut self, gravity: Gravity) -> Result<()> {
+    pub(crate) fn set_gravity(&mut self, who: usize, gravity: Gravity) -> Result<()> {
         if self.land.cube.is_none() {
-            self.say("There is no planet yet: press O");
+            self.tell(who, "There is no planet yet: press O");
             return Ok(());
         }
         self.gravity = gravity;
         match gravity {
-            Gravity::ToCentre => self.say("Gravity pulls toward the centre"),
+            Gravity::ToCentre => self.tell_everyone("Gravity pulls toward the centre"),
             Gravity::Down => {
-                self.say("Gravity pulls straight down");
-                self.stand(Vec3::Y)?;
+                self.tell_everyone("Gravity pulls straight down");
+                (0..self.players.len()).try_for_each(|who| self.stand(who, Vec3::Y))?;
             }
         }
         Ok(())
     }
 
-    pub(crate) fn stand_up(&mut self) -> Result<()> {
-        self.stand(self.up_at(self.player.cell().as_vec3()))
+    pub(crate) fn stand_up(&mut self, who: usize) -> Result<()> {
+        self.stand(who, self.up_at(self.players[who].cell().as_vec3()))
     }
 
     /// Tells a player who has gone over an edge how to get back on their feet.
     pub(crate) fn offer_to_stand(&mut self) {
-        if self.message().is_none() && self.up_at(self.player.cell().as_vec3()) != self.player.state.up {
-            self.say("Press T to stand on this face");
+        if self.message().is_none() && self.up_at(self.player().cell().as_vec3()) != self.player().state.up {
+            self.tell(ME, "Press T to stand on this face");
         }
     }
 

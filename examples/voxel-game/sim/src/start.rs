@@ -4,7 +4,7 @@ use jostle::glam::{IVec3, Vec3};
 use jostle_voxel::{Facing, Voxel};
 
 use crate::land::{LAKE, within};
-use crate::player::HOME;
+use crate::player::{HOME, ME};
 use crate::{GROUND, Game, MobKind, Result, Start};
 
 /// The gallery as seen from above, with north at the top: the ground, and the two layers on it.
@@ -44,7 +44,7 @@ const GALLERY_CORNER: IVec3 = IVec3::new(-8, GROUND - 1, -9);
 impl Game {
     pub(crate) fn begin(&mut self) -> Result<()> {
         if self.options.start == Start::Planet {
-            self.make_planet()?;
+            self.make_planet(ME)?;
         }
         self.teleport(HOME)?;
         match self.options.start {
@@ -53,8 +53,8 @@ impl Game {
             Start::Casual => {}
             Start::Planet => self.look_at(HOME + Vec3::new(0.0, 8.0, -20.0)),
             Start::Dragons => {
-                self.summon(MobKind::SmallDragon)?;
-                self.summon(MobKind::LargeDragon)?;
+                self.summon(ME, MobKind::SmallDragon)?;
+                self.summon(ME, MobKind::LargeDragon)?;
                 self.look_at(HOME + Vec3::new(0.0, 3.5, -10.0));
             }
             Start::Lake => {
@@ -81,7 +81,7 @@ impl Game {
         }
         self.teleport(HOME + Vec3::new(0.0, 2.0, 0.6))?;
         self.look_at(HOME + Vec3::new(0.0, 1.0, -6.0));
-        self.hotbar.select(2);
+        self.select(ME, 2);
         Ok(())
     }
 

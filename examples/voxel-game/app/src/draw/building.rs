@@ -19,8 +19,10 @@ pub fn draw(scene: &Scene, frame: &mut Frame) {
     }
     if let Some(Ghost { voxel, pose, allowed: true }) = scene.game.ghost() {
         let alpha = 0.38 + 0.07 * (scene.seconds * 5.0).sin();
-        let inset = placement(pose) * scaling(0.99);
-        scene.models.blocks.of(voxel).draw(inset, scene.light_at(pose.position), alpha, &mut frame.clear.blocks);
+        for (voxel, pose) in scene.game.pieces(voxel, pose) {
+            let inset = placement(pose) * scaling(0.99);
+            scene.models.blocks.of(voxel).draw(inset, scene.light_at(pose.position), alpha, &mut frame.clear.blocks);
+        }
     }
     // A sword cannot dig, and an outline would only clutter a fight.
     if let (Some(aimed), Item::Block(_)) = (scene.game.aimed(), scene.game.held()) {

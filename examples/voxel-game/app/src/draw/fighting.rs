@@ -16,7 +16,7 @@ pub const SLAM_COLOR: Color = rgb(0xffb040);
 pub fn draw(scene: &Scene, frame: &mut Frame) {
     scene.game.waves().iter().for_each(|wave| draw_wave(wave, &mut frame.effects));
     scene.game.shockwaves().iter().for_each(|shockwave| draw_shockwave(scene, shockwave, &mut frame.effects));
-    if let Some(slam) = scene.game.slam() {
+    for slam in scene.game.other_players().iter().chain([scene.game.player()]).filter_map(|player| player.slam()) {
         draw_slam(scene, slam, frame);
     }
 }

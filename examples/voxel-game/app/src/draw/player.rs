@@ -1,9 +1,9 @@
-//! The player's body, and the item that bobs in their hand.
+//! The players' bodies, and the item that bobs in each one's hand.
 
 use std::f32::consts::PI;
 
 use jostle::glam::{Affine3A, FloatExt, Quat, Vec3, vec3};
-use voxel_sim::{DT, Game, Item, Perspective, Pose, What};
+use voxel_sim::{DT, Game, Item, Perspective, Pose};
 
 use super::frame::{Frame, Solids};
 use super::models::Look;
@@ -33,9 +33,8 @@ impl Player {
     pub fn follow(&mut self, game: &Game) {
         let state = game.player().state;
         let speed = if state.grounded() { state.velocity.reject_from_normalized(state.up).length() } else { 0.0 };
-        self.pace = self.pace.lerp((speed / 4.3).min(1.3), 0.2);
-        let works = game.happenings().iter().any(|happening| matches!(happening.what, What::Dug(_) | What::Placed(_)));
-        self.jab = if works && self.jab == 0.0 { 1.0 } else { (self.jab - DT / JAB_SECONDS).max(0.0) };
+        self.pace = self.pace.lerp(pace_at(speed), 0.2);
+        self.jab = if game.has_edited() && self.jab == 0.0 { 1.0 } else { (self.jab - DT / JAB_SECONDS).max(0.0) };
         let has_switched = self.slot.replace(game.selected()).is_some_and(|slot| slot != game.selected());
         self.lowered = if has_switched { 1.0 } else { self.lowered * 0.78 };
     }
@@ -45,11 +44,7 @@ impl Player {
         let (game, stride) = (scene.game, scene.game.player().stride);
         let bob = vec3(stride.cos() * 0.022, stride.sin().abs() * 0.03 - 0.015, 0.0) * self.pace;
         let shift = bob + vec3(-0.1, 0.04, -0.16) * (self.jab * PI).sin() - Vec3::Y * 0.4 * self.lowered;
-        let held = match game.held() {
-            Item::Block(_) => Affine3A::from_rotation_translation(Quat::from_rotation_y(0.5), RESTING_GRIP),
-            _ => as_seen(game.sword().in_view),
-        };
-        head(scene) * Affine3A::from_translation(shift) * held
+        head(scene) * Affine3A::from_translation(shift) * grip_in_view(game, game.player())
     }
 
     pub fn draw(&self, scene: &Scene, frame: &mut Frame) {
@@ -57,20 +52,39 @@ impl Player {
         let look = Look { stride: player.stride.cos() * self.pace, ..scene.look_at(player.eyes()) };
         if scene.camera.perspective == Perspective::FirstPerson {
             let elbow = head(scene).transform_point3(ELBOW);
-            draw_arm(scene, [elbow, grip.translation.into()], 0.55, &look, &mut frame.hand);
-            draw_item(scene, grip, &look, &mut frame.hand);
+            draw_arm(scene, player, [elbow, grip.translation.into()], 0.55, &look, &mut frame.hand);
+            draw_item(scene, scene.game.held(), grip, &look, &mut frame.hand);
         } else if scene.camera.eye.distance(player.eyes()) > 0.7 {
             // Any nearer, and the back of the head would fill the screen.
-            let crouch = vec3(1.0, if player.state.sneaking { 0.85 } else { 1.0 }, 1.0);
-            let body = Affine3A::from_scale_rotation_translation(
-                crouch,
-                player.rotation(),
-                player.state.position + lag(scene),
-            );
-            scene.models.player.draw(body, &look, &mut frame.opaque.boxes);
-            draw_arm(scene, [body.transform_point3(SHOULDER), grip.translation.into()], 1.0, &look, &mut frame.opaque);
-            draw_item(scene, grip * scaling(1.4), &look, &mut frame.opaque);
+            draw_body(scene, player, grip, &look, &mut frame.opaque);
         }
+        for other in scene.game.other_players() {
+            let speed =
+                if other.state.flying { 0.0 } else { other.state.velocity.reject_from(other.state.up).length() };
+            let look = Look { stride: other.stride.cos() * pace_at(speed), ..scene.look_at(other.eyes()) };
+            let head = Affine3A::from_rotation_translation(other.head(), shown_eyes(scene, other));
+            draw_body(scene, other, head * grip_in_view(scene.game, other), &look, &mut frame.opaque);
+        }
+    }
+}
+
+fn pace_at(speed: f32) -> f32 {
+    (speed / 4.3).min(1.3)
+}
+
+fn draw_body(scene: &Scene, player: &voxel_sim::Player, grip: Affine3A, look: &Look, solids: &mut Solids) {
+    let crouch = vec3(1.0, if player.state.sneaking { 0.85 } else { 1.0 }, 1.0);
+    let body = Affine3A::from_scale_rotation_translation(crouch, player.rotation(), player.shown_feet(scene.blend));
+    scene.models.outfit(player).body.draw(body, look, &mut solids.boxes);
+    draw_arm(scene, player, [body.transform_point3(SHOULDER), grip.translation.into()], 1.0, look, solids);
+    draw_item(scene, scene.game.held_by(player), grip * scaling(1.4), look, solids);
+}
+
+/// Where a player's hand is from their eyes.
+fn grip_in_view(game: &Game, player: &voxel_sim::Player) -> Affine3A {
+    match game.held_by(player) {
+        Item::Block(_) => Affine3A::from_rotation_translation(Quat::from_rotation_y(0.5), RESTING_GRIP),
+        _ => as_seen(player.sword().in_view),
     }
 }
 
@@ -83,28 +97,34 @@ fn as_seen(Pose { position, rotation }: Pose) -> Affine3A {
     Affine3A::from_rotation_translation(rotation, grip) * scaling(0.85)
 }
 
-/// From where the player is after the last step to where this frame shows them.
-fn lag(scene: &Scene) -> Vec3 {
-    scene.camera.eye - scene.game.camera(1.0).eye
+fn shown_eyes(scene: &Scene, player: &voxel_sim::Player) -> Vec3 {
+    player.shown_feet(scene.blend) + player.eyes() - player.state.position
 }
 
 fn head(scene: &Scene) -> Affine3A {
     let eyes = match scene.camera.perspective {
         Perspective::FirstPerson => scene.camera.eye,
-        Perspective::ThirdPerson => scene.game.player().eyes() + lag(scene),
+        Perspective::ThirdPerson => shown_eyes(scene, scene.game.player()),
     };
     Affine3A::from_rotation_translation(scene.camera.rotation, eyes)
 }
 
-fn draw_arm(scene: &Scene, [from, to]: [Vec3; 2], thickness: f32, look: &Look, solids: &mut Solids) {
+fn draw_arm(
+    scene: &Scene,
+    player: &voxel_sim::Player,
+    [from, to]: [Vec3; 2],
+    thickness: f32,
+    look: &Look,
+    solids: &mut Solids,
+) {
     let (direction, length) = (scene.camera.rotation.inverse() * (to - from)).normalize_and_length();
     let rotation = scene.camera.rotation * Quat::from_rotation_arc(Vec3::Y, direction);
     let arm = Affine3A::from_scale_rotation_translation(vec3(thickness, length, thickness), rotation, from);
-    scene.models.arm.draw(arm, look, &mut solids.boxes);
+    scene.models.outfit(player).arm.draw(arm, look, &mut solids.boxes);
 }
 
-fn draw_item(scene: &Scene, grip: Affine3A, look: &Look, solids: &mut Solids) {
-    match scene.game.held() {
+fn draw_item(scene: &Scene, item: Item, grip: Affine3A, look: &Look, solids: &mut Solids) {
+    match item {
         Item::Block(voxel) => {
             let middle = grip * Affine3A::from_translation(vec3(0.0, 0.1, -0.06)) * scaling(0.22);
             scene.models.blocks.item(voxel).draw(middle, look.light, 1.0, &mut solids.blocks);

@@ -1,42 +1,84 @@
 //! The game as a web page, with a canvas `#game` and a line of text `#status`.
 
+use std::cell::Cell;
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
 use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use web_sys::js_sys::Promise;
+use web_sys::{Event, KeyboardEvent};
 use winit::event_loop::EventLoop;
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::WindowAttributes;
 
-use crate::Result;
 use crate::arguments::Arguments;
 use crate::session::Session;
 use crate::window::{App, Ending};
+use crate::{Result, query};
 
-/// Starts the game as the page's address says: `?mode=night&mobs=50` is `--mode night --mobs 50`.
-pub fn run() -> ExitCode {
-    std::panic::set_hook(Box::new(|panic| show_status(&format!("The game stopped: {panic}"))));
-    let Err(error) = start() else { return ExitCode::SUCCESS };
-    show_status(&error.to_string());
-    ExitCode::FAILURE
+thread_local! {
+    static HAS_LOST_GRAPHICS: Cell<bool> = const { Cell::new(false) };
 }
 
-fn start() -> Result<()> {
-    let query = web_sys::window().and_then(|window| window.location().search().ok()).unwrap_or_default();
-    let flags = query.split(['?', '&']).filter(|flag| !flag.is_empty()).map(|flag| format!("--{flag}"));
-    let arguments = Arguments::try_parse_from(["voxel-game".into()].into_iter().chain(flags))?;
-    let events = EventLoop::with_user_event().build()?;
-    let app = App::new(Session::new(&arguments)?, arguments, &events, |ending| match ending {
-        Ending::Quit => {}
-        Ending::Finished(report) => show_status(&report),
-        Ending::NoScreen(reason) => show_status(&format!("The game needs WebGL2: {reason}.")),
-        Ending::Failed(error) => show_status(&format!("The game stopped: {error}")),
+/// Starts the game as the page's address says.
+pub fn run() -> ExitCode {
+    std::panic::set_hook(Box::new(|panic| show_status(&format!("The game stopped: {panic}"))));
+    spawn(async { start().await.unwrap_or_else(|error| show_status(&error.to_string())) });
+    ExitCode::SUCCESS
+}
+
+async fn start() -> Result<()> {
+    let window = web_sys::window().ok_or("the game needs a page")?;
+    let arguments = query::parse(&window.location().search().unwrap_or_default())?;
+    let session = Session::open(&arguments).await?;
+    let (events, is_scripted) = (EventLoop::with_user_event().build()?, arguments.demo || arguments.steps.is_some());
+    let app = App::new(session, arguments, &events, move |session, ending| {
+        document().iter().for_each(web_sys::Document::exit_pointer_lock);
+        let report = if is_scripted { session.report() } else { String::new() };
+        match (ending, session.farewell()) {
+            (Ending::Quit, _) => {}
+            (Ending::Finished, None) => show_status(&report),
+            (Ending::Finished, Some(farewell)) => {
+                show_status(&format!("The game is over: {}. Reload to join again.\n{report}", farewell.reason))
+            }
+            (Ending::NoScreen(reason), _) => show_status(&format!("The game needs WebGL2: {reason}.")),
+            (Ending::Failed(error), _) => show_status(&format!("The game stopped: {error}")),
+        }
     });
-    show_status("");
+    let matches = |query| window.match_media(query).ok().flatten().is_some_and(|list| list.matches());
+    let has_only_touch = matches("(any-pointer: coarse)") && !matches("(any-pointer: fine)");
+    show_status(if has_only_touch { "The game needs a keyboard and a mouse: it has no touch controls." } else { "" });
+    watch_page(&window);
     events.spawn_app(app);
     Ok(())
+}
+
+fn watch_page(window: &web_sys::Window) {
+    // On the way down to the canvas, and so before winit has them.
+    let listen = |kind, hear: fn(Event)| {
+        let listener = Closure::<dyn Fn(Event)>::new(hear).into_js_value();
+        window.add_event_listener_with_callback_and_bool(kind, listener.unchecked_ref(), true).ok();
+    };
+    listen("keydown", |event| {
+        // winit cancels every key that it sees. Ctrl runs, so while playing it is the game's.
+        let is_browsers = |key: &KeyboardEvent| {
+            matches!(key.code().as_str(), "F11" | "F12") || (key.ctrl_key() || key.meta_key()) && !allows_pointer_lock()
+        };
+        if event.dyn_ref().is_some_and(is_browsers) {
+            event.stop_propagation();
+        }
+    });
+    listen("pointerlockchange", |_| {
+        if allows_pointer_lock() && !has_lost_graphics() {
+            show_status("");
+        }
+    });
+    listen("webglcontextlost", |_| {
+        HAS_LOST_GRAPHICS.set(true);
+        show_status("The browser has taken the WebGL context away. F5 still saves; then reload the page.");
+    });
 }
 
 fn document() -> Option<web_sys::Document> {
@@ -61,6 +103,29 @@ pub fn spawn(task: impl Future<Output = ()> + 'static) {
 /// A browser grants the lock some time after it is asked, or not at all, and can end it.
 pub fn allows_pointer_lock() -> bool {
     document().is_some_and(|document| document.pointer_lock_element().is_some())
+}
+
+pub async fn wait_a_step() {
+    let milliseconds = (voxel_sim::DT * 1000.0) as i32;
+    let timer = Promise::new(&mut |wake, _| {
+        if let Some(window) = web_sys::window() {
+            window.set_timeout_with_callback_and_timeout_and_arguments_0(&wake, milliseconds).ok();
+        }
+    });
+    wasm_bindgen_futures::JsFuture::from(timer).await.ok();
+}
+
+pub fn is_interrupted() -> bool {
+    false
+}
+
+pub fn has_lost_graphics() -> bool {
+    HAS_LOST_GRAPHICS.get()
+}
+
+/// Tells of something that stops the player from playing. It stays until the pointer is next locked.
+pub fn warn(message: &str) {
+    show_status(message);
 }
 
 pub fn say(message: &str) {

@@ -1,35 +1,55 @@
 //! Playing with no window, and taking a screenshot at the end.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use voxel_sim::{Game, Input};
+use voxel_sim::{DT, Game, Input};
 
-use crate::Result;
 use crate::arguments::Arguments;
 use crate::draw::gpu::{Gpu, picture};
 use crate::draw::{Hud, View};
+use crate::role::Role;
+use crate::saves::Saves;
 use crate::session::Session;
+use crate::{Result, platform};
 
 /// Long enough for everything to settle on the ground.
 const IDLE_STEPS: u32 = 60;
+/// A shared game that has fallen further behind than this lets the time go.
+const LONGEST_CATCH_UP: Duration = Duration::from_secs(1);
 
-/// Plays to the end and returns the report.
-pub fn run(mut arguments: Arguments) -> Result<String> {
-    if !arguments.demo {
-        arguments.steps.get_or_insert(IDLE_STEPS);
+/// Plays to the end.
+pub fn run(session: &mut Session, arguments: &Arguments) -> Result<()> {
+    let is_open_ended = session.role.is_shared() && arguments.screenshot.is_none();
+    if !arguments.demo && !is_open_ended {
+        session.steps_left.get_or_insert(IDLE_STEPS);
     }
-    let mut session = Session::new(&arguments)?;
+    if !arguments.demo && is_open_ended && !session.is_over() && matches!(session.role, Role::Host(_)) {
+        session.game.withdraw_player()?;
+        if arguments.world.is_none() {
+            platform::say("What is built here will not be saved. To keep it, host with --world FILE.");
+        }
+    }
     match &arguments.screenshot {
-        Some(path) => screenshot(&mut session, &arguments, path)?,
-        None => play(&mut session, |_| {})?,
+        Some(path) => screenshot(session, arguments, path),
+        None => play(session, |_| {}),
     }
-    Ok(session.report())
 }
 
 fn play(session: &mut Session, mut after_step: impl FnMut(&Game)) -> Result<()> {
+    let mut due = Instant::now();
     while !session.is_over() {
         session.step(Input::default())?;
         after_step(&session.game);
+        if !session.role.is_shared() {
+            continue;
+        }
+        if Saves::is_due(&session.game) {
+            let notice = session.saves.autosave(&session.game).unwrap_or_else(|error| Some(error.to_string()));
+            notice.iter().for_each(|notice| platform::say(notice));
+        }
+        due = if due.elapsed() > LONGEST_CATCH_UP { Instant::now() } else { due + Duration::from_secs_f32(DT) };
+        std::thread::sleep(due.saturating_duration_since(Instant::now()));
     }
     Ok(())
 }

@@ -5,9 +5,12 @@ mod play;
 mod pointer;
 mod screen;
 
+use std::time::Duration;
+
+use voxel_sim::DT;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
 use crate::arguments::Arguments;
@@ -22,8 +25,8 @@ pub type Opened = Result<Screen, String>;
 /// Why the window closed.
 pub enum Ending {
     Quit,
-    /// The demo or the given steps ran out. With the report.
-    Finished(String),
+    /// The demo or the given steps ran out, or a guest is out of the game.
+    Finished,
     /// There is nothing to draw on. With the reason.
     NoScreen(String),
     Failed(crate::Error),
@@ -39,21 +42,32 @@ pub struct App<F> {
     on_end: F,
 }
 
-impl<F: FnMut(Ending)> App<F> {
+impl<F: FnMut(Session, Ending)> App<F> {
     pub fn new(session: Session, arguments: Arguments, events: &EventLoop<Opened>, on_end: F) -> Self {
         Self { arguments, waiting: Some(session), proxy: Some(events.create_proxy()), play: None, on_end }
     }
 
     fn end(&mut self, events: &ActiveEventLoop, ending: Ending) {
         // A game that has failed may be half way through a step, and must not replace a good save.
-        let play = self.play.take().filter(|_| !matches!(ending, Ending::Failed(_)));
-        let saved = play.map_or(Ok(()), |mut play| play.autosave());
-        (self.on_end)(saved.map_or_else(Ending::Failed, |()| ending));
+        let saved = self.play.as_mut().filter(|_| !matches!(ending, Ending::Failed(_))).map_or(Ok(()), Play::autosave);
+        if let Some(session) = self.play.take().map(|play| play.session).or(self.waiting.take()) {
+            (self.on_end)(session, saved.map_or_else(Ending::Failed, |()| ending));
+        }
         events.exit();
+    }
+
+    /// Does something to the game, and ends it if that fails or finishes it.
+    fn with_play(&mut self, events: &ActiveEventLoop, act: impl FnOnce(&mut Play) -> Result<()>) {
+        let Some(play) = &mut self.play else { return };
+        match act(play) {
+            Err(error) => self.end(events, Ending::Failed(error)),
+            Ok(()) if play.session.is_over() => self.end(events, Ending::Finished),
+            Ok(()) => {}
+        }
     }
 }
 
-impl<F: FnMut(Ending)> ApplicationHandler<Opened> for App<F> {
+impl<F: FnMut(Session, Ending)> ApplicationHandler<Opened> for App<F> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some(proxy) = self.proxy.take() else { return };
         let window = events.create_window(platform::window_attributes(&self.arguments));
@@ -78,16 +92,20 @@ impl<F: FnMut(Ending)> ApplicationHandler<Opened> for App<F> {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(play) = &mut self.play else { return };
-        let ending = match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => Ending::Quit,
-            event => match play.handle(event) {
-                Err(error) => Ending::Failed(error),
-                Ok(()) if play.session.is_over() => Ending::Finished(play.session.report()),
-                Ok(()) => return,
-            },
-        };
-        self.end(events, ending);
+        match event {
+            WindowEvent::CloseRequested => self.end(events, Ending::Quit),
+            // A screen that fails to open destroys its window too, and its reason is still to come.
+            WindowEvent::Destroyed if self.play.is_some() => self.end(events, Ending::Quit),
+            event => self.with_play(events, |play| play.handle(event)),
+        }
+    }
+
+    /// A hidden window is not asked to draw, and a shared game must go on all the same.
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.play.as_ref().is_some_and(|play| play.session.role.is_shared()) {
+            events.set_control_flow(ControlFlow::wait_duration(Duration::from_secs_f32(DT)));
+            self.with_play(events, Play::catch_up);
+        }
     }
 
     /// A browser is putting the page away, and may never bring it back.

@@ -12,6 +12,7 @@ use super::pointer::Pointer;
 use super::screen::Screen;
 use crate::arguments::Arguments;
 use crate::draw::{Hud, View};
+use crate::role::Role;
 use crate::saves::Saves;
 use crate::session::Session;
 use crate::sound::Sound;
@@ -19,6 +20,8 @@ use crate::{Result, platform};
 
 /// After a longer frame the game slows down, so that catching up cannot make the next one longer still.
 const LONGEST_FRAME: f32 = 0.25;
+/// A shared game catches up for longer: a hidden tab is woken only once a second.
+const LONGEST_SHARED_FRAME: f32 = 1.5;
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const PIXELS_PER_NOTCH: f32 = 100.0;
 
@@ -34,6 +37,7 @@ pub struct Play {
     hud: Hud,
     noticed: Instant,
     last_frame: Instant,
+    caught_up: Instant,
     /// The time that has passed and has not been stepped yet.
     unstepped: f32,
 }
@@ -41,7 +45,8 @@ pub struct Play {
 impl Play {
     pub fn new(session: Session, arguments: Arguments, screen: Screen) -> Self {
         screen.window.request_redraw();
-        let notice = session.saves.offer().filter(|_| !arguments.demo).inspect(|offer| platform::say(offer));
+        let can_load = !arguments.demo && !session.role.is_shared();
+        let notice = session.saves.offer().filter(|_| can_load).inspect(|offer| platform::say(offer));
         Self {
             view: screen.view_of(&session.game),
             sound: arguments.mute.then_some(None),
@@ -50,6 +55,7 @@ impl Play {
             hud: Hud { is_paused: !arguments.demo, shows_colliders: arguments.colliders, notice, ..Hud::default() },
             noticed: Instant::now(),
             last_frame: Instant::now(),
+            caught_up: Instant::now(),
             unstepped: 0.0,
             session,
             arguments,
@@ -59,7 +65,7 @@ impl Play {
 
     pub fn handle(&mut self, event: WindowEvent) -> Result<()> {
         // A paused game draws only when something may have changed, so that it costs nothing in the background.
-        let draws_again = !self.hud.is_paused || event != WindowEvent::RedrawRequested;
+        let draws_again = self.is_running() || event != WindowEvent::RedrawRequested;
         match event {
             WindowEvent::RedrawRequested => self.frame()?,
             WindowEvent::Focused(false) | WindowEvent::Occluded(true) => self.pause(),
@@ -76,10 +82,15 @@ impl Play {
             }),
             _ => {}
         }
-        if draws_again {
+        if draws_again && !platform::has_lost_graphics() {
             self.screen.window.request_redraw();
         }
         Ok(())
+    }
+
+    /// A pause stops only a game that nobody else is in.
+    fn is_running(&self) -> bool {
+        !self.hud.is_paused || self.session.role.is_shared()
     }
 
     pub fn look(&mut self, motion: (f64, f64)) {
@@ -95,7 +106,9 @@ impl Play {
             Control::Key(Escape) => self.pause(),
             Control::Key(Tab) => self.hud.shows_help ^= true,
             Control::Key(F3) => self.hud.shows_colliders ^= true,
+            Control::Key(F5) if matches!(self.session.role, Role::Guest(_)) => self.notify("The host saves".into()),
             Control::Key(F5) => self.save(),
+            Control::Key(F9) if self.session.role.is_shared() => self.notify("A shared game cannot load".into()),
             Control::Key(F9) if !self.arguments.demo => self.load(),
             // These are on their way to the desktop.
             Control::Key(AltLeft | AltRight | SuperLeft | SuperRight | PrintScreen) => {}
@@ -112,12 +125,19 @@ impl Play {
         }
         self.hud.is_paused = true;
         self.controls = Controls::default();
+        self.session.game.lower_slam();
         self.pointer.release();
         self.sound.iter().flatten().for_each(Sound::pause);
         self.autosave_or_notify();
     }
 
     fn resume(&mut self) {
+        if platform::has_lost_graphics() {
+            return;
+        }
+        if !self.is_running() {
+            self.caught_up = Instant::now();
+        }
         if std::mem::take(&mut self.hud.is_paused) {
             (self.hud.shows_help, self.last_frame, self.noticed) = (false, Instant::now(), Instant::now());
             self.controls = Controls::default();
@@ -127,18 +147,33 @@ impl Play {
         }
     }
 
-    fn frame(&mut self) -> Result<()> {
-        let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
-        if self.pointer.was_taken_back() {
-            self.pause();
-        }
-        if !self.hud.is_paused {
-            self.unstepped += seconds.min(LONGEST_FRAME);
+    /// Makes the steps that are due.
+    pub fn catch_up(&mut self) -> Result<()> {
+        let seconds = std::mem::replace(&mut self.caught_up, Instant::now()).elapsed().as_secs_f32();
+        if self.is_running() {
+            self.unstepped +=
+                seconds.min(if self.session.role.is_shared() { LONGEST_SHARED_FRAME } else { LONGEST_FRAME });
         }
         while self.unstepped >= DT && !self.session.is_over() {
             self.unstepped -= DT;
             self.step()?;
         }
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
+        if platform::has_lost_graphics() {
+            self.pause();
+            return Ok(());
+        }
+        if self.pointer.was_taken_back() {
+            self.pause();
+        }
+        if self.pointer.was_refused() {
+            platform::warn("The pointer lock was refused, so the mouse cannot turn the view. Click to try again.");
+        }
+        self.catch_up()?;
         let hud = &mut self.hud;
         // A notice waits for a player who is away.
         hud.notice.take_if(|_| !hud.is_paused && self.noticed.elapsed() > NOTICE_TIME);
@@ -152,7 +187,9 @@ impl Play {
         self.session.step(self.controls.next_input())?;
         self.view.follow(&self.session.game);
         let open = || Sound::open().inspect_err(|why| platform::say(&format!("Playing without sound: {why}."))).ok();
-        if let Some(sound) = self.sound.get_or_insert_with(open) {
+        if !self.hud.is_paused
+            && let Some(sound) = self.sound.get_or_insert_with(open)
+        {
             sound.follow(&self.session.game);
         }
         if Saves::is_due(&self.session.game) {

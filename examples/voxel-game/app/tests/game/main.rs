@@ -2,19 +2,30 @@
 
 mod command_line;
 mod screenshots;
+mod together;
 #[cfg(target_os = "linux")]
 mod window;
 
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output};
+
+/// A process that ends with the test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
 
 /// The game with no display, and a small world to keep it quick.
 fn game(flags: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_voxel-game"));
-    command.args(flags.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     if !flags.contains("--view-radius") {
         command.args(["--view-radius", "2"]);
     }
+    command.args(flags.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
 

@@ -2,22 +2,12 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::{complaint, game, scratch, skip};
-
-/// A process that ends with the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
+use crate::{Running, complaint, game, scratch, skip};
 
 struct Desktop {
     display: String,
@@ -89,4 +79,14 @@ fn with_a_display_but_no_adapter_it_says_so_and_plays_the_demo() {
     let output = desktop.game("--steps 10").env("WGPU_BACKEND", "none").output().unwrap();
     assert!(output.status.success() && complaint(&output).contains("demo headless"), "{}", complaint(&output));
     assert!(String::from_utf8_lossy(&output.stdout).contains(r#""steps":10"#));
+}
+
+#[test]
+fn a_host_whose_window_is_paused_goes_on_for_its_guest() {
+    let Some(desktop) = Desktop::start() else { return };
+    let (_host, url) = crate::together::host(&mut desktop.game("--serve 0 --mobs 0"));
+    let guest = game("--headless --steps 200 --join").arg(url).output().unwrap();
+    assert!(guest.status.success(), "{}", complaint(&guest));
+    let report: Value = serde_json::from_slice(&guest.stdout).unwrap();
+    assert!(report["steps"] == 200 && report["players_seen"] == 2, "{report}");
 }

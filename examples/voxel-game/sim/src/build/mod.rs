@@ -2,6 +2,7 @@
 
 mod aim;
 mod free;
+mod judge;
 mod link;
 
 use jostle::glam::{IVec3, Vec3};
@@ -9,28 +10,45 @@ use jostle_voxel::{Edit, RenderType, Voxel};
 
 pub use aim::{Aimed, Ghost, Picked};
 pub use free::FreeBlock;
-use link::Link;
+pub(crate) use free::{FreeEdit, FreeId};
+pub(crate) use judge::Judge;
+pub(crate) use link::Link;
 
 use crate::error::require;
-use crate::{Game, Item, Result, What};
+use crate::player::ME;
+use crate::{Game, Happening, Item, Result, What};
 
 /// The steps between digs while the button is held: 100 ms.
 const DIG_STEPS: u32 = 6;
+/// The steps before the first repeat, which outlast a slow click: 300 ms.
+const FIRST_DIG_STEPS: u32 = 18;
 
+/// The building of the player at this screen, and the blocks off the grid.
 #[derive(Clone, Debug)]
 pub(crate) struct Building {
     aimed: Option<Aimed>,
     ghost: Option<Ghost>,
     next_dig: u32,
+    has_edited: bool,
     free_placing: bool,
     free_blocks: Vec<FreeBlock>,
-    link: Link,
+    /// How many numbers this player has given to free blocks.
+    free_numbers: u32,
+    pub link: Link,
 }
 
 impl Building {
     pub fn new(latency_ms: u32) -> Result<Self> {
-        let link = Link::new(latency_ms)?;
-        Ok(Self { aimed: None, ghost: None, next_dig: 0, free_placing: false, free_blocks: Vec::new(), link })
+        Ok(Self {
+            aimed: None,
+            ghost: None,
+            next_dig: 0,
+            has_edited: false,
+            free_placing: false,
+            free_blocks: Vec::new(),
+            free_numbers: 0,
+            link: Link::in_process(latency_ms)?,
+        })
     }
 }
 
@@ -42,51 +60,75 @@ impl Game {
         self.land.set(&mut self.world, cell, voxel)
     }
 
+    /// Whether the player dug, placed or worked a block in the last step.
+    pub fn has_edited(&self) -> bool {
+        self.building.has_edited
+    }
+
     pub(crate) fn build(&mut self) -> Result<()> {
+        let (primary, secondary) = (self.player().primary, self.player().secondary);
+        self.building.has_edited = false;
+        if primary.pressed {
+            self.building.next_dig = self.steps + FIRST_DIG_STEPS;
+        }
         self.take_aim()?;
         if let Some(aimed) = self.building.aimed {
-            let digs = self.primary.pressed || self.primary.held && self.tally.steps >= self.building.next_dig;
+            let digs = primary.pressed || primary.held && self.steps >= self.building.next_dig;
+            // The aim that the host checks is the one from before the edit.
+            let aim = self.player().aim;
             if digs && matches!(self.held(), Item::Block(_)) {
-                self.building.next_dig = self.tally.steps + DIG_STEPS;
+                self.building.next_dig = self.building.next_dig.max(self.steps + DIG_STEPS);
                 self.dig(aimed)?;
                 self.take_aim()?;
-            } else if self.secondary.pressed {
+            } else if secondary.pressed {
                 self.use_on(aimed)?;
                 self.take_aim()?;
             }
+            self.players[ME].aim = aim;
         }
         self.hear_from_host()
     }
 
     fn dig(&mut self, aimed: Aimed) -> Result<()> {
         match aimed.picked {
-            Picked::Free(index) => self.dig_free(index),
+            Picked::Free(index) => self.request_free(FreeEdit::Dig(self.free_blocks()[index].id)),
             Picked::Cell(_) if aimed.voxel == self.land.palette.bedrock => {
                 self.refuse(aimed.point, "Bedrock is too hard to dig");
                 Ok(())
             }
-            Picked::Cell(cell) => self.request(Edit::Dig(cell), What::Dug(aimed.voxel)),
+            Picked::Cell(cell) => self.request(Edit::Dig(cell)),
         }
     }
 
     fn use_on(&mut self, aimed: Aimed) -> Result<()> {
-        let door = self.door_in_reach();
+        if !self.aims_at_door() {
+            return match self.building.ghost {
+                Some(ghost) if self.places_off_grid(ghost.voxel) => self.place_free(ghost),
+                Some(ghost) => self.request(ghost.edit()),
+                None => Ok(()),
+            };
+        }
         // A click that works a door does not also start a slam.
-        self.secondary.pressed = door.is_none();
-        match (door, self.building.ghost) {
-            (Some(cell), _) if aimed.voxel.is_open() => self.request(Edit::Close(cell), What::Closed),
-            (Some(cell), _) => self.request(Edit::Open(cell), What::Opened),
-            (None, Some(ghost)) if self.building.free_placing => self.place_free(ghost),
-            (None, Some(ghost)) => self.request(ghost.edit(), What::Placed(ghost.voxel)),
-            (None, None) => Ok(()),
+        self.players[ME].secondary.pressed = false;
+        match (aimed.picked, aimed.voxel.is_open()) {
+            (Picked::Cell(cell), true) => self.request(Edit::Close(cell)),
+            (Picked::Cell(cell), false) => self.request(Edit::Open(cell)),
+            (Picked::Free(index), true) => self.request_free(FreeEdit::Close(self.free_blocks()[index].id)),
+            (Picked::Free(index), false) => self.request_free(FreeEdit::Open(self.free_blocks()[index].id)),
         }
     }
 
-    /// The door or gate that the right button would work. A sneaking player builds on it instead.
-    fn door_in_reach(&self) -> Option<IVec3> {
-        let Aimed { picked: Picked::Cell(cell), voxel, .. } = self.building.aimed? else { return None };
-        let opens = matches!(self.land.block(voxel).render_type, RenderType::Door | RenderType::Gate);
-        (opens && !self.player.state.sneaking).then_some(cell)
+    /// Whether the right button would work a door or a gate. A sneaking player builds on it instead.
+    fn aims_at_door(&self) -> bool {
+        self.building.aimed.is_some_and(|aimed| self.opens(aimed.voxel)) && !self.player().state.sneaking
+    }
+
+    fn opens(&self, voxel: Voxel) -> bool {
+        matches!(self.land.block(voxel).render_type, RenderType::Door | RenderType::Gate)
+    }
+
+    fn is_tall(&self, voxel: Voxel) -> bool {
+        self.land.block(voxel).render_type == RenderType::Door
     }
 
     fn refuse(&mut self, position: Vec3, reason: impl ToString) {
@@ -94,9 +136,9 @@ impl Game {
         if let Some(first) = message.get_mut(..1) {
             first.make_ascii_uppercase();
         }
-        self.tally.edits_refused += 1;
-        self.say(message);
-        self.announce(position, What::Refused);
+        self.players[ME].tally.edits_refused += 1;
+        self.tell(ME, message);
+        self.happenings.push(Happening { position, what: What::Refused });
     }
 }
 

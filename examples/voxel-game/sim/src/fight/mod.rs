@@ -6,82 +6,94 @@ mod sword;
 mod wave;
 
 use jostle::glam::Vec3;
-use jostle::{BodyId, Event, Phase, World3};
+use jostle::{BodyId, Event, Phase};
 
 pub use shockwave::Shockwave;
+pub(crate) use slam::SlamView;
 pub use slam::{Slam, SlamState};
 pub use sword::{Swing, Sword, SwordState};
 pub use wave::Wave;
 
 use crate::{Game, Item, Result, Weapon, What};
 
-#[derive(Clone, Debug)]
-pub(crate) struct Fighting {
-    sword: Sword,
-    waves: Vec<Wave>,
-    slam: Option<Slam>,
-    shockwaves: Vec<Shockwave>,
-}
-
-impl Fighting {
-    pub fn new(world: &mut World3) -> Result<Self> {
-        Ok(Self { sword: Sword::new(world)?, waves: Vec::new(), slam: None, shockwaves: Vec::new() })
-    }
-}
-
-/// The mobs that one blow has hit. A cow's three capsules each hear it, and it counts once.
+/// The blows that have left their players' hands.
 #[derive(Clone, Debug, Default)]
-struct Victims(Vec<BodyId>);
+pub(crate) struct Fighting {
+    waves: Vec<Wave>,
+    shockwaves: Vec<Shockwave>,
+    /// The player has put a slam away, and a host has yet to be told.
+    pub has_lowered: bool,
+}
 
-impl Victims {
-    fn is_new(&mut self, body: BodyId) -> bool {
-        let is_new = !self.0.contains(&body);
-        if is_new {
-            self.0.push(body);
-        }
-        is_new
+/// One swing, wave or shockwave.
+#[derive(Clone, Debug, Default)]
+struct Blow {
+    /// The id of the player who struck it. A guest's copy of another's has none.
+    striker: Option<u32>,
+    /// Walls shelter what they hide from here.
+    source: Vec3,
+    /// A cow's three capsules each hear it, and it counts once.
+    victims: Vec<BodyId>,
+}
+
+impl Blow {
+    fn new(striker: Option<u32>, source: Vec3) -> Self {
+        Self { striker, source, victims: Vec::new() }
     }
 }
 
 impl Game {
-    fn holds_sword(&self) -> bool {
-        !matches!(self.held(), Item::Block(_))
+    fn holds_sword(&self, who: usize) -> bool {
+        !matches!(self.held_by(&self.players[who]), Item::Block(_))
     }
 
-    /// Moves every weapon, ahead of the engine's step.
-    pub(crate) fn wield(&mut self) -> Result<()> {
-        self.swing_sword()?;
+    /// Moves the weapons in a player's hands, ahead of the engine's step.
+    pub(crate) fn wield(&mut self, who: usize) -> Result<()> {
+        self.swing_sword(who)?;
+        self.work_slam(who)
+    }
+
+    pub(crate) fn advance_blasts(&mut self) -> Result<()> {
         self.age_waves()?;
-        self.work_slam()?;
         self.grow_shockwaves()
     }
 
     /// Hears what the weapons met in the engine's step.
     pub(crate) fn land_blows(&mut self) -> Result<()> {
-        self.cut()?;
-        self.land_slam()?;
+        for who in 0..self.players.len() {
+            self.cut(who)?;
+            self.land_slam(who)?;
+        }
         // A wave's mask is empty, so these are the mobs' events, and a mob that does not see its layer has none.
         while let Some(event) = self.world.next_event_in(Phase::Enter) {
             let Event::Collider(contact) = event else { continue };
-            let (mob, blast) = (contact.this.body, contact.other.body);
-            if let Some(impulse) = self.wave_impulse(blast, mob) {
-                self.hit(mob, Weapon::Wave, impulse);
-            } else if let Some(impulse) = self.shockwave_impulse(blast, mob) {
-                self.hit(mob, Weapon::Slam, impulse);
-            }
+            self.meet_wave(contact.other.body, contact.this.body)?;
+            self.meet_shockwave(contact.other.body, contact.this.body)?;
         }
         Ok(())
     }
 
-    fn hit(&mut self, body: BodyId, weapon: Weapon, impulse: Vec3) {
-        let Some(mob) = self.mobs.of_body(body) else { return };
-        mob.throw(impulse);
-        let (position, kind) = (mob.middle(), mob.kind);
-        *match weapon {
-            Weapon::Sword => &mut self.tally.sword_hits,
-            Weapon::Wave => &mut self.tally.wave_hits,
-            Weapon::Slam => &mut self.tally.slam_hits,
-        } += 1;
-        self.announce(position, What::Hit(weapon, kind));
+    /// Throws a mob, unless the blow has hit it already or a wall shelters it. Says whether it did.
+    fn hit(&mut self, blow: &mut Blow, body: BodyId, weapon: Weapon, impulse: Vec3) -> Result<bool> {
+        if blow.victims.contains(&body) {
+            return Ok(false);
+        }
+        let Some(&mut mob) = self.mobs.of_body(body) else { return Ok(false) };
+        let mut lines = mob.exposed_points().into_iter().map(|point| self.is_clear(blow.source, point));
+        if lines.find(|is_clear| !matches!(is_clear, Ok(false))).transpose()?.is_none() {
+            return Ok(false);
+        }
+        blow.victims.push(body);
+        self.mobs.of_body(body).into_iter().for_each(|mob| mob.throw(impulse));
+        if let Some(who) = blow.striker.and_then(|id| self.index_of(id)) {
+            let tally = &mut self.players[who].tally;
+            *match weapon {
+                Weapon::Sword => &mut tally.sword_hits,
+                Weapon::Wave => &mut tally.wave_hits,
+                Weapon::Slam => &mut tally.slam_hits,
+            } += 1;
+        }
+        self.announce(mob.middle(), What::Hit(weapon, mob.kind));
+        Ok(true)
     }
 }

@@ -3,8 +3,9 @@
 use jostle::glam::Vec3;
 use jostle::{Body, BodyId, Collider, Shape};
 
-use super::Victims;
-use crate::{DT, Game, Result, layer};
+use super::Blow;
+use crate::happening::News;
+use crate::{DT, Game, Result, Weapon, layer};
 
 /// How fast its radius grows, in metres a second.
 const GROWTH: f32 = 16.0;
@@ -20,7 +21,7 @@ pub struct Shockwave {
     /// Its radius.
     pub radius: f32,
     up: Vec3,
-    victims: Victims,
+    blow: Blow,
     body: BodyId,
 }
 
@@ -35,10 +36,13 @@ impl Game {
         &self.fighting.shockwaves
     }
 
-    pub(super) fn send_shockwave(&mut self, centre: Vec3, up: Vec3) -> Result<()> {
+    pub(crate) fn send_shockwave(&mut self, who: Option<usize>, centre: Vec3, up: Vec3) -> Result<()> {
         let sphere = Collider::trigger(Shape::ball(1.0)).layer(layer::SHOCKWAVE).mask(layer::NOTHING);
         let body = self.world.insert(Body::fixed().at(centre).with(sphere))?;
-        self.fighting.shockwaves.push(Shockwave { centre, radius: 1.0, up, victims: Victims::default(), body });
+        // From over the ground that was struck, so that a step or a bump shelters nothing.
+        let blow = Blow::new(who.map(|who| self.players[who].id), centre + up * 0.9);
+        self.fighting.shockwaves.push(Shockwave { centre, radius: 1.0, up, blow, body });
+        self.spread(News::Shockwave { centre, up }, who);
         Ok(())
     }
 
@@ -51,10 +55,15 @@ impl Game {
         Ok(spent.try_for_each(|shockwave| self.world.remove(shockwave.body))?)
     }
 
-    /// What a body gives a mob, if it is a shockwave that has not hit that mob yet.
-    pub(super) fn shockwave_impulse(&mut self, body: BodyId, mob: BodyId) -> Option<Vec3> {
-        let shockwave = self.fighting.shockwaves.iter_mut().find(|shockwave| shockwave.body == body)?;
-        let outward = (self.world.position(mob).ok()? - shockwave.centre).reject_from_normalized(shockwave.up);
-        shockwave.victims.is_new(mob).then(|| outward.normalize_or_zero() * IMPULSE + shockwave.up * LIFT)
+    /// Hits a mob with a body, if that is a shockwave.
+    pub(super) fn meet_shockwave(&mut self, body: BodyId, mob: BodyId) -> Result<()> {
+        let index = self.shockwaves().iter().position(|shockwave| shockwave.body == body);
+        let (Some(index), Ok(position)) = (index, self.world.position(mob)) else { return Ok(()) };
+        let Shockwave { centre, up, ref mut blow, .. } = self.fighting.shockwaves[index];
+        let outward = (position - centre).reject_from_normalized(up).normalize_or_zero();
+        let mut blow = std::mem::take(blow);
+        self.hit(&mut blow, mob, Weapon::Slam, outward * IMPULSE + up * LIFT)?;
+        self.fighting.shockwaves[index].blow = blow;
+        Ok(())
     }
 }

@@ -2,8 +2,9 @@
 
 use jostle::glam::{Mat3, Quat, Vec3};
 use jostle::{Body, BodyId, Collider, ColliderId, Hears, Shape, World3};
+use serde::{Deserialize, Serialize};
 
-use super::Victims;
+use super::Blow;
 use crate::{Game, Item, Pose, Result, Weapon, What, layer};
 
 const SWING_STEPS: u32 = 14;
@@ -21,7 +22,7 @@ const ARM: f32 = 0.5;
 const REST_GRIP: Vec3 = Vec3::new(0.46, -0.38, -0.64);
 
 /// Which way a swing goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Swing {
     /// From right to left.
     Forward,
@@ -52,11 +53,11 @@ impl Swing {
 }
 
 /// What the sword is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SwordState {
     /// A click starts the forward swing.
     Ready,
-    /// Swinging: clicks do nothing.
+    /// Swinging. A click during the forward swing is kept for the reverse one.
     Locked(Swing),
     /// A click starts the reverse swing.
     FollowUp,
@@ -75,18 +76,48 @@ pub struct Sword {
     pub in_view: Pose,
     /// The steps spent in this state.
     steps: u32,
-    victims: Victims,
-    body: BodyId,
+    /// Whether there was a click during the forward swing.
+    is_combo_wanted: bool,
+    blow: Blow,
+    pub(crate) body: BodyId,
     edge: ColliderId,
 }
 
 impl Sword {
-    pub(super) fn new(world: &mut World3) -> Result<Self> {
+    pub(crate) fn new(world: &mut World3) -> Result<Self> {
         let body = world.insert(Body::fixed().disabled())?;
         let edge = Collider::trigger(Shape::cuboid(EDGE)).at(Vec3::Y * EDGE.y / 2.0).swept().hears(Hears::Colliders);
         let edge = world.add_collider(body, edge.layer(layer::SWORD).mask(layer::MOBS))?;
-        let (state, victims) = (SwordState::Ready, Victims::default());
-        Ok(Self { state, pose: at_rest(), in_view: at_rest(), steps: 0, victims, body, edge })
+        let (state, blow) = (SwordState::Ready, Blow::default());
+        Ok(Self { state, pose: at_rest(), in_view: at_rest(), steps: 0, is_combo_wanted: false, blow, body, edge })
+    }
+
+    fn next_state(&self, is_held: bool, is_clicked: bool) -> Option<SwordState> {
+        match self.state {
+            SwordState::Ready if is_clicked => Some(SwordState::Locked(Swing::Forward)),
+            SwordState::Locked(_) | SwordState::FollowUp if !is_held => Some(SwordState::Cooldown),
+            SwordState::Locked(Swing::Forward) if self.steps >= SWING_STEPS => Some(SwordState::FollowUp),
+            SwordState::Locked(Swing::Reverse) if self.steps >= SWING_STEPS => Some(SwordState::Cooldown),
+            SwordState::FollowUp if is_clicked || self.is_combo_wanted => Some(SwordState::Locked(Swing::Reverse)),
+            SwordState::FollowUp if self.steps >= FOLLOW_UP_STEPS => Some(SwordState::Cooldown),
+            SwordState::Cooldown if self.steps >= COOLDOWN_STEPS => Some(SwordState::Ready),
+            _ => None,
+        }
+    }
+
+    /// Lets a step pass, in a new state or the same, in the hand of someone with these eyes and this head.
+    pub(crate) fn advance(&mut self, next: Option<SwordState>, eyes: Vec3, head: Quat) {
+        (self.state, self.steps) = next.map_or((self.state, self.steps.saturating_add(1)), |state| (state, 0));
+        let Pose { position, rotation } = self.in_view;
+        let toward =
+            |goal: Pose| Pose::at(position.lerp(goal.position, 0.2)).rotated(rotation.slerp(goal.rotation, 0.2));
+        self.in_view = match self.state {
+            SwordState::Locked(swing) => swing.pose(self.steps.min(SWING_STEPS) as f32 / SWING_STEPS as f32),
+            // It hangs at the end of the forward swing while the reverse one is on offer.
+            SwordState::FollowUp => toward(Swing::Reverse.pose(0.0)),
+            SwordState::Ready | SwordState::Cooldown => toward(at_rest()),
+        };
+        self.pose = Pose::at(eyes + head * self.in_view.position).rotated((head * self.in_view.rotation).normalize());
     }
 }
 
@@ -97,61 +128,45 @@ fn at_rest() -> Pose {
 impl Game {
     /// The sword.
     pub fn sword(&self) -> &Sword {
-        &self.fighting.sword
+        self.player().sword()
     }
 
-    fn next_sword_state(&self) -> Option<SwordState> {
-        let (sword, clicked) = (self.sword(), self.primary.pressed && self.holds_sword());
-        match sword.state {
-            SwordState::Ready if clicked => Some(SwordState::Locked(Swing::Forward)),
-            SwordState::Locked(_) if !self.holds_sword() => Some(SwordState::Cooldown),
-            SwordState::Locked(Swing::Forward) if sword.steps >= SWING_STEPS => Some(SwordState::FollowUp),
-            SwordState::Locked(Swing::Reverse) if sword.steps >= SWING_STEPS => Some(SwordState::Cooldown),
-            SwordState::FollowUp if clicked => Some(SwordState::Locked(Swing::Reverse)),
-            SwordState::FollowUp if sword.steps >= FOLLOW_UP_STEPS => Some(SwordState::Cooldown),
-            SwordState::Cooldown if sword.steps >= COOLDOWN_STEPS => Some(SwordState::Ready),
-            _ => None,
-        }
-    }
-
-    pub(super) fn swing_sword(&mut self) -> Result<()> {
-        let (next, eyes, head) = (self.next_sword_state(), self.player.eyes(), self.player.head());
-        let in_world = |pose: Pose| Pose::at(eyes + head * pose.position).rotated((head * pose.rotation).normalize());
-        let sword = &mut self.fighting.sword;
-        (sword.state, sword.steps) = next.map_or((sword.state, sword.steps.saturating_add(1)), |state| (state, 0));
+    pub(super) fn swing_sword(&mut self, who: usize) -> Result<()> {
+        let is_held = self.holds_sword(who);
+        let player = &mut self.players[who];
+        let (id, eyes, head, is_clicked) = (player.id, player.eyes(), player.head(), is_held && player.primary.pressed);
+        let sword = &mut player.sword;
+        let next = sword.next_state(is_held, is_clicked);
+        sword.is_combo_wanted =
+            sword.state == SwordState::Locked(Swing::Forward) && (sword.is_combo_wanted || is_clicked);
+        sword.advance(next, eyes, head);
         self.world.set_enabled(sword.body, matches!(sword.state, SwordState::Locked(_)))?;
 
-        let SwordState::Locked(swing) = sword.state else {
-            // It hangs at the end of the forward swing while the reverse one is on offer.
-            let goal = if sword.state == SwordState::FollowUp { Swing::Reverse.pose(0.0) } else { at_rest() };
-            let Pose { position, rotation } = sword.in_view;
-            sword.in_view = Pose::at(position.lerp(goal.position, 0.2)).rotated(rotation.slerp(goal.rotation, 0.2));
-            sword.pose = in_world(sword.in_view);
-            return Ok(());
-        };
-        sword.in_view = swing.pose(sword.steps as f32 / SWING_STEPS as f32);
-        sword.pose = in_world(sword.in_view);
+        let SwordState::Locked(swing) = sword.state else { return Ok(()) };
         if sword.steps == 0 {
             // A teleport, so that it cuts nothing on its way from where the last swing ended.
-            sword.victims = Victims::default();
+            sword.blow = Blow::new(Some(id), eyes);
             self.world.set_position(sword.body, sword.pose.position)?;
             self.world.set_rotation(sword.body, sword.pose.rotation)?;
-            self.announce(eyes, What::Swung(swing));
+            self.announce_deed(who, eyes, What::Swung(swing));
             return Ok(());
         }
+        sword.blow.source = eyes;
         self.world.move_to(sword.body, sword.pose.position, sword.pose.rotation)?;
-        if sword.steps == WAVE_STEP { self.send_wave(swing) } else { Ok(()) }
+        if sword.steps == WAVE_STEP { self.send_wave(who, swing) } else { Ok(()) }
     }
 
-    pub(super) fn cut(&mut self) -> Result<()> {
-        let sword = &mut self.fighting.sword;
-        let met = self.world.contacts_for(sword.edge)?.map(|contact| contact.other.body);
-        let cut: Vec<_> = met.filter(|&body| sword.victims.is_new(body)).collect();
-        let damage = if self.held() == Item::GlowingSword { 2 } else { 1 };
-        for body in cut {
-            self.hit(body, Weapon::Sword, self.player.direction() * KNOCKBACK);
-            self.wound(body, damage)?;
+    pub(super) fn cut(&mut self, who: usize) -> Result<()> {
+        let player = &self.players[who];
+        let met: Vec<_> = self.world.contacts_for(player.sword.edge)?.map(|contact| contact.other.body).collect();
+        let damage = if self.held_by(player) == Item::GlowingSword { 2 } else { 1 };
+        let (impulse, mut blow) = (player.direction() * KNOCKBACK, std::mem::take(&mut self.players[who].sword.blow));
+        for body in met {
+            if self.hit(&mut blow, body, Weapon::Sword, impulse)? {
+                self.wound(who, body, damage)?;
+            }
         }
+        self.players[who].sword.blow = blow;
         Ok(())
     }
 }

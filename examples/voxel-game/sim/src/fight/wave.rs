@@ -3,8 +3,9 @@
 use jostle::glam::{Quat, Vec3};
 use jostle::{Body, BodyId, Collider, Shape};
 
-use super::Victims;
-use crate::{DT, Game, Pose, Result, Swing, What, layer};
+use super::Blow;
+use crate::happening::News;
+use crate::{DT, Game, Pose, Result, Swing, Weapon, What, layer};
 
 const SPEED: f32 = 20.0;
 /// Along its flight, and along the way up of whoever sent it.
@@ -19,7 +20,7 @@ pub struct Wave {
     /// The seconds since it was sent.
     pub age: f32,
     impulse: Vec3,
-    victims: Victims,
+    blow: Blow,
     body: BodyId,
 }
 
@@ -36,15 +37,27 @@ impl Game {
         &self.fighting.waves
     }
 
-    pub(super) fn send_wave(&mut self, swing: Swing) -> Result<()> {
-        let (direction, up) = (self.player.direction(), self.player.state.up);
-        let position = self.player.eyes() + direction * 1.2 - up * 0.35;
-        let pose = Pose::at(position).rotated(self.player.head() * Quat::from_rotation_z(swing.tilt()));
+    pub(super) fn send_wave(&mut self, who: usize, swing: Swing) -> Result<()> {
+        let player = &self.players[who];
+        let (eyes, direction, up) = (player.eyes(), player.direction(), player.state.up);
+        let position = eyes + direction * 1.2 - up * 0.35;
+        let pose = Pose::at(position).rotated(player.head() * Quat::from_rotation_z(swing.tilt()));
+        self.add_wave(pose, direction * IMPULSE + up * LIFT, Blow::new(Some(player.id), eyes))?;
+        self.spread(News::Wave(pose), Some(who));
+        self.announce_deed(who, position, What::WaveSent);
+        Ok(())
+    }
+
+    /// Shows a guest another player's wave.
+    pub(crate) fn copy_wave(&mut self, pose: Pose) -> Result<()> {
+        self.add_wave(pose, Vec3::ZERO, Blow::default())
+    }
+
+    fn add_wave(&mut self, pose: Pose, impulse: Vec3, blow: Blow) -> Result<()> {
         let blade = Collider::trigger(Shape::cuboid(Wave::SIZE)).layer(layer::WAVE).mask(layer::NOTHING);
-        let body = Body::fixed().at(position).rotated(pose.rotation).velocity(direction * SPEED).with(blade);
-        let (body, impulse) = (self.world.insert(body)?, direction * IMPULSE + up * LIFT);
-        self.fighting.waves.push(Wave { pose, age: 0.0, impulse, victims: Victims::default(), body });
-        self.announce(position, What::WaveSent);
+        let body = Body::fixed().at(pose.position).rotated(pose.rotation).velocity(pose.rotation * Vec3::NEG_Z * SPEED);
+        let body = self.world.insert(body.with(blade))?;
+        self.fighting.waves.push(Wave { pose, age: 0.0, impulse, blow, body });
         Ok(())
     }
 
@@ -57,9 +70,12 @@ impl Game {
         Ok(spent.try_for_each(|wave| self.world.remove(wave.body))?)
     }
 
-    /// What a body gives a mob, if it is a wave that has not hit that mob yet.
-    pub(super) fn wave_impulse(&mut self, body: BodyId, mob: BodyId) -> Option<Vec3> {
-        let wave = self.fighting.waves.iter_mut().find(|wave| wave.body == body)?;
-        wave.victims.is_new(mob).then_some(wave.impulse)
+    /// Hits a mob with a body, if that is a wave.
+    pub(super) fn meet_wave(&mut self, body: BodyId, mob: BodyId) -> Result<()> {
+        let Some(index) = self.waves().iter().position(|wave| wave.body == body) else { return Ok(()) };
+        let mut blow = std::mem::take(&mut self.fighting.waves[index].blow);
+        self.hit(&mut blow, mob, Weapon::Wave, self.waves()[index].impulse)?;
+        self.fighting.waves[index].blow = blow;
+        Ok(())
     }
 }

@@ -81,7 +81,7 @@ impl<'a> Flood<'a> {
     fn kindle(&mut self, cell: IVec3) {
         let block = self.land.block(self.land.voxel(cell));
         let own = match self.source {
-            Source::Lamp => block.luminance,
+            Source::Lamp => self.land.lamps.get(&cell).into_iter().flatten().copied().fold(block.luminance, u8::max),
             Source::Sky if self.land.is_loaded(cell + self.land.up(cell)) => 0,
             Source::Sky => FULL - block.opacity,
         };
@@ -163,6 +163,22 @@ impl Land {
         }
     }
 
+    /// Lights a cell from a block that is off the grid.
+    pub(crate) fn add_lamp(&mut self, cell: IVec3, luminance: u8) {
+        if luminance > 0 {
+            self.lamps.entry(cell).or_default().push(luminance);
+            self.relight(cell);
+        }
+    }
+
+    pub(crate) fn remove_lamp(&mut self, cell: IVec3, luminance: u8) {
+        let Some(lamps) = self.lamps.get_mut(&cell) else { return };
+        if let Some(index) = lamps.iter().position(|&lamp| lamp == luminance) {
+            lamps.swap_remove(index);
+            self.relight(cell);
+        }
+    }
+
     /// Lights a box of new chunks, and trades light with the chunks beside it.
     pub(super) fn light_new(&mut self, min: IVec3, max: IVec3) {
         let mut sky = Flood::new(self, Source::Sky);
@@ -181,7 +197,8 @@ impl Land {
         shaded.into_iter().for_each(|cell| sky.gather(cell));
         sky.spread();
 
-        let luminous = self.find(min, max, |land, voxel, _| land.block(voxel).luminance > 0);
+        let mut luminous = self.find(min, max, |land, voxel, _| land.block(voxel).luminance > 0);
+        luminous.extend(self.lamps.keys().filter(|cell| cell.cmpge(min).all() && cell.cmple(max).all()));
         let mut lamps = Flood::new(self, Source::Lamp);
         luminous.into_iter().for_each(|cell| lamps.kindle(cell));
         lamps.front.extend(beside().filter(|&cell| lamps.land.light(cell).lamp() > 1));

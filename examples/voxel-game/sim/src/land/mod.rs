@@ -9,6 +9,7 @@ mod stream;
 mod water;
 
 use std::collections::BTreeMap;
+use std::hash::Hasher;
 
 use jostle::World3;
 use jostle::glam::{IVec3, Vec3};
@@ -26,7 +27,7 @@ pub use light::Light;
 use crate::Result;
 use crate::blocks::Palette;
 
-const SIDES: [IVec3; 6] = [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z];
+pub(crate) const SIDES: [IVec3; 6] = [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z];
 
 /// The loaded blocks and their light.
 #[derive(Clone, Debug)]
@@ -44,6 +45,21 @@ pub struct Land {
     changed: FxHashSet<IVec3>,
     /// The cells where water may come or go.
     unsettled: water::Queue,
+    /// The luminance of each block off the grid that shines in a cell.
+    lamps: FxHashMap<IVec3, Vec<u8>>,
+    streaming: stream::Streaming,
+    pub(crate) sharing: Sharing,
+}
+
+/// Who else knows of the edits.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Sharing {
+    #[default]
+    Alone,
+    /// With the cells that have changed since the guests were last told.
+    Host(Vec<IVec3>),
+    /// Only what the host has said counts as an edit. A prediction lives in its chunk alone.
+    Guest,
 }
 
 impl Land {
@@ -59,6 +75,9 @@ impl Land {
             edits: BTreeMap::new(),
             changed: FxHashSet::default(),
             unsettled: water::Queue::default(),
+            lamps: FxHashMap::default(),
+            streaming: stream::Streaming::default(),
+            sharing: Sharing::Alone,
         })
     }
 
@@ -122,9 +141,11 @@ impl Land {
             if before == voxel {
                 continue;
             }
-            self.remember(cell, voxel);
+            if !matches!(self.sharing, Sharing::Guest) {
+                self.remember(cell, voxel);
+                self.stir(cell);
+            }
             self.mark_changed(cell, cell);
-            self.stir(cell);
             if !before.same_block(voxel) {
                 self.relight(cell);
             }
@@ -135,6 +156,27 @@ impl Land {
     /// Notes an edit, for whenever its chunk is loaded.
     pub(crate) fn remember(&mut self, cell: IVec3, voxel: Voxel) {
         self.edits.entry(Chunk::containing(cell).into()).or_default().insert(cell.into(), voxel);
+        if let Sharing::Host(untold) = &mut self.sharing {
+            untold.push(cell);
+        }
+    }
+
+    /// The cells that a host has changed since the last call, as they are now.
+    pub(crate) fn take_untold(&mut self) -> Vec<(IVec3, Voxel)> {
+        let Sharing::Host(untold) = &mut self.sharing else { return Vec::new() };
+        untold.drain(..).map(|cell| (cell, self.edits[&Chunk::containing(cell).to_array()][&cell.to_array()])).collect()
+    }
+
+    /// A hash of every changed cell, by its place and its block's name and state. It is the same on every platform.
+    pub fn edits_hash(&self) -> u64 {
+        let mut hasher = fnv::FnvHasher::default();
+        for (cell, voxel) in self.edits() {
+            hasher.write(cell.map(i32::to_le_bytes).as_flattened());
+            hasher.write(&voxel.state.to_le_bytes());
+            hasher.write(self.block(voxel).name.as_bytes());
+            hasher.write_u8(0);
+        }
+        hasher.finish()
     }
 
     pub(crate) fn edits(&self) -> impl Iterator<Item = ([i32; 3], Voxel)> {

@@ -1,7 +1,7 @@
-//! Loading the chunks round the player, and dropping those left behind.
+//! Loading the chunks round the players, and dropping those left behind.
 
 use jostle::World3;
-use jostle::glam::{IVec3, Vec3, Vec3Swizzles};
+use jostle::glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use jostle_voxel::Voxel;
 use rustc_hash::FxHashMap;
 
@@ -13,22 +13,59 @@ use crate::Result;
 const LOWEST: i32 = BOTTOM / CHUNK;
 const HIGHEST: i32 = 2;
 
+/// Where the chunks are wanted, and those still to come.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Streaming {
+    /// Each player's column, and how many chunks are shown on each side of it.
+    views: Vec<(IVec3, i32)>,
+    /// Each with its squared distance from a player, nearest last.
+    missing: Vec<(i32, IVec3)>,
+}
+
+/// How far inside a view a column is wanted, in chunks; negative outside it. A column is shown if any of it may be in
+/// view from anywhere in the player's own, and one ring more is loaded for its shading.
+fn depth_in_view(column: IVec3, (here, radius): (IVec3, i32)) -> f32 {
+    radius as f32 - 0.5 - ((column - here).xz().abs() - 2).max(IVec2::ZERO).as_vec2().length()
+}
+
 impl Land {
-    /// Drops the columns of chunks far from a point, and loads up to `budget` of those within `radius`, nearest first.
-    pub(crate) fn stream(&mut self, world: &mut World3, point: Vec3, radius: i32, budget: usize) -> Result<()> {
+    /// Drops the columns of chunks far from every view, each a point and a radius. Then loads those next to a point,
+    /// and up to `budget` of the others in view, nearest first.
+    pub(crate) fn stream(
+        &mut self,
+        world: &mut World3,
+        views: impl Iterator<Item = (Vec3, i32)>,
+        mut budget: usize,
+    ) -> Result<()> {
         if self.cube.is_some() {
             return Ok(());
         }
-        let here = Chunk::containing(point.floor().as_ivec3()).with_y(LOWEST);
-        let distance = |chunk: IVec3| (chunk - here).xz().as_vec2().length();
-        // One ring more than is shown, for its shading. Dropped later than loaded, so that a border does not flicker.
-        let reach = radius as f32 + 1.5;
-        self.drop_chunks(world, |chunk| distance(chunk) > reach + 1.5)?;
-        let span = IVec3::new(radius + 1, 0, radius + 1);
-        let is_missing = |column: &IVec3| distance(*column) <= reach && !self.chunks.contains_key(column);
-        let mut missing: Vec<_> = within(here - span, here + span).filter(is_missing).collect();
-        missing.sort_by_key(|column| column.distance_squared(here));
-        missing.into_iter().take(budget).try_for_each(|column| self.load(world, column, column.with_y(HIGHEST)))
+        let column_of = |point: Vec3| Chunk::containing(point.floor().as_ivec3()).with_y(LOWEST);
+        let views: Vec<_> = views.map(|(point, radius)| (column_of(point), radius)).collect();
+        if views != self.streaming.views {
+            // Dropped later than loaded, so that a border does not flicker.
+            self.drop_chunks(world, |chunk| views.iter().all(|&view| depth_in_view(chunk, view) < -1.5))?;
+            self.streaming = Streaming { missing: self.missing_from(&views), views };
+        }
+        while let Some((_, column)) = self.streaming.missing.pop_if(|(distance, _)| budget > 0 || *distance <= 2) {
+            if !self.chunks.contains_key(&column) {
+                budget = budget.saturating_sub(1);
+                self.load(world, column, column.with_y(HIGHEST))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn missing_from(&self, views: &[(IVec3, i32)]) -> Vec<(i32, IVec3)> {
+        let mut missing = Vec::new();
+        for &view @ (here, radius) in views {
+            let span = IVec3::new(radius + 1, 0, radius + 1);
+            let is_missing = |column: &IVec3| depth_in_view(*column, view) >= 0.0 && !self.chunks.contains_key(column);
+            let columns = within(here - span, here + span).filter(is_missing);
+            missing.extend(columns.map(|column| (column.distance_squared(here), column)));
+        }
+        missing.sort_by_key(|&(distance, _)| -distance);
+        missing
     }
 
     /// Replaces the flat ground with a planet.
@@ -41,7 +78,7 @@ impl Land {
 
     /// Drops the planet, so that the flat ground streams in again.
     pub(crate) fn flatten(&mut self, world: &mut World3) -> Result<()> {
-        self.cube = None;
+        (self.cube, self.streaming) = (None, Streaming::default());
         self.drop_chunks(world, |_| true)
     }
 

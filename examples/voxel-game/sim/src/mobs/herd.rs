@@ -24,24 +24,24 @@ impl Game {
     }
 
     pub(crate) fn keep_herd(&mut self) -> Result<()> {
-        if self.tally.steps.is_multiple_of(CALVING_STEPS) && self.is_herd_short() {
+        if self.steps.is_multiple_of(CALVING_STEPS) && self.is_herd_short() {
             self.spawn_nearby(MobKind::Cow, 16.0, 30.0)?;
         }
         Ok(())
     }
 
-    pub(crate) fn summon(&mut self, dragon: MobKind) -> Result<()> {
+    pub(crate) fn summon(&mut self, who: usize, dragon: MobKind) -> Result<()> {
         if !matches!(self.mode, Mode::Casual | Mode::Won { .. }) {
-            self.say("Dragons do not come at night");
+            self.tell(who, "Dragons do not come at night");
         } else if self.count(|kind| kind.flies() && !kind.is_monster()) >= MOST_DRAGONS {
-            self.say("The sky is full of dragons");
+            self.tell(who, "The sky is full of dragons");
         } else {
             let length = dragon.size().z;
-            let ahead = self.player.rotation() * jostle::glam::Vec3::new(0.0, 1.0 + length / 3.0, -5.0 - length);
-            let (spot, up) = (self.player.state.position + ahead, self.player.state.up);
+            let ahead = self.players[who].rotation() * jostle::glam::Vec3::new(0.0, 1.0 + length / 3.0, -5.0 - length);
+            let (spot, up) = (self.players[who].state.position + ahead, self.players[who].state.up);
             let over_the_ground = self.ground_under(spot + up * 30.0, up, 30.0)?.map_or(spot, |ground| ground + up);
             self.spawn(dragon, over_the_ground)?;
-            self.say("A dragon answers");
+            self.tell(who, "A dragon answers");
             self.announce(over_the_ground, What::Summoned(dragon));
         }
         Ok(())

@@ -3,6 +3,7 @@
 use jostle::glam::{Mat3, Quat, Vec3};
 
 use super::{Mob, MobKind};
+use crate::player::nearest;
 use crate::{DT, Game, Mode, Result, What};
 
 /// The rates at which a mob nears the velocity that it wants, per second: in its senses, and when thrown.
@@ -35,15 +36,21 @@ impl Game {
             let crier = self.mobs.all[self.rng.u32(..self.mobs.all.len() as u32) as usize];
             self.announce(crier.middle(), What::Cried(crier.kind));
         }
+        let everyone = self.company_feet();
+        let free = self.company().iter().filter(|player| !player.is_caught);
+        let free: Vec<_> = free.map(|player| player.state.position).collect();
         for index in 0..self.mobs.all.len() {
             let mut mob = self.mobs.all[index];
-            self.steer(&mut mob)?;
+            let players = if mob.kind.is_monster() && !free.is_empty() { &free } else { &everyone };
+            let player = nearest(players, mob.position);
+            self.steer(&mut mob, player)?;
             self.mobs.all[index] = mob;
         }
         Ok(())
     }
 
-    fn steer(&mut self, mob: &mut Mob) -> Result<()> {
+    /// `player` is the feet of the one whom it minds.
+    fn steer(&mut self, mob: &mut Mob, player: Vec3) -> Result<()> {
         let up = self.up_at(mob.position + mob.up * 0.5);
         if up != mob.up {
             self.rouse(mob)?;
@@ -52,11 +59,11 @@ impl Game {
         }
         let wish = match mob.kind {
             MobKind::Cow => self.graze(mob),
-            MobKind::SmallDragon | MobKind::LargeDragon => self.circle(mob),
-            _ => self.chase(mob),
+            MobKind::SmallDragon | MobKind::LargeDragon => Self::circle(mob, player),
+            _ => self.chase(mob, player),
         };
         let is_still = wish == Vec3::ZERO && mob.velocity == Vec3::ZERO && mob.hurt == 0.0;
-        if is_still && mob.position.distance_squared(self.player.state.position) > DOZING_DISTANCE.powi(2) {
+        if is_still && mob.position.distance_squared(player) > DOZING_DISTANCE.powi(2) {
             self.doze(mob)?;
         } else {
             self.rouse(mob)?;
@@ -98,7 +105,7 @@ impl Game {
 
     /// A walker's new velocity. It hops as high as the player, so a wall two blocks high or a fence holds it.
     fn tread(&self, mob: &Mob, wish: Vec3, blend: f32) -> Result<Vec3> {
-        let (footing, walker) = (self.world.character_state(mob.body)?, &self.player.walker);
+        let (footing, walker) = (self.world.character_state(mob.body)?, &self.player().walker);
         let rise = mob.velocity.dot(mob.up);
         let level = (mob.velocity - mob.up * rise).lerp(wish, blend);
         let floats = self.land.is_wet(mob.middle());
@@ -127,10 +134,10 @@ impl Game {
     }
 
     /// Rounds the player, and dips into the reach of a wave and climbs again.
-    fn circle(&self, mob: &mut Mob) -> Vec3 {
+    fn circle(mob: &mut Mob, player: Vec3) -> Vec3 {
         mob.whim.1 += DT;
         let length = mob.kind.size().z;
-        let from_player = mob.position - self.player.state.position;
+        let from_player = mob.position - player;
         let outward = from_player.reject_from_normalized(mob.up).normalize_or(mob.up.any_orthonormal_vector());
         let height = 1.5 + length * (0.7 + 0.6 * (mob.whim.1 * 0.5).sin());
         let goal = (outward + mob.up.cross(outward) * 0.7).normalize() * (5.0 + length * 1.5) + mob.up * height;
@@ -140,8 +147,8 @@ impl Game {
         ((goal - from_player).normalize_or_zero() + mob.up * climb).normalize_or_zero() * speed
     }
 
-    fn chase(&self, mob: &Mob) -> Vec3 {
-        let toward = self.player.state.position - mob.position;
+    fn chase(&self, mob: &Mob, player: Vec3) -> Vec3 {
+        let toward = player - mob.position;
         let toward = if mob.kind.flies() { toward } else { toward.reject_from_normalized(mob.up) };
         let stop = if matches!(self.mode, Mode::Caught { .. }) { RING } else { 0.1 };
         if toward.length() > stop { toward.normalize() * mob.kind.stats().speed } else { Vec3::ZERO }

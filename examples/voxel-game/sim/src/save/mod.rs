@@ -18,7 +18,7 @@ use crate::error::require;
 use crate::land::Cube;
 use crate::mobs::SavedMob;
 use crate::night::NIGHT_SECONDS;
-use crate::player::require_in_world;
+use crate::player::{ME, require_in_world};
 use crate::{Error, Game, Gravity, Mode, Options, Pose, Result, blocks};
 
 /// Version 1 lacks the fields that have a default.
@@ -101,7 +101,7 @@ impl Game {
         for (cell, voxel) in cells {
             blocks.entry(name(voxel)).or_default().push((cell, voxel.state));
         }
-        let crate::Player { state, look: Look { yaw, pitch, .. }, frame, .. } = self.player;
+        let crate::Player { state, look: Look { yaw, pitch, .. }, frame, .. } = *self.player();
         let night = if let Mode::Night { seconds_left } = self.mode { Some(seconds_left) } else { None };
         // The giants round a caught player belong to a night that is over.
         let mobs = self.mobs().iter().filter(|mob| night.is_some() || !mob.kind.is_monster());
@@ -147,9 +147,8 @@ impl Game {
             }
         }
         for SavedFreeBlock(name, pose, state) in save.free_blocks {
-            require_in_world(pose.position)?;
-            require(pose.rotation.is_normalized(), "a free block's rotation", "of unit length", pose.rotation)?;
-            game.add_free_block(pose, game.registry().voxel(&name)?.with_state(state))?;
+            let id = game.next_free_id();
+            game.add_free_block(id, pose, game.registry().voxel(&name)?.with_state(state))?;
         }
         if let Some(SavedPlanet { centre, gravity }) = save.planet {
             require_in_world(centre)?;
@@ -161,7 +160,7 @@ impl Game {
         game.restore_player(&save.player)?;
         if let Some(seconds_left) = save.night {
             require((0.0..=NIGHT_SECONDS).contains(&seconds_left), "the night", "0 to 180 seconds", seconds_left)?;
-            (game.mode, game.player.flashlight) = (Mode::Night { seconds_left }, true);
+            (game.mode, game.players[ME].flashlight) = (Mode::Night { seconds_left }, true);
         }
         game.restore_mobs(save.mobs.as_deref().unwrap_or_default())?;
         if save.mobs.is_none() || options.mobs.is_some() {
@@ -176,10 +175,10 @@ impl Game {
         require(is_upright, "the player's frame", "a rotation that takes y to an axis", saved.frame)?;
         require(saved.yaw.abs() <= 360.0, "the player's yaw", "within 360 degrees", saved.yaw)?;
         require(saved.pitch.abs() <= Look::MAX_PITCH, "the player's pitch", "within 89 degrees", saved.pitch)?;
-        let player = &mut self.player;
+        let player = &mut self.players[ME];
         (player.frame, player.state.up, player.state.flying) = (saved.frame, up, saved.flying);
         (player.look.yaw, player.look.pitch) = (saved.yaw, saved.pitch);
-        self.hotbar.select(saved.slot);
+        self.select(ME, saved.slot);
         self.teleport(saved.feet)
     }
 }

@@ -1,6 +1,6 @@
 use jostle::glam::Vec3;
 use jostle_voxel::{Facing, RenderType};
-use voxel_sim::{Command, Game, MobKind, Options, Picked, Start, What};
+use voxel_sim::{Command, Game, MobKind, Options, Perspective, Picked, Start, What};
 
 use crate::script::*;
 
@@ -11,14 +11,14 @@ fn holding(block: &str, latency_ms: u32) -> Game {
 }
 
 #[test]
-fn digging_repeats_every_100_ms_and_stops_at_the_reach() {
+fn digging_repeats_after_300_ms_then_every_100_ms_and_stops_at_the_reach() {
     let mut game = holding("stone", 0);
     game.fill(cell(0, 1, -9), cell(0, 1, -1), "wood");
     let dug_after = |game: &mut Game, steps| {
         game.hold(&left_button(), steps);
         game.tally().blocks_dug
     };
-    assert_eq!([1, 5, 1, 6, 120].map(|steps| dug_after(&mut game, steps)), [1, 1, 2, 3, 6]);
+    assert_eq!([1, 17, 1, 5, 1, 120].map(|steps| dug_after(&mut game, steps)), [1, 1, 2, 2, 3, 6]);
     assert_eq!([-6, -7].map(|z| game.name_at(cell(0, 1, z))), ["air", "wood"]);
 }
 
@@ -99,6 +99,61 @@ fn a_free_block_stands_off_the_grid_stops_the_player_and_can_be_dug() {
     game.look_at(block.pose.position);
     game.tap(&left_button());
     assert_eq!((game.free_blocks().len(), game.tally().blocks_placed, game.tally().blocks_dug), (0, 1, 1));
+}
+
+#[test]
+fn a_free_door_is_two_high_opens_is_saved_open_and_is_dug_whole() {
+    let mut game = holding("door", 0);
+    game.look_at(point(0.5, 0.0, -2.3));
+    game.press(&[Command::FreePlacing]);
+    let ghost = game.ghost().unwrap();
+    game.tap(&right_button());
+    let placed: Vec<_> = game.free_blocks().iter().map(|block| (block.voxel, block.pose)).collect();
+    assert!(placed.len() == 2 && game.pieces(ghost.voxel, ghost.pose).eq(placed));
+    game.hold(&forward(), 60);
+    assert!(game.feet().z > -2.0);
+    game.look_at(point(0.5, 1.6, -2.0));
+    assert_eq!(game.tap(&right_button()), [What::Opened]);
+
+    let mut game = Game::load(&game.save(), options()).unwrap();
+    game.hold(&forward(), 60);
+    assert!(game.feet().z < -4.0);
+    game.look_at(point(0.1, 0.5, -2.3));
+    game.tap(&left_button());
+    assert_eq!((game.free_blocks(), game.tally().blocks_dug), (&[][..], 1));
+}
+
+#[test]
+fn a_free_torch_gives_light_until_it_is_dug() {
+    let mut game = holding("torch", 0);
+    game.look_at(point(0.7, 0.0, -2.3));
+    game.press(&[Command::FreePlacing]);
+    game.tap(&right_button());
+    let light = |game: &Game| game.land().light(cell(2, 0, -3)).lamp();
+    assert_eq!([light(&game), light(&Game::load(&game.save(), options()).unwrap())], [12, 12]);
+    game.look_at(point(0.7, 0.3, -2.3));
+    game.tap(&left_button());
+    assert_eq!(light(&game), 0);
+}
+
+#[test]
+fn in_third_person_the_picked_block_is_under_the_crosshair() {
+    let (mut game, mut rng, mut picked) = (holding("stone", 0), fastrand::Rng::with_seed(2), 0);
+    game.set_perspective(Perspective::ThirdPerson);
+    game.fill(cell(-3, 0, -4), cell(3, 3, -4), "wood");
+    game.put(cell(2, 0, -1), "glass");
+    for _ in 0..200 {
+        game.look_at(point(rng.f32() * 8.0 - 4.0, rng.f32() * 4.0 - 2.0, -3.0));
+        game.wait(1);
+        let (camera, voxels) = (game.camera(1.0), game.world().terrains().next().unwrap());
+        let voxels = jostle_voxel::Voxels::from_terrain(game.world(), voxels).unwrap();
+        let covered = voxels.aim(game.world(), camera.eye, camera.rotation * Vec3::NEG_Z, 20.0).unwrap();
+        if let Some(aimed) = game.aimed() {
+            assert_eq!(Some(aimed.picked), covered.map(|covered| Picked::Cell(covered.cell)));
+            picked += 1;
+        }
+    }
+    assert!(picked > 150, "{picked}");
 }
 
 #[test]

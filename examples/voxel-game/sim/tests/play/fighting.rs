@@ -22,7 +22,7 @@ fn each_path_through_the_swords_states() {
     let combo = [Ready, Locked(Swing::Forward), FollowUp, Locked(Swing::Reverse), Cooldown, Ready];
     assert_eq!(states(&[]), [Ready]);
     assert_eq!(states(&[0]), single);
-    assert_eq!(states(&[0, 5]), single, "a click while swinging");
+    assert_eq!(states(&[0, 5]), combo, "a click while swinging is kept");
     assert_eq!(states(&[0, 45]), single, "a click while cooling down");
     assert_eq!(states(&[0, 20]), combo);
     assert_eq!(states(&[0, 20, 25, 40]), combo, "there is no third swing");
@@ -39,6 +39,30 @@ fn a_swing_hits_each_mob_in_its_arc_once_and_never_hinders_the_player() {
     game.wait(40);
     assert_eq!((cows.map(|cow| game.mob(cow).health), game.tally().sword_hits), ([2, 2, 3], 2));
     assert_eq!(game.feet(), point(0.5, 0.0, 0.5));
+}
+
+#[test]
+fn no_blow_lands_through_a_wall() {
+    for (wall, hits) in [("air", [1; 3]), ("stone", [0; 3]), ("pane", [0; 3])] {
+        let mut game = meadow();
+        game.fill(cell(-5, 0, -1), cell(5, 3, -1), wall);
+        game.spawn(MobKind::Cow, point(0.5, 0.0, -2.0)).unwrap();
+        let mut slammed = game.clone();
+        game.look_at(point(0.5, 1.0, -2.0));
+        game.hold(&left_button(), 60);
+        slammed.look_at(point(2.5, 0.0, 0.5));
+        slammed.tap(&right_button());
+        assert!(slammed.wait(60).contains(&What::SlamLanded));
+        assert_eq!([game.tally().sword_hits, game.tally().wave_hits, slammed.tally().slam_hits], hits, "{wall}");
+    }
+}
+
+#[test]
+fn a_slam_that_is_put_away_does_not_fall() {
+    let mut game = meadow();
+    game.hold(&right_button(), 20);
+    game.lower_slam();
+    assert!(game.wait(60).is_empty() && game.slam().is_none());
 }
 
 #[test]

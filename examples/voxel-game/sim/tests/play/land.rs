@@ -55,6 +55,12 @@ fn chunks_stream_in_ahead_and_out_behind_and_edits_outlive_them() {
 }
 
 #[test]
+fn every_chunk_beside_the_players_is_shown_at_the_least_view_radius() {
+    let shown = meadow().take_changed_chunks();
+    assert!(cells(IVec3::new(-1, 0, -1), IVec3::new(1, 0, 1)).all(|chunk| shown.contains(&chunk)));
+}
+
+#[test]
 fn an_edit_changes_only_the_chunks_that_touch_it() {
     let mut game = meadow();
     game.take_changed_chunks();

@@ -10,5 +10,7 @@ mod night;
 mod planet;
 mod saving;
 mod script;
+mod sharing;
+mod table;
 mod walking;
 mod water;

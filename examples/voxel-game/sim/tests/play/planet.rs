@@ -91,3 +91,27 @@ fn a_planet_is_saved_with_the_players_way_up() {
     assert_eq!((loaded.planet(), loaded.player().state.up, loaded.feet()), (game.planet(), Vec3::X, game.feet()));
     assert!(loaded.moon().is_some());
 }
+
+#[test]
+fn doors_and_torches_stand_upright_on_every_face() {
+    for up in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter(|&up| up != Vec3::Y) {
+        let mut game = planet();
+        let floor = game.planet().unwrap().centre + up * 42.0 + (Vec3::ONE - up.abs()) * 0.5;
+        let (middle, span) = ((floor - up * 0.5).floor().as_ivec3(), (Vec3::ONE - up.abs()).as_ivec3() * 4);
+        game.fill(middle - span, middle + span, "stone");
+        game.teleport(floor + up * 2.0).unwrap();
+        game.press(&[Command::StandUp]);
+        game.wait(60);
+        let side = Vec3::new(up.y, up.z, up.x);
+        for (name, spot) in [("door", floor + side * 2.0), ("torch", floor - side * 2.0)] {
+            game.take(name);
+            game.look_at(spot);
+            game.tap(&right_button());
+        }
+        let places = [side * 2.0 + up * 0.5, side * 2.0 + up * 1.5, up * 0.5 - side * 2.0];
+        assert_eq!(game.free_blocks().len(), 3, "{up}");
+        for (block, place) in game.free_blocks().iter().zip(places) {
+            assert!((block.pose.rotation * Vec3::Y).abs_diff_eq(up, 1e-4) && block.pose.position == floor + place);
+        }
+    }
+}

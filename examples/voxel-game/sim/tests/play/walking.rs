@@ -26,6 +26,18 @@ fn sneaking_holds_an_edge_and_lowers_the_camera() {
 }
 
 #[test]
+fn letting_go_of_shift_with_w_or_just_before_it_keeps_the_edge() {
+    for steps_early in 0..5 {
+        let mut game = meadow();
+        game.fill(cell(-2, -3, -5), cell(2, -1, -2), "air");
+        game.hold(&Input { sneak: true, ..forward() }, 180);
+        game.hold(&forward(), steps_early);
+        game.wait(60);
+        assert!(game.player().state.grounded() && game.feet().y > point(0.0, -0.01, 0.0).y, "{steps_early}");
+    }
+}
+
+#[test]
 fn the_player_slides_on_ice() {
     let slide = |floor| {
         let mut game = meadow();

@@ -115,5 +115,7 @@ fn draw_mode(game: &Game, canvas: &mut Canvas) {
     let mode = if matches!(game.mode(), Mode::Night { .. } | Mode::Caught { .. }) { "Night" } else { "Casual" };
     let minutes = (game.time_of_day() * 24.0 * 60.0) as u32;
     let flying = if game.player().state.flying { "  flying" } else { "" };
-    canvas.text(vec2(6.0, 6.0), &format!("{mode} {:02}:{:02}{flying}", minutes / 60, minutes % 60), WHITE);
+    let others = game.other_players().len();
+    let company = if others > 0 { format!("  {} players", others + 1) } else { String::new() };
+    canvas.text(vec2(6.0, 6.0), &format!("{mode} {:02}:{:02}{company}{flying}", minutes / 60, minutes % 60), WHITE);
 }

@@ -3,20 +3,21 @@
 use super::model::{Model, Motion, Part, part};
 
 const SKIN: u32 = 0xe0a87e;
-const SLEEVE: u32 = 0x2f7fc4;
+/// What tells players apart.
+pub const SHIRTS: [u32; 8] = [0x2f7fc4, 0xe88a24, 0x8e4cc0, 0xecd444, 0x22b0a4, 0xe870ac, 0xe8ecf0, 0x30343c];
 
 /// The right arm: a metre long, from the shoulder along +y.
-pub fn arm() -> Model {
+pub fn arm(shirt: u32) -> Model {
     Model::default()
-        .with([part(SLEEVE, [0.0, 4.0, 0.0], [3.0, 8.0, 3.0]), part(SKIN, [0.0, 12.5, 0.0], [2.6, 9.0, 2.6])])
+        .with([part(shirt, [0.0, 4.0, 0.0], [3.0, 8.0, 3.0]), part(SKIN, [0.0, 12.5, 0.0], [2.6, 9.0, 2.6])])
 }
 
 /// Without the right arm, which reaches for whatever is held.
-pub fn player() -> Model {
+pub fn player(shirt: u32) -> Model {
     let (hair, trousers, boots) = (0x5a3620, 0x3b3f66, 0x3a2a20);
     Model::default()
         .with([
-            part(SLEEVE, [0.0, 16.5, 0.0], [7.0, 10.0, 4.0]),
+            part(shirt, [0.0, 16.5, 0.0], [7.0, 10.0, 4.0]),
             part(boots, [0.0, 12.0, 0.0], [7.2, 1.2, 4.2]),
             part(0xd8453a, [0.0, 21.0, 0.0], [6.0, 1.6, 4.8]),
             part(SKIN, [0.0, 25.0, 0.0], [6.6, 6.6, 6.6]),
@@ -29,7 +30,7 @@ pub fn player() -> Model {
         .with_limb(
             Motion::Stride(0.7),
             [-5.0, 20.0, 0.0],
-            [part(SLEEVE, [-5.0, 19.0, 0.0], [3.0, 5.0, 3.0]), part(SKIN, [-5.0, 14.0, 0.0], [2.6, 5.0, 2.6])]
+            [part(shirt, [-5.0, 19.0, 0.0], [3.0, 5.0, 3.0]), part(SKIN, [-5.0, 14.0, 0.0], [2.6, 5.0, 2.6])]
                 .map(Part::alone),
         )
         .with_limb(

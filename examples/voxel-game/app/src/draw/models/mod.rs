@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use jostle::glam::{Affine3A, Vec3};
 use jostle_voxel::Registry;
-use voxel_sim::{Item, Mob, MobKind, Wave};
+use voxel_sim::{Item, Mob, MobKind, Player, Wave};
 
 pub use model::{Look, Model, part};
 pub use props::{SWORD_POMMEL, SWORD_TIP};
@@ -29,14 +29,19 @@ impl From<Model> for Figure {
     }
 }
 
+/// A player in one shirt.
+pub struct Outfit {
+    pub body: Model,
+    pub arm: Model,
+}
+
 pub struct Models {
     pub blocks: BlockModels,
-    pub player: Model,
-    pub arm: Model,
     pub moon: Model,
     /// A metre cube about the origin.
     pub cube: Emitter,
     pub wave: Emitter,
+    outfits: [Outfit; creatures::SHIRTS.len()],
     sword: Figure,
     glowing_sword: Figure,
     /// Each with what fits it to the mob's colliders.
@@ -61,15 +66,20 @@ impl Models {
         };
         Self {
             blocks: BlockModels::new(registry),
-            player: creatures::player(),
-            arm: creatures::arm(),
             moon: props::moon(),
             cube: cuboid(Vec3::ONE),
             wave: cuboid(Wave::SIZE * Vec3::new(0.9, 0.3, 1.0)),
+            outfits: creatures::SHIRTS
+                .map(|shirt| Outfit { body: creatures::player(shirt), arm: creatures::arm(shirt) }),
             sword: props::sword().into(),
             glowing_sword: props::glowing_sword().into(),
             mobs: mobs.map(fitted).into(),
         }
+    }
+
+    /// The same on every screen.
+    pub fn outfit(&self, player: &Player) -> &Outfit {
+        &self.outfits[player.id() as usize % self.outfits.len()]
     }
 
     pub fn sword(&self, item: Item) -> &Figure {
