@@ -8,7 +8,6 @@ use std::hint::black_box;
 
 use crate::base::Dim;
 use crate::scene::Scene;
-use crate::shape::Shape;
 use crate::world::{TerrainMut, World};
 
 /// Never called, so the linker drops it and whatever only it names.
@@ -26,9 +25,6 @@ fn name_all<D: Dim>() {
         World::<D>::step as *const (),
         World::<D>::insert as _,
         World::<D>::remove as _,
-        World::<D>::add_collider as _,
-        World::<D>::remove_collider as _,
-        World::<D>::replace_collider as _,
         World::<D>::try_move as _,
         Scene::<D>::first_hit as _,
         Scene::<D>::all_hits as _,
@@ -37,13 +33,20 @@ fn name_all<D: Dim>() {
         Scene::<D>::nearest_to as _,
         Scene::<D>::fits as _,
         Scene::<D>::fill_order as _,
+        TerrainMut::<D>::write as _,
+    ]);
+    // The npm package optimises this crate for speed and its own for size, so it compiles what is seldom called itself.
+    #[cfg(not(target_family = "wasm"))]
+    black_box([
+        World::<D>::add_collider as *const (),
+        World::<D>::remove_collider as _,
+        World::<D>::replace_collider as _,
         World::<D>::draw as _,
         Scene::<D>::snapshot as _,
         Scene::<D>::from_snapshot as _,
         Scene::<D>::state_hash as _,
         TerrainMut::<D>::add_kind as _,
         TerrainMut::<D>::set_kind as _,
-        TerrainMut::<D>::write as _,
-        Shape::<D>::built as _,
+        crate::Shape::<D>::built as _,
     ]);
 }

@@ -7,6 +7,7 @@ mod id;
 mod lazy;
 pub mod limits;
 mod math;
+mod sort;
 pub(crate) mod threads;
 pub(crate) mod tolerance;
 
@@ -16,3 +17,4 @@ pub(crate) use id::SlotKey;
 pub use id::{BodyId, ColliderId, KindId, TerrainId};
 pub(crate) use lazy::{Counter, Lazy};
 pub use math::*;
+pub(crate) use sort::{sort_by, sort_by_key};

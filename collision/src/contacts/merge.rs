@@ -4,7 +4,7 @@
 //! one that is told in this, so the group enters with its first contact and exits with its last.
 
 use super::{CellKey, Contacts, Key, Ledger, List, Record, RecordFlags};
-use crate::base::{Bits, Dim};
+use crate::base::{Bits, Dim, sort_by_key};
 use crate::store::{ColliderFlags, Proxy};
 
 /// One side of a record, whose collider merges its events.
@@ -79,7 +79,7 @@ impl<D: Dim, K: Key> Ledger<D, K> {
         if members.is_empty() {
             return;
         }
-        members.sort_unstable_by_key(|member| (member.group, member.list as u8, member.index));
+        sort_by_key(members, |member| (member.group, member.list as u8, member.index));
         members.chunk_by(|a, b| a.group == b.group).for_each(|group| self.tell_one(group));
         members.clear();
         self.list_changes();

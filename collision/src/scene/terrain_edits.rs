@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Scene;
-use crate::base::{Aabb, Dim, TerrainId, limits};
+use crate::base::{Aabb, Dim, TerrainId, limits, sort_by};
 use crate::terrain::{Span, Terrain};
 
 /// Past this many notes between two steps, sleepers are woken instead.
@@ -89,7 +89,7 @@ impl<D: Dim> Scene<D> {
                 found.push(collider);
             }
         });
-        found.sort_unstable();
+        sort_by(&mut found, Ord::cmp);
         found
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::built::Form;
 use super::{Repr, Shape};
-use crate::base::{Aabb, Dim, Placement, Vector};
+use crate::base::{Aabb, Dim, Placement, Vector, sort_by};
 
 /// The segments in a whole circle.
 const ROUND: usize = 24;
@@ -42,7 +42,7 @@ impl<D: Dim> Shape<D> {
                     Form::Polyline | Form::Mesh => {
                         let mut indices = Vec::new();
                         self.place(*frame).parts_in(region, |index, _| indices.push(index));
-                        indices.sort_unstable();
+                        sort_by(&mut indices, Ord::cmp);
                         for [a, b, c] in indices.into_iter().map(|index| built.simplex(index)) {
                             let sides = if built.form == Form::Mesh { 3 } else { 1 };
                             [(a, b), (b, c), (c, a)].into_iter().take(sides).for_each(|(from, to)| line(from, to));

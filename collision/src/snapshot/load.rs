@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::convert::Stored;
 use super::{Level, damaged, v1, v2};
-use crate::base::{Counter, Dim, KindId, Pose, Result, VectorOps, check, limits};
+use crate::base::{Counter, Dim, KindId, Pose, Result, VectorOps, check, limits, sort_by};
 use crate::contacts::{Key, Ledger, Record, RecordFlags};
 use crate::scene::{Scene, check_body, check_collider};
 use crate::shape::{Shape, ShapeView};
@@ -283,7 +283,7 @@ impl<D: Dim> Scene<D> {
             self.proxies.push(proxy);
             self.colliders.push(rest);
         }
-        living.sort_unstable();
+        sort_by(&mut living, Ord::cmp);
         ensure(living.windows(2).all(|two| two[0].0 != two[1].0), "two colliders have one age")?;
         living.into_iter().for_each(|(_, slot)| self.link(slot));
         Ok(())

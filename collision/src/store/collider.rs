@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::NONE;
-use crate::base::{Aabb, BodyId, Dim, Placement, Pose, Vector, VectorOps, tidy};
+use crate::base::{Aabb, BodyId, Dim, Placement, Pose, Vector, VectorOps, sort_by, tidy};
 use crate::geometry::{Convex, Core};
 use crate::shape::{PlacedShape, Shape};
 use crate::types::{Collider, Hears, Response};
@@ -149,7 +149,7 @@ impl<D: Dim> ColliderRest<D> {
     pub fn set_ignored(&mut self, bodies: &[BodyId]) {
         let ignore = &mut self.options.get_or_insert_default().ignore;
         *ignore = bodies.into();
-        ignore.sort_unstable();
+        sort_by(ignore, Ord::cmp);
         ignore.dedup();
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::chunk::{CHUNK_CELLS, Chunk, Value};
 use super::extents::Extents;
 use super::span::{Coords, Span};
-use crate::base::Dim;
+use crate::base::{Dim, sort_by, sort_by_key};
 
 /// What a chunk counts as, besides its cells: its share of a table that is half full.
 const ENTRY_BYTES: u64 = 80;
@@ -103,7 +103,7 @@ impl<D: Dim> Cells<D> {
     pub fn stored(&self, places: Span) -> Vec<(Coords, &Chunk)> {
         let mut reversed: Vec<Coords> =
             self.chunks.keys().filter(|place| places.contains(place.0)).map(|&Place([x, y, z])| [z, y, x]).collect();
-        reversed.sort_unstable();
+        sort_by(&mut reversed, Ord::cmp);
         reversed.into_iter().map(|[z, y, x]| ([x, y, z], self.chunk([x, y, z]))).collect()
     }
 
@@ -119,7 +119,7 @@ impl<D: Dim> Cells<D> {
         let gone = earlier.chunks.keys().filter(|place| !self.chunks.contains_key(place));
         let chunks = self.chunks.keys().chain(gone).map(|place| (place.0, self.chunk(place.0)));
         let mut changes: Vec<_> = chunks.filter(|&(place, chunk)| chunk != earlier.chunk(place)).collect();
-        changes.sort_unstable_by_key(|&(place, _)| place);
+        sort_by_key(&mut changes, |&(place, _)| place);
         changes
     }
 

@@ -1,7 +1,7 @@
 //! The world as lines that any renderer can draw.
 
 use super::World;
-use crate::base::{Aabb, Dim, Result, Vector, VectorOps, check};
+use crate::base::{Aabb, Dim, Result, Vector, VectorOps, check, sort_by};
 use crate::contacts::{Key, Record};
 use crate::scene::{FixtureId, QueryFilter};
 use crate::store::ColliderFlags;
@@ -76,7 +76,7 @@ impl<D: Dim> World<D> {
                 slots.push(slot);
             }
         });
-        slots.sort_unstable();
+        sort_by(&mut slots, Ord::cmp);
         slots.into_iter().for_each(|slot| self.draw_collider(slot, region, line));
         let (pairs, cells) = (&self.scene.contacts.pairs, &self.scene.contacts.cells);
         pairs.live.iter().chain(&pairs.resting).for_each(|record| self.draw_contact(record, region, line));
