@@ -43,6 +43,7 @@ impl<D: Dim> Findings<D> {
         let solid = fixture.solid && proxy.is(ColliderFlags::SOLID);
         let flags = flags | RecordFlags::SOLID.when(solid);
         match fixture.id {
+            FixtureId::Collider(other) if scene.ignores(collider, other) => {}
             FixtureId::Collider(other) => {
                 let slots = [collider.min(other), collider.max(other)];
                 let flags =

@@ -196,7 +196,7 @@ impl<'w, D: Dim> Mover<'w, D> {
     /// Starts on a body at a pose. Its parts are those of the colliders that walls stop.
     pub fn take_body(&mut self, body: u32, pose: Pose<D>) {
         self.take_nobody(QueryFilter { body, scope: Scope::Walls, ..QueryFilter::nobody() });
-        self.turn(pose.rotation);
+        self.turn(pose.rotation, 1.0);
         self.set_tolerance_at(pose.position);
     }
 
@@ -223,8 +223,8 @@ impl<'w, D: Dim> Mover<'w, D> {
         (self.bounds, self.min_extent) = (Aabb::empty(), f32::MAX);
     }
 
-    /// Gives the body's parts a rotation.
-    fn turn(&mut self, rotation: D::Rotation) {
+    /// Gives the body's parts a rotation, with those that travel on it as they are at a fraction of the step.
+    fn turn(&mut self, rotation: D::Rotation, fraction: f32) {
         self.clear_parts();
         let scene = self.scene;
         for collider in scene.chain(self.wanted.body) {
@@ -232,12 +232,17 @@ impl<'w, D: Dim> Mover<'w, D> {
             if proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC) {
                 let filter = (proxy.layer, proxy.mask);
                 self.wanted.filter = (self.wanted.filter.0 | filter.0, self.wanted.filter.1 | filter.1);
-                if !proxy.is(ColliderFlags::GENERAL) && rotation == scene.bodies[proxy.body as usize].rotation {
+                let pose = Pose { position: D::Vector::ZERO, rotation };
+                if fraction < 1.0
+                    && let Some(travel) = scene.travels_of(proxy.body).iter().find(|travel| travel.collider == collider)
+                {
+                    let placed = scene.colliders[collider as usize].shape.place(travel.placement(fraction, pose));
+                    self.add_parts(&placed, collider, filter);
+                } else if !proxy.is(ColliderFlags::GENERAL) && rotation == scene.bodies[proxy.body as usize].rotation {
                     let convex = Convex { core: Core::Aligned(proxy.core), radius: proxy.radius };
                     self.add_part(Part { convex, bounds: proxy.bounds(), collider, filter });
                 } else {
-                    let placed = scene.placed_at(collider, Pose { position: D::Vector::ZERO, rotation });
-                    self.add_parts(&placed, collider, filter);
+                    self.add_parts(&scene.placed_at(collider, pose), collider, filter);
                 }
             }
         }
@@ -294,7 +299,9 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     #[inline(always)]
     fn blocks(&self, part: &Part<D>, obstacle: &Obstacle<D>) -> bool {
-        obstacle.fixture.solid && self.scene.settings.masks.moves(part.filter, obstacle.fixture.filter)
+        obstacle.fixture.solid
+            && self.scene.settings.masks.moves(part.filter, obstacle.fixture.filter)
+            && !self.scene.ignores_fixture(part.collider, obstacle.fixture.id)
     }
 
     /// How a part stands to an obstacle, with the older collider on the negative side of a tie.

@@ -55,11 +55,12 @@ impl<D: Dim> Mover<'_, D> {
             .as_ref()
             .is_some_and(|(settings, state)| !settings.floats() && (!state.grounded() || state.dropping));
         let snap = character.as_ref().map(|(settings, _)| settings.up * -min(settings.snap, self.size));
+        let own_sweep = if self.scene.travels.is_empty() { 0.0 } else { self.rewind_travels(from.rotation, start) };
         let begun = if self.is_solid() { self.begin(request, snap.unwrap_or_default()) } else { None };
         let Some(mut at) = begun else {
             outcome.buried = self.is_solid();
             if outcome.buried {
-                self.turn(rotation);
+                self.turn(rotation, 1.0);
             } else {
                 outcome.pose.position = clamped(from.position + delta, limits::COORDINATE);
             }
@@ -70,9 +71,9 @@ impl<D: Dim> Mover<'_, D> {
         };
 
         let turn = Move::new(NONE, from, outcome.pose);
-        let turn = Some(&turn).filter(|_| rotation != from.rotation);
+        let turn = Some(&turn).filter(|_| rotation != from.rotation || own_sweep > 0.0);
         let substeps = match turn.is_some() || !(self.moves.is_empty() || start >= 1.0) {
-            true => self.substeps(at, delta, turn.map_or(0.0, |turn| turn.angle)),
+            true => self.substeps(at, delta, turn.map_or(0.0, |turn| turn.angle), own_sweep),
             false => Substeps { count: 1, overlap: 0.0 },
         };
         if let Some((settings, state)) = character.as_mut().filter(|(settings, _)| !settings.floats()) {
@@ -124,6 +125,18 @@ impl<D: Dim> Mover<'_, D> {
         outcome
     }
 
+    /// Takes the parts that travel on the body back to where they are as the move begins. Gives how far they will go.
+    #[inline(never)]
+    fn rewind_travels(&mut self, rotation: D::Rotation, start: f32) -> f32 {
+        let travels = self.scene.travels_of(self.wanted.body).iter();
+        let of_parts = travels.filter(|travel| self.parts.iter().any(|part| part.collider == travel.collider));
+        let sweep = of_parts.fold(0.0, |sweep, travel| max(sweep, travel.sweep)) * (1.0 - start);
+        if sweep > 0.0 {
+            self.turn(rotation, start);
+        }
+        sweep
+    }
+
     /// Gathers what the move will most likely need, and finds the soft planes. Gives where the move starts from,
     /// unless the body is buried.
     #[inline(always)]
@@ -155,7 +168,7 @@ impl<D: Dim> Mover<'_, D> {
         for index in 0..count {
             let times = [index, index + 1].map(|done| 1.0 - (1.0 - start) * (1.0 - done as f32 / count as f32));
             if let Some(turn) = turn {
-                self.turn(turn.pose_at((index + 1) as f32 / count as f32).rotation);
+                self.turn(turn.pose_at((index + 1) as f32 / count as f32).rotation, times[1]);
             }
             self.begin_substep(times[0], times[1], at);
             if turn.is_some() || overlap > 0.0 || !self.lists.soft.is_empty() {

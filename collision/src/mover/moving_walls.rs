@@ -5,9 +5,11 @@
 
 use super::Mover;
 use super::gather::add_obstacles;
-use crate::base::{Aabb, Dim, Pose, Vector, max, min, velocity_for};
+use crate::base::{Aabb, Dim, Pose, Vector, VectorOps, max, min, velocity_for};
 use crate::geometry::separation;
-use crate::scene::{Fixture, FixtureId, Scene};
+use crate::scene::{Fixture, FixtureId, Scene, Travel};
+use crate::shape::PlacedShape;
+use crate::store::NONE;
 
 const MAX_SUBSTEPS: f32 = 1024.0;
 /// A plane outlives its wall's reach until the substep ends, so a fast wall gets up to this many.
@@ -16,13 +18,15 @@ const MAX_STRAIGHT_SUBSTEPS: f32 = 16.0;
 /// Terrains are numbered from here, after all bodies.
 const TERRAINS: u32 = 1 << 31;
 
-/// A body that moved in this step, and is a wall or has turned; or a terrain that moved.
+/// A body that moved in this step, and is a wall or has turned; a collider that travelled on its body; or a terrain
+/// that moved.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Move<D: Dim> {
     pub body: u32,
     pub from: Pose<D>,
     pub to: Pose<D>,
     pub angle: f32,
+    pub travel: Option<Travel<D>>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +67,7 @@ pub(super) struct Substeps {
 impl<D: Dim> Move<D> {
     pub fn new(body: u32, from: Pose<D>, to: Pose<D>) -> Self {
         let angle = if from.rotation == to.rotation { 0.0 } else { D::angle_between(from.rotation, to.rotation) };
-        Self { body, from, to, angle }
+        Self { body, from, to, angle, travel: None }
     }
 
     /// For the terrain at a place in the list.
@@ -71,35 +75,60 @@ impl<D: Dim> Move<D> {
         Self::new(TERRAINS + index, Pose::at(from), Pose::at(to))
     }
 
-    /// The moves must be sorted by body.
-    pub fn of(moves: &[Self], body: u32) -> Option<&Self> {
-        moves.binary_search_by_key(&body, |each| each.body).ok().map(|index| &moves[index])
+    /// What moves are sorted by.
+    pub fn key(&self) -> (u32, u32) {
+        (self.body, self.travel.as_ref().map_or(NONE, |travel| travel.collider))
+    }
+
+    /// A collider's own move, or else its body's.
+    pub fn of_collider(moves: &[Self], body: u32, collider: u32) -> Option<&Self> {
+        Self::find(moves, (body, collider)).or_else(|| Self::find(moves, (body, NONE)))
+    }
+
+    fn find(moves: &[Self], key: (u32, u32)) -> Option<&Self> {
+        moves.binary_search_by_key(&key, Self::key).ok().map(|index| &moves[index])
+    }
+
+    /// Whether its points go any way but all together in a straight line.
+    pub fn bends(&self) -> bool {
+        self.angle > 0.0 || self.travel.is_some()
+    }
+
+    /// How far any point goes on the body.
+    pub fn sweep(&self) -> f32 {
+        self.travel.as_ref().map_or(0.0, |travel| travel.sweep)
     }
 
     #[inline]
     pub(super) fn of_fixture<'m>(moves: &'m [Self], scene: &Scene<D>, id: FixtureId) -> Option<&'m Self> {
         match id {
             _ if moves.is_empty() => None,
-            FixtureId::Collider(collider) => Self::of(moves, scene.proxies[collider as usize].body),
-            FixtureId::Cell { terrain, .. } => Self::of(moves, TERRAINS + terrain),
+            FixtureId::Collider(collider) => Self::of_collider(moves, scene.proxies[collider as usize].body, collider),
+            FixtureId::Cell { terrain, .. } => Self::find(moves, (TERRAINS + terrain, NONE)),
         }
     }
 
     pub fn pose_at(&self, fraction: f32) -> Pose<D> {
-        if fraction >= 1.0 {
-            return self.to;
-        }
-        let position = self.from.position + (self.to.position - self.from.position) * fraction;
-        let turns = self.angle > 0.0 && fraction > 0.0;
-        Pose {
-            position,
-            rotation: if turns { D::blend(self.from.rotation, self.to.rotation, fraction) } else { self.from.rotation },
+        self.from.blend(self.to, fraction)
+    }
+
+    /// A collider's shape on the way, given its body's pose then.
+    pub fn place<'w>(&self, scene: &'w Scene<D>, collider: u32, fraction: f32, body: Pose<D>) -> PlacedShape<'w, D> {
+        match &self.travel {
+            Some(travel) => scene.colliders[collider as usize].shape.place(travel.placement(fraction, body)),
+            None => scene.placed_at(collider, body),
         }
     }
 
     /// How far a point that is fixed to the body goes between two fractions of the step.
     pub fn carry(&self, start: f32, end: f32, point: D::Vector) -> D::Vector {
         let (from, to) = (self.pose_at(start), self.pose_at(end));
+        if let Some(travel) = &self.travel {
+            let (before, after) = (travel.placement(start, from), travel.placement(end, to));
+            let (rows, arm) = (before.inverse(), (point - before.center).widen());
+            let local = D::Vector::from_fn(|axis| rows[axis].dot(arm) as f32);
+            return after.center - before.center + (after.vector(local) - before.vector(local));
+        }
         let (travel, arm) = (to.position - from.position, point - from.position);
         if from.rotation == to.rotation {
             return travel;
@@ -111,6 +140,7 @@ impl<D: Dim> Move<D> {
 
     /// All that a collider covers on the way, given its bounds from the body's position.
     pub fn cover(&self, bounds: Aabb<D>) -> Aabb<D> {
+        let bounds = bounds.grown(self.sweep());
         let reach = bounds.reach();
         let turned =
             if self.angle < 1.0 { bounds.grown(self.angle * reach) } else { Aabb::point(D::Vector::ZERO).grown(reach) };
@@ -124,7 +154,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         let (scene, moves, wanted) = (self.scene, self.moves, self.wanted);
         scene.walls.each(region, &|collider| scene.bounds_of(collider), &mut |collider: u32| {
             let proxy = &scene.proxies[collider as usize];
-            if let Some(wall) = Move::of(moves, proxy.body)
+            if let Some(wall) = Move::of_collider(moves, proxy.body, collider)
                 && scene.settings.masks.pair(wanted.filter, (proxy.layer, proxy.mask))
             {
                 visit(self, collider, wall);
@@ -141,7 +171,7 @@ impl<'w, D: Dim> Mover<'w, D> {
                 &mut this.obstacles,
                 &region.swept(motion),
                 fixture,
-                &scene.placed_at(collider, pose),
+                &wall.place(scene, collider, end, pose),
                 motion,
             );
             this.substep.moves = true;
@@ -195,19 +225,21 @@ impl<'w, D: Dim> Mover<'w, D> {
         self.substep.start = self.substep.end;
     }
 
-    /// Enough substeps that no turn, of the shape by `angle` or of a wall, sinks in by more than half the shape's
-    /// smallest extent. The shortest way out is then the way back.
-    pub(super) fn substeps(&mut self, at: D::Vector, delta: D::Vector, angle: f32) -> Substeps {
-        let (reach, half) = (self.bounds.reach(), 0.5 * self.bounds.size().length());
-        let (mut sweep, mut curve, mut travel) = (angle * reach, 0.0, 0.0);
+    /// Enough substeps that no turn, of the shape by `angle` or of a wall, and no travel of a part by `own_sweep`, sinks
+    /// in by more than half the shape's smallest extent. The shortest way out is then the way back.
+    pub(super) fn substeps(&mut self, at: D::Vector, delta: D::Vector, angle: f32, own_sweep: f32) -> Substeps {
+        let (reach, half) = (self.bounds.reach() + own_sweep, 0.5 * self.bounds.size().length());
+        let (mut sweep, mut curve, mut travel) = (angle * reach + own_sweep, 0.0, 0.0);
         if !self.substep.is_over() && !self.moves.is_empty() {
             self.each_moving_wall(&self.region(at, delta), &mut |this, _, wall| {
-                let straight = (wall.to.position - wall.from.position).length();
-                let arm = (at - wall.from.position).length() + reach + delta.length() + straight;
+                let (turn, shift, offset) =
+                    wall.travel.map_or((0.0, 0.0, 0.0), |own| (own.angle, own.shift, own.arm()));
+                let (turn, straight) = (wall.angle + turn, (wall.to.position - wall.from.position).length() + shift);
+                let arm = (at - wall.from.position).length() + offset + reach + delta.length() + straight;
                 // The shape turns against the wall, and its own motion is seen from a frame that turns.
-                sweep = max(sweep, angle * reach + wall.angle * half);
-                curve = max(curve, wall.angle * (wall.angle * arm + 2.0 * (delta.length() + straight)));
-                travel = max(travel, (straight + wall.angle * arm) / this.size);
+                sweep = max(sweep, angle * reach + own_sweep + turn * half);
+                curve = max(curve, turn * (turn * arm + 2.0 * (delta.length() + straight)));
+                travel = max(travel, (straight + turn * arm) / this.size);
             });
             for wall in self.moving_terrains(&self.region(at, delta)) {
                 travel = max(travel, (wall.to.position - wall.from.position).length() / self.size);
@@ -232,7 +264,7 @@ impl<'w, D: Dim> Mover<'w, D> {
     /// The velocity of a fixture at a point, as the step ends.
     pub(super) fn velocity_of(&self, id: FixtureId, point: D::Vector) -> D::Vector {
         match (id, self.move_of(id)) {
-            (_, Some(wall)) if wall.angle > 0.0 => velocity_for(-wall.carry(1.0, 0.0, point), self.dt),
+            (_, Some(wall)) if wall.bends() => velocity_for(-wall.carry(1.0, 0.0, point), self.dt),
             (FixtureId::Collider(collider), _) => {
                 self.scene.motions[self.scene.proxies[collider as usize].body as usize].slid
             }

@@ -54,6 +54,7 @@ impl<D: Dim> Scene<D> {
         let (proxy, rest) = (&mut self.proxies[slot as usize], &mut self.colliders[slot as usize]);
         proxy.flags &= ColliderFlags::SILENCED | ColliderFlags::SILENCED_UNREAD;
         rest.shape = crate::shape::Shape::ball(1.0);
+        self.collider_targets.remove(slot);
         if rest.options.take().is_some() {
             [&mut self.ignoring, &mut self.merging, &mut self.stopping]
                 .into_iter()

@@ -69,15 +69,7 @@ impl<D: Dim> Scene<D> {
     }
 
     pub fn interpolated_pose(&self, body: u32, fraction: f32) -> Pose<D> {
-        let (from, to) = (self.previous.get(body).unwrap_or_else(|| self.pose_after_step(body)), self.pose_of(body));
-        if fraction == 1.0 {
-            return to;
-        }
-        let turns = from.rotation != to.rotation;
-        Pose {
-            position: from.position + (to.position - from.position) * fraction,
-            rotation: if turns { D::blend(from.rotation, to.rotation, fraction) } else { to.rotation },
-        }
+        self.previous.get(body).unwrap_or_else(|| self.pose_after_step(body)).blend(self.pose_of(body), fraction)
     }
 
     /// Call it before a step.

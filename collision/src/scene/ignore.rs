@@ -2,8 +2,9 @@
 //!
 //! A removed body stays in the lists, where its id matches nothing, and is left out whenever one is read.
 
-use super::Scene;
+use super::{FixtureId, Scene};
 use crate::base::{BodyId, Dim, Result};
+use crate::store::NONE;
 use crate::types::Collider;
 
 impl<D: Dim> Scene<D> {
@@ -11,6 +12,13 @@ impl<D: Dim> Scene<D> {
     #[inline(always)]
     pub fn ignores(&self, a: u32, b: u32) -> bool {
         !self.ignoring.is_empty() && self.either_ignores(a, b)
+    }
+
+    /// The same for a fixture. The shape of a query, which is no collider, ignores nothing.
+    #[inline(always)]
+    pub fn ignores_fixture(&self, collider: u32, fixture: FixtureId) -> bool {
+        !self.ignoring.is_empty()
+            && matches!(fixture, FixtureId::Collider(other) if collider != NONE && self.either_ignores(collider, other))
     }
 
     #[inline(never)]

@@ -12,6 +12,7 @@ mod refresh;
 mod sleep;
 mod terrain_edits;
 mod terrain_moves;
+mod travel;
 mod validate;
 
 pub(crate) use checks::{check_body, check_collider, check_fit, check_mass, check_scale};
@@ -19,6 +20,7 @@ pub(crate) use events::{BATCH, Reading, age};
 pub(crate) use gather::{Fixture, FixtureId, QueryFilter, Scope};
 pub(crate) use sleep::SleepTimer;
 pub(crate) use terrain_edits::{EditedCells, MOST_NOTES};
+pub(crate) use travel::Travel;
 
 use crate::base::{Aabb, Bits, Dim, Pose};
 use crate::contacts::Contacts;
@@ -57,6 +59,8 @@ pub(crate) struct Scene<D: Dim> {
     pub previous: Sparse<Pose<D>>,
     /// Sleepers that `move_to` has told to stay where they are in the next step.
     pub holding: Bits,
+    /// Where `move_collider_to` sends colliders in the next step, on their bodies.
+    pub collider_targets: Sparse<Pose<D>>,
     pub sleep_timer: SleepTimer,
 
     // The rest follows from the fields above, and no snapshot holds it.
@@ -77,6 +81,8 @@ pub(crate) struct Scene<D: Dim> {
     pub riders: Bits,
     /// All that each moving terrain covers in the present step.
     pub terrain_paths: Vec<Aabb<D>>,
+    /// Sorted by body and collider, and empty between steps.
+    pub travels: Vec<Travel<D>>,
     /// No collider has been wider than this.
     pub widest: f32,
     pub free_spaces: FreeSpaceCache<D>,

@@ -37,6 +37,9 @@ impl<D: Dim> Scene<D> {
             }
         }
         self.merging.iter().for_each(|collider| write(Extra::Merges { collider }));
+        for (collider, pose) in self.collider_targets.iter() {
+            write(Extra::ColliderTarget { collider, pose: pose.store() });
+        }
         for &EditedCells { collider, terrain, span } in &self.edited_cells {
             if self.proxies[collider as usize].static_tree != 0 {
                 write(Extra::EditedCells { collider, terrain: terrain.store(), corners: [span.low, span.high] });
@@ -157,6 +160,12 @@ impl<D: Dim> Scene<D> {
                 ensure(self.walked.get(body).is_some(), "a path has no character")?;
                 points.iter().try_for_each(|&point| check::point("a character's path", point).map(drop))?;
                 self.extend_trail(body, points);
+            }
+            Extra::ColliderTarget { collider, pose } => {
+                let (collider, target) = (self.living_collider(collider)?, Pose::load(pose));
+                let scale = self.bodies[self.proxies[collider as usize].body as usize].scale;
+                Self::check_collider_target(self.describe_collider(collider), target, scale)?;
+                self.collider_targets.set(collider, target);
             }
             Extra::Merges { collider } => {
                 let collider = self.living_collider(collider)?;

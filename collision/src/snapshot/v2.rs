@@ -41,6 +41,11 @@ pub(super) enum Extra<D: Dim> {
     Merges {
         collider: u32,
     },
+    /// Where a collider travels on its body in the next step.
+    ColliderTarget {
+        collider: u32,
+        pose: v1::Pose<D>,
+    },
     /// A box of cells that has changed near a sleeping collider since the last step.
     EditedCells {
         collider: u32,

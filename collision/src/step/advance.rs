@@ -2,7 +2,7 @@
 
 use super::Step;
 use super::integrate::Group;
-use crate::base::{Dim, Pose, prefetch, tidy, velocity_for, within_world};
+use crate::base::{Dim, Pose, prefetch, sort_by_key, tidy, velocity_for, within_world};
 use crate::geometry::{Plane, project};
 use crate::mover::{FastMove, FastPath, Move, Mover, Policy, Request};
 use crate::scene::Scene;
@@ -37,7 +37,7 @@ impl<D: Dim> Step<D> {
         scene.walls.forget_tree();
         scene.walls.build_tree(&|collider| {
             let proxy = &scene.proxies[collider as usize];
-            Move::of(&self.moves, proxy.body)
+            Move::of_collider(&self.moves, proxy.body, collider)
                 .map_or_else(|| scene.bounds_of(collider), |wall| wall.cover(proxy.bounds()))
         });
         self.walk_riders(scene);
@@ -76,7 +76,7 @@ impl<D: Dim> Step<D> {
         }
         if !self.new_moves.is_empty() {
             self.moves.append(&mut self.new_moves);
-            self.moves.sort_unstable_by_key(|each| each.body);
+            sort_by_key(&mut self.moves, Move::key);
         }
         self.travellers.bodies = bodies;
     }
@@ -138,6 +138,9 @@ impl<D: Dim> Step<D> {
         let is_wall = !motion.is_dynamic() && motion.min_extent > 0.0;
         if pose != from && (is_wall || rotation != from.rotation) {
             self.new_moves.push(Move::new(body, from, pose));
+        }
+        for &travel in scene.travels_of(body) {
+            self.new_moves.push(Move { travel: Some(travel), ..Move::new(body, from, pose) });
         }
         for collider in scene.active_colliders(body) {
             let proxy = &scene.proxies[collider as usize];

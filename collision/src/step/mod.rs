@@ -72,6 +72,9 @@ impl<D: Dim> Scene<D> {
     #[inline(never)]
     pub fn step(&mut self, dt: f32, scratch: &mut Scratch<D>) -> Diagnostics {
         let step = scratch.0.get_or_insert_default();
+        if !self.collider_targets.is_empty() {
+            self.begin_travels();
+        }
         step.begin(self, dt);
         step.advance(self);
         step.sweep(self);
@@ -93,6 +96,7 @@ impl<D: Dim> Scene<D> {
     /// Says whether to give back the step's memory.
     fn end_step(&mut self, diagnostics: Diagnostics) -> bool {
         self.teleported.clear();
+        self.travels.clear();
         self.note_moves();
         // An overcrowded step missed contacts, which sleep would go on missing.
         let asleep = if diagnostics.overcrowded { 0 } else { self.settle() };

@@ -23,6 +23,7 @@ bitflags::bitflags! {
         const PLAIN = 1 << 6;
         const SEVERAL_COLLIDERS = 1 << 7;
         const CHARACTER = 1 << 8;
+        /// It travels to a pose in the next step or, during a step, one of its colliders does.
         const HAS_TARGET = 1 << 9;
         /// In the scene's set of that name.
         const UNSTEPPED = 1 << 15;

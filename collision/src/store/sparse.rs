@@ -52,6 +52,11 @@ impl<T: Copy> Sparse<T> {
         self.members.words().for_each(|word| self.members.set_word(word, self.members.word(word) & kept.word(word)));
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
     pub fn clear(&mut self) {
         self.members.clear();
     }

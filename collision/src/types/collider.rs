@@ -70,7 +70,7 @@ pub struct Collider<D: Dim> {
     /// Bodies that it never meets, whatever the masks say: no event and no push, either way. A body that is removed
     /// drops out of the list. Queries take no notice of it.
     #[serde(default)]
-    pub(crate) ignore: Vec<BodyId>,
+    pub ignore: Vec<BodyId>,
     /// Whether it hears one Enter and one Exit for each other body and each kind of a terrain, however many of their
     /// colliders or cells it crosses. Merging colliders of one body that have the same layer, mask and response hear
     /// as one.
@@ -180,6 +180,12 @@ impl<D: Dim> Collider<D> {
     #[doc(alias = "conveyor")]
     pub fn surface_velocity(self, velocity: impl Into<D::Vector>) -> Self {
         Self { surface_velocity: velocity.into(), ..self }
+    }
+
+    /// Adds a body that it never meets: a bullet's shooter.
+    pub fn ignore(mut self, body: BodyId) -> Self {
+        self.ignore.push(body);
+        self
     }
 
     /// Merges its events: one Enter and one Exit for a whole ladder.

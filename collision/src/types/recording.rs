@@ -53,4 +53,5 @@ pub enum Call<D: Dim> {
     Clear,
     Restore { snapshot: Vec<u8> },
     MoveTerrainTo { terrain: TerrainId, origin: D::Vector },
+    MoveColliderTo { collider: ColliderId, offset: D::Vector, rotation: D::Rotation },
 }

@@ -200,7 +200,11 @@ impl<D: Dim> World<D> {
         let (slot, scale) = (self.scene.body_slot(body)?, check_scale(scale.into())?);
         if scale != self.scene.bodies[slot as usize].scale {
             let mass = self.scene.motions[slot as usize].mass;
-            self.scene.chain(slot).try_for_each(|slot| check_fit(&self.scene.describe_collider(slot), scale, mass))?;
+            for slot in self.scene.chain(slot) {
+                let collider = self.scene.describe_collider(slot);
+                check_fit(&collider, scale, mass)?;
+                self.scene.check_pending_target(slot, &collider, scale)?;
+            }
             self.record(|| Call::SetScale { body, scale });
             self.scene.wake(slot);
             let was_active = self.scene.motions[slot as usize].flags.contains(BodyFlags::ACTIVE);

@@ -1,8 +1,8 @@
 //! Adding, removing, reading and changing colliders.
 
 use super::World;
-use crate::base::{BodyId, ColliderId, Dim, Result};
-use crate::scene::check_collider;
+use crate::base::{BodyId, ColliderId, Dim, Pose, Result, sort_by};
+use crate::scene::{Scene, check_collider};
 use crate::store::NONE;
 use crate::types::{Call, Collider};
 
@@ -67,14 +67,38 @@ impl<D: Dim> World<D> {
         self.replace_collider(collider, edited)
     }
 
+    /// Sends a collider to an offset and a rotation on its body during the next step: a sword in a hand, a hitbox on
+    /// a limb. As with [`move_to`](Self::move_to), this is real motion: it sweeps, carries riders and shoves.
+    #[doc(alias = "animate")]
+    pub fn move_collider_to(
+        &mut self,
+        collider: ColliderId,
+        offset: impl Into<D::Vector>,
+        rotation: D::Rotation,
+    ) -> Result<()> {
+        let (slot, now, target) =
+            (collider.0.slot, self.collider(collider)?, Pose { position: offset.into(), rotation });
+        let (owner, stays) =
+            (self.scene.proxies[slot as usize].body, (now.offset, now.rotation) == (target.position, rotation));
+        Scene::check_collider_target(now, target, self.scene.bodies[owner as usize].scale)?;
+        self.record(|| Call::MoveColliderTo { collider, offset: target.position, rotation });
+        if stays {
+            self.scene.collider_targets.remove(slot)
+        } else {
+            self.scene.collider_targets.set(slot, target)
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     pub(crate) fn replace_collider(&mut self, collider: ColliderId, mut edited: Collider<D>) -> Result<()> {
         let slot = collider.0.slot;
-        edited.ignore.sort_unstable();
+        sort_by(&mut edited.ignore, Ord::cmp);
         edited.ignore.dedup();
         if edited != self.scene.describe_collider(slot) {
             let owner = self.scene.proxies[slot as usize].body;
             self.check_collider_for(owner, &edited)?;
+            self.scene.check_pending_target(slot, &edited, self.scene.bodies[owner as usize].scale)?;
             self.record(|| Call::EditCollider { collider, to: edited.clone() });
             self.scene.wake(owner);
             self.scene.colliders[slot as usize].assign(&mut self.scene.proxies[slot as usize], edited);

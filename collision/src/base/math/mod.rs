@@ -65,4 +65,16 @@ impl<D: Dim> Pose<D> {
     pub fn rotated(self, rotation: D::Rotation) -> Self {
         Self { rotation, ..self }
     }
+
+    /// A fraction of the way to another, turning the shorter way round. Both ends are exact.
+    pub(crate) fn blend(self, to: Self, fraction: f32) -> Self {
+        if fraction >= 1.0 {
+            return to;
+        }
+        let turns = self.rotation != to.rotation && fraction > 0.0;
+        Self {
+            position: self.position + (to.position - self.position) * fraction,
+            rotation: if turns { D::blend(self.rotation, to.rotation, fraction) } else { self.rotation },
+        }
+    }
 }

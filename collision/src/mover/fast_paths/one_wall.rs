@@ -69,8 +69,10 @@ impl<D: Dim> FastPath<'_, D> {
                 Separation { point: found.point + at, ..found.flipped() }
             },
         );
-        let blocks =
-            fixture.solid && fixture.one_way.is_none() && scene.settings.masks.moves(self.filter(), fixture.filter);
+        let blocks = fixture.solid
+            && fixture.one_way.is_none()
+            && scene.settings.masks.moves(self.filter(), fixture.filter)
+            && !scene.ignores_fixture(self.collider, fixture.id);
         if !blocks || separation(from).gap <= -self.tolerance.rest() {
             return None;
         }

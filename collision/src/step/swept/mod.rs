@@ -72,6 +72,7 @@ impl<D: Dim> Step<D> {
             let [of_a, of_b] = [a, b].map(|slot| &scene.proxies[slot as usize]);
             if (of_a.flags | of_b.flags).contains(ColliderFlags::SWEPT)
                 && Tag::of(of_a).pairs_with(&Tag::of(of_b), scene.settings.masks)
+                && !scene.ignores(a, b)
             {
                 pairs.push(u64::from(a) << 32 | u64::from(b));
             }
@@ -98,6 +99,7 @@ impl<D: Dim> Step<D> {
                 if ((proxy.flags | of_other.flags).contains(ColliderFlags::SWEPT)
                     || shares(scene, [own, other]).is_some())
                     && Tag::of(proxy).pairs_with(&Tag::of(of_other), scene.settings.masks)
+                    && !scene.ignores(own, other)
                 {
                     new_pairs.push(u64::from(own.min(other)) << 32 | u64::from(own.max(other)));
                 }

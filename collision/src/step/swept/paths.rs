@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::base::{Aabb, Dim, Pose, Vector, max, min, within_world};
+use crate::base::{Aabb, Dim, Pose, Vector, max, min, sort_by_key, within_world};
 use crate::geometry::Separation;
 use crate::mover::Move;
 use crate::scene::Scene;
@@ -65,7 +65,7 @@ impl<D: Dim> Paths<D> {
     }
 
     pub fn sort_wishes(&mut self) {
-        self.wishes.sort_unstable_by_key(|wish| wish.0);
+        sort_by_key(&mut self.wishes, |wish| wish.0);
     }
 
     /// The motion that a dynamic body set out to make, and how far its ground carried it.
@@ -112,7 +112,9 @@ impl<D: Dim> Paths<D> {
     pub(super) fn path<'w>(&self, scene: &'w Scene<D>, moves: &[Move<D>], collider: u32) -> SweptPath<'w, D> {
         let proxy = &scene.proxies[collider as usize];
         let points = self.points(scene, proxy.body);
-        let turn = Move::of(moves, proxy.body).filter(|turn| turn.angle > 0.0).map(|&turn| (scene, collider, turn));
+        let turn = Move::of_collider(moves, proxy.body, collider)
+            .filter(|turn| turn.bends())
+            .map(|&turn| (scene, collider, turn));
         SweptPath {
             placed: scene.colliders[collider as usize].placed(proxy, D::Vector::ZERO),
             bounds: proxy.bounds(),
@@ -155,14 +157,14 @@ impl<'w, D: Dim> SweptPath<'w, D> {
         self.points.iter().fold(Aabb::empty(), |all, point| all.union(bounds.moved(point.1)))
     }
 
-    /// How far its farthest point goes by turning, over the whole step.
+    /// How far its farthest point goes by turning and by travelling on its body, over the whole step.
     fn spin(&self) -> f32 {
-        self.turn.map_or(0.0, |(.., turn)| turn.angle * self.bounds.reach())
+        self.turn.map_or(0.0, |(.., turn)| turn.angle * (self.bounds.reach() + turn.sweep()) + turn.sweep())
     }
 
     fn placed_at(&self, time: f32) -> PlacedShape<'w, D> {
         self.turn.map_or(self.placed, |(scene, collider, turn)| {
-            scene.placed_at(collider, Pose { position: D::Vector::ZERO, ..turn.pose_at(time) })
+            turn.place(scene, collider, time, Pose { position: D::Vector::ZERO, ..turn.pose_at(time) })
         })
     }
 

@@ -195,10 +195,17 @@ impl Driver {
             5 | 6 => world.set_velocity(body, self.vector::<D>(-20.0, 20.0))?,
             7 => world.set_mass(body, self.rng.chance(0.7).then(|| self.number(0.1, 100.0)))?,
             8 => world.set_enabled(body, self.rng.chance(0.7))?,
+            9 | 10 if self.rng.chance(0.3) => {
+                world.move_collider_to(collider, self.vector::<D>(-1.0, 1.0), self.rotation::<D>())?
+            }
             9 => world.set_user_data(body, self.rng.bits())?,
             10 => world.move_to(body, self.place::<D>(), self.rotation::<D>())?,
             11 => return world.add_collider(body, self.collider()).map(text),
             12 => world.remove_collider(collider)?,
+            13 if self.rng.chance(0.5) => {
+                let other = self.id(world.bodies());
+                world.edit_collider(collider, |collider| collider.ignore.push(other))?;
+            }
             13 | 14 => world.edit_collider(collider, |collider| self.change_collider(collider))?,
             15 => world.set_character(body, self.rng.chance(0.8).then(|| self.character()))?,
             16 => return world.move_character(body, self.vector::<D>(-2.0, 2.0)).map(text),
