@@ -56,6 +56,10 @@ impl<Id: Named> Register<Id> {
         self.living.get(name).copied().ok_or_else(missing)
     }
 
+    pub fn ids<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Result<Vec<Id>> {
+        names.into_iter().map(|name| self.id(name)).collect()
+    }
+
     pub fn name(&self, id: Id) -> Cow<'_, str> {
         self.ever.get(&id).map_or_else(|| id.default_name().into(), Cow::from)
     }

@@ -5,6 +5,7 @@ mod conventions;
 mod crowds;
 mod drawing;
 mod files;
+mod gameplay;
 mod manual;
 mod queries;
 mod real_files;

@@ -2,8 +2,8 @@
 
 use jostle::glam::Quat;
 use jostle::{
-    Body, Cell, Character, Collider, Dim, Dim2, Dim3, Hears, Kind, KindId, Masks, Part, Settings, Shape, Unloaded,
-    Vector, World,
+    Body, Cell, Character, Collider, Dim, Dim2, Dim3, EventOrder, Hears, Kind, KindId, Masks, Part, Settings, Shape,
+    Unloaded, Vector, World,
 };
 
 use crate::run;
@@ -88,13 +88,16 @@ impl Dice {
     fn collider<D: Sampled>(&mut self) -> Collider<D> {
         let collider = if self.one_in(3) { Collider::trigger(self.shape()) } else { Collider::solid(self.shape()) };
         let mut collider = collider.layer(1 + self.below(3) as u32).user_data(self.user_data());
-        match self.below(9) {
+        match self.below(11) {
             0 => collider = collider.at(self.vector::<D>() * 0.2).rotated(D::rotation(self)),
             1 => collider.mask = self.below(4) as u32,
             2 => collider.swept = true,
             3 => collider.one_way = Some(self.vector::<D>()),
             4 => collider.enabled = false,
             5 => collider.hears = [Hears::Cells, Hears::Colliders, Hears::Nothing][self.below(3)],
+            6 => collider.merge = true,
+            7 => collider.stops = true,
+            8 => collider.surface_velocity = self.vector::<D>(),
             _ => {}
         }
         collider
@@ -102,7 +105,12 @@ impl Dice {
 
     fn character<D: Dim>(&mut self) -> Character<D> {
         let character = Character::default().step_height(self.size()).snap(self.size()).max_slope(self.size() * 50.0);
-        if self.one_in(3) { character.up(self.vector::<D>()).edge_guard() } else { character }
+        match self.below(6) {
+            0 | 1 => character.up(self.vector::<D>()).edge_guard(),
+            2 => character.floating(),
+            3 => character.bodies_as_ground().corner_correction(self.size()),
+            _ => character,
+        }
     }
 
     fn body<D: Sampled>(&mut self) -> Body<D> {
@@ -125,6 +133,7 @@ impl Dice {
             _ => Part::solid(),
         };
         let kind = Kind::default().named(["", "rock", "\"\\\n"][self.below(3)]).user_data(self.user_data());
+        let kind = if self.one_in(4) { kind.surface_velocity(self.vector::<D>()) } else { kind };
         std::iter::repeat_n(part, self.below(3)).fold(kind.data(vec![255; self.below(3)]), Kind::with)
     }
 }
@@ -134,7 +143,7 @@ fn call<D: Sampled>(world: &mut World<D>, dice: &mut Dice, saved: &mut Vec<u8>) 
     let body = dice.pick(world.bodies());
     let collider = body.and_then(|body| dice.pick(world.colliders(body).unwrap()));
     let walker = dice.pick(world.bodies().filter(|&body| world.character(body).unwrap().is_some()));
-    Some(match dice.below(46) {
+    Some(match dice.below(47) {
         0..6 => world.insert(dice.body()).map(drop),
         6..12 => world.step([0.0, 0.1, 0.1, 1.0 / 60.0][dice.below(4)]).map(drop),
         12 => world.remove(body?),
@@ -145,10 +154,15 @@ fn call<D: Sampled>(world: &mut World<D>, dice: &mut Dice, saved: &mut Vec<u8>) 
         17 => world.set_mass(body?, dice.one_in(2).then(|| dice.size())),
         18 => world.set_enabled(body?, dice.one_in(2)),
         19 => world.set_user_data(body?, dice.user_data()),
+        20 if dice.one_in(2) => world.move_collider_to(collider?, dice.vector::<D>() * 0.2, D::rotation(dice)),
         20 => world.move_to(body?, dice.vector::<D>(), D::rotation(dice)),
         21 => world.add_collider(body?, dice.collider()).map(drop),
         22 => world.remove_collider(collider?),
         23 => world.edit_collider(collider?, |collider| *collider = dice.collider()),
+        24 if dice.one_in(2) => {
+            let other = dice.pick(world.bodies())?;
+            world.edit_collider(collider?, |collider| collider.ignore.push(other))
+        }
         24 => world.edit_collider(collider?, |collider| collider.swept ^= true),
         25 => world.set_character(body?, dice.one_in(2).then(|| dice.character())),
         26 => world.move_character(walker?, dice.vector::<D>()).map(drop),
@@ -161,12 +175,13 @@ fn call<D: Sampled>(world: &mut World<D>, dice: &mut Dice, saved: &mut Vec<u8>) 
         29 => world.shift_origin(dice.vector::<D>() * 0.1),
         30 => {
             let masks = [Masks::Mutual, Masks::Directional][dice.below(2)];
-            world.set_settings(
-                Settings::default().iterations(dice.below(9) as u32).masks(masks).tolerance(dice.size() / 1e3),
-            )
+            let order = [EventOrder::Creation, EventOrder::Time][dice.below(2)];
+            let mut settings = Settings::default().iterations(dice.below(9) as u32).masks(masks).order(order);
+            settings.interpolation = dice.one_in(2);
+            world.set_settings(settings.tolerance(dice.size() / 1e3))
         }
         31 => {
-            *saved = world.snapshot();
+            *saved = if dice.one_in(2) { world.snapshot() } else { world.rollback_snapshot() };
             Ok(())
         }
         32 if dice.one_in(4) => world.restore(saved),
@@ -176,6 +191,7 @@ fn call<D: Sampled>(world: &mut World<D>, dice: &mut Dice, saved: &mut Vec<u8>) 
         }
         34 if world.terrains().count() < 2 => world.insert_terrain(D::Vector::splat(0.5 + dice.size())).map(drop),
         35 if dice.one_in(4) => world.remove_terrain(dice.pick(world.terrains())?),
+        36 => world.terrain_mut(dice.pick(world.terrains())?).ok()?.move_to(dice.vector::<D>() * 0.1),
         _ => return call_on_terrain(world, dice),
     })
 }

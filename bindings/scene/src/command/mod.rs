@@ -54,11 +54,14 @@ pub(crate) enum Command<D: Dim> {
     Nearest(With<Nearest<D>>),
     Fits(With<Fits<D>>),
     Get(String),
+    Interpolate(With<Interpolate>),
     Contacts(String),
     Settings(Object<SettingsDesc>),
     ShiftOrigin(Xyz<D>),
     Clear(Object<Nothing>),
     Save(String),
+    KeepLevel(Object<Nothing>),
+    SaveRollback(String),
     Restore(TextOr<Snapshot>),
     Hash(Object<Nothing>),
 }
@@ -141,12 +144,43 @@ pub(crate) struct AddCollider<D: Dim> {
     pub collider: Object<ColliderDesc<D>>,
 }
 
+/// What is left out stays as it is.
 #[derive(Deserialize)]
-#[serde(bound = "", deny_unknown_fields)]
-pub(crate) struct MoveTo<D: Dim> {
-    pub body: String,
-    pub position: Option<Xyz<D>>,
-    pub rotation: Option<Turn<D>>,
+#[serde(bound = "", try_from = "MoveToKeys<D>")]
+pub(crate) enum MoveTo<D: Dim> {
+    Body { body: String, position: Option<Xyz<D>>, rotation: Option<Turn<D>> },
+    Collider { collider: String, offset: Option<Xyz<D>>, rotation: Option<Turn<D>> },
+    Terrain { terrain: String, origin: Xyz<D> },
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "", deny_unknown_fields, expecting = "a move")]
+struct MoveToKeys<D: Dim> {
+    body: Option<String>,
+    position: Option<Xyz<D>>,
+    collider: Option<String>,
+    offset: Option<Xyz<D>>,
+    rotation: Option<Turn<D>>,
+    terrain: Option<String>,
+    origin: Option<Xyz<D>>,
+}
+
+impl<D: Dim> TryFrom<MoveToKeys<D>> for MoveTo<D> {
+    type Error = &'static str;
+
+    fn try_from(keys: MoveToKeys<D>) -> Result<Self, Self::Error> {
+        let MoveToKeys { body, position, collider, offset, rotation, terrain, origin } = keys;
+        match ((body, position), (collider, offset), (terrain, origin)) {
+            ((Some(body), position), (None, None), (None, None)) => Ok(Self::Body { body, position, rotation }),
+            ((None, None), (Some(collider), offset), (None, None)) => Ok(Self::Collider { collider, offset, rotation }),
+            ((None, None), (None, None), (Some(terrain), Some(origin))) if rotation.is_none() => {
+                Ok(Self::Terrain { terrain, origin })
+            }
+            _ => Err(
+                "expected `body` with `position` and `rotation`, `collider` with `offset` and `rotation`, or `terrain` with `origin`",
+            ),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -163,6 +197,13 @@ pub(crate) struct DryRun<D: Dim> {
     pub deltas: Vec<Xyz<D>>,
     pub position: Option<Xyz<D>>,
     pub character: Option<Object<CharacterDesc<D>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Interpolate {
+    pub body: String,
+    pub fraction: f32,
 }
 
 #[derive(Deserialize)]

@@ -7,9 +7,10 @@ use super::collider::ColliderDesc;
 use super::value::{Object, Turn, UserData, Xyz, assign, nullable};
 use crate::error::{Result, Within};
 use crate::files::Files;
-use crate::names::collider_name;
+use crate::names::{Register, collider_name};
 
-/// A character's settings: any of `up`, `step_height`, `max_slope`, `snap` and `edge_guard`.
+/// A character's settings: any of `up`, `step_height`, `max_slope`, `snap`, `edge_guard`, `floating`,
+/// `bodies_as_ground` and `corner_correction`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(bound = "", deny_unknown_fields, expecting = "a character")]
 pub struct CharacterDesc<D: Dim> {
@@ -18,6 +19,9 @@ pub struct CharacterDesc<D: Dim> {
     max_slope: Option<f32>,
     snap: Option<f32>,
     edge_guard: Option<bool>,
+    floating: Option<bool>,
+    bodies_as_ground: Option<bool>,
+    corner_correction: Option<f32>,
 }
 
 impl<D: Dim> CharacterDesc<D> {
@@ -29,6 +33,9 @@ impl<D: Dim> CharacterDesc<D> {
         assign(&mut character.max_slope, self.max_slope);
         assign(&mut character.snap, self.snap);
         assign(&mut character.edge_guard, self.edge_guard);
+        assign(&mut character.floating, self.floating);
+        assign(&mut character.bodies_as_ground, self.bodies_as_ground);
+        assign(&mut character.corner_correction, self.corner_correction);
         character
     }
 }
@@ -52,22 +59,49 @@ pub struct BodyDesc<D: Dim> {
     colliders: Option<Vec<Object<ColliderDesc<D>>>>,
 }
 
+/// A body, and the names that go with it.
+pub(crate) struct BuiltBody<'a, D: Dim> {
+    pub body: Body<D>,
+    pub name: Option<&'a str>,
+    /// By collider: the name that it was given.
+    pub names: Vec<Option<String>>,
+    /// By collider: the place of its description, and the bodies that it is to ignore.
+    ignored: Vec<(usize, &'a [String])>,
+}
+
+impl<D: Dim> BuiltBody<'_, D> {
+    /// Gives each collider the bodies that it ignores. It never meets its own body anyway.
+    pub fn look_up_ignored(&mut self, bodies: &Register<BodyId>) -> Result<()> {
+        for (collider, &(index, names)) in self.body.colliders.iter_mut().zip(&self.ignored) {
+            let others = names.iter().filter(|name| Some(name.as_str()) != self.name);
+            collider.ignore = bodies.ids(others).within(format_args!("colliders[{index}].ignore"))?;
+        }
+        Ok(())
+    }
+
+    pub fn ignores_any(&self) -> bool {
+        self.ignored.iter().any(|(_, names)| !names.is_empty())
+    }
+}
+
 impl<D: Dim> BodyDesc<D> {
     /// Its name, if it was given one.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
 
-    /// The body, and the name that each of its colliders was given.
-    pub fn build(&self, files: &mut Files) -> Result<(Body<D>, Vec<Option<String>>)> {
-        let (mut body, mut names) = (Body::fixed(), Vec::new());
-        self.assign_to(&mut body);
+    pub(crate) fn build(&self, files: &mut Files) -> Result<BuiltBody<'_, D>> {
+        let mut built = BuiltBody { body: Body::fixed(), name: self.name(), names: Vec::new(), ignored: Vec::new() };
+        self.assign_to(&mut built.body);
         for (index, Object(given)) in self.colliders.iter().flatten().enumerate() {
             let pieces = given.shape.pieces(files).within(format_args!("colliders[{index}].shape"))?;
-            names.extend((0..pieces.len()).map(|piece| given.name().map(|name| collider_name(name, piece))));
-            body.colliders.extend(pieces.into_iter().map(|piece| given.with_piece(piece)));
+            for (number, piece) in pieces.into_iter().enumerate() {
+                built.names.push(given.name().map(|name| collider_name(name, number)));
+                built.ignored.push((index, given.ignored()));
+                built.body.colliders.push(given.with_piece(piece));
+            }
         }
-        Ok((body, names))
+        Ok(built)
     }
 
     /// Sets all but the colliders, which can fail to build.
@@ -106,6 +140,7 @@ impl<D: Dim> BodyEdit<D> {
         let given = &self.0;
         let mut body = world.body(id)?;
         given.assign_to(&mut body);
+        body.colliders.iter_mut().for_each(|collider| collider.ignore.clear());
         // The setters check one value each. A world of its own checks them together, before any is kept.
         World::default().insert(body.clone())?;
 

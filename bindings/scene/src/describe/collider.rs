@@ -1,6 +1,6 @@
 //! Colliders, and changes to them.
 
-use jostle::{Collider, ColliderId, Dim, Hears, Response, Shape, Vector, World};
+use jostle::{BodyId, Collider, ColliderId, Dim, Hears, Response, Shape, Vector, World};
 use serde::Deserialize;
 
 use super::shape::ShapeDesc;
@@ -8,6 +8,7 @@ use super::value::{Turn, UserData, Xyz, assign, nullable};
 use crate::dim::after;
 use crate::error::{Result, Within};
 use crate::files::Files;
+use crate::names::Register;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case", variant_identifier)]
@@ -46,7 +47,7 @@ impl From<HearsWord> for Hears {
 }
 
 /// A collider: `shape`, and any of `name`, `offset`, `rotation`, `response`, `layer`, `mask`, `enabled`, `swept`,
-/// `one_way`, `hears` and `user_data`.
+/// `one_way`, `hears`, `ignore`, `stops`, `merge`, `surface_velocity` and `user_data`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(bound = "", try_from = "Keys<D>")]
 pub struct ColliderDesc<D: Dim> {
@@ -74,11 +75,15 @@ pub(crate) struct Keys<D: Dim> {
     #[serde(default, deserialize_with = "nullable")]
     one_way: Option<Option<Xyz<D>>>,
     hears: Option<HearsWord>,
+    ignore: Option<Vec<String>>,
+    stops: Option<bool>,
+    merge: Option<bool>,
+    surface_velocity: Option<Xyz<D>>,
     user_data: Option<UserData>,
 }
 
 impl<D: Dim> Keys<D> {
-    /// Sets all but the shape, which can fail to build.
+    /// Sets all but the shape and the bodies to ignore, which can fail.
     pub fn assign_to(&self, collider: &mut Collider<D>) {
         assign(&mut collider.offset, self.offset.map(|offset| offset.0));
         assign(&mut collider.rotation, self.rotation.map(|rotation| rotation.0));
@@ -89,6 +94,9 @@ impl<D: Dim> Keys<D> {
         assign(&mut collider.swept, self.swept);
         assign(&mut collider.one_way, self.one_way.map(|facing| facing.map(|facing| facing.0)));
         assign(&mut collider.hears, self.hears);
+        assign(&mut collider.merge, self.merge);
+        assign(&mut collider.stops, self.stops);
+        assign(&mut collider.surface_velocity, self.surface_velocity.map(|velocity| velocity.0));
         assign(&mut collider.user_data, self.user_data.map(|data| data.0));
     }
 }
@@ -115,8 +123,15 @@ impl<D: Dim> ColliderDesc<D> {
         self.rest.name.as_deref()
     }
 
-    pub fn build(&self, files: &mut Files) -> Result<Collider<D>> {
-        Ok(self.with_shape(self.shape.build(files).within("shape")?))
+    /// The names of the bodies that it ignores.
+    pub fn ignored(&self) -> &[String] {
+        self.rest.ignore.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn build(&self, files: &mut Files, bodies: &Register<BodyId>) -> Result<Collider<D>> {
+        let mut collider = self.with_shape(self.shape.build(files).within("shape")?);
+        collider.ignore = bodies.ids(self.ignored()).within("ignore")?;
+        Ok(collider)
     }
 
     /// The collider for one of its shape's pieces.
@@ -139,10 +154,18 @@ impl<D: Dim> ColliderDesc<D> {
 
 impl<D: Dim> ColliderEdit<D> {
     /// Makes all of the changes, or none.
-    pub fn apply(&self, world: &mut World<D>, collider: ColliderId, files: &mut Files) -> Result<()> {
+    pub(crate) fn apply(
+        &self,
+        world: &mut World<D>,
+        collider: ColliderId,
+        files: &mut Files,
+        bodies: &Register<BodyId>,
+    ) -> Result<()> {
+        let ignore = self.0.ignore.as_ref().map(|names| bodies.ids(names)).transpose().within("ignore")?;
         let shape = self.0.shape.as_ref().map(|shape| shape.build(files)).transpose()?;
         Ok(world.edit_collider(collider, |collider| {
             assign(&mut collider.shape, shape);
+            assign(&mut collider.ignore, ignore);
             self.0.assign_to(collider);
         })?)
     }

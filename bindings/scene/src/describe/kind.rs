@@ -13,7 +13,8 @@ use crate::error::{Refusal, Result};
 use crate::files::Files;
 
 /// A kind of cell: `response`, any of `layer`, `mask`, `one_way` and `query_only`, and at most one of `boxes`, `convex`
-/// and `shape` (with `offset`); or `parts`, a list of such. Either form takes `name`, `user_data` and `data`.
+/// and `shape` (with `offset`); or `parts`, a list of such. Either form takes `name`, `user_data`, `data` and
+/// `surface_velocity`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(bound = "", try_from = "Keys<D>")]
 pub struct KindDesc<D: Dim>(Keys<D>);
@@ -34,6 +35,7 @@ struct Keys<D: Dim> {
     name: Option<String>,
     user_data: Option<UserData>,
     data: Option<Bytes>,
+    surface_velocity: Option<Xyz<D>>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,10 +67,14 @@ impl<D: Dim> TryFrom<Keys<D>> for KindDesc<D> {
             return Err("beside `parts`, `response`, `layer`, `mask`, `one_way` and `query_only` go in each part");
         }
         let whole = |part: &Keys<D>| {
-            part.parts.is_some() || part.name.is_some() || part.user_data.is_some() || part.data.is_some()
+            part.parts.is_some()
+                || part.name.is_some()
+                || part.user_data.is_some()
+                || part.data.is_some()
+                || part.surface_velocity.is_some()
         };
         if parts.iter().any(|part| whole(&part.0.0)) {
-            return Err("`parts`, `name`, `user_data` and `data` go on the kind, not in a part");
+            return Err("`parts`, `name`, `user_data`, `data` and `surface_velocity` go on the kind, not in a part");
         }
         Ok(Self(keys))
     }
@@ -90,6 +96,7 @@ impl<D: Dim> KindDesc<D> {
         assign(&mut kind.name, self.name());
         assign(&mut kind.user_data, self.0.user_data.map(|data| data.0));
         assign(&mut kind.data, self.0.data.clone().map(|data| data.0));
+        assign(&mut kind.surface_velocity, self.0.surface_velocity.map(|velocity| velocity.0));
         Ok(kind)
     }
 }

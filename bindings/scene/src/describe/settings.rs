@@ -1,17 +1,19 @@
 //! A world's settings.
 
-use jostle::{Masks, Settings};
+use jostle::{EventOrder, Masks, Settings};
 use serde::Deserialize;
 
 use super::value::assign;
 
-/// Settings: any of `iterations`, `tolerance` and `masks`.
+/// Settings: any of `iterations`, `tolerance`, `masks`, `order` and `interpolation`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "settings")]
 pub struct SettingsDesc {
     iterations: Option<u32>,
     tolerance: Option<f32>,
     masks: Option<MasksWord>,
+    order: Option<OrderWord>,
+    interpolation: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -30,12 +32,30 @@ impl From<MasksWord> for Masks {
     }
 }
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case", variant_identifier)]
+enum OrderWord {
+    Creation,
+    Time,
+}
+
+impl From<OrderWord> for EventOrder {
+    fn from(word: OrderWord) -> Self {
+        match word {
+            OrderWord::Creation => Self::Creation,
+            OrderWord::Time => Self::Time,
+        }
+    }
+}
+
 impl SettingsDesc {
     /// The settings, with those of `base` for keys that were left out.
     pub fn over(&self, mut base: Settings) -> Settings {
         assign(&mut base.iterations, self.iterations);
         assign(&mut base.tolerance, self.tolerance);
         assign(&mut base.masks, self.masks);
+        assign(&mut base.order, self.order);
+        assign(&mut base.interpolation, self.interpolation);
         base
     }
 }

@@ -2,17 +2,39 @@
 
 use jostle::{Body, BodyId, Dim, Pose, World};
 
+use super::report::pose_line;
 use super::stage::Stage;
-use crate::command::{AddCollider, DryRun, MoveCharacter, MoveTo, SetCharacterState};
+use crate::command::{AddCollider, DryRun, Interpolate, MoveCharacter, MoveTo, SetCharacterState};
 use crate::describe::BodyDesc;
+use crate::describe::value::Object;
 use crate::error::{Refusal, Result, Within};
 use crate::json::Fields;
 use crate::names::collider_name;
 
 impl<D: Dim> Stage<'_, D> {
     pub fn insert(&mut self, given: &BodyDesc<D>) -> Result<()> {
-        let (body, colliders) = given.build(&mut self.files)?;
-        self.insert_named(body, given.name(), &colliders).map(drop)
+        let mut built = given.build(&mut self.files)?;
+        built.look_up_ignored(&self.names.bodies)?;
+        self.insert_named(built.body, built.name, &built.names).map(drop)
+    }
+
+    /// Inserts a scene's bodies, any of which may ignore a later one.
+    pub fn insert_all(&mut self, bodies: &[Object<BodyDesc<D>>]) -> Result<()> {
+        let mut ignoring = Vec::new();
+        for (index, Object(given)) in bodies.iter().enumerate() {
+            let place = format!("bodies[{index}]");
+            let built = given.build(&mut self.files).within(&place)?;
+            let id = self.insert_named(built.body.clone(), built.name, &built.names).within(&place)?;
+            ignoring.extend(built.ignores_any().then_some((place, id, built)));
+        }
+        for (place, id, mut built) in ignoring {
+            built.look_up_ignored(&self.names.bodies).within(place)?;
+            let colliders: Vec<_> = self.world.colliders(id)?.collect();
+            for (collider, given) in colliders.into_iter().zip(built.body.colliders) {
+                self.world.edit_collider(collider, |collider| collider.ignore = given.ignore)?;
+            }
+        }
+        Ok(())
     }
 
     /// Inserts a body under a name, with names for as many of its colliders as are given.
@@ -49,7 +71,8 @@ impl<D: Dim> Stage<'_, D> {
         let (body, given) = (self.names.bodies.id(&command.body)?, &command.collider.0);
         self.names.colliders.check_free(given.name())?;
         let index = self.world.colliders(body)?.count();
-        let collider = self.world.add_collider(body, given.build(&mut self.files).within("collider")?)?;
+        let collider =
+            self.world.add_collider(body, given.build(&mut self.files, &self.names.bodies).within("collider")?)?;
         let name = given.name().map_or_else(|| collider_name(&command.body, index), str::to_owned);
         self.names.colliders.add(collider, Some(name));
         Ok(())
@@ -62,10 +85,31 @@ impl<D: Dim> Stage<'_, D> {
     }
 
     pub fn move_to(&mut self, command: &MoveTo<D>) -> Result<()> {
-        let body = self.names.bodies.id(&command.body)?;
-        let now = self.world.pose(body)?;
-        let position = command.position.map_or(now.position, |position| position.0);
-        Ok(self.world.move_to(body, position, command.rotation.map_or(now.rotation, |rotation| rotation.0))?)
+        match command {
+            MoveTo::Body { body, position, rotation } => {
+                let body = self.names.bodies.id(body)?;
+                let now = self.world.pose(body)?;
+                let position = position.map_or(now.position, |position| position.0);
+                Ok(self.world.move_to(body, position, rotation.map_or(now.rotation, |rotation| rotation.0))?)
+            }
+            MoveTo::Terrain { terrain, origin } => {
+                Ok(self.world.terrain_mut(self.names.terrains.id(terrain)?)?.move_to(origin.0)?)
+            }
+            MoveTo::Collider { collider, offset, rotation } => {
+                let collider = self.names.colliders.id(collider)?;
+                let now = self.world.collider(collider)?;
+                let offset = offset.map_or(now.offset, |offset| offset.0);
+                Ok(self.world.move_collider_to(
+                    collider,
+                    offset,
+                    rotation.map_or(now.rotation, |rotation| rotation.0),
+                )?)
+            }
+        }
+    }
+
+    pub fn interpolate(&self, command: &Interpolate) -> Result<Fields> {
+        Ok(pose_line(self.world.interpolated_pose(self.names.bodies.id(&command.body)?, command.fraction)?))
     }
 
     pub fn move_character(&mut self, command: &MoveCharacter<D>) -> Result<Fields> {
@@ -97,7 +141,8 @@ impl<D: Dim> Stage<'_, D> {
 
 /// The engine refuses a body as a whole. Building it up again, a collider at a time, finds the place.
 fn blame_a_collider<D: Dim>(mut body: Body<D>, cause: jostle::Error) -> Refusal {
-    let colliders = std::mem::take(&mut body.colliders);
+    let mut colliders = std::mem::take(&mut body.colliders);
+    colliders.iter_mut().for_each(|collider| collider.ignore.clear());
     let mut scratch = World::default();
     let blamed = scratch.insert(body).ok().and_then(|body| {
         colliders.into_iter().position(|collider| scratch.add_collider(body, collider).as_ref() == Err(&cause))

@@ -50,7 +50,13 @@ impl<D: Dim> Stage<'_, D> {
         for (index, Object(rule)) in given.rules.iter().flatten().enumerate() {
             let (place, select) = (format!("rules[{index}]"), rule.select.0.clone());
             options = match (&rule.kind, rule.role) {
-                (Some(Some(kind)), None) => options.rule(select, kind.0.build(&mut self.files).within(place)?.parts),
+                (Some(Some(kind)), None) => {
+                    let kind = kind.0.build(&mut self.files).within(&place)?;
+                    if kind.surface_velocity != Default::default() {
+                        return Err(Refusal::new("a rule gives shapes, and no `surface_velocity`").within(place));
+                    }
+                    options.rule(select, kind.parts)
+                }
                 (Some(None), None) => options.rule(select, []),
                 (None, Some(role)) => options.role(select, role),
                 _ => return Err(Refusal::new("a rule takes one of `kind` and `role`").within(place)),

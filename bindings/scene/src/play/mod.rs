@@ -133,6 +133,7 @@ impl<'a, D: Dim> Player<'a, D> {
             Command::Nearest(nearest) => return stage.nearest(&nearest.0).map(Some),
             Command::Fits(fits) => return stage.fits(&fits.0).map(Some),
             Command::Get(body) => return stage.get(&body).map(Some),
+            Command::Interpolate(command) => return stage.interpolate(&command.0).map(Some),
             Command::Contacts(collider) => return stage.contacts(&collider).map(Some),
             Command::MoveCharacter(command) => return stage.move_character(&command.0).map(Some),
             Command::DryRun(command) => return stage.dry_run(&command.0).map(Some),
@@ -146,7 +147,12 @@ impl<'a, D: Dim> Player<'a, D> {
                 Set::Body(name, edit) => edit.apply(&mut stage.world, stage.names.bodies.id(&name)?)?,
                 Set::Terrain(name, edit) => edit.apply(&mut stage.world, stage.names.terrains.id(&name)?)?,
                 Set::Collider(name, edit) => {
-                    edit.apply(&mut stage.world, stage.names.colliders.id(&name)?, &mut stage.files)?;
+                    edit.apply(
+                        &mut stage.world,
+                        stage.names.colliders.id(&name)?,
+                        &mut stage.files,
+                        &stage.names.bodies,
+                    )?;
                 }
             },
             Command::Insert(body) => stage.insert(&body.0)?,
@@ -173,7 +179,9 @@ impl<'a, D: Dim> Player<'a, D> {
             Command::Settings(Object(given)) => stage.world.set_settings(given.over(stage.world.settings()))?,
             Command::ShiftOrigin(origin) => stage.shift_origin(origin.0)?,
             Command::Clear(_) => stage.clear(),
-            Command::Save(slot) => self.slots.put(slot, stage.save())?,
+            Command::Save(slot) => self.slots.put(slot, stage.save(World::snapshot))?,
+            Command::KeepLevel(_) => stage.world.keep_level(),
+            Command::SaveRollback(slot) => self.slots.put(slot, stage.save(World::rollback_snapshot))?,
             Command::Restore(TextOr::Object(inline)) => stage.restore_unnamed(&inline.snapshot.0)?,
             Command::Restore(TextOr::Text(slot)) => stage.restore(self.slots.get(&slot)?)?,
         }

@@ -47,7 +47,8 @@ impl<D: Dim> Stage<'_, D> {
             .body(body)?
             .with("rotation", json::rotation::<D>(self.world.rotation(body)?))
             .with("velocity", vector(self.world.velocity(body)?))
-            .with("slid_velocity", vector(self.world.slid_velocity(body)?));
+            .with("slid_velocity", vector(self.world.slid_velocity(body)?))
+            .maybe("blocked", self.world.blocked(body)?.map(vector));
         Ok(match self.character_state(body)? {
             Some(state) => self.surroundings(fields, body, self.world.position(body)?, &state),
             None => fields,
@@ -162,6 +163,10 @@ pub(super) fn shape_hit<D: Dim>(hit: &ShapeHit<D>, given: &Common) -> Fields {
         .with("inside", hit.inside)
         .with("depth", hit.depth + 0.0)
         .maybe("triangle", hit.triangle.filter(|_| given.details))
+}
+
+pub fn pose_line<D: Dim>(pose: Pose<D>) -> Fields {
+    field("position", vector(pose.position)).with("rotation", json::rotation::<D>(pose.rotation))
 }
 
 /// Adding zero turns -0 into 0.

@@ -17,8 +17,9 @@ impl<D: Dim> Stage<'_, D> {
         room.validate().within("room")?;
         let mut patterns = Vec::new();
         for (index, given) in command.bodies.iter().enumerate() {
-            let (body, _) = given.0.build(&mut self.files).within(format_args!("bodies[{index}]"))?;
-            patterns.push((index, given.0.name(), body));
+            let mut built = given.0.build(&mut self.files).within(format_args!("bodies[{index}]"))?;
+            built.look_up_ignored(&self.names.bodies).within(format_args!("bodies[{index}]"))?;
+            patterns.push((index, built.name, built.body));
         }
         if patterns.is_empty() {
             return Err(Refusal::new("must hold at least one body").within("bodies"));

@@ -82,10 +82,7 @@ impl<'a, D: Dim> Stage<'a, D> {
         for (index, Object(terrain)) in scene.terrains.iter().enumerate() {
             self.insert_terrain(terrain).within(format_args!("terrains[{index}]"))?;
         }
-        for (index, Object(body)) in scene.bodies.iter().enumerate() {
-            self.insert(body).within(format_args!("bodies[{index}]"))?;
-        }
-        Ok(())
+        self.insert_all(&scene.bodies)
     }
 
     /// Undoes a command of many calls if one of them is refused.
@@ -129,9 +126,9 @@ impl<'a, D: Dim> Stage<'a, D> {
         self.trails.iter_mut().for_each(|trails| *trails = Trails::default());
     }
 
-    pub fn save(&self) -> Saved {
+    pub fn save(&self, snapshot: fn(&World<D>) -> Vec<u8>) -> Saved {
         Saved {
-            snapshot: self.world.snapshot(),
+            snapshot: snapshot(&self.world),
             names: self.names.clone(),
             steps: self.steps,
             voxels: self.voxels.clone(),
@@ -139,7 +136,10 @@ impl<'a, D: Dim> Stage<'a, D> {
     }
 
     pub fn restore(&mut self, saved: &Saved) -> Result<()> {
-        self.world = World::from_snapshot(&saved.snapshot)?;
+        // A clone has the level, and none of the memory that steps have used.
+        let mut world = self.world.clone();
+        world.restore(&saved.snapshot)?;
+        self.world = world;
         (self.names, self.steps, self.voxels) = (saved.names.clone(), saved.steps, saved.voxels.clone());
         Ok(())
     }

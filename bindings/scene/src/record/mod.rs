@@ -62,6 +62,10 @@ fn command<D: Dim>(call: &Call<D>, count: usize) -> Result<Fields> {
         Call::AddCollider { body, collider, id } => {
             field("add_collider", on_body(body).with("collider", things::collider(collider, *id)?))
         }
+        Call::MoveColliderTo { collider, offset, rotation: to } => {
+            let keys = field("collider", collider.default_name()).with("offset", vector(*offset));
+            field("move_to", keys.with("rotation", rotation::<D>(*to)))
+        }
         Call::RemoveCollider { collider } => field("remove_collider", collider.default_name()),
         Call::EditCollider { collider, to } => set(things::collider_edit(to, *collider)?),
 
@@ -92,6 +96,9 @@ fn command<D: Dim>(call: &Call<D>, count: usize) -> Result<Fields> {
         }
         Call::Unload { terrain, from, to } => field("unload", in_box(terrain, *from, *to)),
         Call::SetOrigin { terrain, origin } => set(on_terrain(terrain).with("origin", vector(*origin))),
+        Call::MoveTerrainTo { terrain, origin } => {
+            field("move_to", on_terrain(terrain).with("origin", vector(*origin)))
+        }
         Call::SetTerrainEnabled { terrain, enabled } => set(on_terrain(terrain).with("enabled", enabled)),
         Call::SetUnloaded { terrain, unloaded } => {
             set(on_terrain(terrain).with("unloaded", things::unloaded(*unloaded)?))

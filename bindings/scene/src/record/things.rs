@@ -1,8 +1,8 @@
 //! The engine's values as the descriptions that build them again, bit for bit.
 
 use jostle::{
-    Body, BodyId, Character, Collider, ColliderId, Dim, Hears, Kind, Masks, Part, Settings, Shape, ShapeView, Unloaded,
-    Vector,
+    Body, BodyId, Character, Collider, ColliderId, Dim, EventOrder, Hears, Kind, Masks, Part, Settings, Shape,
+    ShapeView, Unloaded, Vector,
 };
 
 use crate::error::{Refusal, Result};
@@ -19,7 +19,16 @@ pub fn settings(settings: &Settings) -> Result<Fields> {
         Masks::Directional => "directional",
         _ => return Err(too_new("rule for masks")),
     };
-    Ok(field("iterations", settings.iterations).with("tolerance", settings.tolerance).with("masks", masks))
+    let order = match settings.order {
+        EventOrder::Creation => "creation",
+        EventOrder::Time => "time",
+        _ => return Err(too_new("order of events")),
+    };
+    Ok(field("iterations", settings.iterations)
+        .with("tolerance", settings.tolerance)
+        .with("masks", masks)
+        .with("order", order)
+        .with("interpolation", settings.interpolation))
 }
 
 pub fn unloaded(unloaded: Unloaded) -> Result<&'static str> {
@@ -50,6 +59,9 @@ pub fn character<D: Dim>(character: Character<D>) -> Fields {
         .with("max_slope", character.max_slope)
         .with("snap", character.snap)
         .with("edge_guard", character.edge_guard)
+        .unless("floating", character.floating, false)
+        .unless("bodies_as_ground", character.bodies_as_ground, false)
+        .unless("corner_correction", character.corner_correction, 0.0)
 }
 
 /// Leaves out what a new collider has anyway.
@@ -65,7 +77,7 @@ pub fn collider_edit<D: Dim>(collider: &Collider<D>, id: ColliderId) -> Result<F
     Ok(collider_keys(collider)?.into_iter().fold(start, |fields, (key, value)| fields.with(key, value)))
 }
 
-fn collider_keys<D: Dim>(collider: &Collider<D>) -> Result<[(&'static str, Raw); 10]> {
+fn collider_keys<D: Dim>(collider: &Collider<D>) -> Result<Vec<(&'static str, Raw)>> {
     let hears = match collider.hears {
         Hears::All => "all",
         Hears::Colliders => "colliders",
@@ -73,7 +85,7 @@ fn collider_keys<D: Dim>(collider: &Collider<D>) -> Result<[(&'static str, Raw);
         Hears::Nothing => "nothing",
         _ => return Err(too_new("choice of events")),
     };
-    Ok([
+    Ok(vec![
         ("offset", vector(collider.offset)),
         ("rotation", rotation::<D>(collider.rotation)),
         ("response", raw(collider.response)),
@@ -83,6 +95,10 @@ fn collider_keys<D: Dim>(collider: &Collider<D>) -> Result<[(&'static str, Raw);
         ("swept", raw(collider.swept)),
         ("one_way", raw(collider.one_way.map(vector))),
         ("hears", raw(hears)),
+        ("ignore", list(collider.ignore.iter().map(|body| raw(body.default_name())))),
+        ("stops", raw(collider.stops)),
+        ("surface_velocity", vector(collider.surface_velocity)),
+        ("merge", raw(collider.merge)),
         ("user_data", user_data(collider.user_data)),
     ])
 }
@@ -113,6 +129,7 @@ pub fn kind<D: Dim>(kind: &Kind<D>) -> Result<Fields> {
     Ok(field("name", &kind.name)
         .with("parts", list(kind.parts.iter().map(part).collect::<Result<Vec<_>>>()?))
         .unless("user_data", user_data(kind.user_data), user_data(0))
+        .unless("surface_velocity", vector(kind.surface_velocity), vector(D::Vector::ZERO))
         .unless("data", json::bytes(&kind.data), String::new()))
 }
 
