@@ -23,6 +23,9 @@ mod models {}
 #[doc = include_str!("../../../docs/queries.md")]
 mod queries {}
 
+#[doc = include_str!("../../../docs/recipes.md")]
+mod recipes {}
+
 #[doc = include_str!("../../../docs/rollback.md")]
 mod rollback {}
 
