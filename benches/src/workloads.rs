@@ -8,6 +8,7 @@ use crate::scenes::bullets::BulletJob;
 use crate::scenes::crowd::{CrowdJob, Layout, SETTLING_FRAMES};
 use crate::scenes::level::sights::{Sight, SightJob};
 use crate::scenes::level::{self, walks::WalkJob};
+use crate::scenes::projectiles::ProjectileJob;
 use crate::scenes::rays::{RayJob, Scenery};
 use crate::scenes::rollback::{RollbackJob, Saving};
 use crate::scenes::teleports::TeleportJob;
@@ -60,6 +61,8 @@ fn games() -> Vec<Workload> {
         sights("level-rays", Sight::Line).beats(Fastest, 1.5),
         // Box3D's casts end 0.005 from a surface, which is much farther along a slanting path.
         Workload { precision: 0.05, ..sights("level-casts", Sight::Camera).beats(Fastest, 2.5) },
+        projectiles(),
+        resimulation(),
     ];
     games.map(|workload| Workload { group: Group::Games, grows: false, ..workload }).into()
 }
@@ -118,6 +121,18 @@ fn bullets() -> Workload {
     // Rounding, and Jostle's tolerance, decide the odd graze differently.
     let same_job = [Within("begin_per_step", 1.002), Within("end_per_step", 1.002)];
     Workload::new("bullets2d", 50_000, jostle, peers::bullets()).beats(Named("rapier-query"), 4.0).checks(same_job)
+}
+
+fn projectiles() -> Workload {
+    let jostle = Entry::new("jostle", |n| ProjectileJob::new(n, ours::Projectiles::new));
+    // One graze that is decided differently changes every later shot, so only the rates can agree.
+    let same_job = [BothAtMost("escaped", 0.0), Within("begin_per_step", 1.02), Within("mean_speed", 1.01)];
+    Workload::new("projectiles2d", 10_000, jostle, peers::projectiles()).beats(Fastest, 4.0).checks(same_job)
+}
+
+fn resimulation() -> Workload {
+    let workload = Workload::new("rollback3d", 16, Entry::new("jostle", ours::Resimulation::new), []);
+    workload.checks([AtMost("diverged", 0.0)]).goals([AtMost("restore_in_steps", 2.0)])
 }
 
 fn walkers<D: Space>(name: &str) -> Workload {

@@ -28,6 +28,10 @@ pub mod peers {
         Vec::new()
     }
 
+    pub fn projectiles() -> Vec<Entry> {
+        Vec::new()
+    }
+
     pub fn walkers(_dim: usize) -> Vec<Entry> {
         Vec::new()
     }

@@ -9,6 +9,7 @@ use crate::scenes::bullets::BulletJob;
 use crate::scenes::crowd::{CrowdJob, Layout};
 use crate::scenes::level::sights::{Sight, SightJob};
 use crate::scenes::level::walks::WalkJob;
+use crate::scenes::projectiles::ProjectileJob;
 use crate::scenes::rays::{RayJob, Scenery};
 use crate::scenes::rollback::{RollbackJob, Saving};
 use crate::scenes::walkers::WalkerJob;
@@ -38,6 +39,13 @@ pub fn bullets() -> Vec<Entry> {
         Entry::new("rapier-query", |n| BulletJob::new(n, rapier::Queries::new)),
         Entry::new("box2d", |n| BulletJob::new(n, box2d::Sensors::new)),
         Entry::new("box2d-query", |n| BulletJob::new(n, box2d::Queries::new)),
+    ]
+}
+
+pub fn projectiles() -> Vec<Entry> {
+    vec![
+        Entry::new("rapier-boxes", |n| ProjectileJob::new(n, rapier::Casts::among_boxes)),
+        Entry::new("rapier-voxels", |n| ProjectileJob::new(n, rapier::Casts::among_voxels)),
     ]
 }
 

@@ -4,6 +4,7 @@ pub mod bullets;
 pub mod crowd;
 pub mod ground;
 pub mod level;
+pub mod projectiles;
 pub mod rays;
 pub mod rollback;
 pub mod teleports;

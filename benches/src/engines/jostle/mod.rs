@@ -3,7 +3,9 @@
 mod bullets;
 mod crowd;
 mod level;
+mod projectiles;
 mod rays;
+mod resimulation;
 mod threads;
 mod walkers;
 
@@ -15,7 +17,9 @@ use jostle::{Dim, Dim2, Dim3, Event, Phase, Vector, World};
 pub use self::bullets::Bullets;
 pub use self::crowd::Crowd;
 pub use self::level::{Sights, Walks};
+pub use self::projectiles::Projectiles;
 pub use self::rays::{Rays, settled_crowd};
+pub use self::resimulation::Resimulation;
 pub use self::threads::threaded_crowd;
 pub use self::walkers::Walkers;
 use crate::measure::Events;

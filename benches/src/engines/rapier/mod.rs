@@ -5,11 +5,13 @@
 
 mod bullets;
 mod level;
+mod projectiles;
 mod rays;
 mod rollback;
 
 pub use self::bullets::{Queries, SensorBodies, Sensors};
 pub use self::level::{Sights, Walks};
+pub use self::projectiles::Casts;
 pub use self::rays::Rays;
 
 #[path = "."]
