@@ -1,6 +1,6 @@
 import type { LineRole, World } from "jostle/2d";
 
-import { HEIGHT, WIDTH } from "./scene.js";
+import type { Camera } from "./camera.js";
 
 const COLOURS: Record<LineRole, string> = {
   dynamic: "#7fd1ff",
@@ -12,19 +12,10 @@ const COLOURS: Record<LineRole, string> = {
   contact: "#ff6b81",
 };
 
-/** Centres the canvas on a point of the world. */
-export function lookAt(canvas: CanvasRenderingContext2D, x: number, y: number, zoom: number): void {
-  canvas.setTransform(zoom, 0, 0, zoom, Math.round(WIDTH / 2 - x * zoom), Math.round(HEIGHT / 2 - y * zoom));
-}
-
 /** Draws the world's debug lines, as far as they are in view. */
-export function drawOutlines(canvas: CanvasRenderingContext2D, world: World): void {
-  const { a: zoom, e: x, f: y } = canvas.getTransform();
-  const { points, roles } = world.debugLines({
-    min: [-x / zoom, -y / zoom],
-    max: [(WIDTH - x) / zoom, (HEIGHT - y) / zoom],
-  });
-  canvas.lineWidth = 1 / zoom;
+export function drawOutlines(canvas: CanvasRenderingContext2D, world: World, camera: Camera): void {
+  const { points, roles } = world.debugLines(camera.view);
+  canvas.lineWidth = 1 / camera.zoom;
   for (const role of new Set(roles)) {
     canvas.beginPath();
     roles.forEach((each, line) => {

@@ -1,68 +1,113 @@
-import { World } from "jostle/2d";
+import { type Vector, World } from "jostle/2d";
 
-import { fillDisc, lookAt } from "./draw.js";
-import { DT, HEIGHT, type Input, type Scene, WIDTH } from "./scene.js";
+import type { Camera } from "./camera.js";
+import { fillDisc } from "./draw.js";
+import { around, clamp, grown, type Region } from "./region.js";
+import { DT, type Input, type Scene } from "./scene.js";
 
 const COUNT = 10_000;
 const RADIUS = 2;
-const SPEED = 24;
-const PILLARS = [-300, -100, 100, 300].flatMap((x) => [-110, 110].map((y) => [x, y]));
-const PILLAR = 24;
+const HEAVY = { count: 6, radius: 14, mass: 200 };
+const PILLAR = 18;
+const AREA = 960 * 540;
+const WALL = 40;
+const SPEED = 60;
+const ACCELERATION = 90;
+/** The share of its sideways speed that a body keeps at each step, to flow round things. Near 1, the crowd whirls. */
+const SIDEWAYS = 0.8;
 
-/** A crowd that chases the pointer, through the bulk path. */
+/** A crowd in a walled yard that chases the pointer, through the bulk path. */
 export class Horde implements Scene {
   readonly world = new World();
-  readonly help = "They chase the pointer.";
-  private readonly positions: Float32Array;
+  readonly help = { keys: "They chase the pointer. The large ones are heavy.", touch: "They chase your finger." };
+  readonly actions = [];
+  private readonly yard: Region;
+  private readonly pillars: Vector[];
   private readonly velocities: Float32Array;
+  private positions: Float32Array;
+  private previous: Float32Array;
   private time = 0;
   private stepMs = 0;
 
-  constructor() {
+  /** The yard has the canvas's shape: `aspect` is its width over its height. */
+  constructor(aspect: number) {
     const { world } = this;
-    // Inserted first, they have the indices 0 to COUNT - 1.
-    for (let i = 0; i < COUNT; i++) {
-      const position = [(Math.random() - 0.5) * WIDTH, (Math.random() - 0.5) * HEIGHT];
-      world.insert({ position, mass: 1, colliders: [{ shape: { ball: RADIUS }, response: "solid" }] });
+    const halfWidth = Math.sqrt(AREA * clamp(aspect, 0.4, 2.5)) / 2;
+    const halfHeight = AREA / 4 / halfWidth;
+    this.yard = around([0, 0], halfWidth, halfHeight);
+    // Inserted first, the small ones have the indices up to COUNT, and the heavy ones the next.
+    for (let i = 0; i < COUNT + HEAVY.count; i++) {
+      const { radius, mass } = i < COUNT ? { radius: RADIUS, mass: 1 } : HEAVY;
+      const position = [halfWidth, halfHeight].map((half) => (2 * Math.random() - 1) * (half - radius));
+      world.insert({ position, mass, colliders: [{ shape: { ball: radius }, response: "solid" }] });
     }
-    for (const position of PILLARS)
+    this.pillars = [-0.5, 0.5].flatMap((x) => [-0.45, 0.45].map((y): Vector => [x * halfWidth, y * halfHeight]));
+    for (const position of this.pillars)
       world.insert({ position, colliders: [{ shape: { ball: PILLAR }, response: "solid" }] });
-    this.positions = new Float32Array(world.indexCount * 2);
+    const walls = [-1, 1].flatMap((side) => [
+      { offset: [side * (halfWidth + WALL / 2), 0], shape: { box: [WALL, 2 * (halfHeight + WALL)] } },
+      { offset: [0, side * (halfHeight + WALL / 2)], shape: { box: [2 * (halfWidth + WALL), WALL] } },
+    ]);
+    world.insert({ colliders: walls.map((wall) => ({ ...wall, response: "solid" })) });
+
     this.velocities = new Float32Array(world.indexCount * 2);
+    this.positions = new Float32Array(world.indexCount * 2);
     world.readPositions(this.positions);
+    this.previous = this.positions.slice();
   }
 
   step({ pointer }: Input): void {
-    const { world, positions, velocities } = this;
+    const { world, yard } = this;
     this.time += DT;
-    const goalX = pointer ? pointer[0] - WIDTH / 2 : 260 * Math.sin(this.time / 5);
-    const goalY = pointer ? pointer[1] - HEIGHT / 2 : 60 * Math.sin(this.time / 2);
-    for (let i = 0; i < 2 * COUNT; i += 2) {
-      const x = goalX - positions[i];
-      const y = goalY - positions[i + 1];
-      const pace = SPEED / Math.max(Math.sqrt(x * x + y * y), 1);
-      velocities[i] = x * pace;
-      velocities[i + 1] = y * pace;
-    }
+    const wandering = [0.55 * yard.max[0] * Math.sin(this.time / 5), 0.25 * yard.max[1] * Math.sin(this.time / 2)];
+    this.steer((pointer ?? wandering).map((part, axis) => clamp(part, yard.min[axis], yard.max[axis])));
+    [this.previous, this.positions] = [this.positions, this.previous];
     const start = performance.now();
-    world.writeVelocities(velocities);
+    world.writeVelocities(this.velocities);
     world.step(DT);
-    world.readPositions(positions);
+    world.readPositions(this.positions);
     this.stepMs += (performance.now() - start - this.stepMs) / 10;
   }
 
-  draw(canvas: CanvasRenderingContext2D): void {
+  aim(camera: Camera): void {
+    const bounds = grown(this.yard, 8);
+    camera.follow([0, 0], camera.zoomToFit(bounds), bounds);
+  }
+
+  draw(canvas: CanvasRenderingContext2D, { view }: Camera): void {
     const { positions } = this;
-    lookAt(canvas, 0, 0, 1);
-    for (const pillar of PILLARS) fillDisc(canvas, pillar, PILLAR, "#3d4b63");
+    canvas.fillStyle = "#3d4b63";
+    for (const { min, max } of [view, this.yard]) canvas.rect(min[0], min[1], max[0] - min[0], max[1] - min[1]);
+    canvas.fill("evenodd");
+    for (const pillar of this.pillars) fillDisc(canvas, pillar, PILLAR, "#3d4b63");
     ["#7fd1ff", "#8be9a8", "#ffd166", "#ff9f6b"].forEach((colour, first, { length }) => {
       canvas.fillStyle = colour;
       for (let i = first; i < COUNT; i += length)
         canvas.fillRect(positions[2 * i] - 1.5, positions[2 * i + 1] - 1.5, 3, 3);
     });
+    for (let i = COUNT; i < COUNT + HEAVY.count; i++)
+      fillDisc(canvas, [positions[2 * i], positions[2 * i + 1]], HEAVY.radius, "#ff6b81");
   }
 
   status(): string {
-    return `${COUNT.toLocaleString("en")} bodies, ${this.stepMs.toFixed(1)} ms a step`;
+    return `${(COUNT + HEAVY.count).toLocaleString("en")} bodies, ${this.stepMs.toFixed(1)} ms a step`;
+  }
+
+  /**
+   * Each goes a little faster than it really came toward the goal in the last step. So one that is blocked only leans
+   * on the next: if all ran at full speed for ever, the middle would never rest.
+   */
+  private steer([goalX, goalY]: number[]): void {
+    const { positions, previous, velocities } = this;
+    for (let i = 0; i < 2 * (COUNT + HEAVY.count); i += 2) {
+      const [toX, toY] = [goalX - positions[i], goalY - positions[i + 1]];
+      const distance = Math.max(Math.sqrt(toX * toX + toY * toY), 1);
+      const [x, y] = [toX / distance, toY / distance];
+      const [wentX, wentY] = [(positions[i] - previous[i]) / DT, (positions[i + 1] - previous[i + 1]) / DT];
+      const toward = clamp(wentX * x + wentY * y, 0, SPEED) + ACCELERATION * DT;
+      const sideways = (wentY * x - wentX * y) * SIDEWAYS;
+      velocities[i] = x * toward - y * sideways;
+      velocities[i + 1] = y * toward + x * sideways;
+    }
   }
 }

@@ -1,8 +1,10 @@
 import { type Body, type PartDescription, Tilemap, type Vector, World } from "jostle/2d";
 
-import { fillBox, fillDisc, lookAt } from "./draw.js";
+import type { Camera } from "./camera.js";
+import { fillBox, fillDisc } from "./draw.js";
 import { Hero } from "./hero.js";
-import { DT, HEIGHT, type Input, type Scene, WIDTH } from "./scene.js";
+import { fromCorner } from "./region.js";
+import { DT, type Input, type Scene } from "./scene.js";
 
 const TILE = 30;
 
@@ -38,6 +40,10 @@ const TILES: Record<string, { outline: number[]; colour: string; rule: PartDescr
   "^": { outline: [0.1, 1, 0.5, 0.3, 0.9, 1], colour: "#ff6b81", rule: { response: "trigger" } },
 };
 
+const BOUNDS = fromCorner([0, 0], [MAP[0].length * TILE, MAP.length * TILE]);
+/** The map's whole height is in view, unless that would make the hero too small. */
+const LEAST_ZOOM = 0.75;
+
 const COIN = 7;
 const CRATE = [26, 26];
 const PLATFORM = [3 * TILE, 12];
@@ -45,7 +51,11 @@ const PLATFORM = [3 * TILE, 12];
 /** Slopes, one-way and moving platforms, crates, spikes and coins. */
 export class Platformer implements Scene {
   readonly world = new World();
-  readonly help = "Arrows or WASD to run, Space to jump, Down to drop through a ledge.";
+  readonly help = {
+    keys: "Arrows or WASD to run, Space to jump, Down to drop through a ledge.",
+    touch: "Down drops through a ledge.",
+  };
+  readonly actions = ["left", "right", "down", "jump"] as const;
   private readonly hero: Hero;
   private readonly coins = new Set<Body>();
   private readonly coinCount: number;
@@ -58,7 +68,7 @@ export class Platformer implements Scene {
     const { world } = this;
     this.layTiles();
     const [start] = placesOf("H");
-    this.hero = new Hero(world, start, TILE);
+    this.hero = new Hero(world, start, TILE, "side");
     this.hero.body.on("cellenter", ({ kind }) => {
       if (kind === "^") this.hero.respawn(start);
     });
@@ -95,9 +105,11 @@ export class Platformer implements Scene {
     this.world.step(DT);
   }
 
+  aim(camera: Camera): void {
+    camera.follow(this.hero.body.position, Math.max(camera.size[1] / BOUNDS.max[1], LEAST_ZOOM), BOUNDS);
+  }
+
   draw(canvas: CanvasRenderingContext2D): void {
-    const x = Math.min(Math.max(this.hero.body.position[0], WIDTH / 2), MAP[0].length * TILE - WIDTH / 2);
-    lookAt(canvas, x, HEIGHT / 2, 1);
     for (const [colour, path] of this.scenery) {
       canvas.fillStyle = colour;
       canvas.fill(path);

@@ -1,22 +1,27 @@
-import type { World } from "jostle/2d";
+import type { Vector, World } from "jostle/2d";
+
+import type { Camera } from "./camera.js";
 
 export const DT = 1 / 60;
-export const [WIDTH, HEIGHT] = [960, 540];
 
-/** What the player is doing. */
+export type Action = "left" | "right" | "up" | "down" | "jump";
+
+/** What the player is doing during one step. */
 export interface Input {
-  /** By `KeyboardEvent.code`. */
-  keys: Set<string>;
-  /** In the canvas's pixels, while it is over the canvas. */
-  pointer: [number, number] | null;
+  actions: ReadonlySet<Action>;
+  /** In the world, while a mouse is over the canvas or a finger is on it. */
+  pointer: Vector | null;
 }
 
-/** One page of the playground. */
+/** One tab of the playground. */
 export interface Scene {
   readonly world: World;
-  readonly help: string;
+  /** For a keyboard and mouse, and for a touch screen. */
+  readonly help: { keys: string; touch: string };
+  /** What it has buttons for on a touch screen. */
+  readonly actions: readonly Action[];
   step(input: Input): void;
-  /** Leaves the canvas transformed to the world's coordinates. */
-  draw(canvas: CanvasRenderingContext2D): void;
+  aim(camera: Camera): void;
+  draw(canvas: CanvasRenderingContext2D, camera: Camera): void;
   status(): string;
 }

@@ -37,8 +37,8 @@ export async function serve(t, folder) {
 }
 
 /** Opens a page, and fails the test if the page throws. `requests` gathers what it fetches. */
-export async function visit(t, browser, address, viewport = { width: 1000, height: 760 }) {
-  const page = await browser.newPage({ viewport });
+export async function visit(t, browser, address, viewport = { width: 1000, height: 760 }, device = {}) {
+  const page = await browser.newPage({ viewport, ...device });
   const [errors, requests] = [[], []];
   page.setDefaultTimeout(90_000);
   page.on("pageerror", (error) => errors.push(error.message));
