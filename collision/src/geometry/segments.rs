@@ -60,6 +60,13 @@ impl Segment {
         (on_self, r + v * on_other - u * on_self)
     }
 
+    /// From a point to the nearest point of it.
+    #[inline(always)]
+    fn offset_from(&self, point: DVec3) -> DVec3 {
+        let offset = self.start - point;
+        offset + self.line * fraction(-self.line.dot(offset) / self.line.length_squared())
+    }
+
     /// `scale` is the square of a length that the rounding of `offset` follows.
     #[inline(always)]
     fn parted_by(&self, (along, offset): (f64, DVec3), scale: f64) -> Option<Between> {
@@ -98,7 +105,9 @@ impl Segment {
         let mut best = (f64::INFINITY, (0.0, DVec3::ZERO));
         for edge in ones(is_outside.bitmask().into()) {
             let (start, end) = (triangle.corners[edge], triangle.corners[[1, 2, 0][edge]]);
-            let found = self.nearest(&Self { start, line: end - start });
+            let edge = Self { start, line: end - start };
+            let found =
+                if self.line == DVec3::ZERO { (0.0, edge.offset_from(self.start)) } else { self.nearest(&edge) };
             if found.1.length_squared() < best.0 {
                 best = (found.1.length_squared(), found);
             }

@@ -80,10 +80,15 @@ impl<D: Dim> Scene<D> {
     /// Puts hits in the order of ties. A cell may have been hit in several parts: the nearest and deepest counts.
     fn one_for_each_target(&self, hits: &mut Vec<Hit<D>>) {
         let bits = |hit: &Hit<D>| [hit.normal, hit.point].map(|vector| [0, 1, D::N - 1].map(|i| vector[i].to_bits()));
-        sort(hits, &|a, b| {
-            self.rank_of(&a.target)
-                .cmp(&self.rank_of(&b.target))
-                .then_with(|| nearer(a, b).then(b.depth.total_cmp(&a.depth)).then(bits(a).cmp(&bits(b))))
+        sort(hits, &|a, b| match [&a.target, &b.target] {
+            // A collider is hit only once.
+            [Target::Collider(a), Target::Collider(b)] => {
+                self.creation_index(a.collider.0.slot).cmp(&self.creation_index(b.collider.0.slot))
+            }
+            [first, second] => self
+                .rank_of(first)
+                .cmp(&self.rank_of(second))
+                .then_with(|| nearer(a, b).then(b.depth.total_cmp(&a.depth)).then_with(|| bits(a).cmp(&bits(b)))),
         });
         hits.dedup_by(|a, b| a.target == b.target);
     }
