@@ -50,6 +50,8 @@ pub struct Choice {
     pub role: Role,
     /// Why, such as `the suffix "colonly"`.
     pub reason: String,
+    /// False if its mark says that it is not meant to be seen, as `-colonly` and `UCX_` do.
+    pub drawn: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +76,7 @@ impl Meaning {
 struct Mark {
     meaning: Meaning,
     reason: String,
+    drawn: bool,
     /// For one of Unreal's, the name of the drawn mesh that it replaces, perhaps with a number after it.
     replaces: Option<String>,
 }
@@ -129,7 +132,8 @@ pub(super) fn apply(parts: &mut Vec<ModelPart>) -> (Vec<Choice>, Option<String>)
             (Form::Surface, _) => Role::Surface,
             _ => Role::Convex,
         };
-        choices.push(Choice { name: part.name().chars().take(LONGEST_NAME).collect(), role, reason });
+        let drawn = mark.as_ref().is_none_or(|mark| mark.drawn);
+        choices.push(Choice { name: part.name().chars().take(LONGEST_NAME).collect(), role, reason, drawn });
     }
     let mut roles = choices.iter().map(|choice| choice.role);
     parts.retain(|_| roles.next() != Some(Role::Nothing));
@@ -172,7 +176,7 @@ fn mark(level: &Level) -> Option<Mark> {
 }
 
 fn by_name(name: &str, is_ancestor: bool) -> Option<Mark> {
-    let mark = |meaning, reason| Some(Mark { meaning, reason, replaces: None });
+    let mark = |meaning, reason, drawn| Some(Mark { meaning, reason, drawn, replaces: None });
     // Blender numbers its copies: "wall-col.001".
     let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || "._ ".contains(letter));
     let has_suffix = |suffix: &str| {
@@ -183,23 +187,25 @@ fn by_name(name: &str, is_ancestor: bool) -> Option<Mark> {
         return Some(Mark {
             meaning,
             reason: format!("the prefix {:?}", prefix.to_uppercase()),
+            drawn: false,
             replaces: Some(drawn.into()),
         });
     }
     if let Some(&(suffix, meaning)) =
         GODOT.iter().find(|&&(suffix, meaning)| has_suffix(suffix) && (!is_ancestor || meaning == Meaning::NotImported))
     {
-        return mark(meaning, format!("the suffix {suffix:?}"));
+        let drawn = !suffix.ends_with("only") && !matches!(suffix, "navmesh" | "noimp");
+        return mark(meaning, format!("the suffix {suffix:?}"), drawn);
     }
     if level_of_detail(name).is_some_and(|(_, level)| level > 0) {
-        return mark(Meaning::Never, "it repeats LOD0".into());
+        return mark(Meaning::Never, "it repeats LOD0".into(), true);
     }
     let words: Vec<_> = name.split(|letter: char| !letter.is_alphabetic()).collect();
     let word = words.iter().find(|word| COLLISION.iter().any(|known| word.ends_with(known)))?;
     let is_denied = words.iter().any(|word| matches!(*word, "no" | "non"))
         || word.starts_with("nocoll")
         || word.starts_with("noncoll");
-    mark(if is_denied { Meaning::Never } else { Meaning::Surface }, format!("the word {word:?} in a name"))
+    mark(if is_denied { Meaning::Never } else { Meaning::Surface }, format!("the word {word:?} in a name"), is_denied)
 }
 
 fn by_property(name: &str, value: &str) -> Option<Mark> {
@@ -219,7 +225,8 @@ fn by_property(name: &str, value: &str) -> Option<Mark> {
         (_, value) if is_set(value) && !matches!(value, "none" | "no") => Meaning::Surface,
         _ => Meaning::Never,
     };
-    Some(Mark { meaning, reason: format!("the property {name:?}"), replaces: None })
+    let drawn = meaning != Meaning::Trigger && !matches!(key, "data" | "type");
+    Some(Mark { meaning, reason: format!("the property {name:?}"), drawn, replaces: None })
 }
 
 /// The names of the drawn meshes that Unreal's collision meshes stand in for. `None` if no unmarked part collides:

@@ -101,6 +101,7 @@ impl Level {
 
 impl Scope {
     /// The scope of a part with these names.
+    #[cfg(any(feature = "obj", feature = "block-model"))]
     pub fn enter(&self, names: impl IntoIterator<Item = impl Into<Arc<str>>>) -> Self {
         self.enter_with(names, Vec::new())
     }

@@ -46,6 +46,15 @@ fn names_say_what_collides() {
 }
 
 #[test]
+fn marks_say_what_is_not_meant_to_be_seen() {
+    let names = ["a-col", "a-convcol", "a", "a_NoCollision", "a-colonly", "a-navmesh", "UCX_a", "a_collider"];
+    let text: String = names.iter().map(|name| format!("o {name}\nv 0 0 0\nv 0 0 1\nv 1 0 0\nf -3 -2 -1\n")).collect();
+    let model = read_by("a.obj", &text, Options::default().conventions()).unwrap();
+    let drawn: Vec<_> = model.choices().iter().filter(|choice| choice.drawn).map(|choice| &choice.name).collect();
+    assert_eq!(drawn, names[..4].iter().collect::<Vec<_>>());
+}
+
+#[test]
 fn unreals_round_meshes_become_round_shapes() {
     let diamond = |name, x: f32, height: f32| {
         let ring = format!("v {} 0 0\nv {x} 0 1\nv {} 0 0\nv {x} 0 -1\n", x + 1.0, x - 1.0);
