@@ -74,13 +74,21 @@ browser_game() {
         node --test examples/voxel-game/web/browser.test.mjs
 }
 
+# Bevy is compiled once. Clippy stands in for rustc on our own crates, since `cargo clippy` would go over Bevy again.
+bevy() (
+    cd bindings/bevy
+    cargo fmt --check -p bevy_jostle -p bevy_jostle_examples -p bevy_jostle_bench
+    RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings \
+        cargo test --locked --ignore-rust-version --no-fail-fast -p bevy_jostle -p bevy_jostle_examples
+)
+
 # Only when named, before a release: it builds the engine once more, and a large tool.
 release() {
     scripts/golden.sh --release
     scripts/semver.sh api
 }
 
-stages=(lint rust golden js features compatibility browser_game)
+stages=(lint rust golden js features compatibility browser_game bevy)
 (($#)) || set -- "${stages[@]}"
 for stage in setup "$@"; do
     declare -F "$stage" >/dev/null || {
