@@ -4,6 +4,7 @@ import type { Settings } from "./descriptions/settings.js";
 import type * as generic from "./generic.js";
 import { Loader, type WasmSource } from "./loader.js";
 import { Sampler as AnySampler, type Spread } from "./sampler.js";
+import { castAgainst, overlapAgainst, rayAgainst } from "./shape-queries.js";
 import { ShapeStore, SharedShape as AnySharedShape } from "./shared-shape.js";
 import type { Level } from "./tiles/level.js";
 import { insertLevel, type PlacedLevel } from "./tiles/placed.js";
@@ -33,6 +34,21 @@ export class World<Data = unknown> extends AnyWorld<2, Data> {
   insertLevel(level: Level): PlacedLevel {
     return insertLevel(this.registry, level);
   }
+}
+
+/** Where a ray hits one shape, with no world. */
+export function ray(query: ShapeRay): ShapeHit | null {
+  return rayAgainst(loader.get(), wasm, query);
+}
+
+/** Where a moving shape hits one other, with no world. */
+export function cast(query: ShapeCast): ShapeHit | null {
+  return castAgainst(loader.get(), wasm, query);
+}
+
+/** How a shape overlaps or touches one other, with no world. */
+export function overlap(query: ShapeOverlap): ShapeHit | null {
+  return overlapAgainst(loader.get(), wasm, query);
 }
 
 let shapes: ShapeStore<2> | undefined;
@@ -69,18 +85,26 @@ export type Handle = generic.Handle<2>;
 export type Hit<Data = unknown> = generic.Hit<2, Data>;
 export type KindDescription = generic.KindDescription<2>;
 export type NearestQuery<Data = unknown> = generic.NearestQuery<2, Data>;
+export type Overlap<Data = unknown> = generic.Overlap<2, Data>;
 export type OverlapQuery<Data = unknown> = generic.OverlapQuery<2, Data>;
 export type PartDescription = generic.PartDescription<2>;
 export type PartFacts = generic.PartFacts<2>;
 export type Parts = generic.Parts<2>;
+export type PlacedShape = generic.PlacedShape<2>;
 export type PointQuery<Data = unknown> = generic.PointQuery<2, Data>;
 export type PointsInput = generic.PointsInput<2>;
+export type Pose = generic.Pose<2>;
 export type RayQuery<Data = unknown> = generic.RayQuery<2, Data>;
 export type Rotation = generic.Rotation<2>;
 export type RotationInput = generic.RotationLike<2>;
 export type Sample = generic.Sample<2>;
 export type Shape = generic.Shape<2>;
+export type ShapeCast = generic.ShapeCast<2>;
+export type ShapeHit = generic.ShapeHit<2>;
 export type ShapeInput = generic.ShapeInput<2>;
+export type ShapeOverlap = generic.ShapeOverlap<2>;
+export type ShapeRay = generic.ShapeRay<2>;
+export type SightQuery<Data = unknown> = generic.SightQuery<2, Data>;
 export type Surface<Data = unknown> = generic.Surface<2, Data>;
 export type Target<Data = unknown> = generic.Target<2, Data>;
 export type Terrain = generic.Terrain<2>;

@@ -4,6 +4,7 @@ import type { Settings } from "./descriptions/settings.js";
 import type * as generic from "./generic.js";
 import { Loader, type WasmSource } from "./loader.js";
 import { Sampler as AnySampler, type Spread } from "./sampler.js";
+import { castAgainst, overlapAgainst, rayAgainst } from "./shape-queries.js";
 import { ShapeStore, SharedShape as AnySharedShape } from "./shared-shape.js";
 import instantiate, * as wasm from "./wasm/jostle_3d.js";
 import { Wire } from "./wire.js";
@@ -29,6 +30,21 @@ export class World<Data = unknown> extends AnyWorld<3, Data> {
   constructor(settings?: Settings) {
     super(loader.get(), () => new wasm.Engine(), settings);
   }
+}
+
+/** Where a ray hits one shape, with no world. */
+export function ray(query: ShapeRay): ShapeHit | null {
+  return rayAgainst(loader.get(), wasm, query);
+}
+
+/** Where a moving shape hits one other, with no world. */
+export function cast(query: ShapeCast): ShapeHit | null {
+  return castAgainst(loader.get(), wasm, query);
+}
+
+/** How a shape overlaps or touches one other, with no world. */
+export function overlap(query: ShapeOverlap): ShapeHit | null {
+  return overlapAgainst(loader.get(), wasm, query);
 }
 
 let shapes: ShapeStore<3> | undefined;
@@ -65,18 +81,26 @@ export type Handle = generic.Handle<3>;
 export type Hit<Data = unknown> = generic.Hit<3, Data>;
 export type KindDescription = generic.KindDescription<3>;
 export type NearestQuery<Data = unknown> = generic.NearestQuery<3, Data>;
+export type Overlap<Data = unknown> = generic.Overlap<3, Data>;
 export type OverlapQuery<Data = unknown> = generic.OverlapQuery<3, Data>;
 export type PartDescription = generic.PartDescription<3>;
 export type PartFacts = generic.PartFacts<3>;
 export type Parts = generic.Parts<3>;
+export type PlacedShape = generic.PlacedShape<3>;
 export type PointQuery<Data = unknown> = generic.PointQuery<3, Data>;
 export type PointsInput = generic.PointsInput<3>;
+export type Pose = generic.Pose<3>;
 export type RayQuery<Data = unknown> = generic.RayQuery<3, Data>;
 export type Rotation = generic.Rotation<3>;
 export type RotationInput = generic.RotationLike<3>;
 export type Sample = generic.Sample<3>;
 export type Shape = generic.Shape<3>;
+export type ShapeCast = generic.ShapeCast<3>;
+export type ShapeHit = generic.ShapeHit<3>;
 export type ShapeInput = generic.ShapeInput<3>;
+export type ShapeOverlap = generic.ShapeOverlap<3>;
+export type ShapeRay = generic.ShapeRay<3>;
+export type SightQuery<Data = unknown> = generic.SightQuery<3, Data>;
 export type Surface<Data = unknown> = generic.Surface<3, Data>;
 export type Target<Data = unknown> = generic.Target<3, Data>;
 export type Terrain = generic.Terrain<3>;

@@ -1,4 +1,4 @@
-import { readMove, readState, writeState } from "./character.js";
+import { readMove, readState, withTriangles, writeState } from "./character.js";
 import { fields } from "./check.js";
 import { COLLIDER_READS } from "./collider.js";
 import { type CharacterDescription, type CharacterFacts, readCharacter, writeCharacter } from "./descriptions/body.js";
@@ -19,6 +19,7 @@ import type {
 import type { Method } from "./link.js";
 import type {
   Dim,
+  Pose,
   ReadonlyVector,
   Rotation,
   RotationLike,
@@ -34,7 +35,17 @@ import type { Writer } from "./writer.js";
 
 const startFields = fields("a dry run's start", ["position", "rotation", "state", "character", "slid"]);
 
-const READS = ["position", "rotation", "scale", "velocity", "slid_velocity", "mass", "enabled", "character"] as const;
+const READS = [
+  "position",
+  "rotation",
+  "scale",
+  "velocity",
+  "slid_velocity",
+  "blocked",
+  "mass",
+  "enabled",
+  "character",
+] as const;
 
 /** @internal */
 export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
@@ -95,6 +106,15 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
     return this.ask("slid_velocity").vector();
   }
 
+  get blocked(): Vector<D> | null {
+    const reply = this.ask("blocked");
+    return reply.flag() ? reply.vector() : null;
+  }
+
+  bounced(restitution: number): Vector<D> {
+    return this.link.ask("bounced", this.args().number(restitution, "restitution")).vector();
+  }
+
   get mass(): number | null {
     const reply = this.ask("mass");
     return reply.flag() ? reply.number() : null;
@@ -125,12 +145,22 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
     return [...this.parts];
   }
 
-  readPosition<Out extends VectorOutput<D>>(out: Out): Out {
-    return this.ask("position").into(out, this.link.wire.dim);
+  interpolatedPose(fraction: number): Pose<D> {
+    return {
+      position: this.askAt("position", fraction).vector(),
+      rotation: this.askAt("rotation", fraction).rotation(),
+    };
   }
 
-  readRotation<Out extends RotationOutput<D>>(out: Out): Out {
-    if (this.link.wire.dim === 3) return this.ask("rotation").into(out, 4);
+  readPosition<Out extends VectorOutput<D>>(out: Out, fraction?: number): Out {
+    const reply = fraction === undefined ? this.ask("position") : this.askAt("position", fraction);
+    return reply.into(out, this.link.wire.dim);
+  }
+
+  readRotation<Out extends RotationOutput<D>>(out: Out, fraction?: number): Out {
+    if (this.link.wire.dim === 3) {
+      return (fraction === undefined ? this.ask("rotation") : this.askAt("rotation", fraction)).into(out, 4);
+    }
     throw new JostleError("invalid", "in 2D a rotation is a number: read `rotation`");
   }
 
@@ -146,9 +176,13 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
     this.link.change("move_to", this.args().pose(position, "position", rotation));
   }
 
+  fits(position: VectorInput<D>): boolean {
+    return this.link.ask("fits", this.args().vector(position, "position")).flag();
+  }
+
   addCollider(description: ColliderDescription<D>): Collider<D> {
     const args = this.args();
-    const label = writeCollider(args, description);
+    const label = writeCollider(args, description, this.registry);
     return this.registry.addCollider(this.link.change("add_collider", args), this, label);
   }
 
@@ -197,7 +231,8 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
   }
 
   get characterState(): CharacterState<D> {
-    return readState(this.registry, this.asCharacter("ask", "character_state"));
+    const reply = this.asCharacter("ask", "character_state");
+    return withTriangles(readState(this.registry, reply), reply);
   }
 
   set characterState(state: EncodedState | null) {
@@ -218,6 +253,11 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
 
   dropThrough(): void {
     this.asCharacter("change", "drop_through", this.args());
+  }
+
+  private askAt(part: "position" | "rotation", fraction: number): Reader<D> {
+    const method = part === "position" ? "interpolated_position" : "interpolated_rotation";
+    return this.link.ask(method, this.args().number(fraction, "fraction"));
   }
 
   /** The engine's own refusal of a body that is no character speaks of Rust's API. */

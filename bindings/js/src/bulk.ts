@@ -19,11 +19,12 @@ export class Bulk<D extends Dim> {
     this.link = registry.link;
   }
 
-  read(method: "read_positions" | "read_slid_velocities" | "read_rotations", out: Float32Array, bodies: unknown): void {
+  read(method: Method & `read_${string}`, out: Float32Array, bodies: unknown, fraction: unknown = 1): void {
+    if (typeof fraction !== "number") throw invalid("fraction", "a number", fraction);
     const count = this.count(method, out, bodies);
     const args = this.args(bodies);
     const address = this.reserve(count);
-    this.link.change(method, args);
+    this.link.change(method, args, fraction);
     out.set(this.floats(address, count));
   }
 
@@ -37,10 +38,10 @@ export class Bulk<D extends Dim> {
     this.link.change(method, args);
   }
 
-  private count(method: Method, array: unknown, bodies: unknown): number {
+  private count(method: string, array: unknown, bodies: unknown): number {
     if (!(array instanceof Float32Array)) throw invalid("the array", "a Float32Array", array);
     const { dim } = this.link.wire;
-    const width = method === "read_rotations" || method === "write_rotations" ? (dim === 2 ? 1 : 4) : dim;
+    const width = method.endsWith("_rotations") ? (dim === 2 ? 1 : 4) : dim;
     const rows = bodies === undefined ? this.registry.bodies.span() : list(bodies, "bodies").length;
     if (array.length >= rows * width) return rows * width;
     const rule = `at least ${rows * width} (${bodies === undefined ? "world.indexCount" : "bodies.length"} * ${width})`;

@@ -5,7 +5,7 @@ import type { CharacterMove, CharacterState, Surface } from "./interfaces.js";
 import type { Dim } from "./math.js";
 import type { Reader } from "./reader.js";
 import type { Registry } from "./registry.js";
-import { readTarget } from "./reports.js";
+import { readTarget, withTriangle } from "./reports.js";
 import type { Writer } from "./writer.js";
 
 /** @internal Null is a fresh state. */
@@ -32,12 +32,18 @@ export function readState<D extends Dim>(registry: Registry<D>, reply: Reader<D>
   });
 }
 
+/** @internal Reads the triangles that follow a state. */
+export function withTriangles<D extends Dim>(state: CharacterState<D>, reply: Reader<D>): CharacterState<D> {
+  for (const surface of [state.ground, state.wall, state.ceiling]) withTriangle(surface ?? {}, reply);
+  return state;
+}
+
 /** @internal */
 export function readMove<D extends Dim>(registry: Registry<D>, reply: Reader<D>): CharacterMove<D> {
   return {
     position: reply.vector(),
     rotation: reply.rotation(),
     slid: reply.vector(),
-    state: readState(registry, reply),
+    state: withTriangles(readState(registry, reply), reply),
   };
 }

@@ -137,13 +137,50 @@ export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider
     this.set({ hears });
   }
 
+  get ignore(): Body<D>[] {
+    return this.describe().ignore as Body<D>[];
+  }
+
+  set ignore(ignore: readonly (Body<D> | string)[]) {
+    this.set({ ignore });
+  }
+
+  get stops(): boolean {
+    return this.describe().stops;
+  }
+
+  set stops(stops: boolean) {
+    this.set({ stops });
+  }
+
+  get merge(): boolean {
+    return this.describe().merge;
+  }
+
+  set merge(merge: boolean) {
+    this.set({ merge });
+  }
+
+  get surfaceVelocity(): ReadonlyVector<D> {
+    return this.describe().surface_velocity;
+  }
+
+  set surfaceVelocity(surface_velocity: VectorInput<D>) {
+    this.set({ surface_velocity });
+  }
+
   describe(): ColliderFacts<D> {
-    return readCollider(this.ask("collider"));
+    const reply = this.ask("collider");
+    return readCollider(reply, () => this.registry.readBody(reply));
+  }
+
+  moveTo(offset: VectorInput<D>, rotation?: RotationLike<D>): void {
+    this.link.change("move_collider_to", this.args().pose(offset, "offset", rotation));
   }
 
   set(changes: ColliderChanges<D>): void {
     const args = this.args();
-    const { userData, layer } = writeColliderChanges(args, changes);
+    const { userData, layer } = writeColliderChanges(args, changes, this.registry);
     this.link.change("edit_collider", args);
     if (userData !== undefined) this.registry.retag(this, userData);
     if (layer === undefined) return;

@@ -84,7 +84,8 @@ export class EventBuffer {
       this.depth[i] = numbers[at++];
       this.solid[i] = numbers[at++];
       this.resolved[i] = numbers[at++];
-      this.fraction[i] = numbers[at++];
+      this.fraction[i] = numbers[at];
+      at += 2;
     }
     reply.at = at;
   }

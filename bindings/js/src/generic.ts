@@ -16,10 +16,13 @@ export type {
   DryRunStart,
   Events,
   Hit,
+  Overlap,
+  ShapeHit,
   Surface,
   Target,
 } from "./interfaces.js";
-export type { PointsInput, Rotation, RotationLike, Vector, VectorInput } from "./math.js";
-export type { CastQuery, Filter, NearestQuery, OverlapQuery, PointQuery, RayQuery } from "./queries.js";
+export type { PointsInput, Pose, Rotation, RotationLike, Vector, VectorInput } from "./math.js";
+export type { CastQuery, Filter, NearestQuery, OverlapQuery, PointQuery, RayQuery, SightQuery } from "./queries.js";
 export type { Sample } from "./sampler.js";
+export type { PlacedShape, ShapeCast, ShapeOverlap, ShapeRay } from "./shape-queries.js";
 export type { Terrain } from "./terrain.js";

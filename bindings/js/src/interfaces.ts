@@ -7,6 +7,7 @@ import type { Shape, ShapeInput } from "./descriptions/shape.js";
 import type { Handle } from "./handle.js";
 import type {
   Dim,
+  Pose,
   ReadonlyVector,
   Rotation,
   RotationLike,
@@ -42,6 +43,10 @@ export interface Body<D extends Dim, Data = unknown> extends Handle<D> {
   set velocity(velocity: VectorInput<D>);
   /** The last step's velocity with the blocked parts removed: what to add gravity to. */
   get slidVelocity(): Vector<D>;
+  /** The unit normal, toward the body, of all that stopped it in the last step, or null if nothing did. */
+  get blocked(): Vector<D> | null;
+  /** Its velocity, reflected off what blocked it. A restitution of 1 keeps all its speed, and 0 slides. */
+  bounced(restitution: number): Vector<D>;
   /** Null for a fixed body. */
   get mass(): number | null;
   set mass(mass: number | null);
@@ -53,16 +58,20 @@ export interface Body<D extends Dim, Data = unknown> extends Handle<D> {
   set userData(userData: number);
   /** Its colliders, in the order in which they were made. */
   get colliders(): Collider<D, Data>[];
-  /** Writes its position into an object or an array of yours, with no garbage, and returns that. */
-  readPosition<Out extends VectorOutput<D>>(out: Out): Out;
+  /** Its pose from 0, before the last step, to 1, now: for drawing. It needs the setting `interpolation`. */
+  interpolatedPose(fraction: number): Pose<D>;
+  /** Writes its position, or the interpolated one, into an object or an array of yours, with no garbage. */
+  readPosition<Out extends VectorOutput<D>>(out: Out, fraction?: number): Out;
   /** The same for its rotation, in 3D. */
-  readRotation<Out extends RotationOutput<D>>(out: Out): Out;
+  readRotation<Out extends RotationOutput<D>>(out: Out, fraction?: number): Out;
   /** The same for its velocity. */
   readVelocity<Out extends VectorOutput<D>>(out: Out): Out;
   /** The same for `slidVelocity`. */
   readSlidVelocity<Out extends VectorOutput<D>>(out: Out): Out;
   /** Travels there during the next step, in place of the velocity: it sweeps, carries riders and shoves. */
   moveTo(position: VectorInput<D>, rotation?: RotationLike<D>): void;
+  /** Whether its solids would overlap no solid there. Touching is fine. For standing up, and for spawn points. */
+  fits(position: VectorInput<D>): boolean;
   /** Gives it another collider. */
   addCollider(description: ColliderDescription<D, Data>): Collider<D, Data>;
   /** Calls a handler after each step, for each event that one of its colliders hears, until it or `owner` is removed. */
@@ -140,6 +149,20 @@ export interface Collider<D extends Dim, Data = unknown> extends Handle<D> {
   /** Which events it hears. */
   get hears(): Hears;
   set hears(hears: Hears);
+  /** The bodies that it never meets, whatever the masks say. It is a copy: assign a whole list. */
+  get ignore(): Body<D, Data>[];
+  set ignore(ignore: readonly (Body<D> | string)[]);
+  /** Whether it is a projectile, whose body ends the step where it first touches a solid. */
+  get stops(): boolean;
+  set stops(stops: boolean);
+  /** Whether it hears one enter and one exit for each other body and each kind of a terrain. */
+  get merge(): boolean;
+  set merge(merge: boolean);
+  /** How fast it carries a character that stands on it. */
+  get surfaceVelocity(): ReadonlyVector<D>;
+  set surfaceVelocity(surface_velocity: VectorInput<D>);
+  /** Travels on its body during the next step, as real motion: a sword in a hand, a hitbox on a limb. */
+  moveTo(offset: VectorInput<D>, rotation?: RotationLike<D>): void;
   /** Its shape, filter and all the rest, as they are now. */
   describe(): ColliderFacts<D>;
   /** Makes all of the changes, or none. Contacts that they still allow go on as they were. */
@@ -191,6 +214,8 @@ export interface Touch<D extends Dim, Data = unknown> {
   resolved: boolean;
   /** The fraction of the step at first touch, if a swept collider met the other on its way. */
   fraction: number | null;
+  /** Where a side is a mesh, a heightfield or a polyline: the number of the triangle or segment that was met. */
+  triangle?: number;
 }
 
 /** Two colliders that touch, as one of them sees it. */
@@ -226,19 +251,31 @@ export type Target<D extends Dim, Data = unknown> =
   | ({ body: Body<D, Data>; collider: Collider<D, Data> } & { [Key in keyof CellFacts<D>]?: undefined })
   | (CellFacts<D> & { body?: undefined; collider?: undefined });
 
-/** Where a ray, a cast or a search for the nearest thing ended. */
-export type Hit<D extends Dim, Data = unknown> = Target<D, Data> & {
+/** Where a query met a shape. */
+export interface ShapeHit<D extends Dim> {
   /** How far from the start, in world units. */
   distance: number;
   /** The point on the target. */
   point: Vector<D>;
   /** The target's unit normal there. */
   normal: Vector<D>;
-  /** The axis step nearest to the normal: `cell + face` is the cell in front. Zero when it starts inside. */
-  face: Vector<D>;
   /** Whether the query started inside the target. The distance is then 0. */
   inside: boolean;
-};
+  /** How far an overlap goes: a move of this length along the normal parts the two. */
+  depth: number;
+  /** On a mesh, a heightfield or a polyline: the number of the triangle or segment, as it was given. */
+  triangle?: number;
+}
+
+/** Where a query met something in a world. */
+export type Hit<D extends Dim, Data = unknown> = Target<D, Data> &
+  Omit<ShapeHit<D>, "depth"> & {
+    /** The axis step nearest to the normal: `cell + face` is the cell in front. Zero when it starts inside. */
+    face: Vector<D>;
+  };
+
+/** Something that a shape overlaps, with the details. */
+export type Overlap<D extends Dim, Data = unknown> = Hit<D, Data> & ShapeHit<D>;
 
 /** Something that a character stands on or ran into. */
 export type Surface<D extends Dim, Data = unknown> = Target<D, Data> & {
@@ -246,6 +283,8 @@ export type Surface<D extends Dim, Data = unknown> = Target<D, Data> & {
   normal: Vector<D>;
   /** Its velocity under the character in the last step. */
   velocity: Vector<D>;
+  /** On a mesh, a heightfield or a polyline: the number of the triangle or segment. A walker's state has none. */
+  triangle?: number;
 };
 
 /** A state that Jostle gave out, as it was or after a trip through JSON. */

@@ -41,6 +41,12 @@ export type VectorOutput<D extends Dim> = VectorObject<D> | { length: number; [a
 /** Radians from +x toward +y in 2D, a quaternion in 3D. */
 export type Rotation<D extends Dim> = D extends 2 ? number : [x: number, y: number, z: number, w: number];
 
+/** Where a thing is, and how it is turned. */
+export interface Pose<D extends Dim> {
+  position: Vector<D>;
+  rotation: Rotation<D>;
+}
+
 /** A quaternion as three.js and most other libraries keep it. */
 export interface QuaternionObject {
   x: number;

@@ -1,4 +1,4 @@
-import { fields } from "./check.js";
+import { fields, object } from "./check.js";
 import { type ShapeInput, writeShape } from "./descriptions/shape.js";
 import { invalid, isList } from "./error.js";
 import { type Handle, own } from "./handle.js";
@@ -7,7 +7,7 @@ import type { Link } from "./link.js";
 import type { Dim, RotationLike, VectorInput } from "./math.js";
 import type { Reader } from "./reader.js";
 import type { Registry } from "./registry.js";
-import { readTarget } from "./reports.js";
+import { readHit, readTarget, skipHit } from "./reports.js";
 import type { Writer } from "./writer.js";
 
 /** Narrows a query. By default it finds solids on every layer. */
@@ -16,6 +16,8 @@ export interface Filter<D extends Dim, Data = unknown> {
   mask?: number;
   /** Finds triggers too. */
   triggers?: boolean;
+  /** Leaves out what only touches. */
+  skip_touching?: boolean;
   /** Leaves out a body, or several. */
   exclude?: Body<D> | readonly Body<D>[];
   /** Finds only what it accepts. It may be asked about things that are not hit, in any order, and may only read. */
@@ -28,6 +30,8 @@ export interface Reach<D extends Dim, Data = unknown> extends Filter<D, Data> {
   max?: number;
   /** Skips whatever the query starts inside. */
   skip_inside?: boolean;
+  /** Passes one-way things as a body would. By default they are solid from every side. */
+  one_way?: boolean;
 }
 
 /** A ray. */
@@ -35,6 +39,12 @@ export interface RayQuery<D extends Dim, Data = unknown> extends Reach<D, Data> 
   from: VectorInput<D>;
   /** Of any length but zero. */
   dir: VectorInput<D>;
+}
+
+/** A ray from one point to another, which may be the same. */
+export interface SightQuery<D extends Dim, Data = unknown> extends Reach<D, Data> {
+  from: VectorInput<D>;
+  to: VectorInput<D>;
 }
 
 /** A shape that moves in a straight line. */
@@ -46,6 +56,8 @@ export interface CastQuery<D extends Dim, Data = unknown> extends RayQuery<D, Da
 /** A point. */
 export interface PointQuery<D extends Dim, Data = unknown> extends Filter<D, Data> {
   at: VectorInput<D>;
+  /** Gives hits, with a `depth` and a `normal` each, in place of targets. */
+  details?: boolean;
 }
 
 /** A shape at a place. */
@@ -55,14 +67,17 @@ export interface OverlapQuery<D extends Dim, Data = unknown> extends PointQuery<
 }
 
 /** A point to search from. */
-export interface NearestQuery<D extends Dim, Data = unknown> extends PointQuery<D, Data>, Reach<D, Data> {}
+export interface NearestQuery<D extends Dim, Data = unknown> extends Reach<D, Data> {
+  at: VectorInput<D>;
+}
 
-const FILTER = ["mask", "triggers", "exclude", "filter"] as const;
-const REACH = [...FILTER, "max", "skip_inside"] as const;
+const FILTER = ["mask", "triggers", "skip_touching", "exclude", "filter"] as const;
+const REACH = [...FILTER, "max", "skip_inside", "one_way"] as const;
 const rayFields = fields("a ray", ["from", "dir", ...REACH]);
+const sightFields = fields("a ray with `to`", ["from", "to", ...REACH]);
 const castFields = fields("a cast", ["shape", "from", "rotation", "dir", ...REACH]);
-const overlapFields = fields("an overlap query", ["shape", "at", "rotation", ...FILTER]);
-const pointFields = fields("a point query", ["at", ...FILTER]);
+const overlapFields = fields("an overlap query", ["shape", "at", "rotation", "details", ...FILTER]);
+const pointFields = fields("a point query", ["at", "details", ...FILTER]);
 const nearestFields = fields("a nearest query", ["at", ...REACH]);
 
 type Options = Partial<Record<(typeof REACH)[number], unknown>>;
@@ -77,6 +92,11 @@ function writeRay(writer: Writer, query: unknown): Options {
 const WRITERS = {
   ray: writeRay,
   ray_all: writeRay,
+  ray_to(writer: Writer, query: unknown): Options {
+    const given = sightFields(query);
+    writer.vector(given.from, "from").vector(given.to, "to");
+    return given;
+  },
   cast(writer: Writer, query: unknown): Options {
     const given = castFields(query);
     writeShape(writer, given.shape).pose(given.from, "from", given.rotation).vector(given.dir, "dir");
@@ -107,11 +127,11 @@ export function runQuery<D extends Dim>(
 ): Reader<D> {
   const { link } = registry;
   const args = link.args();
-  const { mask, max, triggers, skip_inside, exclude, filter } = WRITERS[method](args, query);
+  const { mask, max, triggers, skip_inside, skip_touching, one_way, exclude, filter } = WRITERS[method](args, query);
   if (args.given(mask)) args.bits(mask, "mask");
   if (args.given(max)) args.number(max, "max");
-  if (args.given(triggers)) args.flag(triggers, "triggers");
-  if (args.given(skip_inside)) args.flag(skip_inside, "skip_inside");
+  args.flag(triggers ?? false, "triggers").flag(skip_inside ?? false, "skip_inside");
+  args.flag(skip_touching ?? false, "skip_touching").flag(one_way ?? false, "one_way");
   if (exclude == null) args.push(0);
   else writeExcluded(link, args, isList(exclude) ? exclude : [exclude]);
   if (filter == null) return link.ask(method, args);
@@ -126,6 +146,20 @@ export function runQuery<D extends Dim>(
   } finally {
     link.filtering--;
   }
+}
+
+/** @internal Runs a query that lists what is at a place. */
+export function findAt<D extends Dim>(registry: Registry<D>, method: "overlap" | "point", query: unknown): Target<D>[] {
+  const details = object(query, "a query").details ?? false;
+  if (typeof details !== "boolean") throw invalid("details", "true or false", details);
+  const reply = runQuery(registry, method, query);
+  return reply.list(() => {
+    const depth = reply.number();
+    if (details) return Object.assign(readHit(registry, reply), { depth });
+    const target = readTarget(registry, reply);
+    skipHit(reply);
+    return target;
+  });
 }
 
 /** A removed body is allowed: a bullet may outlive the shooter that it leaves out. */

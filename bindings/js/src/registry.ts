@@ -1,6 +1,7 @@
 import type { BodyLabels } from "./descriptions/body.js";
 import type { ColliderLabel } from "./descriptions/collider.js";
-import { type Handle, idOf } from "./handle.js";
+import { invalid } from "./error.js";
+import { type Handle, idOf, own } from "./handle.js";
 import type { Body, Collider } from "./interfaces.js";
 import type { Link } from "./link.js";
 import type { Dim } from "./math.js";
@@ -133,6 +134,19 @@ export class Registry<D extends Dim> implements Tables<D> {
         userData,
       ),
     );
+  }
+
+  /** Reads the id of a living body. */
+  readBody(reply: Reader<D>): Body<D> {
+    return this.bodies.find(reply.integer(), reply.number()) as Body<D>;
+  }
+
+  /** A removed body is allowed: a bullet may outlive its shooter. Names need not be unique, so one may give several. */
+  bodiesFor(key: unknown, what: string): Handle<D>[] {
+    if (typeof key !== "string") return [own(this.link, key, what, "body")].filter((body) => body.alive);
+    const named = this.bodies.living().filter((body) => body.name === key);
+    if (named.length === 0) throw invalid(what, "a body, or the name of one", key);
+    return named;
   }
 
   /** Reads a terrain's id. */

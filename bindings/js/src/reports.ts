@@ -60,7 +60,19 @@ export function readHit<D extends Dim>(registry: Registry<D>, reply: Reader<D>):
   hit.normal = reply.vector();
   hit.face = reply.vector();
   hit.inside = reply.flag();
-  return hit;
+  return withTriangle(hit, reply);
+}
+
+/** @internal Passes over what a hit has beyond its target. */
+export function skipHit(reply: Reader<Dim>): void {
+  reply.at += 3 * reply.dim + 2;
+  if (reply.flag()) reply.at++;
+}
+
+/** @internal Reads the number of a triangle, if there is one. */
+export function withTriangle<T extends { triangle?: number }>(report: T, reply: Reader<Dim>): T {
+  if (reply.flag()) report.triangle = reply.integer();
+  return report;
 }
 
 /** @internal */
@@ -86,5 +98,5 @@ function withGeometry<D extends Dim, T>(sides: T, reply: Reader<D>): T & Touch<D
   touch.resolved = reply.flag();
   const fraction = reply.number();
   touch.fraction = fraction < 0 ? null : fraction;
-  return touch;
+  return withTriangle(touch, reply);
 }

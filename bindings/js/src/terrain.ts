@@ -44,13 +44,18 @@ export class Terrain<D extends Dim> extends Handle<D> {
     return this.facts().cellSize;
   }
 
-  /** The low corner of cell zero. Setting it moves the whole terrain. */
+  /** The low corner of cell zero. Setting it teleports the whole terrain. */
   get origin(): ReadonlyVector<D> {
     return this.facts().origin;
   }
 
   set origin(origin: VectorInput<D>) {
     this.edit("origin", origin);
+  }
+
+  /** Sends its origin there during the next step, as real motion: it carries and shoves as a fixed body does. */
+  moveTo(origin: VectorInput<D>): void {
+    this.link.change("move_terrain_to", this.args().vector(origin, "origin"));
   }
 
   /** A disabled terrain meets nothing, and queries miss it. */

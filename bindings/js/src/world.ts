@@ -1,6 +1,6 @@
 import { BodyHandle } from "./body.js";
 import { Bulk } from "./bulk.js";
-import { bytes, fields, integer, text } from "./check.js";
+import { bytes, fields, integer, object, text } from "./check.js";
 import { ColliderHandle } from "./collider.js";
 import { type DebugLines, debugLines, type Region } from "./debug-lines.js";
 import { Delivery } from "./delivery.js";
@@ -10,19 +10,21 @@ import { type TerrainDescription, writeTerrain } from "./descriptions/terrain.js
 import { invalid } from "./error.js";
 import { EventBuffer, phaseBits } from "./event-buffer.js";
 import { Handle, own, ownerOf } from "./handle.js";
-import type { Body, CellContact, Collider, Contact, Events, Hit, Target } from "./interfaces.js";
+import type { Body, CellContact, Collider, Contact, Events, Hit, Overlap, Target } from "./interfaces.js";
 import { type Engine, Link } from "./link.js";
 import type { Dim, VectorInput } from "./math.js";
 import {
   type CastQuery,
+  findAt,
   type NearestQuery,
   type OverlapQuery,
   type PointQuery,
   type RayQuery,
   runQuery,
+  type SightQuery,
 } from "./queries.js";
 import { Registry, type Tables } from "./registry.js";
-import { type Diagnostics, readDiagnostics, readEvent, readHit, readTarget } from "./reports.js";
+import { type Diagnostics, readDiagnostics, readEvent, readHit } from "./reports.js";
 import { unwrap, wrap } from "./snapshot.js";
 import { type Phase, PHASES, type Unsubscribe } from "./subscriptions.js";
 import type { Terrain } from "./terrain.js";
@@ -78,7 +80,7 @@ export abstract class World<D extends Dim, Data = unknown> {
   insert(description: BodyDescription<D, Data>): Body<D, Data>;
   insert(description: BodyDescription<D, Data>): Body<D> {
     const args = this.link.args();
-    const labels = writeBody(args, description);
+    const labels = writeBody(args, description, this.registry);
     return this.registry.addBody(this.link.change("insert", args), labels);
   }
 
@@ -173,11 +175,10 @@ export abstract class World<D extends Dim, Data = unknown> {
     return this.tables().terrains.living();
   }
 
-  /** The bodies that the last step moved. */
+  /** The bodies that the last step or `moveCharacter` moved. */
   moved(): Body<D, Data>[] {
     const reply = this.link.ask("moved");
-    const { bodies } = this.registry;
-    return reply.list(() => bodies.find(reply.integer(), reply.number()) as Body<D, Data>);
+    return reply.list(() => this.registry.readBody(reply) as Body<D, Data>);
   }
 
   /** The body with an index, an id or a name. A search by name looks at every body. */
@@ -196,8 +197,8 @@ export abstract class World<D extends Dim, Data = unknown> {
   }
 
   /** The first thing that a ray hits. Like every query, it sees all edits so far, with no step needed. */
-  ray(query: RayQuery<D, Data>): Hit<D, Data> | null {
-    const reply = runQuery(this.registry, "ray", query);
+  ray(query: RayQuery<D, Data> | SightQuery<D, Data>): Hit<D, Data> | null {
+    const reply = runQuery(this.registry, "to" in object(query, "a ray") ? "ray_to" : "ray", query);
     return reply.flag() ? (readHit(this.registry, reply) as Hit<D, Data>) : null;
   }
 
@@ -213,16 +214,20 @@ export abstract class World<D extends Dim, Data = unknown> {
     return reply.flag() ? (readHit(this.registry, reply) as Hit<D, Data>) : null;
   }
 
+  /** What a shape touches, and how deeply. */
+  overlap(query: OverlapQuery<D, Data> & { details: true }): Overlap<D, Data>[];
   /** What a shape touches: colliders in the order in which they were made, then cells. */
-  overlap(query: OverlapQuery<D, Data>): Target<D, Data>[] {
-    const reply = runQuery(this.registry, "overlap", query);
-    return reply.list(() => readTarget(this.registry, reply) as Target<D, Data>);
+  overlap(query: OverlapQuery<D, Data>): Target<D, Data>[];
+  overlap(query: OverlapQuery<D, Data>): Target<D>[] {
+    return findAt(this.registry, "overlap", query);
   }
 
+  /** What holds a point, and how deeply. */
+  point(query: PointQuery<D, Data> & { details: true }): Overlap<D, Data>[];
   /** What holds a point. */
-  point(query: PointQuery<D, Data>): Target<D, Data>[] {
-    const reply = runQuery(this.registry, "point", query);
-    return reply.list(() => readTarget(this.registry, reply) as Target<D, Data>);
+  point(query: PointQuery<D, Data>): Target<D, Data>[];
+  point(query: PointQuery<D, Data>): Target<D>[] {
+    return findAt(this.registry, "point", query);
   }
 
   /** The nearest thing to a point. */
@@ -236,9 +241,12 @@ export abstract class World<D extends Dim, Data = unknown> {
     return this.tables().bodies.span();
   }
 
-  /** Copies positions into your array: those of `bodies` in order, or else every body's in the row of its `index`. */
-  readPositions(out: Float32Array, bodies?: readonly Body<D>[]): void {
-    this.bulk.read("read_positions", out, bodies);
+  /**
+   * Copies positions into your array: those of `bodies` in order, or else every body's in the row of its `index`. With a
+   * `fraction`, they are those of `interpolatedPose`.
+   */
+  readPositions(out: Float32Array, bodies?: readonly Body<D>[], fraction?: number): void {
+    this.bulk.read(fraction === undefined ? "read_positions" : "read_interpolated_positions", out, bodies, fraction);
   }
 
   /** Copies each `slidVelocity` into your array, in the rows that `readPositions` uses. */
@@ -252,8 +260,8 @@ export abstract class World<D extends Dim, Data = unknown> {
   }
 
   /** Copies rotations into your array, in the rows that `readPositions` uses: an angle each in 2D, a quaternion in 3D. */
-  readRotations(out: Float32Array, bodies?: readonly Body<D>[]): void {
-    this.bulk.read("read_rotations", out, bodies);
+  readRotations(out: Float32Array, bodies?: readonly Body<D>[], fraction?: number): void {
+    this.bulk.read(fraction === undefined ? "read_rotations" : "read_interpolated_rotations", out, bodies, fraction);
   }
 
   /** Sets rotations from your array, in the rows that `readRotations` uses. */
@@ -264,7 +272,7 @@ export abstract class World<D extends Dim, Data = unknown> {
   /** Copies the last step's events into a buffer. */
   readEvents(buffer: EventBuffer): void {
     if (!(buffer instanceof EventBuffer)) throw invalid("the buffer", "an EventBuffer", buffer);
-    buffer.fill(this.link.ask("events", this.link.args().push(buffer.phases)));
+    buffer.fill(this.link.ask("event_rows", this.link.args().push(buffer.phases)));
   }
 
   /** Outlines of colliders and exposed cell faces, and the last step's contact normals: everywhere, or in a region. */
@@ -274,15 +282,17 @@ export abstract class World<D extends Dim, Data = unknown> {
 
   /** The whole state as versioned bytes, from which a world continues bit for bit. */
   snapshot(): Uint8Array<ArrayBuffer> {
-    const { registry } = this;
-    const { wire } = this.link;
-    const engine = this.link.engine();
-    const snapshot = wrap(
-      wire.direct(() => engine.snapshot()),
-      registry.names(),
-    );
-    this.remembered.set(snapshot, registry.copy());
-    return snapshot;
+    return this.save("snapshot");
+  }
+
+  /** Keeps the present meshes and terrain as the level that `rollbackSnapshot` leaves out. Call it on each peer. */
+  keepLevel(): void {
+    this.link.change("keep_level");
+  }
+
+  /** A snapshot that costs what moves. Only a world that has kept the same level can restore it. */
+  rollbackSnapshot(): Uint8Array<ArrayBuffer> {
+    return this.save("rollback_snapshot");
   }
 
   /**
@@ -330,6 +340,14 @@ export abstract class World<D extends Dim, Data = unknown> {
   /** @internal */
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return this.disposed ? "[disposed world]" : `[${this.link.wire.dim}D world, bodies: ${this.bodyCount}]`;
+  }
+
+  private save(method: "snapshot" | "rollback_snapshot"): Uint8Array<ArrayBuffer> {
+    const engine = this.link.engine();
+    const saved = this.link.wire.direct(() => engine[method]());
+    const snapshot = wrap(saved, this.registry.names());
+    this.remembered.set(snapshot, this.registry.copy());
+    return snapshot;
   }
 
   private copyFrom(source: World<D, Data>): void {

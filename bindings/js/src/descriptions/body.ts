@@ -2,7 +2,14 @@ import { fields, optionalText } from "../check.js";
 import type { Dim, RotationLike, VectorInput, VectorLike } from "../math.js";
 import type { Reader } from "../reader.js";
 import type { Writer } from "../writer.js";
-import { type ColliderDescription, type ColliderLabel, type Label, writeCollider } from "./collider.js";
+import {
+  type BodyFinder,
+  type ColliderDescription,
+  type ColliderLabel,
+  type Label,
+  writeCollider,
+} from "./collider.js";
+import { hideUnused } from "./opt-ins.js";
 
 /** How a character moves against walls and terrain. */
 export interface CharacterDescription {
@@ -16,6 +23,12 @@ export interface CharacterDescription {
   snap?: number;
   /** Whether a grounded character refuses to walk off a drop deeper than its step height and snap. */
   edge_guard?: boolean;
+  /** Whether it has no up and no ground, and slides along every surface: for top-down games, flying and swimming. */
+  floating?: boolean;
+  /** Whether it steps onto dynamic bodies and rides them, as it does fixed ones. It pushes those that are too high. */
+  bodies_as_ground?: boolean;
+  /** Farthest that it shifts sideways to rise past a ceiling's corner, in world units; default 0. */
+  corner_correction?: number;
 }
 
 /** A character's settings as they are now. */
@@ -52,7 +65,16 @@ export interface BodyLabels extends Label {
   colliders: ColliderLabel[];
 }
 
-const characterFields = fields("character", ["up", "step_height", "max_slope", "snap", "edge_guard"]);
+const characterFields = fields("character", [
+  "up",
+  "step_height",
+  "max_slope",
+  "snap",
+  "edge_guard",
+  "floating",
+  "bodies_as_ground",
+  "corner_correction",
+]);
 const bodyFields = fields("a body", [
   "name",
   "position",
@@ -68,7 +90,7 @@ const bodyFields = fields("a body", [
 ]);
 
 /** @internal */
-export function writeBody(writer: Writer, description: unknown): BodyLabels {
+export function writeBody(writer: Writer, description: unknown, bodies: BodyFinder): BodyLabels {
   const given = bodyFields(description);
   const { position, rotation, scale, velocity, mass, enabled, character, user_data } = given;
   if (writer.given(position)) writer.vector(position, "position");
@@ -80,28 +102,40 @@ export function writeBody(writer: Writer, description: unknown): BodyLabels {
   if (writer.given(character)) writeCharacter(writer, character);
   if (writer.given(user_data)) writer.userData(user_data);
   const colliders: ColliderLabel[] = [];
-  writer.list(given.colliders ?? [], "colliders", (collider) => colliders.push(writeCollider(writer, collider)));
-  return { name: optionalText(given.name, "name"), data: given.data, userData: Number(user_data ?? 0), colliders };
+  const name = optionalText(given.name, "name");
+  writer.list(given.colliders ?? [], "colliders", (collider) =>
+    colliders.push(writeCollider(writer, collider, bodies, name)),
+  );
+  return { name, data: given.data, userData: Number(user_data ?? 0), colliders };
 }
 
 /** @internal */
 export function writeCharacter(writer: Writer, description: unknown): Writer {
-  const { up, step_height, max_slope, snap, edge_guard } = characterFields(description);
+  const { up, step_height, max_slope, snap, edge_guard, floating, bodies_as_ground, corner_correction } =
+    characterFields(description);
   if (writer.given(up)) writer.vector(up, "up");
   if (writer.given(step_height)) writer.number(step_height, "step_height");
   if (writer.given(max_slope)) writer.number(max_slope, "max_slope");
   if (writer.given(snap)) writer.number(snap, "snap");
   if (writer.given(edge_guard)) writer.flag(edge_guard, "edge_guard");
+  if (writer.given(floating)) writer.flag(floating, "floating");
+  if (writer.given(bodies_as_ground)) writer.flag(bodies_as_ground, "bodies_as_ground");
+  if (writer.given(corner_correction)) writer.number(corner_correction, "corner_correction");
   return writer;
 }
 
 /** @internal */
 export function readCharacter(reply: Reader<Dim>): CharacterFacts {
-  return Object.freeze({
+  const facts = {
     up: reply.vector(),
     step_height: reply.number(),
     max_slope: reply.number(),
     snap: reply.number(),
     edge_guard: reply.flag(),
-  });
+    floating: reply.flag(),
+    bodies_as_ground: reply.flag(),
+    corner_correction: reply.number(),
+  };
+  const { floating, bodies_as_ground, corner_correction } = facts;
+  return Object.freeze(hideUnused(facts, { floating, bodies_as_ground, corner_correction: corner_correction > 0 }));
 }

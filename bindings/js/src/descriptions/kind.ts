@@ -51,12 +51,14 @@ export type KindDescription<D extends Dim> = Parts<D> & {
   name?: string;
   /** A whole number of yours, which hits and contacts repeat. */
   user_data?: number | `${bigint}`;
+  /** Makes its cells a conveyor, which carries a character that stands on one. Default zero. */
+  surface_velocity?: VectorInput<D>;
 };
 
 const PART = ["response", "layer", "mask", "one_way", "query_only", "boxes", "convex", "shape", "offset"] as const;
 const partFields = fields("a part", PART);
 const ruleFields = fields("a rule", [...PART, "parts"]);
-const kindFields = fields("a kind", [...PART, "parts", "name", "user_data"]);
+const kindFields = fields("a kind", [...PART, "parts", "name", "user_data", "surface_velocity"]);
 
 /** @internal Returns its name. */
 export function writeKind(writer: Writer, description: unknown, key: string | undefined): unknown {
@@ -65,6 +67,7 @@ export function writeKind(writer: Writer, description: unknown, key: string | un
   if (given.name != null && given.name !== name) throw new JostleError("invalid", "a kind's name cannot be changed");
   writePartsOf(writer, given).text(name, "a kind's name");
   if (writer.given(given.user_data)) writer.userData(given.user_data);
+  if (writer.given(given.surface_velocity)) writer.vector(given.surface_velocity, "surface_velocity");
   return name;
 }
 

@@ -19,16 +19,28 @@ export interface Mesh {
   triangles: Points;
 }
 
+/** Ground as a grid of heights, spread about the collider's position. */
+export interface Heightfield {
+  /** How many heights there are along x. */
+  columns: number;
+  /** Row by row, x fastest. Null is a hole. */
+  heights: ArrayLike<number | null>;
+  /** Along x and z, in world units. */
+  size: VectorLike;
+}
+
 /**
  * A shape, centred on its offset. A `ball` is a radius, and a `box` its full sizes. `convex` is the hull of some
- * points, and a `polygon` may be concave. A `polyline` and a `mesh` are solid on fixed bodies only.
+ * points, and a `polygon` may be concave. A `polyline`, a `mesh` and a `heightfield` are solid on fixed bodies only.
  */
 export type Shape<D extends Dim> =
   | { ball: number }
   | { box: VectorLike }
   | { capsule: Round }
   | { convex: Points }
-  | (D extends 2 ? { polygon: Points } | { polyline: Points } : { cylinder: Round } | { mesh: Mesh });
+  | (D extends 2
+      ? { polygon: Points } | { polyline: Points }
+      : { cylinder: Round } | { mesh: Mesh } | { heightfield: Heightfield });
 
 /** A triangle mesh as Jostle takes it. Flat typed arrays and the attributes of three.js are taken as they are. */
 export interface MeshInput {
@@ -58,18 +70,19 @@ export type ShapeInput<D extends Dim> =
   | { convex: PointsInput<D> }
   | (D extends 2
       ? { polygon: PointsInput<2> } | { polyline: PointsInput<2> }
-      : { cylinder: Round } | { mesh: MeshInput })
+      : { cylinder: Round } | { mesh: MeshInput } | { heightfield: Heightfield })
   | BuiltShape<D>;
 
 /** A shape's tag on the wire is its place here. A shared one has the next. */
-const TAGS = ["ball", "box", "capsule", "convex", "polygon", "polyline", "cylinder", "mesh"];
+const TAGS = ["ball", "box", "capsule", "convex", "polygon", "polyline", "cylinder", "mesh", "heightfield"];
 const FORMS = {
   2: ["ball", "box", "capsule", "convex", "polygon", "polyline"],
-  3: ["ball", "box", "capsule", "convex", "cylinder", "mesh"],
+  3: ["ball", "box", "capsule", "convex", "cylinder", "mesh", "heightfield"],
 };
 
 const roundFields = fields("a capsule or cylinder", ["radius", "height"]);
 const meshFields = fields("mesh", ["vertices", "triangles"]);
+const heightfieldFields = fields("heightfield", ["columns", "heights", "size"]);
 
 /** @internal */
 export function writeShape(writer: Writer, shape: unknown): Writer {
@@ -97,6 +110,8 @@ export function writeShape(writer: Writer, shape: unknown): Writer {
     }
     case "mesh":
       return writeMesh(writer, value);
+    case "heightfield":
+      return writeHeightfield(writer, value);
     default:
       return writePoints(writer, value, "points");
   }
@@ -107,6 +122,16 @@ function writeMesh(writer: Writer, mesh: unknown): Writer {
   const countAt = writer.length;
   writePoints(writer, vertices, "vertices");
   return writeTriangles(writer, triangles, writer.numbers[countAt]);
+}
+
+/** On the wire a hole is NaN, so a NaN that was given stops here. */
+function writeHeightfield(writer: Writer, heightfield: unknown): Writer {
+  const { columns, heights, size } = heightfieldFields(heightfield);
+  writer.count(columns, "columns").list(heights, "heights", (height) => {
+    if (height !== null && !Number.isFinite(height)) throw invalid("each height", "finite, or null for a hole", height);
+    writer.push((height as number | null) ?? NaN);
+  });
+  return writer.tuple(size, "a heightfield's size", 2);
 }
 
 /** @internal */
@@ -127,6 +152,12 @@ function readForm(form: string, reply: Reader<Dim>): unknown {
       return { radius: reply.number(), height: reply.number() };
     case "mesh":
       return { vertices: points(), triangles: Array.from({ length: reply.integer() / 3 }, () => reply.vector()) };
+    case "heightfield":
+      return {
+        columns: reply.integer(),
+        heights: reply.list(() => reply.number()).map((height) => (Number.isNaN(height) ? null : height)),
+        size: [reply.number(), reply.number()],
+      };
     default:
       return points();
   }

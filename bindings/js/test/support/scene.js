@@ -49,7 +49,11 @@ export async function playScene(path) {
     remove: (name) => world.body(name).remove(),
     add_collider: ({ body, collider }) => world.body(body).addCollider(collider),
     remove_collider: (name) => world.collider(name).remove(),
-    move_to: ({ body, position, rotation }) => world.body(body).moveTo(position, rotation),
+    move_to({ body, collider, terrain, position, offset, origin, rotation }) {
+      if (collider) world.collider(collider).moveTo(offset, rotation);
+      else if (terrain) world.terrain(terrain).moveTo(origin);
+      else world.body(body).moveTo(position, rotation);
+    },
     move_character: ({ body, delta }) => world.body(body).moveCharacter(delta),
     drop_through: (name) => world.body(name).dropThrough(),
     shift_origin: (origin) => world.shiftOrigin(origin),

@@ -12,11 +12,18 @@ pub type Rotation = Quat;
 pub const AXES: usize = 3;
 
 pub fn shape_of_this_dimension(tag: u32, arguments: &mut Arguments) -> Shape<D> {
-    if tag == 6 {
-        return Shape::cylinder(arguments.read(), arguments.read());
+    match tag {
+        6 => Shape::cylinder(arguments.read(), arguments.read()),
+        7 => {
+            let (vertices, corners): (Vec<Vector>, Vec<u32>) = arguments.read();
+            Shape::mesh(vertices, corners.as_chunks().0.iter().copied())
+        }
+        _ => {
+            let (columns, heights, x, z): (u32, Vec<f32>, f32, f32) = arguments.read();
+            let heights = heights.into_iter().map(|height| Some(height).filter(|height| !height.is_nan()));
+            Shape::heightfield(columns as usize, heights, [x, z])
+        }
     }
-    let (vertices, corners): (Vec<Vector>, Vec<u32>) = arguments.read();
-    Shape::mesh(vertices, corners.as_chunks().0.iter().copied())
 }
 
 pub fn rotation_to_floats(rotation: Rotation) -> [f32; 4] {

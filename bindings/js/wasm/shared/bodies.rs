@@ -48,6 +48,22 @@ impl Engine {
         call(|body| self.world.slid_velocity(body))
     }
 
+    pub fn interpolated_position(&self) -> Reply {
+        call(|(body, fraction)| Ok(self.world.interpolated_pose(body, fraction)?.position))
+    }
+
+    pub fn interpolated_rotation(&self) -> Reply {
+        call(|(body, fraction)| Ok(self.world.interpolated_pose(body, fraction)?.rotation))
+    }
+
+    pub fn blocked(&self) -> Reply {
+        call(|body| self.world.blocked(body))
+    }
+
+    pub fn bounced(&self) -> Reply {
+        call(|(body, restitution)| self.world.bounced(body, restitution))
+    }
+
     pub fn mass(&self) -> Reply {
         call(|body| self.world.mass(body))
     }
@@ -101,6 +117,13 @@ impl Engine {
 
     pub fn collider(&self) -> Reply {
         call(|collider| self.world.collider(collider))
+    }
+
+    pub fn move_collider_to(&mut self) -> Reply {
+        call(|(collider, offset, rotation): (_, Vector, Option<Rotation>)| {
+            let rotation = rotation.map_or_else(|| self.world.collider(collider).map(|now| now.rotation), Ok)?;
+            self.world.move_collider_to(collider, offset, rotation)
+        })
     }
 
     pub fn edit_collider(&mut self) -> Reply {

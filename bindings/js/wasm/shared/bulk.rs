@@ -1,10 +1,10 @@
 //! One vector or rotation for each of many bodies, through a buffer of `f32` that JavaScript copies whole.
 
-use jostle::{Body, BodyId, Error, Result, World, limits};
+use jostle::{Body, BodyId, Error, Pose, Result, World, limits};
 use wasm_bindgen::prelude::*;
 
 use super::Engine;
-use super::wire::{Reply, arguments, call, reply, slot};
+use super::wire::{Reply, arguments, call, refuse, reply, slot};
 use crate::dim::{AXES, D, rotation_from_floats, rotation_to_floats};
 
 /// The bodies of a bulk call, in the buffer's order. `None` is all of them, each at its slot.
@@ -24,6 +24,15 @@ impl Engine {
                 }
             }
         })
+    }
+
+    fn gather_poses<const N: usize>(&mut self, fraction: f32, row_of: fn(Pose<D>) -> [f32; N]) -> Reply {
+        // What is refused for one body is refused for all, and `gather` does not stop to ask.
+        let first = self.world.bodies().next();
+        match first.map(|body| self.world.interpolated_pose(body, fraction)) {
+            Some(Err(error)) => refuse(error),
+            _ => self.gather(|world, body| world.interpolated_pose(body, fraction).map(row_of)),
+        }
     }
 }
 
@@ -46,6 +55,14 @@ impl Engine {
 
     pub fn read_rotations(&mut self) -> Reply {
         self.gather(|world, body| world.rotation(body).map(rotation_to_floats))
+    }
+
+    pub fn read_interpolated_positions(&mut self, fraction: f32) -> Reply {
+        self.gather_poses::<AXES>(fraction, |pose| pose.position.into())
+    }
+
+    pub fn read_interpolated_rotations(&mut self, fraction: f32) -> Reply {
+        self.gather_poses(fraction, |pose| rotation_to_floats(pose.rotation))
     }
 
     pub fn write_rotations(&mut self) -> Reply {

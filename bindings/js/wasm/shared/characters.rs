@@ -1,6 +1,6 @@
 //! Characters.
 
-use jostle::{Character, CharacterMove, CharacterState, Error, Result};
+use jostle::{BodyId, Character, CharacterMove, CharacterState, Error, Result};
 use wasm_bindgen::prelude::*;
 
 use super::Engine;
@@ -44,6 +44,20 @@ impl Write for CharacterMove<D> {
     }
 }
 
+/// Those of a character's ground, wall and ceiling.
+type Triangles = (Option<u32>, Option<u32>, Option<u32>);
+
+impl Engine {
+    fn triangles(&self, body: BodyId, position: Vector, state: &CharacterState<D>) -> Triangles {
+        let surfaces = [state.ground, state.wall, state.ceiling];
+        surfaces.map(|surface| self.world.surface_triangle(body, position, &surface?).ok()?).into()
+    }
+
+    fn with_triangles(&self, body: BodyId, moved: CharacterMove<D>) -> (CharacterMove<D>, Triangles) {
+        (moved, self.triangles(body, moved.pose.position, &moved.state))
+    }
+}
+
 #[wasm_bindgen]
 impl Engine {
     pub fn character(&self) -> Reply {
@@ -59,7 +73,10 @@ impl Engine {
     }
 
     pub fn character_state(&self) -> Reply {
-        call(|body| self.world.character_state(body))
+        call(|body| {
+            let state = self.world.character_state(body)?;
+            Ok((state, self.triangles(body, self.world.position(body)?, &state)))
+        })
     }
 
     pub fn set_character_state(&mut self) -> Reply {
@@ -67,12 +84,16 @@ impl Engine {
     }
 
     pub fn move_character(&mut self) -> Reply {
-        call(|(body, delta): (_, Vector)| self.world.move_character(body, delta))
+        call(|(body, delta): (_, Vector)| {
+            self.world.move_character(body, delta).map(|moved| self.with_triangles(body, moved))
+        })
     }
 
     pub fn dry_run(&self) -> Reply {
         call(|(body, character, pose, state, delta): (_, Character<D>, _, EncodedState, Vector)| {
-            self.world.dry_run(body, character, pose, state.decode()?, delta)
+            self.world
+                .dry_run(body, character, pose, state.decode()?, delta)
+                .map(|moved| self.with_triangles(body, moved))
         })
     }
 

@@ -4,7 +4,8 @@
 use std::cell::RefCell;
 
 use jostle::{
-    Body, Character, Collider, Hears, Kind, Masks, Part, Pose, Response, Settings, Shape, ShapeView, Unloaded,
+    Body, BodyId, Character, Collider, EventOrder, Hears, Kind, Masks, Part, Pose, Response, Settings, Shape,
+    ShapeView, Unloaded,
 };
 
 use super::wire::{Arguments, Read, Results, Write};
@@ -13,6 +14,7 @@ use crate::dim::{D, Rotation, Vector};
 const RESPONSES: [Response; 2] = [Response::Trigger, Response::Solid];
 const HEARS: [Hears; 4] = [Hears::All, Hears::Colliders, Hears::Cells, Hears::Nothing];
 const MASKS: [Masks; 2] = [Masks::Mutual, Masks::Directional];
+const ORDERS: [EventOrder; 2] = [EventOrder::Creation, EventOrder::Time];
 const UNLOADED: [Unloaded; 2] = [Unloaded::Empty, Unloaded::Blocks];
 
 thread_local! {
@@ -35,7 +37,7 @@ macro_rules! choices {
         }
     )*};
 }
-choices!(Response: RESPONSES, Hears: HEARS, Masks: MASKS, Unloaded: UNLOADED);
+choices!(Response: RESPONSES, Hears: HEARS, Masks: MASKS, EventOrder: ORDERS, Unloaded: UNLOADED);
 
 impl Read for Settings {
     fn read(arguments: &mut Arguments) -> Self {
@@ -43,13 +45,15 @@ impl Read for Settings {
         arguments.update(&mut settings.iterations);
         arguments.update(&mut settings.tolerance);
         arguments.update(&mut settings.masks);
+        arguments.update(&mut settings.order);
+        arguments.update(&mut settings.interpolation);
         settings
     }
 }
 
 impl Write for Settings {
     fn write(self, results: &mut Results) {
-        results.write((self.iterations, self.tolerance, self.masks));
+        results.write((self.iterations, self.tolerance, self.masks, self.order, self.interpolation));
     }
 }
 
@@ -68,7 +72,7 @@ impl Read for Shape<D> {
             1 => Self::cuboid(arguments.read::<Vector>()),
             2 => Self::capsule(arguments.read(), arguments.read()),
             3 => Self::convex(arguments.read::<Vec<Vector>>()),
-            8 => SHARED_SHAPES.with_borrow(|shapes| shapes[arguments.read::<u32>() as usize].clone()),
+            9 => SHARED_SHAPES.with_borrow(|shapes| shapes[arguments.read::<u32>() as usize].clone()),
             tag => crate::dim::shape_of_this_dimension(tag, arguments),
         }
     }
@@ -85,6 +89,9 @@ impl Write for &Shape<D> {
             ShapeView::Polyline { points } => results.write((5, points)),
             ShapeView::Cylinder { radius, height } => results.write((6, radius, height)),
             ShapeView::Mesh { vertices, triangles } => results.write((7, vertices, triangles.as_flattened())),
+            ShapeView::Heightfield { columns, heights, size } => {
+                results.write((8, columns as u32, heights, size.x, size.y));
+            }
             _ => results.write(-1),
         }
     }
@@ -103,12 +110,19 @@ pub struct ColliderChanges {
     one_way: Option<Option<Vector>>,
     hears: Option<Hears>,
     user_data: Option<u64>,
+    ignore: Option<Vec<BodyId>>,
+    stops: Option<bool>,
+    merge: Option<bool>,
+    surface_velocity: Option<Vector>,
 }
 
 impl ColliderChanges {
     pub fn apply(self, collider: &mut Collider<D>) {
         if let Some(shape) = self.shape {
             collider.shape = shape;
+        }
+        if let Some(ignore) = self.ignore {
+            collider.ignore = ignore;
         }
         collider.offset = self.offset.unwrap_or(collider.offset);
         collider.rotation = self.rotation.unwrap_or(collider.rotation);
@@ -120,6 +134,9 @@ impl ColliderChanges {
         collider.one_way = self.one_way.unwrap_or(collider.one_way);
         collider.hears = self.hears.unwrap_or(collider.hears);
         collider.user_data = self.user_data.unwrap_or(collider.user_data);
+        collider.stops = self.stops.unwrap_or(collider.stops);
+        collider.merge = self.merge.unwrap_or(collider.merge);
+        collider.surface_velocity = self.surface_velocity.unwrap_or(collider.surface_velocity);
     }
 }
 
@@ -128,7 +145,24 @@ impl Read for ColliderChanges {
         let (shape, offset, rotation) = arguments.read();
         let (response, layer, mask, enabled) = arguments.read();
         let (swept, one_way, hears, user_data) = arguments.read();
-        Self { shape, offset, rotation, response, layer, mask, enabled, swept, one_way, hears, user_data }
+        let (ignore, stops, merge, surface_velocity) = arguments.read();
+        Self {
+            shape,
+            offset,
+            rotation,
+            response,
+            layer,
+            mask,
+            enabled,
+            swept,
+            one_way,
+            hears,
+            user_data,
+            ignore,
+            stops,
+            merge,
+            surface_velocity,
+        }
     }
 }
 
@@ -145,6 +179,7 @@ impl Write for Collider<D> {
         results.write((&self.shape, self.offset, self.rotation));
         results.write((self.response, self.layer, self.mask, self.enabled));
         results.write((self.swept, self.one_way, self.hears, self.user_data));
+        results.write((self.ignore, self.stops, self.merge, self.surface_velocity));
     }
 }
 
@@ -156,6 +191,9 @@ impl Read for Character<D> {
         arguments.update(&mut character.max_slope);
         arguments.update(&mut character.snap);
         arguments.update(&mut character.edge_guard);
+        arguments.update(&mut character.floating);
+        arguments.update(&mut character.bodies_as_ground);
+        arguments.update(&mut character.corner_correction);
         character
     }
 }
@@ -163,6 +201,7 @@ impl Read for Character<D> {
 impl Write for Character<D> {
     fn write(self, results: &mut Results) {
         results.write((self.up, self.step_height, self.max_slope, self.snap, self.edge_guard));
+        results.write((self.floating, self.bodies_as_ground, self.corner_correction));
     }
 }
 
@@ -215,6 +254,7 @@ impl Read for Kind<D> {
         kind.parts = arguments.read();
         kind.name = arguments.read();
         arguments.update(&mut kind.user_data);
+        arguments.update(&mut kind.surface_velocity);
         kind
     }
 }

@@ -1,6 +1,6 @@
 //! What the engine tells the game, on the wire, in the order that `src/reports.ts` reads it.
 
-use jostle::{CellContact, Contact, Diagnostics, Event, Hit, Phase, Side, Surface, Target};
+use jostle::{CellContact, Contact, Diagnostics, Event, Hit, Phase, ShapeHit, Side, Surface, Target};
 
 use super::wire::{Results, Write};
 use crate::dim::D;
@@ -35,6 +35,14 @@ impl Write for Hit<D> {
     fn write(self, results: &mut Results) {
         results.write(self.target);
         results.write((self.distance, self.point, self.normal, self.face, self.inside));
+        results.write(self.triangle);
+    }
+}
+
+impl Write for ShapeHit<D> {
+    fn write(self, results: &mut Results) {
+        results.write((self.distance, self.point, self.normal, self.inside));
+        results.write((self.depth, self.triangle));
     }
 }
 

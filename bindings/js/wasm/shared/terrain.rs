@@ -79,6 +79,10 @@ impl Engine {
         call(|(terrain, changes)| change(&mut self.world.terrain_mut(terrain)?, changes))
     }
 
+    pub fn move_terrain_to(&mut self) -> Reply {
+        call(|(terrain, origin): (_, Vector)| self.world.terrain_mut(terrain)?.move_to(origin))
+    }
+
     pub fn kind_names(&self) -> Reply {
         call(|(terrain, known): (_, u32)| {
             let kinds = self.world.terrain(terrain)?.kinds().skip(known as usize);

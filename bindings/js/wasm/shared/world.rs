@@ -94,6 +94,15 @@ impl Engine {
         self.world.snapshot()
     }
 
+    pub fn keep_level(&mut self) -> Reply {
+        self.world.keep_level();
+        reply(())
+    }
+
+    pub fn rollback_snapshot(&self) -> Vec<u8> {
+        self.world.rollback_snapshot()
+    }
+
     pub fn restore(&mut self, snapshot: &[u8]) -> Reply {
         call(|()| self.world.restore(snapshot))
     }
