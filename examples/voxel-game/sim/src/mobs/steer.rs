@@ -1,10 +1,11 @@
 //! Where each mob wants to go. The engine decides where it gets to.
 
 use jostle::glam::{Mat3, Quat, Vec3};
+use jostle::{Filter, Shape};
 
 use super::{Mob, MobKind};
 use crate::player::nearest;
-use crate::{DT, Game, Mode, Result, What};
+use crate::{DT, Game, Mode, Pose, Result, What, layer};
 
 /// The rates at which a mob nears the velocity that it wants, per second: in its senses, and when thrown.
 const GRIP: f32 = 8.0;
@@ -17,6 +18,8 @@ const QUIET: f32 = 14.0;
 const DOZING_DISTANCE: f32 = 10.0;
 /// The giants that close round a caught player stop this far away.
 const RING: f32 = 2.6;
+/// A height over the feet that is above a hop, and below the top of a fence.
+const OVER_A_HOP: f32 = 1.3;
 
 /// The rotation that faces the level part of a direction.
 pub(super) fn facing(direction: Vec3, up: Vec3) -> Quat {
@@ -110,7 +113,7 @@ impl Game {
         let level = (mob.velocity - mob.up * rise).lerp(wish, blend);
         let floats = self.land.is_wet(mob.middle());
         let is_stuck = footing.wall.is_some() && wish != Vec3::ZERO && mob.reeling == 0.0;
-        let rise = if is_stuck && (floats || footing.grounded()) {
+        let rise = if is_stuck && (floats || footing.grounded() && self.dares_hop(mob)?) {
             walker.jump_speed
         } else if floats {
             rise + (1.5 - rise) * GRIP * DT
@@ -121,6 +124,16 @@ impl Game {
         };
         let level = if level.length_squared() < 1e-4 { wish } else { level };
         Ok(level + mob.up * rise)
+    }
+
+    /// A cow's chest overhangs its legs. If it hopped at a fence, it could land on that and climb on from there.
+    fn dares_hop(&self, mob: &Mob) -> Result<bool> {
+        if mob.kind.is_monster() {
+            return Ok(true);
+        }
+        let outline = Shape::cuboid((mob.kind.size() + 0.3).with_y(0.1));
+        let at = Pose::at(mob.position + mob.up * OVER_A_HOP).rotated(mob.rotation);
+        Ok(self.world.overlap(&outline, at, Filter::default().mask(layer::WALLS))?.is_empty())
     }
 
     fn graze(&mut self, mob: &mut Mob) -> Vec3 {

@@ -41,6 +41,17 @@ fn cows_wander_and_a_fence_keeps_them_in() {
 }
 
 #[test]
+fn a_cow_hops_out_of_a_pit_one_block_deep() {
+    let mut game = meadow();
+    game.fill(cell(3, -1, -2), cell(6, -1, 1), "air");
+    let cow = game.spawn(MobKind::Cow, point(5.0, -1.0, 0.0)).unwrap();
+    assert!((0..3600).any(|_| {
+        game.wait(1);
+        !(2.5..7.5).contains(&game.mob(cow).position.x) || game.mob(cow).position.z.abs() > 2.5
+    }));
+}
+
+#[test]
 fn the_herd_is_as_large_as_asked() {
     for mobs in [None, Some(100)] {
         let game = Game::new(Options { mobs, view_radius: 2, ..options() }).unwrap();
