@@ -66,7 +66,7 @@ impl Bits {
         self.words.get(index).copied().unwrap_or(0)
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn set_word(&mut self, index: usize, word: u64) {
         if index >= self.words.len() {
             self.words.resize(index + 1, 0);

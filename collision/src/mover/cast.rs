@@ -9,9 +9,9 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 
 use super::gather::Segment;
-use super::{Mover, Obstacle, Part, WallContact};
+use super::{Clearance, Mover, Obstacle, Part, WallContact};
 use crate::base::tolerance::{PARALLEL, ROUNDING, Tolerance};
-use crate::base::{Aabb, Dim, Vector, VectorOps, limits, max};
+use crate::base::{Aabb, Dim, Vector, VectorOps, limits, max, min};
 use crate::geometry::{Impact, impact, separation};
 use crate::scene::Fixture;
 
@@ -54,6 +54,8 @@ struct Sweep<D: Dim> {
     from: D::Vector,
     motion: D::Vector,
     lag: [f32; 2],
+    /// Whether it is a segment of a long motion.
+    is_long: bool,
 }
 
 impl<D: Dim> Sweep<D> {
@@ -106,20 +108,20 @@ impl<D: Dim> Mover<'_, D> {
         surfaces: &[D::Vector],
     ) -> Option<CastHit<D>> {
         if !self.is_short(motion) {
-            return self.cast_far(Sweep { from, motion, lag: [lag, 0.0] }, surfaces);
+            return self.cast_far(Sweep { from, motion, lag: [lag, 0.0], is_long: true }, surfaces);
         }
         self.cover(&self.region(from, motion));
         let moves = !motion.is_zero() || (lag > 0.0 && self.substep.moves);
-        if moves { self.first_hit(Sweep { from, motion, lag: [lag, 0.0] }, surfaces) } else { None }
+        if moves { self.first_hit(Sweep { from, motion, lag: [lag, 0.0], is_long: false }, surfaces) } else { None }
     }
 
     fn cast_far(&mut self, whole: Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {
         let mut found = None;
         self.segments(whole.from, whole.motion, &mut |this, segment| {
             let lag = [segment.start, segment.start + segment.share].map(|done| whole.lag[0] * max(1.0 - done, 0.0));
-            let hit = this
-                .give_up(&segment)
-                .or_else(|| this.first_hit(Sweep { from: segment.from, motion: segment.motion, lag }, surfaces));
+            let hit = this.give_up(&segment).or_else(|| {
+                this.first_hit(Sweep { from: segment.from, motion: segment.motion, lag, ..whole }, surfaces)
+            });
             this.work += this.obstacles.len();
             found = hit.map(|mut hit| {
                 // A fraction of a long motion rounds more coarsely than the place where it ends.
@@ -148,12 +150,23 @@ impl<D: Dim> Mover<'_, D> {
 
     /// Casts among the obstacles that are there now.
     pub fn cast_gathered(&mut self, from: D::Vector, motion: D::Vector) -> Option<CastHit<D>> {
-        self.first_hit(Sweep { from, motion, lag: [0.0; 2] }, &[])
+        self.first_hit(Sweep { from, motion, lag: [0.0; 2], is_long: false }, &[])
     }
 
     /// Of the candidates that stand, the one that the shape would sink into first.
     fn first_hit(&mut self, sweep: Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {
-        self.find_candidates(&sweep);
+        // A shape that rests on something is stopped at once, so it need not test all that is farther on.
+        let (length, near) = (sweep.motion.length(), self.tolerance.margin());
+        let rests = |known: &Clearance<D>| known.is_in_the_way(sweep.from, sweep.motion, 0.5 * length, self.tolerance);
+        let at_once = (length > 4.0 * near && !self.substep.moves && self.lists.clearances.iter().any(rests))
+            .then(|| self.first_hit_by(&sweep, surfaces, near / length));
+        at_once.flatten().or_else(|| self.first_hit_by(&sweep, surfaces, f32::INFINITY))
+    }
+
+    /// The same, of those that it would sink into by a fraction of the motion.
+    #[inline(never)]
+    fn first_hit_by(&mut self, sweep: &Sweep<D>, surfaces: &[D::Vector], horizon: f32) -> Option<CastHit<D>> {
+        self.find_candidates(sweep, horizon);
         if self.lists.candidates.len() > 1 {
             // A time is never negative, so its bits are in order.
             self.lists
@@ -161,17 +174,17 @@ impl<D: Dim> Mover<'_, D> {
                 .sort_unstable_by_key(|each| (each.impact.deep.abs().to_bits(), each.part, each.obstacle));
         }
         let mut passed = ArrayVec::new();
-        self.lists.candidates.iter().find_map(|&candidate| self.confirm(candidate, &sweep, surfaces, &mut passed))
+        self.lists.candidates.iter().find_map(|&candidate| self.confirm(candidate, sweep, surfaces, &mut passed))
     }
 
     #[inline(always)]
-    fn find_candidates(&mut self, sweep: &Sweep<D>) {
+    fn find_candidates(&mut self, sweep: &Sweep<D>, horizon: f32) {
         self.lists.candidates.clear();
-        let slop = self.tolerance.slop;
+        let (slop, share) = (self.tolerance.slop, min(horizon, 1.0));
         for (part_index, part) in self.parts.iter().enumerate() {
             // Along an axis that it does not move on, it passes whatever it only touches.
             let path = |from: D::Vector, motion: D::Vector| {
-                let path = part.bounds.moved(from).swept(motion);
+                let path = part.bounds.moved(from).swept(motion * share);
                 let margin = D::Vector::from_fn(|i| if motion[i] == 0.0 { -0.5 * slop } else { slop });
                 Aabb::<D> { min: path.min - margin, max: path.max + margin }
             };
@@ -186,6 +199,15 @@ impl<D: Dim> Mover<'_, D> {
                 }
                 self.narrow_tests = self.narrow_tests.wrapping_add(1);
                 let soft = self.soft_plane_over(part_index, obstacle);
+                if soft.is_none()
+                    && self
+                        .lists
+                        .clearances
+                        .get(index)
+                        .is_some_and(|known| known.allows(from, motion * share, self.tolerance))
+                {
+                    continue;
+                }
                 let impact = match soft {
                     // The slide holds these planes itself while they push.
                     Some(_) if self.substep.pushes => None,
@@ -193,7 +215,7 @@ impl<D: Dim> Mover<'_, D> {
                         .then_some(Impact { flush: 0.0, deep: 0.0, normal: plane.normal }),
                     _ => impact(&part.convex, from, motion, &obstacle.convex, slop),
                 };
-                if let Some(impact) = impact {
+                if let Some(impact) = impact.filter(|impact| impact.deep <= horizon) {
                     let is_soft = soft.is_some_and(|plane| plane.normal == impact.normal);
                     self.lists.candidates.push(Candidate { impact, part: part_index, obstacle: index, is_soft });
                 }
@@ -219,7 +241,7 @@ impl<D: Dim> Mover<'_, D> {
             let passes = |normal: D::Vector| normal.dot(motion) * (1.0 - flush) <= self.tolerance.rest();
             let at = position + met.motion * lag;
             // A long slide would carry a slight tilt far from the surface.
-            let is_long_on_box = !self.is_short(motion) && met.convex.as_box().is_some();
+            let is_long_on_box = sweep.is_long && met.convex.as_box().is_some();
             let side = nearly_along_axis(normal).filter(|&side| is_long_on_box && self.is_behind(part, at, met, side));
             normal = side.unwrap_or_else(|| self.face_or(part, at, met, normal));
             if (normal.dot(candidate.impact.normal) < 1.0 - ROUNDING && passes(normal))
@@ -299,11 +321,17 @@ impl<D: Dim> Mover<'_, D> {
                 return None;
             }
         }
+        // A round shape has one normal at each point, so a face that it meets is no buried side.
+        let is_face = || met.convex.face_normals().any(|face| face.dot(normal) >= 1.0 - ROUNDING);
+        if self.obstacles.len() == 1 || (part.convex.radius > 0.0 && is_face()) {
+            return None;
+        }
         let mut nearest = (back + 2.0 * touch, None);
         for (index, neighbour) in self.obstacles.iter().enumerate() {
             let at = position + neighbour.motion * lag;
             if !std::ptr::eq(neighbour, met)
                 && neighbour.bounds.overlaps(&part.bounds.moved(at).grown(touch))
+                && self.lists.clearances.get(index).is_none_or(|known| known.at(at) <= 3.0 * touch)
                 && self.blocks(part, neighbour)
                 && !self.is_behind(part, at, neighbour, normal)
                 && !self.is_behind(part, at, neighbour, -normal)

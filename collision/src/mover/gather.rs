@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Move, Mover, Obstacle};
+use super::{Clearance, Move, Mover, Obstacle};
 use crate::base::{Aabb, Dim, Vector, VectorOps, max};
 use crate::scene::{Fixture, FixtureId};
 use crate::shape::PlacedShape;
@@ -48,28 +48,30 @@ impl<'w, D: Dim> Mover<'w, D> {
         let moves = if self.substep.is_over() { &[] } else { self.moves };
         let is_still = |fixture: &Fixture<D>| Move::of_fixture(moves, scene, fixture.id).is_none();
         let known = self.lists.nearby.sleepers(scene, self.wanted.body, region, 0.5 * self.size);
-        scene.colliders_among(
+        let colliders = &mut self.lists.colliders;
+        colliders.clear();
+        scene.slots_in(
             known,
             region,
             &self.wanted,
             #[inline(always)]
-            |fixture, placed| {
-                if is_still(&fixture) {
-                    add_obstacles(obstacles, region, fixture, &placed, D::Vector::ZERO);
-                }
-            },
+            |collider| colliders.push((scene.creation_index(collider), collider)),
         );
-        if !moves.is_empty() {
-            self.gather_moving_walls(region);
+        if colliders.len() > 1 {
+            colliders.sort_unstable();
         }
-        let obstacles = &mut self.obstacles;
-        if obstacles.len() > 1 {
-            obstacles.sort_unstable_by_key(|obstacle| match obstacle.fixture.id {
+        for &(_, collider) in &*colliders {
+            if let Some(fixture) = self.wanted.accept(scene, scene.fixture(collider)).filter(is_still) {
+                add_obstacles(obstacles, region, fixture, &scene.placed(collider), D::Vector::ZERO);
+            }
+        }
+        if !moves.is_empty() {
+            let first = self.obstacles.len();
+            self.gather_moving_walls(region);
+            self.obstacles[first..].sort_unstable_by_key(|obstacle| match obstacle.fixture.id {
                 FixtureId::Collider(collider) => (scene.creation_index(collider), obstacle.index),
                 FixtureId::Cell { .. } => (u64::MAX, obstacle.index),
             });
-        }
-        if !moves.is_empty() {
             self.gather_moving_terrains(region);
         }
         let obstacles = &mut self.obstacles;
@@ -84,11 +86,15 @@ impl<'w, D: Dim> Mover<'w, D> {
             },
         );
         self.covered = *region;
+        if self.parts.len() == 1 && self.obstacles.iter().any(|obstacle| !obstacle.convex.is_aligned()) {
+            self.lists.clearances.resize(self.obstacles.len(), Clearance::UNKNOWN);
+        }
     }
 
     #[inline]
     pub(super) fn forget_obstacles(&mut self) {
         self.obstacles.clear();
+        self.lists.clearances.clear();
         (self.covered, self.substep.moves) = (Aabb::empty(), false);
     }
 

@@ -11,6 +11,7 @@
 
 mod cast;
 mod character;
+mod clearance;
 mod fast_paths;
 mod findings;
 mod gather;
@@ -27,6 +28,7 @@ mod wall_planes;
 
 use cast::CastHit;
 pub(crate) use cast::flush_with_face;
+use clearance::Clearance;
 pub(crate) use fast_paths::{FastMove, FastPath};
 pub(crate) use findings::{Findings, WallContact};
 pub(crate) use move_shape::{Policy, Request};
@@ -79,6 +81,10 @@ pub(crate) struct Log<D: Dim> {
 struct Lists<D: Dim> {
     candidates: Vec<cast::Candidate<D>>,
     near: Vec<Near<D>>,
+    /// By obstacle, if the shape has one part and any obstacle is costly to test.
+    clearances: Vec<Clearance<D>>,
+    /// The colliders being gathered, after their creation indices.
+    colliders: Vec<(u64, u32)>,
     /// The overlaps whose side is known.
     sided: Vec<Near<D>>,
     soft: Vec<soft::SoftPlane<D>>,
@@ -220,6 +226,7 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     fn clear_parts(&mut self) {
         self.parts.clear();
+        self.lists.clearances.clear();
         (self.bounds, self.min_extent) = (Aabb::empty(), f32::MAX);
     }
 
@@ -331,9 +338,16 @@ impl<'w, D: Dim> Mover<'w, D> {
             let bounds = part.bounds.moved(at).grown(if range < 0.0 { 0.5 * range } else { range });
             for (index, obstacle) in self.obstacles.iter().enumerate() {
                 let reach = if self.substep.moves { bounds.moved(obstacle.motion) } else { bounds };
-                if obstacle.bounds.overlaps(&reach) && wanted(self, part, obstacle) {
+                let at = at + obstacle.motion;
+                if obstacle.bounds.overlaps(&reach)
+                    && self.lists.clearances.get(index).is_none_or(|known| known.at(at) <= range + self.tolerance.touch)
+                    && wanted(self, part, obstacle)
+                {
                     self.narrow_tests = self.narrow_tests.wrapping_add(1);
-                    let found = self.separation(part, at + obstacle.motion, obstacle);
+                    let found = self.separation(part, at, obstacle);
+                    if let Some(known) = self.lists.clearances.get_mut(index) {
+                        *known = Clearance::new(at, &found);
+                    }
                     if found.gap <= range {
                         near.push(Near { part: part_index, obstacle: index, found });
                     }

@@ -54,6 +54,7 @@ impl<D: Dim> Mover<'_, D> {
         self.one_way.has_let_go = character
             .as_ref()
             .is_some_and(|(settings, state)| !settings.floats() && (!state.grounded() || state.dropping));
+        self.one_way.is_dropping = character.as_ref().is_some_and(|(_, state)| state.dropping);
         let snap = character.as_ref().map(|(settings, _)| settings.up * -min(settings.snap, self.size));
         let own_sweep = if self.scene.travels.is_empty() { 0.0 } else { self.rewind_travels(from.rotation, start) };
         let begun = if self.is_solid() { self.begin(request, snap.unwrap_or_default()) } else { None };
@@ -144,7 +145,11 @@ impl<D: Dim> Mover<'_, D> {
         let at = from.position;
         self.begin_substep(start, start, at);
         let ahead = if self.is_short(delta) { delta } else { D::Vector::ZERO };
-        self.cover(&self.region(at, ahead).swept(snap).grown(2.0 * self.tolerance.touch));
+        // A round foot is likely to be on slopes, which take it up or down by as much as it goes on.
+        let is_on_slopes = !snap.is_zero() && self.parts[0].convex.radius > 0.0;
+        let region =
+            if is_on_slopes { self.region(at, D::Vector::ZERO).grown(ahead.length()) } else { self.region(at, ahead) };
+        self.cover(&region.swept(snap).grown(2.0 * self.tolerance.touch));
         self.find_resting(at);
         if (start >= 1.0 && self.squeezed().next().is_none()) || !self.classify(at, 0.0) {
             return Some(at);

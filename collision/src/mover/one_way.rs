@@ -12,6 +12,7 @@ const TOP: f32 = 0.7;
 pub(super) struct Mode<D: Dim> {
     /// Whether it is a character that has left its ground or is dropping, so that no earlier contact holds it.
     pub has_let_go: bool,
+    pub is_dropping: bool,
     /// The platform that it is dropping through: a position at which it is flush with that, and the normal there.
     pub drop: Option<(D::Vector, D::Vector)>,
 }
@@ -122,7 +123,7 @@ impl<D: Dim> Mover<'_, D> {
                         && !self.is_join(part, at + obstacle.motion, found.point, depth)))
         };
         match self.one_way.has_let_go {
-            true => on_front && is_within(self.band()),
+            true => on_front && is_within(self.band() + if self.one_way.is_dropping { 0.0 } else { turned }),
             false => on_front && (is_within(self.band() + turned) || was_here()),
         }
     }

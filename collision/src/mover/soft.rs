@@ -48,6 +48,10 @@ impl<D: Dim> Mover<'_, D> {
     pub(super) fn classify(&mut self, at: D::Vector, turned: f32) -> bool {
         self.lists.soft.clear();
         let mut overlaps = self.near(at, -self.tolerance.rest(), |this, part, obstacle| this.blocks(part, obstacle));
+        if overlaps.is_empty() {
+            self.lists.near = overlaps;
+            return false;
+        }
         let (mut is_lost, mut sided) = (false, std::mem::take(&mut self.lists.sided));
         overlaps.retain_mut(|near| {
             let (part, obstacle, found) = (&self.parts[near.part], &self.obstacles[near.obstacle], &mut near.found);
@@ -157,6 +161,9 @@ impl<D: Dim> Mover<'_, D> {
     /// shape stands only for its own body or terrain: behind a crusher that has reached the floor lies every wall.
     #[inline(always)]
     pub(super) fn soft_plane_over(&self, part: usize, obstacle: &Obstacle<D>) -> Option<SoftPlane<D>> {
+        if self.lists.soft.is_empty() {
+            return None;
+        }
         self.lists.soft.iter().copied().find(|plane| {
             let is_shallow = plane.gap > -self.min_extent && plane.motion == obstacle.motion;
             let is_own = || plane.owner == self.owner(obstacle.fixture.id);

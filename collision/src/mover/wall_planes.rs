@@ -67,7 +67,9 @@ impl<D: Dim> Mover<'_, D> {
         }
         // Corner to corner, many planes part two shapes. The one that counts is the one that would stop a move: a
         // ramp's face, and not its tip.
-        if part.convex.radius == 0.0 && !(part.convex.is_aligned() && obstacle.convex.is_aligned()) {
+        let is_by_face =
+            obstacle.convex.is_aligned() && (part.convex.is_aligned() || found.normal.sole_axis().is_some());
+        if part.convex.radius == 0.0 && !is_by_face {
             let toward = found.normal * (max(found.gap, 0.0) + 2.0 * tolerance.touch);
             found.normal = impact(&part.convex, at, toward, &obstacle.convex, tolerance.slop)?.normal;
             found.gap = part.gap_along(at, obstacle, found.normal);

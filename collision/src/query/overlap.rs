@@ -69,7 +69,7 @@ impl<D: Dim> Scene<D> {
                 visit(&fixture, Found { id: fixture.id, part, distance: 0.0, point, normal, inside }, near.gap);
             }
         };
-        self.colliders_among(None, &bounds.grown(tolerance), &wanted, &mut test);
+        self.colliders_in(&bounds.grown(tolerance), &wanted, &mut test);
         self.cells_in(&bounds.grown(tolerance), &wanted, test);
     }
 }

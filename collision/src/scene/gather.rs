@@ -73,7 +73,7 @@ impl<'a, D: Dim> QueryFilter<'a, D> {
     }
 
     #[inline(always)]
-    fn accept(&self, scene: &Scene<D>, fixture: Fixture<D>) -> Option<Fixture<D>> {
+    pub fn accept(&self, scene: &Scene<D>, fixture: Fixture<D>) -> Option<Fixture<D>> {
         match &self.scope {
             Scope::Query(query) => query.accepts(scene, &fixture).then_some(Fixture {
                 filter: (u32::MAX, u32::MAX),
@@ -177,28 +177,28 @@ impl<D: Dim> Scene<D> {
         &'w self,
         region: &Aabb<D>,
         wanted: &QueryFilter<D>,
-        visit: &mut dyn FnMut(Fixture<D>, PlacedShape<'w, D>),
+        mut visit: impl FnMut(Fixture<D>, PlacedShape<'w, D>),
     ) {
-        self.colliders_among(None, region, wanted, visit);
+        self.slots_in(None, region, wanted, |collider| {
+            if let Some(fixture) = wanted.accept(self, self.fixture(collider)) {
+                visit(fixture, self.placed(collider));
+            }
+        });
     }
 
-    /// The same, given colliders that are known to include every sleeper in the region.
+    /// Visits their slots, which a filter has yet to accept. `known`, if given, includes every sleeper in the region.
     #[inline(always)]
-    pub fn colliders_among<'w>(
-        &'w self,
+    pub fn slots_in(
+        &self,
         known: Option<&[u32]>,
         region: &Aabb<D>,
         wanted: &QueryFilter<D>,
-        mut visit: impl FnMut(Fixture<D>, PlacedShape<'w, D>),
+        mut visit: impl FnMut(u32),
     ) {
         let mut found = |collider: u32| {
             let body = self.proxies[collider as usize].body;
-            if body != wanted.body
-                && body != wanted.ignored
-                && self.bounds_of(collider).overlaps(region)
-                && let Some(fixture) = wanted.accept(self, self.fixture(collider))
-            {
-                visit(fixture, self.placed(collider));
+            if body != wanted.body && body != wanted.ignored && self.bounds_of(collider).overlaps(region) {
+                visit(collider);
             }
         };
         self.sleepers_among(known, region, wanted, &mut found);

@@ -13,10 +13,12 @@ use crate::scene::Scene;
 /// A push counts as load beyond this many thicknesses of the pair's thinner collider.
 pub(super) const LIGHT_PUSH: f32 = 0.25;
 /// A body is made heavier until its pushes add up to this many of its thicknesses, but by no more than `MOST_SCALING`.
-const BEARABLE_LOAD: f32 = 4.0;
+const BEARABLE_LOAD: f32 = 3.0;
 const MOST_SCALING: f32 = 64.0;
-/// Under a much heavier body, it is made heavier until they add up to one thickness or the masses are in this ratio.
-const BEARABLE_RATIO: f32 = 8.0;
+/// Under a much heavier body, it is made heavier until they add up to so many thicknesses or the masses are in this
+/// ratio.
+const LOAD_UNDER_HEAVY: f32 = 1.0 / 16.0;
+const BEARABLE_RATIO: f32 = 3.0;
 /// The mass ratio that stands for a body which cannot be moved.
 const IMMOVABLE: f32 = 1e4;
 /// The most push that a contact starts with after scaling, in thicknesses. Under more, it is squeezed.
@@ -98,7 +100,7 @@ impl<D: Dim> Loads<D> {
                 let motion = &scene.motions[proxy.tag.body as usize];
                 let thicknesses = load.total / (2.0 * motion.min_extent);
                 let ratio = load.largest_share / max(1.0 - load.largest_share, 1.0 / IMMOVABLE);
-                let by_neighbour = max(min(thicknesses, ratio / BEARABLE_RATIO), 1.0);
+                let by_neighbour = max(min(thicknesses / LOAD_UNDER_HEAVY, ratio / BEARABLE_RATIO), 1.0);
                 let scaling = max(min(thicknesses / BEARABLE_LOAD, MOST_SCALING), by_neighbour);
                 (load.motion, load.is_round) = (motion.slid * broad_phase.dt, proxy.radius > 0.0);
                 (load.travel, load.mobility) = (load.motion.length(), 1.0 / scaling);

@@ -148,7 +148,9 @@ impl<D: Dim> Shock<D> {
             link.lift -= contact.gap_at(contact.shifts_in(shifts));
             let is_pressed = contact.accumulated > 0.0 || link.lift > contact.tolerance;
             let can_move = contact.share != (1 - link.edge.side()) as f32;
-            if !is_pressed || !can_move || is_wedged(link.edge, graph, contacts) {
+            // A jam carries no push over. It is followed again, wedged or not, or it would come and go.
+            let was_jammed = link.is_straight && !contact.is_warm_started && contact.gap < -JAMMED * contact.tolerance;
+            if !is_pressed || !can_move || (!was_jammed && is_wedged(link.edge, graph, contacts)) {
                 return;
             }
             if let Some(before) = links.get_mut(*place as usize) {

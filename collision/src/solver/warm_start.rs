@@ -9,7 +9,7 @@ use crate::contacts::{Key, PairRecord};
 use crate::store::ColliderFlags;
 
 /// The part of a push that is carried over. At 1, errors would never fade.
-const CARRIED: f32 = 0.97;
+const CARRIED: f32 = 0.985;
 /// The most that is carried over, in thicknesses, so that no snapshot can bring in a number that overflows.
 const MOST_CARRIED: f32 = 1e4;
 

@@ -172,7 +172,8 @@ impl<D: Dim> Scene<D> {
         if *any || changes[0] != Aabb::everywhere() {
             for body in self.dynamic.iter().chain(self.awake_fixed.iter()) {
                 let (motion, room) = (&self.motions[body as usize], &mut all[body as usize].room);
-                let Some(proxy) = self.proxies.get(motion.first as usize) else { continue };
+                let is_plain = motion.flags.contains(BodyFlags::PLAIN);
+                let Some(proxy) = self.proxies.get(motion.first as usize).filter(|_| is_plain) else { continue };
                 let region = reach(motion, proxy, room.union(Aabb::point(motion.position)), &self.settings);
                 if changes.iter().any(|change| change.overlaps(&region)) {
                     (*room, near) = (Aabb::empty(), near + 1);

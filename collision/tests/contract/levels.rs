@@ -60,10 +60,11 @@ both_dimensions!(
             world.keep_level();
             let (kept, mut saved) = (world.clone(), Vec::new());
             for _ in 0..12 {
+                world.start_recording();
                 (0..15).for_each(|_| _ = driver.call(&mut world));
                 driver.step(&mut world).unwrap();
                 // Clearing a world drops its level.
-                if world.body_count() < 3 {
+                if world.stop_recording().unwrap().calls.contains(&Call::Clear) {
                     break;
                 }
                 saved.push((world.rollback_snapshot(), world.snapshot()));

@@ -53,7 +53,9 @@ fn a_one_way_deck_holds_as_it_moves_and_tilts(s: &mut Stage) -> Verdict {
     // Only a character rides, so a plain body has to fall faster than the deck can sink under it.
     let fall = s.pace(0.2, 3.0) + if s.is_character(body) { 0.0 } else { 1.5 * delta.length() + 9.0 * rate.abs() };
     note!(s, "the deck moves {delta:.4} and tilts {rate:.4} a step");
-    s.walk(body, -Y * fall);
+    if s.chance(0.5) {
+        s.walk(body, -Y * fall);
+    }
     for i in 1..=25 {
         if rate == 0.0 {
             s.shift(deck.id(), delta, tweened);

@@ -128,7 +128,6 @@ fn a_snap_takes_a_character_straight_down(s: &mut Stage) -> Verdict {
             break;
         }
     }
-    s.walk(body, -Y * height);
     ensure!((s.body(body).feet() + height).abs() < CLOSE, "it has not got down: it is at {:.4}", s.at(body));
     Ok(())
 }

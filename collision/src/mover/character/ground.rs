@@ -62,6 +62,18 @@ impl<'w, D: Dim> Mover<'w, D> {
         })
     }
 
+    /// A steep face straight below that ends at ground within a distance. A snap follows it down as it would a step.
+    pub(super) fn kerb_under(
+        &mut self,
+        settings: &CharacterSettings<D>,
+        at: D::Vector,
+        distance: f32,
+    ) -> Option<Ground<D>> {
+        let hit = self.cast(at, settings.up * -(distance + self.tolerance.touch))?;
+        let foot = self.trial(|this| this.fall(settings, hit.position, 2.0 * distance, &mut None, &|_, _| true)).1?;
+        ((at - foot.hit.position).dot(settings.up) <= distance).then_some(Ground { hit, normal: foot.normal })
+    }
+
     /// A round foot on the edge of a step meets it at a steep angle. What counts there is the step's top.
     #[inline]
     pub(super) fn ground_normal(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> Option<D::Vector> {

@@ -88,6 +88,9 @@ impl<'w, D: Dim> Mover<'w, D> {
                     || ground.normal != up
                     || (at - ground.hit.position).dot(up) <= reach + self.tolerance.touch
             });
+            if ground.is_none() && snaps && settings.snap > 0.0 {
+                ground = self.kerb_under(settings, at, reach);
+            }
             at = ground.map_or(at, |ground| ground.hit.position);
         }
         state.ground = ground.map(|ground| self.ground_surface(settings, &ground));

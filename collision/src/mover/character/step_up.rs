@@ -7,7 +7,7 @@ use crate::base::tolerance::PARALLEL;
 use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::geometry::separation;
 use crate::mover::{CastHit, Mover};
-use crate::store::CharacterSettings;
+use crate::store::{CharacterSettings, SHEER};
 
 /// The most times that it rises a little higher, over the next thing in its way.
 const MAX_RISES: usize = 8;
@@ -25,8 +25,26 @@ impl<D: Dim> Mover<'_, D> {
         if height > step + touch && self.is_wall(blocked, up * step) {
             return None;
         }
-        let ground = self.probe(settings, at, step);
-        let sunk = ground.map_or(0.0, |ground| self.height_over_feet(settings, at, ground.hit.point));
+        // A box stands on its lowest point, so onto another it needs to know nothing of its ground.
+        let is_plain = height <= step + touch
+            && settings.axis.is_some()
+            && [&self.parts[blocked.part].convex, &self.obstacles[blocked.obstacle].convex]
+                .iter()
+                .all(|convex| convex.as_box().is_some());
+        if self.is_short(motion) {
+            let below = if is_plain { self.tolerance.margin() } else { min(step, self.size) };
+            self.cover(
+                &self
+                    .region(at, motion)
+                    .grown(self.tolerance.margin())
+                    .swept(up * min(step, self.size))
+                    .swept(up * -below),
+            );
+        }
+        let ground = if is_plain { None } else { self.probe(settings, at, step) };
+        let sunk = ground
+            .filter(|ground| -ground.hit.normal.dot(up) > SHEER)
+            .map_or(0.0, |ground| min(self.height_over_feet(settings, at, ground.hit.point), self.min_extent));
         // However slowly it walks, it must get far enough onto the step to stand there.
         let length = max(motion.length(), self.tolerance.margin());
         let (raised, ahead, is_under_ceiling) = self.up_and_on(at, up, way * length, height, step + sunk)?;
@@ -53,7 +71,8 @@ impl<D: Dim> Mover<'_, D> {
             }
         };
         let inward = blocked.normal.across(up).unit().unwrap_or(way);
-        ((landed - at).dot(inward) > 2.0 * touch).then_some(())?;
+        ((landed - at).dot(inward) > 2.0 * touch && (landed - at).across(up).length() <= length + touch)
+            .then_some(())?;
         let gained = (ahead - raised).dot(way);
         self.log.waypoints.extend([raised, raised + (landed - raised).across(up), landed].map(|point| (0.0, point)));
         Some((landed, if gained >= length - touch { 1.0 } else { gained / length }))

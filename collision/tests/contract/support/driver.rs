@@ -102,7 +102,12 @@ impl Driver {
     }
 
     fn change_collider<D: Space>(&mut self, collider: &mut Collider<D>) {
-        match self.rng.below(10) {
+        match self.rng.below(12) {
+            10 => {
+                (collider.stops, collider.response) =
+                    (self.rng.chance(0.8), self.rng.pick(&[Response::Trigger, Response::Trigger, collider.response]))
+            }
+            11 => collider.surface_velocity = self.vector::<D>(-3.0, 3.0),
             0 => collider.shape = self.shape(),
             1 => collider.offset = self.vector::<D>(-1.0, 1.0),
             2 => collider.rotation = self.rotation::<D>(),
@@ -118,7 +123,9 @@ impl Driver {
 
     fn character<D: Space>(&mut self) -> Character<D> {
         let mut character = Character::default().step_height(self.number(0.0, 0.6)).snap(self.number(0.0, 0.4));
-        character.edge_guard = self.rng.chance(0.3);
+        [character.edge_guard, character.floating, character.bodies_as_ground] =
+            [0.3, 0.15, 0.3].map(|odds| self.rng.chance(odds));
+        character.corner_correction = if self.rng.chance(0.3) { self.number(0.0, 0.4) } else { 0.0 };
         if self.rng.chance(0.3) {
             character = character.up(self.vector::<D>(-1.0, 1.0)).max_slope(self.number(0.0, 90.0));
         }
@@ -150,6 +157,7 @@ impl Driver {
                 _ => part,
             });
         }
+        kind.surface_velocity = if self.rng.chance(0.2) { self.vector::<D>(-3.0, 3.0) } else { D::Vector::ZERO };
         kind.data(self.rng.bits().to_le_bytes())
     }
 
@@ -197,6 +205,9 @@ impl Driver {
             8 => world.set_enabled(body, self.rng.chance(0.7))?,
             9 | 10 if self.rng.chance(0.3) => {
                 world.move_collider_to(collider, self.vector::<D>(-1.0, 1.0), self.rotation::<D>())?
+            }
+            9 if self.rng.chance(0.5) => {
+                return Ok(text((world.blocked(body)?, world.bounced(body, self.number(0.0, 1.0))?)));
             }
             9 => world.set_user_data(body, self.rng.bits())?,
             10 => world.move_to(body, self.place::<D>(), self.rotation::<D>())?,
@@ -246,6 +257,7 @@ impl Driver {
             6 | 7 => terrain.fill(from, to, kind)?,
             8 => terrain.load(from, to, |_| kind.filter(|_| self.rng.chance(0.5)))?,
             9 => terrain.unload(from, to)?,
+            10 if self.rng.chance(0.5) => terrain.move_to(self.vector::<D>(-1.0, 1.0))?,
             10 => terrain.set_origin(self.vector::<D>(-1.0, 1.0))?,
             11 => terrain.set_enabled(self.rng.chance(0.8)),
             12 => terrain.set_unloaded(if self.rng.chance(0.15) { Unloaded::Blocks } else { Unloaded::Empty }),
