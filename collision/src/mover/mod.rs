@@ -155,7 +155,7 @@ pub(crate) struct Mover<'w, D: Dim> {
     pub log: Log<D>,
     lists: Lists<D>,
     pub narrow_tests: u32,
-    /// The obstacles that long casts have looked at in this move.
+    /// The obstacles that long casts and substeps have looked at in this move.
     work: usize,
 }
 

@@ -170,10 +170,15 @@ impl<D: Dim> Mover<'_, D> {
         turn: Option<&Move<D>>,
         wish: &mut dyn FnMut([f32; 2], D::Vector) -> D::Vector,
     ) -> D::Vector {
-        for index in 0..count {
-            let times = [index, index + 1].map(|done| 1.0 - (1.0 - start) * (1.0 - done as f32 / count as f32));
+        let mut next = 0;
+        while next < count {
+            // One that has looked at too much takes the rest in one.
+            let index = next;
+            self.work += self.obstacles.len();
+            next = if self.work > limits::OBSTACLES_ON_PATH { count } else { index + 1 };
+            let times = [index, next].map(|done| 1.0 - (1.0 - start) * (1.0 - done as f32 / count as f32));
             if let Some(turn) = turn {
-                self.turn(turn.pose_at((index + 1) as f32 / count as f32).rotation, times[1]);
+                self.turn(turn.pose_at(next as f32 / count as f32).rotation, times[1]);
             }
             self.begin_substep(times[0], times[1], at);
             if turn.is_some() || overlap > 0.0 || !self.lists.soft.is_empty() {
@@ -191,7 +196,7 @@ impl<D: Dim> Mover<'_, D> {
                     at = self.push_and_slide(at, D::Vector::ZERO);
                 }
             }
-            if index + 1 < count {
+            if next < count {
                 self.log.waypoints.push((times[1], at));
             }
         }
