@@ -111,6 +111,12 @@ impl Default for OneWay {
     }
 }
 
+/// Bodies that the collider never meets, whatever the layers say: for a shot, its shooter.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Deref, DerefMut)]
+#[component(summary_tick)]
+#[reflect(Component, Debug, Default, PartialEq)]
+pub struct IgnoredBodies(#[entities] pub Vec<Entity>);
+
 /// The collider or terrain meets nothing, and queries miss it. Bevy's `Disabled` does the same.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Debug, Default)]

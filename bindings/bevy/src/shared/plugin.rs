@@ -120,6 +120,7 @@ fn register_types(app: &mut App) {
         .register_type::<Projectile>()
         .register_type::<SurfaceVelocity>()
         .register_type::<OneWay>()
+        .register_type::<IgnoredBodies>()
         .register_type::<ColliderDisabled>()
         .register_type::<CollisionEventsEnabled>()
         .register_type::<CollisionStayEnabled>()

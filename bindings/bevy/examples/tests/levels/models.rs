@@ -48,6 +48,23 @@ fn a_scene_collides_as_it_is_marked_and_what_is_only_collision_is_hidden() {
 }
 
 #[test]
+fn a_character_climbs_a_scenes_stairs_to_its_trigger() {
+    let mut app = gltf_app();
+    let scene = WorldAssetRoot(app.world().resource::<AssetServer>().load("yard.gltf#Scene0"));
+    app.world_mut().spawn((scene, GltfColliders));
+    run_until(&mut app, |app| count::<Collider>(app) > 0);
+    let controller = CharacterController { step_height: 0.35, snap: 0.35, ..default() };
+    let body = (controller, Collider::capsule(0.4, 1.0), Gravity::default(), Transform::from_xyz(0.0, 0.9, 0.0));
+    let player = app.world_mut().spawn(body).id();
+    for _ in 0..160 {
+        app.world_mut().get_mut::<LinearVelocity>(player).unwrap().z = -5.0;
+        app.update();
+    }
+    let in_goal = move |collisions: Collisions| collisions.collisions_with(player).any(|collision| !collision.solid);
+    assert!(app.world_mut().run_system_once(in_goal).unwrap(), "{:?}", app.world().get::<Transform>(player));
+}
+
+#[test]
 fn a_body_waits_for_a_scene_but_not_for_one_that_is_missing() {
     for (path, lands) in [("yard.gltf#Scene0", true), ("missing.gltf#Scene0", false), ("yard.gltf#Scene9", false)] {
         let mut app = gltf_app();

@@ -45,7 +45,8 @@ pub fn mark_ancestors(world: &mut World, ancestors: Vec<Entity>) {
 }
 
 type OfBodies = (RigidBody, LinearVelocity, Mass, CharacterController, RigidBodyDisabled);
-type OfColliders = (Collider, Sensor, CollisionLayers, SweptCcd, Projectile, OneWay, SurfaceVelocity, ColliderDisabled);
+type OfColliders =
+    (Collider, Sensor, CollisionLayers, SweptCcd, Projectile, OneWay, SurfaceVelocity, IgnoredBodies, ColliderDisabled);
 type Described = (OfBodies, OfColliders, CollisionEventsEnabled, MergeCollisionEvents);
 type Placed = Or<(With<RigidBody>, With<Collider>, With<TerrainCollider>)>;
 type Known = (Or<(Placed, With<Ancestor>)>, Allow<Disabled>);
@@ -115,7 +116,13 @@ pub fn each_changed<T: Component, F: ArchetypeFilter>(
 pub fn scan(
     mut changes: ResMut<Changes>,
     of_bodies: (Watch<RigidBody>, Watch<Mass>, Watch<CharacterController>),
-    of_colliders: (Watch<Collider>, Watch<CollisionLayers>, Watch<OneWay>, Watch<SurfaceVelocity>),
+    of_colliders: (
+        Watch<Collider>,
+        Watch<CollisionLayers>,
+        Watch<OneWay>,
+        Watch<SurfaceVelocity>,
+        Watch<IgnoredBodies>,
+    ),
     placed: Watch<Transform, Placed>,
     terrains: Watch<Transform, With<TerrainCollider>>,
     ancestors: Watch<Transform, With<Ancestor>>,
@@ -132,6 +139,7 @@ pub fn scan(
     note(&of_colliders.1, edited);
     note(&of_colliders.2, edited);
     note(&of_colliders.3, edited);
+    note(&of_colliders.4, edited);
     note(&terrains, edited);
     note(&ancestors, carriers);
     each_changed(&placed, |entity, transform, link| match link {

@@ -79,6 +79,10 @@ pub fn refresh(world: &mut World, jostle: &mut JostleWorld, entity: Entity) -> O
     let stretched = faults.check(entity, stretch(source, &frame, world.get(entity)))?;
     let shape = stretched.as_ref().map_or(source, |stretched| &stretched.shape).clone();
     let collider = describe(world, entity, owner, shape, &frame);
+    let ignored = setting::<IgnoredBodies>(world, entity).into_iter().flat_map(|ignored| ignored.iter());
+    let ignored = ignored.filter_map(|&other| world.get::<BodyLink>(other)).map(BodyLink::id);
+    let collider =
+        ignored.filter(|&other| other != body && engine.contains(other)).fold(collider, jostle::Collider::ignore);
     let id = match id {
         Some(id) => engine.edit_collider(id, |old| *old = collider).map(|()| id),
         None => engine.add_collider(body, collider),

@@ -83,18 +83,18 @@ fn a_body_hears_its_children_and_they_write_one_message() {
 }
 
 #[test]
-fn a_shot_that_its_observer_despawns_hits_the_nearest_thing() {
+fn a_shot_that_its_observer_despawns_hits_the_nearest_thing_but_for_its_shooter() {
     let settings = jostle::Settings::default().order(jostle::EventOrder::Time);
     let mut game = Game::with(JostlePlugin::default().with_settings(settings));
-    let [far, near] = [8.0, 4.0].map(|x| game.spawn((RigidBody::Dynamic, ball(1.0), at(x, 0.0))));
+    let [far, near, shooter] = [8.0, 4.0, 0.0].map(|x| game.spawn((RigidBody::Dynamic, ball(1.0), at(x, 0.0))));
     let shot = (RigidBody::Kinematic, ball(0.1), Sensor, SweptCcd, CollisionEventsEnabled, moving(20.0, 0.0));
-    let shot = game.spawn(shot);
+    let shot = game.spawn((shot, IgnoredBodies(vec![shooter])));
     game.entity(shot).observe(|on: On<CollisionEnter>, mut commands: Commands| {
         commands.entity(on.entity).despawn();
         commands.entity(on.body2).despawn();
     });
     game.run(2);
-    assert_eq!([far, near].map(|entity| game.0.world().get_entity(entity).is_ok()), [true, false]);
+    assert_eq!([far, near, shooter].map(|entity| game.0.world().get_entity(entity).is_ok()), [true, false, true]);
 }
 
 #[test]
