@@ -13,10 +13,10 @@ pub const CHUNKS_AT_ONCE: u64 = 1 << 16;
 /// The most cells of one terrain under the bounds of a query's shape, or of a collider that can meet them. Chunks with
 /// nothing in them do not count. For a collider, it is the step that is refused.
 pub const CELLS_UNDER_SHAPE: u64 = 1 << 20;
-/// The most cells, triangles and colliders that one move of a body passes close by. It stops there.
-pub const OBSTACLES_ON_PATH: usize = 1 << 18;
 /// The same, for a terrain whose origin is over 2^23 cells from zero. There, rounding alone covers many cells.
 pub const BLURRED_CELLS: u64 = 1 << 12;
+/// The most cells, triangles and colliders that one move of a body passes close by. It stops there.
+pub const OBSTACLES_ON_PATH: usize = 1 << 18;
 /// The most bytes that the cells of a world's terrains take. An edit that may take more is refused.
 pub const TERRAIN_BYTES: u64 = 1 << 30;
 /// The farthest that a cell's shape sticks out of it, in cells.
