@@ -47,6 +47,6 @@ fn name_all<D: Dim>() {
         Scene::<D>::state_hash as _,
         TerrainMut::<D>::add_kind as _,
         TerrainMut::<D>::set_kind as _,
-        crate::Shape::<D>::built as _,
+        crate::shape::Shape::<D>::built as _,
     ]);
 }
