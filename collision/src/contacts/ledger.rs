@@ -22,6 +22,11 @@ pub(crate) fn sort<D: Dim, K: Key>(records: &mut [Record<D, K>]) {
 }
 
 impl<D: Dim, K: Key> Ledger<D, K> {
+    pub fn find_live(&self, key: K) -> Option<&Record<D, K>> {
+        let place = self.live.binary_search_by_key(&key.rank(), |record| record.key.rank()).ok()?;
+        Some(&self.live[place])
+    }
+
     pub fn records_mut(&mut self) -> impl Iterator<Item = &mut Record<D, K>> {
         self.live.iter_mut().chain(&mut self.resting).chain(&mut self.ended)
     }

@@ -7,7 +7,7 @@ use super::slide::MAX_PLANES;
 use super::{Mover, Near, Obstacle, Part, WallContact};
 use crate::base::tolerance::{PARALLEL, ROUNDING};
 use crate::base::{Dim, Vector, VectorOps, max};
-use crate::contacts::{CellKey, Key, PairKey, RecordFlags};
+use crate::contacts::{CellKey, PairKey, RecordFlags};
 use crate::geometry::{Separation, impact};
 use crate::scene::{Fixture, FixtureId};
 
@@ -256,14 +256,13 @@ impl<D: Dim> Mover<'_, D> {
             _ if scene.teleported.contains(self.wanted.body) => return None,
             FixtureId::Collider(wall) if scene.teleported.contains(scene.proxies[wall as usize].body) => return None,
             FixtureId::Collider(wall) => {
-                let (key, live) = (PairKey([collider.min(wall), collider.max(wall)]), &scene.contacts.pairs.live);
-                let record = &live[live.binary_search_by_key(&key.rank(), |record| record.key.rank()).ok()?];
+                let record = scene.contacts.pairs.find_live(PairKey([collider.min(wall), collider.max(wall)]))?;
                 (if collider < wall { record.normal } else { -record.normal }, record.point, record.depth, record.flags)
             }
             FixtureId::Cell { terrain, cell, .. } => {
-                let (terrain, live) = (scene.terrains[terrain as usize].id, &scene.contacts.cells.live);
+                let terrain = scene.terrains[terrain as usize].id;
                 let key = CellKey { collider, terrain, cell, solid: true, ..CellKey::default() };
-                let record = &live[live.binary_search_by_key(&key.rank(), |record| record.key.rank()).ok()?];
+                let record = scene.contacts.cells.find_live(key)?;
                 (record.normal, record.point, record.depth, record.flags)
             }
         };

@@ -3,7 +3,7 @@
 use super::contacts::Contact;
 use crate::base::{Dim, Vector};
 use crate::broad_phase::{BroadPhase, proxies_of};
-use crate::contacts::{Key, RecordFlags};
+use crate::contacts::RecordFlags;
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
 
@@ -12,15 +12,14 @@ use crate::store::ColliderFlags;
 pub(super) fn keep_sides<D: Dim>(scene: &Scene<D>, broad_phase: &BroadPhase<D>, contacts: &mut [Contact<D>]) {
     /// The cosine between two normals that are opposite.
     const REVERSED: f32 = -0.99;
-    let last = &scene.contacts.pairs.live;
     for contact in contacts.iter_mut().filter(|contact| contact.is_deep()) {
         if contact.both.contains(ColliderFlags::UNDISTURBED)
-            && let Ok(place) = last.binary_search_by_key(&contact.key.rank(), |record| record.key.rank())
-            && last[place].flags.contains(RecordFlags::RESOLVED)
-            && last[place].normal.dot(contact.normal) < REVERSED
-            && let Some(gap) = broad_phase.gap_along(scene, contact.pair, last[place].normal)
+            && let Some(last) = scene.contacts.pairs.find_live(contact.key)
+            && last.flags.contains(RecordFlags::RESOLVED)
+            && last.normal.dot(contact.normal) < REVERSED
+            && let Some(gap) = broad_phase.gap_along(scene, contact.pair, last.normal)
         {
-            (contact.normal, contact.gap, contact.closest) = (last[place].normal, gap, gap);
+            (contact.normal, contact.gap, contact.closest) = (last.normal, gap, gap);
         }
     }
 }
