@@ -18,6 +18,9 @@ pub struct Contents {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Contents, String> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err("it is a Git LFS pointer: fetch the file with `git lfs pull`".into());
+    }
     let mut file = Cursor(bytes.strip_prefix(b"VOX ").ok_or("a MagicaVoxel file must start with \"VOX \"")?);
     let version = file.int()? as u32;
     let (id, _, children) = file.chunk().map_err(|cause| format!("byte 8: {cause}"))?;

@@ -230,3 +230,9 @@ fn where_objects_overlap_the_first_wins_from_version_200() {
         assert_eq!(voxels.get(&world, [0, 0, -1]).unwrap().id, winner);
     }
 }
+
+#[test]
+fn a_file_that_git_lfs_has_not_fetched_is_refused_as_such() {
+    let pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
+    assert!(VoxFile::read("a.vox", pointer).is_err_and(|error| error.to_string().contains("git lfs pull")));
+}

@@ -167,6 +167,9 @@ fn read_parts(
     if bytes.is_empty() {
         return Err(Fault::new("it is empty"));
     }
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Fault::new("it is a Git LFS pointer: fetch the file with `git lfs pull`"));
+    }
     check_size(bytes.len())?;
     let format = options.state.as_ref().map(|_| Format::BlockModel).or_else(|| Format::detect(path, bytes));
     if options.scene.is_some() && format != Some(Format::Gltf) {

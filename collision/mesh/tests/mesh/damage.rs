@@ -1,6 +1,6 @@
 //! Files cut short or changed at random are read or refused, and never panic.
 
-use crate::{block_models, fbx, gltf, obj, random, read};
+use crate::{assert_refused, block_models, fbx, gltf, obj, random, read};
 
 #[test]
 fn damaged_files_give_a_sound_mesh_or_an_error_that_names_them() {
@@ -25,5 +25,13 @@ fn damaged_files_give_a_sound_mesh_or_an_error_that_names_them() {
                 Err(error) => assert!(error.file == name && !error.cause.is_empty(), "{error}"),
             }
         }
+    }
+}
+
+#[test]
+fn a_file_that_git_lfs_has_not_fetched_is_refused_as_such() {
+    let pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n";
+    for name in ["a.obj", "a.glb", "a.fbx"] {
+        assert_refused(read(&[(name, pointer)]), "git lfs pull");
     }
 }
