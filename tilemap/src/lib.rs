@@ -28,6 +28,8 @@ mod ldtk;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub mod limits;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
+mod open;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
 mod read;
 mod shapes;
 mod tile;

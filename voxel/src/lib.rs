@@ -33,10 +33,10 @@ mod walker;
 
 #[cfg(feature = "block-table")]
 pub use block_table::{BlockTable, BoxLayout};
-pub use edit::{Aim, Change, Edit, Host, Predictor, Refusal, Reply, Request, Rules};
-pub use error::{Error, Result};
-pub use grid::{AxisOrder, ChunkLayout, OUTLINE_LAYER, Voxels};
-pub use registry::{Block, BlockBox, IdTable, Registry, RenderType};
+pub use edit::{Aim, Change, Edit, Host, Predictor, Reply, Request, Rules};
+pub use error::{Error, Refusal, Result};
+pub use grid::{AxisOrder, ChunkLayout, Voxels};
+pub use registry::{Block, BlockBox, IdTable, OUTLINE_LAYER, Registry, RenderType};
 #[cfg(feature = "slice")]
 pub use slice::{Plane, Slice};
 #[cfg(feature = "vox")]

@@ -47,7 +47,7 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         fetch: &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>,
         options: &'a Options,
         plan: &'a Plan,
@@ -143,12 +143,12 @@ impl<'a> Session<'a> {
     }
 
     /// What the conventions make of the level as a whole, now that all of it has been seen.
-    pub(super) fn plan(&self, level: &Level) -> Plan {
+    pub(crate) fn plan(&self, level: &Level) -> Plan {
         if self.options.conventions { plan::infer(level, &self.tally) } else { Plan::new() }
     }
 
     /// Completes a level with its report and its warnings, in the units that were asked for.
-    pub(super) fn finish(mut self, mut level: Level) -> Level {
+    pub(crate) fn finish(mut self, mut level: Level) -> Level {
         let options = self.options;
         self.tally.layers.sort_by_cached_key(plan::unlikelihood);
         let mut warnings = Vec::from_iter(advice::nothing_solid(&level, &self.tally, options));

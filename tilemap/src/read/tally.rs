@@ -61,9 +61,9 @@ pub(crate) struct Decision<'a> {
 }
 
 /// What only the level as a whole can say of some layers, by their names.
-pub(super) type Plan = HashMap<String, Guess>;
+pub(crate) type Plan = HashMap<String, Guess>;
 
-pub(super) struct Guess {
+pub(crate) struct Guess {
     /// `None` sets the layer's own mark aside.
     pub role: Option<Role>,
     pub reason: String,

@@ -16,7 +16,7 @@ pub use predictor::Predictor;
 
 use crate::grid::require_in_range;
 use crate::grid::stored::{Content, Table};
-use crate::{RenderType, Result, Voxel, Voxels};
+use crate::{Refusal, RenderType, Result, Voxel, Voxels};
 
 /// Something that a player does to a cell. A door's two halves are edited together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,42 +58,6 @@ impl Change {
     pub fn new(cell: impl Into<IVec3>, before: Voxel, after: Voxel) -> Self {
         Self { cell: cell.into(), before, after }
     }
-}
-
-/// Why an edit is against the rules. Its message is short enough to show to the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[non_exhaustive]
-pub enum Refusal {
-    /// The block would overlap a solid collider.
-    #[error("something is in the way")]
-    Overlap,
-    /// The cell holds a block already.
-    #[error("there is a block there already")]
-    Occupied,
-    /// The cell holds nothing to dig, open or close.
-    #[error("there is no such block there")]
-    Missing,
-    /// The voxel is air or is not registered.
-    #[error("that block cannot be placed")]
-    Unplaceable,
-    /// The cell is past the limits, or is not loaded in a terrain where such cells block.
-    #[error("that is outside the world")]
-    Outside,
-    /// The cell is too far from the player.
-    #[error("that is out of reach")]
-    Reach,
-    /// The player is editing faster than the rules allow.
-    #[error("too many edits at once")]
-    Rate,
-    /// The request's tick is one that the host has not seen or has forgotten, or the request is a repeat.
-    #[error("the edit came too early or too late")]
-    Tick,
-    /// The request's position is not where the host had the player.
-    #[error("the player was somewhere else")]
-    Position,
-    /// Blocks hide the cell from the player.
-    #[error("that is out of sight")]
-    Hidden,
 }
 
 impl Voxels {

@@ -13,10 +13,6 @@ use stored::{Table, TableWriter};
 use crate::error::require;
 use crate::{Block, Error, Registry, Result, Voxel};
 
-/// The layer of the shapes that exist only to be aimed at, such as a flower's. No body meets them. Leave this bit out
-/// of a query's mask to find only what is solid.
-pub const OUTLINE_LAYER: u32 = 1 << 31;
-
 /// A handle to a terrain of blocks. The blocks and their registry live in the world, so it stays good in a clone of
 /// the world or a restored snapshot.
 ///

@@ -5,7 +5,11 @@ use jostle::limits;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{require, require_non_negative};
-use crate::{BlockBox, Error, OUTLINE_LAYER, RenderType, Result, Voxel};
+use crate::{BlockBox, Error, RenderType, Result, Voxel};
+
+/// The layer of the shapes that exist only to be aimed at, such as a flower's. No body meets them. Leave this bit out
+/// of a query's mask to find only what is solid.
+pub const OUTLINE_LAYER: u32 = 1 << 31;
 
 pub(crate) const AIR: &str = "air";
 

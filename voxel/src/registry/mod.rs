@@ -6,7 +6,7 @@ mod ids;
 mod render_type;
 mod shapes;
 
-pub use block::Block;
+pub use block::{Block, OUTLINE_LAYER};
 pub use ids::IdTable;
 pub use render_type::RenderType;
 pub use shapes::BlockBox;

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod draw;
+mod launch;
 mod platform;
 #[cfg(any(target_arch = "wasm32", test))]
 mod query;
@@ -12,7 +13,7 @@ mod sound;
 mod window;
 
 pub use draw::{BlockModels, Mesh};
-pub use platform::run;
+pub use launch::run;
 
 /// Whatever goes wrong is only ever shown to the user.
 type Error = Box<dyn std::error::Error>;

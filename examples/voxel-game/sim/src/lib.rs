@@ -1,5 +1,7 @@
 //! The voxel game's simulation: seeded, stepped at 60 Hz, input in and state out, with no window.
 //!
+//! [`Game`] holds all the state. Each module gives it the methods of one topic, so modules name one another freely.
+//!
 //! ```
 //! use voxel_sim::{Game, Input, Options};
 //!

@@ -1,61 +1,23 @@
-//! The game as a web page, with a canvas `#game` and a line of text `#status`.
+//! What a web page gives the game. It has a canvas `#game` and a line of text `#status`.
 
 use std::cell::Cell;
 use std::io;
 use std::path::Path;
-use std::process::ExitCode;
 
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::js_sys::Promise;
 use web_sys::{Event, KeyboardEvent};
-use winit::event_loop::EventLoop;
-use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
+use winit::platform::web::WindowAttributesExtWebSys;
 use winit::window::WindowAttributes;
 
 use crate::arguments::Arguments;
-use crate::session::Session;
-use crate::window::{App, Ending};
-use crate::{Result, query};
 
 thread_local! {
     static HAS_LOST_GRAPHICS: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Starts the game as the page's address says.
-pub fn run() -> ExitCode {
-    std::panic::set_hook(Box::new(|panic| show_status(&format!("The game stopped: {panic}"))));
-    spawn(async { start().await.unwrap_or_else(|error| show_status(&error.to_string())) });
-    ExitCode::SUCCESS
-}
-
-async fn start() -> Result<()> {
-    let window = web_sys::window().ok_or("the game needs a page")?;
-    let arguments = query::parse(&window.location().search().unwrap_or_default())?;
-    let session = Session::open(&arguments).await?;
-    let (events, is_scripted) = (EventLoop::with_user_event().build()?, arguments.demo || arguments.steps.is_some());
-    let app = App::new(session, arguments, &events, move |session, ending| {
-        document().iter().for_each(web_sys::Document::exit_pointer_lock);
-        let report = if is_scripted { session.report() } else { String::new() };
-        match (ending, session.farewell()) {
-            (Ending::Quit, _) => {}
-            (Ending::Finished, None) => show_status(&report),
-            (Ending::Finished, Some(farewell)) => {
-                show_status(&format!("The game is over: {}. Reload to join again.\n{report}", farewell.reason))
-            }
-            (Ending::NoScreen(reason), _) => show_status(&format!("The game needs WebGL2: {reason}.")),
-            (Ending::Failed(error), _) => show_status(&format!("The game stopped: {error}")),
-        }
-    });
-    let matches = |query| window.match_media(query).ok().flatten().is_some_and(|list| list.matches());
-    let has_only_touch = matches("(any-pointer: coarse)") && !matches("(any-pointer: fine)");
-    show_status(if has_only_touch { "The game needs a keyboard and a mouse: it has no touch controls." } else { "" });
-    watch_page(&window);
-    events.spawn_app(app);
-    Ok(())
-}
-
-fn watch_page(window: &web_sys::Window) {
+pub fn watch_page(window: &web_sys::Window) {
     // On the way down to the canvas, and so before winit has them.
     let listen = |kind, hear: fn(Event)| {
         let listener = Closure::<dyn Fn(Event)>::new(hear).into_js_value();
@@ -81,11 +43,11 @@ fn watch_page(window: &web_sys::Window) {
     });
 }
 
-fn document() -> Option<web_sys::Document> {
+pub fn document() -> Option<web_sys::Document> {
     web_sys::window()?.document()
 }
 
-fn show_status(text: &str) {
+pub fn show_status(text: &str) {
     if let Some(status) = document().and_then(|document| document.get_element_by_id("status")) {
         status.set_text_content(Some(text));
     }

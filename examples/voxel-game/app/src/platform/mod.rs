@@ -1,11 +1,9 @@
-//! What differs between a desktop and a browser: starting, saving and speaking to the user.
+//! What differs between a desktop and a browser: waiting, saving and speaking to the user.
 
 #[cfg(target_arch = "wasm32")]
 mod browser;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
-#[cfg(not(target_arch = "wasm32"))]
-mod windowless;
 
 #[cfg(target_arch = "wasm32")]
 pub use browser::*;
