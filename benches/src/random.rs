@@ -3,23 +3,20 @@
 use std::f32::consts::TAU;
 
 use jostle::glam::{Vec3, Vec3Swizzles};
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-/// SplitMix64, seeded with 1.
-pub struct Random(u64);
+/// The JavaScript benchmarks draw the same sequence.
+pub struct Random(SplitMix64);
 
 impl Random {
     pub fn new() -> Self {
-        Self(1)
+        Self(SplitMix64::seed_from_u64(1))
     }
 
     /// From 0 up to 1, out of the top 24 bits.
     pub fn unit(&mut self) -> f32 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mut bits = self.0;
-        for (shift, factor) in [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb)] {
-            bits = (bits ^ (bits >> shift)).wrapping_mul(factor);
-        }
-        ((bits ^ (bits >> 31)) >> 40) as f32 / 16_777_216.0
+        (self.0.next_u64() >> 40) as f32 / 16_777_216.0
     }
 
     /// From 0 up to `count`.

@@ -1,4 +1,8 @@
 //! Writes JSON with keys in the order given, and each number as the shortest text that reads back to the same bits.
+//!
+//! Users compare and store this text, so its spelling is fixed: `147` and not `147.0`, and a space after each comma.
+//! `serde_json::Value` would also widen 0.1 to 0.10000000149011612, and keeps the order of keys only with a feature
+//! that changes it for the whole of a game.
 
 use std::fmt::Write;
 

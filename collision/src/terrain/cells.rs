@@ -1,9 +1,11 @@
 //! An unbounded grid of cell values, in chunks.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use super::chunk::{CHUNK_CELLS, Chunk, Value};
 use super::extents::Extents;
@@ -18,38 +20,18 @@ static UNLOADED: Chunk = Chunk::uniform(Value::UNLOADED);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Place(Coords);
 
+/// An array would hash its length too, and then its bytes.
 impl Hash for Place {
     #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let [x, y, z] = self.0.map(|i| i as u64);
-        state.write_u64(x.wrapping_add(y << 21).wrapping_add(z << 42));
-    }
-}
-
-/// One multiplication: the standard hasher would cost more than the rest of a lookup.
-#[derive(Default)]
-struct PlaceHasher(u64);
-
-impl Hasher for PlaceHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    #[inline(always)]
-    fn write_u64(&mut self, word: u64) {
-        let product = u128::from(word ^ self.0) * 0x9e37_79b9_7f4a_7c15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
-    }
-
-    #[inline(always)]
-    fn finish(&self) -> u64 {
-        self.0
+        self.0.iter().for_each(|&i| state.write_i32(i));
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cells<D: Dim> {
-    chunks: Arc<HashMap<Place, Chunk, BuildHasherDefault<PlaceHasher>>>,
+    /// The standard hasher would cost more than the rest of a lookup.
+    chunks: Arc<HashMap<Place, Chunk, FxBuildHasher>>,
     extents: Arc<Extents>,
     /// Exactly that of the stored chunks. Where a ray enters it decides how the ray's distances round.
     pub bounds: Span,

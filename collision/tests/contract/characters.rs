@@ -280,7 +280,7 @@ both_dimensions!(
             client.teleport(walker, [8.0, 5.0]);
             host.walk(walker, [0.0, GRAVITY], 1);
             let (mut pose, mut state) = (host.pose(walker).unwrap(), host.state(walker));
-            let (before, mut rng) = (client.state_hash(), Rng(5));
+            let (before, mut rng) = (client.state_hash(), Rng::new(5));
             for _ in 0..10 {
                 let input = host.vector([rng.float(0.1, 0.6), rng.pick(&[GRAVITY, GRAVITY, -0.5, 0.3])]);
                 let replayed = client.dry_run(walker, client.controller(), pose, state, input).unwrap();

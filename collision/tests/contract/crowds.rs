@@ -103,7 +103,7 @@ both_dimensions!(
         let loads = [(&[1.0][..], 0.4), (&[1.0, 1.0, 1.0, 3.0, 25.0], 0.2), (&[1.0, 1000.0], 0.07)];
         for ((masses, pace), is_cornered) in loads.into_iter().flat_map(|load| [(load, false), (load, true)]) {
             let mut world = World::<D>::default();
-            let (bodies, side) = crowd(&mut world, &mut Rng(3), 300, &[Sort::Ball], masses);
+            let (bodies, side) = crowd(&mut world, &mut Rng::new(3), 300, &[Sort::Ball], masses);
             pen(&mut world, Pen::ThinBoxes, side);
             let goal = D::Vector::splat(if is_cornered { -5.0 } else { side as f32 / 2.0 });
             let moves: Vec<_> = (0..400).map(|_| chase(&mut world, &bodies, goal, pace)).collect();
@@ -141,7 +141,7 @@ both_dimensions!(
 
     fn an_overcrowded_place_costs_no_other_its_contacts<D: Space>() {
         let mut world = World::<D>::default();
-        let (bodies, side) = crowd(&mut world, &mut Rng(4), 200, &[Sort::Ball], &[1.0]);
+        let (bodies, side) = crowd(&mut world, &mut Rng::new(4), 200, &[Sort::Ball], &[1.0]);
         world.insert(Body::dynamic().with(Collider::trigger(Shape::ball(4.0 * side as f32)))).unwrap();
         (0..60).for_each(|_| _ = chase(&mut world, &bodies, D::Vector::splat(side as f32 / 2.0), 0.1));
         let mut overcrowded = world.clone();
@@ -175,7 +175,7 @@ both_dimensions!(
     fn a_pen_of_500_balls_pressed_into_a_corner_loses_none<D: Space>() {
         for (walls, rounds, way) in [(Pen::ThinBoxes, 1, 1.0), (Pen::Cells, 6, -1.0), (Pen::Sheets, 2, -1.0)] {
             let mut world = World::<D>::new(Settings::default().iterations(rounds)).unwrap();
-            let (balls, side) = crowd(&mut world, &mut Rng(1), 500, &[Sort::Ball], &[1.0]);
+            let (balls, side) = crowd(&mut world, &mut Rng::new(1), 500, &[Sort::Ball], &[1.0]);
             pen(&mut world, walls, side);
             balls.iter().for_each(|&ball| world.set_velocity(ball, D::Vector::splat(way * 18.0)).unwrap());
             for _ in 0..80 {
@@ -212,7 +212,7 @@ both_dimensions!(
         for (sorts, masses) in [(balls, &[1.0][..]), (boxes, &[1.0]), (mixed, &[1.0, 2.0, 5.0])] {
             for against in [None, Some(Pen::Cells), Some(Pen::ThinBoxes)] {
                 let mut world = World::<D>::default();
-                let (bodies, side) = crowd(&mut world, &mut Rng(2), 125, sorts, masses);
+                let (bodies, side) = crowd(&mut world, &mut Rng::new(2), 125, sorts, masses);
                 against.into_iter().for_each(|walls| pen(&mut world, walls, side));
                 let goal = D::Vector::splat(if against.is_some() { -5.0 } else { side as f32 / 2.0 });
                 let mut speed = 0.0;

@@ -157,7 +157,7 @@ both_dimensions!(
 
     fn a_dig_under_an_idle_zone_and_a_far_raft_cost_only_what_they_touch<D: Space>() {
         let mut world = World::<D>::default();
-        let [map, raft] = [1, 2].map(|seed| patch(&mut world, &mut Rng(seed)));
+        let [map, raft] = [1, 2].map(|seed| patch(&mut world, &mut Rng::new(seed)));
         world.terrain_mut(map).unwrap().fill(D::cell(-15, -15, -3), D::cell(15, 15, 3), KindId(0)).unwrap();
         let zone = world.insert(Body::fixed().with(Collider::trigger(Shape::ball(12.0)))).unwrap();
         world.terrain_mut(raft).unwrap().set_origin(D::v(0.0, 20.0)).unwrap();

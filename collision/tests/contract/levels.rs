@@ -5,7 +5,7 @@ use crate::support::*;
 
 /// A long bumpy floor, a field of mixed cells, and a ball.
 fn level<D: Space>(bump: f32) -> (Stage<D>, BodyId, TerrainId) {
-    let (mut s, mut rng) = (Stage::<D>::plain(), Rng(1));
+    let (mut s, mut rng) = (Stage::<D>::plain(), Rng::new(1));
     let floor = s.add(|s| s.sheet(&(0..2000).map(|x| [x as f32, bump * (x % 3) as f32]).collect::<Vec<_>>()));
     let terrain = s.tiles([0, 20], [200, 20], Kind::solid().data([7; 2000]));
     (0..2000).for_each(|_| s.set_cell(terrain, [rng.int(0, 200), rng.int(21, 60)], Some(KindId(0))));

@@ -100,7 +100,7 @@ both_dimensions!(
         for (mut s, sort) in Stage::<D>::each(Sort::CONVEX.map(Some).into_iter().chain([None])) {
             match sort {
                 Some(sort) => {
-                    let shape = sort.random(&mut Rng(3));
+                    let shape = sort.random(&mut Rng::new(3));
                     s.add(|s| s.mover(shape, [0.5, 0.5]).scaled(D::Vector::splat(s.length(1.0))));
                 }
                 None => _ = s.tiles([0, 0], [0, 0], Kind::solid()),

@@ -27,7 +27,7 @@ fn assert_same_text(a: &str, b: &str, context: &str) {
 
 /// One step of the pen: every ball heads for the middle, and every tenth step the scene changes.
 fn jostle<D: Space>(s: &mut Stage<D>, step: usize) {
-    let (mut rng, balls) = (Rng(step as u64), s.bodies().collect::<Vec<_>>());
+    let (mut rng, balls) = (Rng::new(step as u64), s.bodies().collect::<Vec<_>>());
     if step.is_multiple_of(10) {
         s.remove(rng.pick(&balls)).unwrap();
         s.add(|s| s.mover(s.ball(0.5), [rng.float(2.0, 18.0), 18.0]));
@@ -63,7 +63,7 @@ both_dimensions!(
     }
 
     fn a_copy_made_at_any_point_continues_bit_for_bit<D: Space>() {
-        let mut copy = lived_in::<D>(Rng(99));
+        let mut copy = lived_in::<D>(Rng::new(99));
         for rng in seeds(20) {
             let (mut world, mut driver, mut chooser) = (World::<D>::default(), Driver::new(rng.clone(), 0.0), rng);
             for round in 0..12 {

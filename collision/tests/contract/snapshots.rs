@@ -92,8 +92,8 @@ fn a_version_1_snapshot_in_3d_is_still_read() {
 
 both_dimensions!(
     fn a_truncated_extended_or_damaged_snapshot_is_refused_and_the_world_is_untouched<D: Space>() {
-        let (bytes, mut world) = (lived_in::<D>(Rng(1)).snapshot(), lived_in::<D>(Rng(2)));
-        let (before, mut rng) = (world.state_hash(), Rng(3));
+        let (bytes, mut world) = (lived_in::<D>(Rng::new(1)).snapshot(), lived_in::<D>(Rng::new(2)));
+        let (before, mut rng) = (world.state_hash(), Rng::new(3));
         let places =
             (0..64).chain((64..bytes.len()).step_by(bytes.len() / 200 + 1)).chain(bytes.len() - 16..bytes.len());
         for place in places {
@@ -133,7 +133,7 @@ both_dimensions!(
                     refused += 1;
                     continue;
                 };
-                let mut driver = Driver::new(Rng(rng.bits()), 0.0);
+                let mut driver = Driver::new(Rng::new(rng.bits()), 0.0);
                 for _ in 0..2 {
                     assert!(world.events().count() >= std::iter::from_fn(|| world.next_event()).count());
                     (0..5).for_each(|_| _ = driver.call(&mut world));

@@ -55,7 +55,7 @@ both_dimensions!(
 
     fn other_shapes_have_no_triangles<D: Space>() {
         let mut world = World::<D>::default();
-        let hull = Sort::Hull.random(&mut Rng(1));
+        let hull = Sort::Hull.random(&mut Rng::new(1));
         let [body, _] =
             [Shape::ball(0.1), hull].map(|shape| world.insert(Body::fixed().with(Collider::solid(shape))).unwrap());
         world.step(1.0).unwrap();

@@ -97,11 +97,9 @@ impl Judge<'_> {
 
 /// Seeded numbers from 0 to 1.
 fn random() -> impl FnMut() -> f64 {
-    let mut state: u64 = std::env::var("JOSTLE_SEED").map_or(0, |seed| seed.parse().expect("a whole number"));
-    move || {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 40) as f64 / 16777216.0
-    }
+    let seed = std::env::var("JOSTLE_SEED").map_or(0, |seed| seed.parse().expect("a whole number"));
+    let mut rng = fastrand::Rng::with_seed(seed);
+    move || rng.f64()
 }
 
 /// Walks a box and then a capsule through a level, from any of some places.

@@ -1,4 +1,7 @@
 //! 2D shapes as patches.
+//!
+//! Hulls and polygons are cut by the engine's own `hull` and `split_polygon`, so that samples cover just what collides,
+//! also where an outline has repeated or collinear points. Those two are hidden because they take only valid shapes.
 
 use jostle::glam::Vec3;
 use jostle::{Dim, ShapeView};

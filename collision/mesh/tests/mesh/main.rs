@@ -62,9 +62,7 @@ fn assert_refused(result: Result<Model, ReadError>, expected: &str) {
 }
 
 /// Seeded numbers from 0 to 1.
-fn random(mut state: u64) -> impl FnMut() -> f32 {
-    move || {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 40) as f32 / 16777216.0
-    }
+fn random(seed: u64) -> impl FnMut() -> f32 {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    move || rng.f32()
 }

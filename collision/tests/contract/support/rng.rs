@@ -1,24 +1,26 @@
 //! Seeded random numbers.
 
 use jostle::Vector;
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
-/// SplitMix64.
 #[derive(Clone)]
-pub struct Rng(pub u64);
+pub struct Rng(SplitMix64);
 
 /// One generator for each seed. The last seed printed is the one that failed.
 pub fn seeds(count: u64) -> impl Iterator<Item = Rng> {
     let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("a whole number"));
     let range = setting("JOSTLE_SEED").map_or(0..count * setting("JOSTLE_SEEDS").unwrap_or(1), |seed| seed..seed + 1);
-    range.inspect(|seed| println!("seed {seed}")).map(Rng)
+    range.inspect(|seed| println!("seed {seed}")).map(Rng::new)
 }
 
 impl Rng {
+    pub fn new(seed: u64) -> Self {
+        Self(SplitMix64::seed_from_u64(seed))
+    }
+
     pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
+        self.0.next_u64()
     }
 
     pub fn below(&mut self, count: usize) -> usize {

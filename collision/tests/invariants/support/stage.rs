@@ -41,7 +41,7 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(seed: u64, verbose: bool) -> Self {
-        let mut rng = Rng(Rng(seed).bits());
+        let mut rng = Rng::new(Rng::new(seed).bits());
         let (solid, round) = (rng.chance(0.5), rng.chance(0.5));
         let scale = rng.pick(if solid { &[1.0, 1.0, 1.0, 16.0, 100.0] } else { &[1.0, 1.0, 16.0, 32.0, 100.0] });
         let rate = rng.pick(&[30.0, 50.0, 60.0, 60.0, 120.0, 144.0]);

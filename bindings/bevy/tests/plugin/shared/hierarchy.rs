@@ -5,12 +5,9 @@ use super::*;
 /// Bevy's own propagation is the oracle: a ball is found where it is drawn, at the size that it is drawn.
 #[test]
 fn colliders_are_where_they_are_drawn_through_any_edits_of_a_hierarchy() {
-    for seed in 1..=12_u32 {
-        let mut state = seed.wrapping_mul(0x9e37_79b9);
-        let mut below = move |count: usize| {
-            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            (state >> 16) as usize % count
-        };
+    for seed in 1..=12 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut below = move |count: usize| rng.usize(..count);
         let mut game = Game::new();
         let all: Vec<_> = (0..7).map(|_| game.spawn(Transform::default())).collect();
         for turn in 0..80 {
