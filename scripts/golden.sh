@@ -7,4 +7,6 @@ if [ "${1-}" = --rewrite ]; then
     export JOSTLE_REWRITE_GOLDEN=1
     shift
 fi
-exec cargo test -p jostle-scene --no-default-features --features deterministic,levels,voxels --test golden "$@"
+# The scenes take less time to play unoptimised than the engine takes to optimise. --release is not affected.
+exec cargo test --config profile.dev.package.jostle.opt-level=0 --config profile.dev.opt-level=0 \
+    -p jostle-scene --no-default-features --features deterministic,levels,voxels --test golden "$@"

@@ -75,12 +75,31 @@ browser_game() {
 }
 
 # Bevy is compiled once. Clippy stands in for rustc on our own crates, since `cargo clippy` would go over Bevy again.
-bevy() (
+test_bevy() (
     cd bindings/bevy
-    cargo fmt --check -p bevy_jostle -p bevy_jostle_examples -p bevy_jostle_bench
-    RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings \
-        cargo test --locked --ignore-rust-version --no-fail-fast -p bevy_jostle -p bevy_jostle_examples
+    RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings nice -n "$1" \
+        cargo test --locked --ignore-rust-version -p bevy_jostle -p bevy_jostle_examples "$2"
 )
+
+# Compiles Bevy in the background, so that no core is idle while the other stages download, wait or use one thread.
+# At this priority it takes a sixth of a busy core. It says nothing: the stage meets any error again, and reports it.
+start_bevy() {
+    set -m # A process group of its own, which can be stopped whole.
+    test_bevy 7 --no-run </dev/null &>/dev/null &
+    bevy_build=$!
+    set +m
+    trap 'kill -- "-$bevy_build" 2>/dev/null || true' EXIT
+}
+
+bevy() {
+    (cd bindings/bevy && cargo fmt --check -p bevy_jostle -p bevy_jostle_examples -p bevy_jostle_bench)
+    if [[ -n ${bevy_build-} ]]; then
+        echo "Waiting for Bevy to compile."
+        wait "$bevy_build" || true
+        trap - EXIT
+    fi
+    test_bevy 0 --no-fail-fast
+}
 
 # Only when named, before a release: it builds the engine once more, and a large tool.
 release() {
@@ -90,12 +109,16 @@ release() {
 
 stages=(lint rust golden js features compatibility browser_game bevy)
 (($#)) || set -- "${stages[@]}"
-for stage in setup "$@"; do
-    declare -F "$stage" >/dev/null || {
+for stage in "$@"; do
+    [[ " setup ${stages[*]} release " == *" $stage "* ]] || {
         echo "usage: scripts/test.sh [${stages[*]} release]" >&2
         exit 2
     }
+done
+[[ " ${*:2} " != *" bevy "* ]] || start_bevy
+for stage in setup "$@"; do
     started=$SECONDS
     "$stage"
     echo "== $stage passed in $((SECONDS - started)) s"
 done
+echo "== all passed in $SECONDS s"

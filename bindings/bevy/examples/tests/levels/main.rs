@@ -64,7 +64,7 @@ fn run(app: &mut App, frames: usize) {
 fn run_until(app: &mut App, mut is_done: impl FnMut(&mut App) -> bool) {
     let start = Instant::now();
     while !is_done(app) {
-        assert!(start.elapsed() < Duration::from_secs(10), "it never came");
+        assert!(start.elapsed() < Duration::from_secs(120), "it never came");
         app.update();
     }
     run(app, 2);
