@@ -1,22 +1,26 @@
 // The entry point `jostle/3d`.
 
+import type { ArrayForm } from "./descriptions/array-form.js";
 import type { Settings } from "./descriptions/settings.js";
 import type * as generic from "./generic.js";
 import { Loader, type WasmSource } from "./loader.js";
 import { Sampler as AnySampler, type Spread } from "./sampler.js";
 import { castAgainst, overlapAgainst, rayAgainst } from "./shape-queries.js";
 import { ShapeStore, SharedShape as AnySharedShape } from "./shared-shape.js";
+import type * as edit from "./voxels/edit.js";
+import type * as voxels from "./voxels/voxels.js";
+import type * as walker from "./voxels/walker.js";
 import instantiate, * as wasm from "./wasm/jostle_3d.js";
 import { Wire } from "./wire.js";
 import { World as AnyWorld } from "./world.js";
 
 export * from "./common.js";
 export type { Block, IdTable, RenderType } from "./voxels/block.js";
-export type { Change, Edit, Outcome, Refusal } from "./voxels/edit.js";
+export type { Change, Outcome, Refusal } from "./voxels/edit.js";
 export { type EditReply, type EditRequest, Host, type HostRules, Predictor } from "./voxels/prediction.js";
 export type { Facing, Voxel, VoxelLike } from "./voxels/voxel.js";
-export { type Aim, Voxels, type VoxelsDescription } from "./voxels/voxels.js";
-export { Walker, type WalkerInput, type WalkerSettings, type WalkerState } from "./voxels/walker.js";
+export { type Aim, Voxels } from "./voxels/voxels.js";
+export { Walker, type WalkerSettings, type WalkerState } from "./voxels/walker.js";
 
 const loader = new Loader("jostle/3d", async (module) => new Wire(3, await instantiate({ module_or_path: module })));
 
@@ -64,33 +68,40 @@ export class Sampler extends AnySampler<3> {
 }
 
 export type Body<Data = unknown> = generic.Body<3, Data>;
-export type BodyDescription<Data = unknown> = generic.BodyDescription<3, Data>;
-export type CastQuery<Data = unknown> = generic.CastQuery<3, Data>;
+export type BodyDescription<Data = unknown> = ArrayForm<generic.BodyDescription<3, Data>, 3>;
+export type BodyInput<Data = unknown> = generic.BodyDescription<3, Data>;
+export type CastInput<Data = unknown> = generic.CastQuery<3, Data>;
+export type CastQuery<Data = unknown> = ArrayForm<generic.CastQuery<3, Data>, 3>;
 export type CellContact<Data = unknown> = generic.CellContact<3, Data>;
 export type CharacterMove<Data = unknown> = generic.CharacterMove<3, Data>;
 export type CharacterState<Data = unknown> = generic.CharacterState<3, Data>;
 export type Collider<Data = unknown> = generic.Collider<3, Data>;
-export type ColliderChanges = generic.ColliderChanges<3>;
-export type ColliderDescription<Data = unknown> = generic.ColliderDescription<3, Data>;
+export type ColliderChanges = ArrayForm<generic.ColliderChanges<3>, 3>;
+export type ColliderDescription<Data = unknown> = ArrayForm<generic.ColliderDescription<3, Data>, 3>;
 export type ColliderFacts = generic.ColliderFacts<3>;
+export type ColliderInput<Data = unknown> = generic.ColliderDescription<3, Data>;
 export type Contact<Data = unknown> = generic.Contact<3, Data>;
-export type DryRunStart = generic.DryRunStart<3>;
+export type DryRunStart = ArrayForm<generic.DryRunStart<3>, 3>;
+export type Edit = ArrayForm<edit.Edit, 3>;
 export type Events<Data = unknown> = generic.Events<3, Data>;
 export type Filter<Data = unknown> = generic.Filter<3, Data>;
 export type Handle = generic.Handle<3>;
 export type Hit<Data = unknown> = generic.Hit<3, Data>;
-export type KindDescription = generic.KindDescription<3>;
-export type NearestQuery<Data = unknown> = generic.NearestQuery<3, Data>;
+export type KindDescription = ArrayForm<generic.KindDescription<3>, 3>;
+export type KindInput = generic.KindDescription<3>;
+export type NearestQuery<Data = unknown> = ArrayForm<generic.NearestQuery<3, Data>, 3>;
 export type Overlap<Data = unknown> = generic.Overlap<3, Data>;
-export type OverlapQuery<Data = unknown> = generic.OverlapQuery<3, Data>;
-export type PartDescription = generic.PartDescription<3>;
+export type OverlapInput<Data = unknown> = generic.OverlapQuery<3, Data>;
+export type OverlapQuery<Data = unknown> = ArrayForm<generic.OverlapQuery<3, Data>, 3>;
+export type PartDescription = ArrayForm<generic.PartDescription<3>, 3>;
 export type PartFacts = generic.PartFacts<3>;
-export type Parts = generic.Parts<3>;
+export type Parts = ArrayForm<generic.Parts<3>, 3>;
 export type PlacedShape = generic.PlacedShape<3>;
-export type PointQuery<Data = unknown> = generic.PointQuery<3, Data>;
+export type PointQuery<Data = unknown> = ArrayForm<generic.PointQuery<3, Data>, 3>;
 export type PointsInput = generic.PointsInput<3>;
 export type Pose = generic.Pose<3>;
-export type RayQuery<Data = unknown> = generic.RayQuery<3, Data>;
+export type RayInput<Data = unknown> = generic.RayQuery<3, Data>;
+export type RayQuery<Data = unknown> = ArrayForm<generic.RayQuery<3, Data>, 3>;
 export type Rotation = generic.Rotation<3>;
 export type RotationInput = generic.RotationLike<3>;
 export type Sample = generic.Sample<3>;
@@ -104,6 +115,9 @@ export type SightQuery<Data = unknown> = generic.SightQuery<3, Data>;
 export type Surface<Data = unknown> = generic.Surface<3, Data>;
 export type Target<Data = unknown> = generic.Target<3, Data>;
 export type Terrain = generic.Terrain<3>;
-export type TerrainDescription = generic.TerrainDescription<3>;
+export type TerrainDescription = ArrayForm<generic.TerrainDescription<3>, 3>;
+export type TerrainInput = generic.TerrainDescription<3>;
 export type Vector = generic.Vector<3>;
 export type VectorInput = generic.VectorInput<3>;
+export type VoxelsDescription = ArrayForm<voxels.VoxelsDescription, 3>;
+export type WalkerInput = ArrayForm<walker.WalkerInput, 3>;

@@ -20,7 +20,7 @@ import type { Method } from "./link.js";
 import type {
   Dim,
   Pose,
-  ReadonlyVector,
+  PropertyVector,
   Rotation,
   RotationLike,
   RotationOutput,
@@ -70,7 +70,7 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
     return "body";
   }
 
-  get position(): ReadonlyVector<D> {
+  get position(): PropertyVector<D> {
     return this.ask("position").vector();
   }
 
@@ -86,7 +86,7 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
     this.link.change("set_rotation", this.args().rotation(rotation));
   }
 
-  get scale(): ReadonlyVector<D> {
+  get scale(): PropertyVector<D> {
     return this.ask("scale").vector();
   }
 
@@ -94,7 +94,7 @@ export class BodyHandle<D extends Dim> extends Handle<D> implements Body<D> {
     this.link.change("set_scale", this.args().vector(scale, "scale"));
   }
 
-  get velocity(): ReadonlyVector<D> {
+  get velocity(): PropertyVector<D> {
     return this.ask("velocity").vector();
   }
 

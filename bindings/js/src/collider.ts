@@ -9,7 +9,7 @@ import {
 import type { Shape, ShapeInput } from "./descriptions/shape.js";
 import { Handle, ownerOf } from "./handle.js";
 import type { Body, CellContact, Collider, Contact, Events } from "./interfaces.js";
-import type { Dim, ReadonlyVector, Rotation, RotationLike, VectorInput } from "./math.js";
+import type { Dim, PropertyVector, Rotation, RotationLike, VectorInput } from "./math.js";
 import type { Registry } from "./registry.js";
 import { readEvent } from "./reports.js";
 import type { Unsubscribe } from "./subscriptions.js";
@@ -65,7 +65,7 @@ export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider
     this.set({ shape });
   }
 
-  get offset(): ReadonlyVector<D> {
+  get offset(): PropertyVector<D> {
     return this.describe().offset;
   }
 
@@ -121,7 +121,7 @@ export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider
     this.set({ swept });
   }
 
-  get oneWay(): ReadonlyVector<D> | null {
+  get oneWay(): PropertyVector<D> | null {
     return this.describe().one_way;
   }
 
@@ -161,7 +161,7 @@ export class ColliderHandle<D extends Dim> extends Handle<D> implements Collider
     this.set({ merge });
   }
 
-  get surfaceVelocity(): ReadonlyVector<D> {
+  get surfaceVelocity(): PropertyVector<D> {
     return this.describe().surface_velocity;
   }
 

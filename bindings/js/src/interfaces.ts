@@ -8,7 +8,7 @@ import type { Handle } from "./handle.js";
 import type {
   Dim,
   Pose,
-  ReadonlyVector,
+  PropertyVector,
   Rotation,
   RotationLike,
   RotationOutput,
@@ -30,16 +30,16 @@ export interface Body<D extends Dim, Data = unknown> extends Handle<D> {
   /** Yours: a sprite, an entity, anything. It stays in JavaScript, so a snapshot's bytes do not hold it. */
   data: Data | undefined;
   /** Setting it is a teleport, which sweeps nothing. */
-  get position(): ReadonlyVector<D>;
+  get position(): PropertyVector<D>;
   set position(position: VectorInput<D>);
   /** About the position. Correction never changes it. */
   get rotation(): Rotation<D>;
   set rotation(rotation: RotationLike<D>);
   /** Applied to offsets and shapes before the rotation. Negative mirrors; zero on any axis disables. */
-  get scale(): ReadonlyVector<D>;
+  get scale(): PropertyVector<D>;
   set scale(scale: VectorInput<D>);
   /** In world units a second. A step never changes it. */
-  get velocity(): ReadonlyVector<D>;
+  get velocity(): PropertyVector<D>;
   set velocity(velocity: VectorInput<D>);
   /** The last step's velocity with the blocked parts removed: what to add gravity to. */
   get slidVelocity(): Vector<D>;
@@ -123,7 +123,7 @@ export interface Collider<D extends Dim, Data = unknown> extends Handle<D> {
   get shape(): Shape<D>;
   set shape(shape: ShapeInput<D>);
   /** Its place in the body's frame. */
-  get offset(): ReadonlyVector<D>;
+  get offset(): PropertyVector<D>;
   set offset(offset: VectorInput<D>);
   /** Its rotation in the body's frame. */
   get rotation(): Rotation<D>;
@@ -144,7 +144,7 @@ export interface Collider<D extends Dim, Data = unknown> extends Handle<D> {
   get swept(): boolean;
   set swept(swept: boolean);
   /** The direction that its one solid side faces. */
-  get oneWay(): ReadonlyVector<D> | null;
+  get oneWay(): PropertyVector<D> | null;
   set oneWay(one_way: VectorInput<D> | null);
   /** Which events it hears. */
   get hears(): Hears;
@@ -159,7 +159,7 @@ export interface Collider<D extends Dim, Data = unknown> extends Handle<D> {
   get merge(): boolean;
   set merge(merge: boolean);
   /** How fast it carries a character that stands on it. */
-  get surfaceVelocity(): ReadonlyVector<D>;
+  get surfaceVelocity(): PropertyVector<D>;
   set surfaceVelocity(surface_velocity: VectorInput<D>);
   /** Travels on its body during the next step, as real motion: a sword in a hand, a hitbox on a limb. */
   moveTo(offset: VectorInput<D>, rotation?: RotationLike<D>): void;

@@ -1,10 +1,11 @@
 // The entry point `jostle/levels`: the Tiled and LDtk readers, in a module of their own.
 
+import type { ArrayForm } from "./descriptions/array-form.js";
 import { JostleError } from "./error.js";
 import { Loader, type WasmSource } from "./loader.js";
 import { contentOf, levelFiles, locate } from "./tiles/files.js";
 import type { Layer, Level, LevelObject } from "./tiles/level.js";
-import { type LevelOptions, settingsOf, writeOptions } from "./tiles/options.js";
+import { type LevelOptions as LevelInput, settingsOf, writeOptions } from "./tiles/options.js";
 import { readTile, tileOf } from "./tiles/tile.js";
 import instantiate, { Loading } from "./wasm/jostle_levels.js";
 import { Wire } from "./wire.js";
@@ -12,7 +13,8 @@ import { Wire } from "./wire.js";
 export { JostleError } from "./error.js";
 export type { WasmSource } from "./loader.js";
 export type { Choice, Layer, Level, LevelObject, Properties, Room, TileInfo } from "./tiles/level.js";
-export { type FileContent, LADDER_LAYER, type LevelOptions, type Role, type Select } from "./tiles/options.js";
+export { type FileContent, LADDER_LAYER, type Role, type Select } from "./tiles/options.js";
+export type LevelOptions = ArrayForm<LevelInput, 2>;
 
 const loader = new Loader(
   "jostle/levels",
@@ -28,7 +30,7 @@ export function init(source?: WasmSource | PromiseLike<WasmSource>): Promise<voi
  * Reads a Tiled map or world or an LDtk project, with the tilesets, templates and level files that it refers to.
  * `source` is a URL, a path in Node, whatever your own `fetch` option understands, or a map's JSON already parsed.
  */
-export async function loadLevel(source: string | URL | object, options: LevelOptions = {}): Promise<Level> {
+export async function loadLevel(source: string | URL | object, options: LevelInput = {}): Promise<Level> {
   await init();
   const wire = loader.get();
   const { path, fetch } = locate(source, options?.fetch);

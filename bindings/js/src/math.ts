@@ -4,11 +4,15 @@ export type Dim = 2 | 3;
 /** A point, a direction or a cell, as Jostle returns it. It is a copy: changing it changes nothing in the world. */
 export type Vector<D extends Dim> = D extends 2 ? [x: number, y: number] : [x: number, y: number, z: number];
 
-/**
- * The same, from a property that can be assigned. Writing to one of its numbers would be lost, so that is an error.
- * Unlike a read-only tuple, it can still be given to whatever takes a `Vector` or a `number[]`.
- */
-export type ReadonlyVector<D extends Dim> = D extends 2 ? ReadonlyVector2 : ReadonlyVector3;
+/** The checks that a program has asked for. `jostle/strict` adds to it. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface Checks {}
+
+/** The same, from a property that can be assigned. With `jostle/strict`, writing to one of its numbers is an error. */
+export type PropertyVector<D extends Dim> = Checks extends { lostWrites: true } ? ReadonlyVector<D> : Vector<D>;
+
+/** Unlike a read-only tuple, it can be given to whatever takes a `Vector` or a `number[]`. It cannot be spread. */
+type ReadonlyVector<D extends Dim> = D extends 2 ? ReadonlyVector2 : ReadonlyVector3;
 
 interface ReadonlyVector2 extends Array<number> {
   readonly 0: number;

@@ -14,7 +14,7 @@ import {
 import { invalid } from "./error.js";
 import { Handle } from "./handle.js";
 import type { Link } from "./link.js";
-import type { Dim, ReadonlyVector, Vector, VectorInput } from "./math.js";
+import type { Dim, PropertyVector, Vector, VectorInput } from "./math.js";
 
 const chunkFields = fields("a chunk", [...CHUNK, "palette"]);
 
@@ -45,7 +45,7 @@ export class Terrain<D extends Dim> extends Handle<D> {
   }
 
   /** The low corner of cell zero. Setting it teleports the whole terrain. */
-  get origin(): ReadonlyVector<D> {
+  get origin(): PropertyVector<D> {
     return this.facts().origin;
   }
 

@@ -219,3 +219,15 @@ test("a heightfield has holes, and is read back as it was given", () => {
   const heights = new Float32Array(9).fill(NaN);
   refuses(() => collider.set({ shape: { heightfield: { ...heightfield, heights } } }), "invalid", /null for a hole/);
 });
+
+test("a heightfield's mesh is the same ground", () => {
+  const [field, copy] = [new DIMENSIONS[1].World(), new DIMENSIONS[1].World()];
+  const heightfield = { columns: 4, heights: [1, 3, 0, 2, 4, null, 1, 0, 2, 5, 3, 1], size: [6, 2] };
+  const { mesh } = field.insert({ colliders: [{ shape: { heightfield }, response: "solid" }] }).colliders[0].shape;
+  copy.insert({ colliders: [{ shape: { mesh }, response: "solid" }] });
+  assert.equal(mesh.triangles.length, 6);
+  for (let i = 0; i < 100; i++) {
+    const ray = { from: [(i % 10) * 0.7 - 3.13, 9, Math.floor(i / 10) * 0.23 - 1.07], dir: [0, -1, 0] };
+    near(copy.ray(ray)?.distance ?? -1, field.ray(ray)?.distance ?? -1);
+  }
+});

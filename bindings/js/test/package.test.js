@@ -154,7 +154,7 @@ test("the manual's examples pass strict TypeScript, and print what their comment
   // The package's own declarations are checked, and those of the frameworks are not.
   const framed = files.filter((_, i) => /from "(three|phaser)/.test(blocks[i][1]));
   compile(...files.filter((file) => !framed.includes(file)), "types.ts");
-  compile("--skipLibCheck", ...framed);
+  compile("--skipLibCheck", ...framed, "released.ts");
   blocks.forEach(([, code], i) => {
     const said = [...code.matchAll(/\/\/ prints (.*)/g)].map(([, line]) => line);
     const printed = run(process.execPath, [`../examples/example-${i}.js`], join(project, "public"));

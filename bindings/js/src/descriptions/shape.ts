@@ -32,6 +32,7 @@ export interface Heightfield {
 /**
  * A shape, centred on its offset. A `ball` is a radius, and a `box` its full sizes. `convex` is the hull of some
  * points, and a `polygon` may be concave. A `polyline`, a `mesh` and a `heightfield` are solid on fixed bodies only.
+ * A heightfield that is read back has its triangles as a `mesh` too, which its JSON and spreads leave out.
  */
 export type Shape<D extends Dim> =
   | { ball: number }
@@ -40,7 +41,7 @@ export type Shape<D extends Dim> =
   | { convex: Points }
   | (D extends 2
       ? { polygon: Points } | { polyline: Points }
-      : { cylinder: Round } | { mesh: Mesh } | { heightfield: Heightfield });
+      : { cylinder: Round } | { mesh: Mesh } | { heightfield: Heightfield; readonly mesh: Mesh });
 
 /** A triangle mesh as Jostle takes it. Flat typed arrays and the attributes of three.js are taken as they are. */
 export interface MeshInput {
@@ -137,7 +138,28 @@ function writeHeightfield(writer: Writer, heightfield: unknown): Writer {
 /** @internal */
 export function readShape<D extends Dim>(reply: Reader<D>): Shape<D> {
   const form = reply.choice(TAGS);
-  return { [form]: readForm(form, reply) } as Shape<D>;
+  const value = readForm(form, reply);
+  const shape = { [form]: value } as Shape<D>;
+  if (form !== "heightfield") return shape;
+  let mesh: Mesh | undefined;
+  return Object.defineProperty(shape, "mesh", { get: () => (mesh ??= meshOf(value as Heightfield)) });
+}
+
+/** Two triangles for each cell, split as the engine splits it, less those with a corner in a hole. */
+function meshOf({ columns, heights, size }: Heightfield): Mesh {
+  const rows = heights.length / columns;
+  const vertices: number[][] = [];
+  const numbers = Array.from(heights, (height, i) => {
+    const [x, z] = [(i % columns) / (columns - 1) - 0.5, Math.floor(i / columns) / (rows - 1) - 0.5];
+    return height === null ? -1 : vertices.push([x * size[0], height, z * size[1]]) - 1;
+  });
+  const triangles: number[][] = [];
+  for (let i = 0; i < heights.length - columns; i++) {
+    if (i % columns === columns - 1) continue;
+    const [a, b, c, d] = [numbers[i], numbers[i + 1], numbers[i + columns], numbers[i + columns + 1]];
+    triangles.push([a, c, b], [c, d, b]);
+  }
+  return { vertices, triangles: triangles.filter((corners) => !corners.includes(-1)) };
 }
 
 function readForm(form: string, reply: Reader<Dim>): unknown {

@@ -1,6 +1,6 @@
 import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 
-import { type Body, type ColliderDescription, World } from "../3d.js";
+import { type Body, type ColliderInput, World } from "../3d.js";
 import { fields } from "../check.js";
 import { invalid, JostleError } from "../error.js";
 import { type Form, nameOf } from "./conventions.js";
@@ -72,7 +72,7 @@ export function insertObject(world: World, model: Object3D | LoadedGltf, options
  * The meshes of a tree as the colliders of one body, such as a lift or a crate. Give that body the root's position and
  * rotation in the world. The root's scale is in the shapes. A solid on a dynamic body needs a `form` other than `"mesh"`.
  */
-export function collidersOf(model: Object3D | LoadedGltf, options: ObjectOptions = {}): ColliderDescription<never>[] {
+export function collidersOf(model: Object3D | LoadedGltf, options: ObjectOptions = {}): ColliderInput<never>[] {
   const parts = partsOf(model, options, []);
   const [position, rotation] = [new Vector3(), new Quaternion()];
   rootOf(model).matrixWorld.decompose(position, rotation, new Vector3());

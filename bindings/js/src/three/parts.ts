@@ -2,7 +2,7 @@
 
 import { type BatchedMesh, type InstancedMesh, type LOD, Matrix4, type Mesh, type Object3D } from "three";
 
-import type { ColliderChanges } from "../3d.js";
+import type { ColliderInput } from "../3d.js";
 import { choice, fields } from "../check.js";
 import { invalid } from "../error.js";
 import { type Form, FORMS, type Mark, markOf, nameOf } from "./conventions.js";
@@ -17,7 +17,7 @@ export interface LoadedGltf {
 }
 
 /** A collider's keys, but for those that its mesh decides. */
-export type ColliderSettings = Omit<ColliderChanges, "shape" | "offset" | "rotation">;
+export type ColliderSettings = Omit<ColliderInput, "shape" | "offset" | "rotation" | "name" | "data">;
 
 /** How to read a tree of objects. By default every mesh is solid as its triangles, hidden or not. */
 export interface ObjectOptions {

@@ -1,6 +1,7 @@
 // Edits that a client makes at once and a host checks. Requests and replies are plain JSON, for any transport.
 
 import { fields, object } from "../check.js";
+import type { ArrayForm } from "../descriptions/array-form.js";
 import { invalid } from "../error.js";
 import type { VectorInput } from "../math.js";
 import type { Terrain } from "../terrain.js";
@@ -17,7 +18,7 @@ export interface EditRequest {
   tick: number;
   /** Where the player's eyes were. */
   position: number[];
-  edit: Edit;
+  edit: ArrayForm<Edit, 3>;
 }
 
 /** What the host sends back. The other clients need its changes too. */
@@ -97,9 +98,9 @@ export class Predictor {
 }
 
 /** A copy whose cell is a plain array, which JSON can carry. */
-function plain(edit: Edit, cell: number[]): Edit {
+function plain(edit: Edit, cell: number[]): EditRequest["edit"] {
   const entries = Object.entries<unknown>(edit).map(([key, value]) => [key, key === "voxel" ? value : value && cell]);
-  return JSON.parse(JSON.stringify(Object.fromEntries(entries))) as Edit;
+  return JSON.parse(JSON.stringify(Object.fromEntries(entries))) as EditRequest["edit"];
 }
 
 /** Judges one player's requests. A host keeps one for each player, and gives it the requests in the order sent. */
