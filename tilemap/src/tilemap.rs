@@ -1,6 +1,6 @@
 //! The handle that edits a terrain in terms of tiles.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use jostle::glam::{IVec2, Vec2};
 use jostle::{CellContact, Dim2, Error, Kind, Part, Result, Target, Terrain, TerrainId, TerrainMut, World2};
@@ -53,8 +53,10 @@ impl Tilemap {
         let parts: Vec<_> = parts.into_iter().collect();
         let named = self.read(world)?.kinds().filter(|(_, kind)| kind.name == name);
         let tiles = named.filter_map(|(_, kind)| Tile::from_user_data(kind.user_data));
-        let plain: BTreeMap<_, _> =
-            tiles.map(|Tile { id, .. }| (id, kinds::plain(id, Some(name), parts.clone(), Frame::Cell))).collect();
+        let mut ids = BTreeSet::new();
+        ids.extend(tiles.map(|tile| tile.id));
+        let plain: Vec<_> =
+            ids.iter().map(|&id| (id, kinds::plain(id, Some(name), parts.clone(), Frame::Cell))).collect();
         if plain.is_empty() {
             return Err(Error::invalid("a rule's name", "one that set_name or the level gave to a tile", name));
         }
@@ -215,20 +217,21 @@ impl Tilemap {
         terrain.fill(from, to, kind)
     }
 
-    /// Replaces the unflipped kinds of some tiles, and every kind that follows from them.
-    fn redefine(self, world: &mut World2, plain: BTreeMap<u32, Kind<Dim2>>) -> Result<()> {
+    /// Replaces the unflipped kinds of some tiles, given in the order of their ids, and every kind that follows from them.
+    fn redefine(self, world: &mut World2, plain: Vec<(u32, Kind<Dim2>)>) -> Result<()> {
         let terrain = self.read(world)?;
         let mut draft = Draft::new(terrain);
-        let mut unseen = plain.clone();
+        let mut unseen = vec![true; plain.len()];
         // First, so that a bad part is reported as it was given and not as it is flipped.
-        plain.values().try_for_each(|kind| terrain.validate_kind(kind))?;
+        plain.iter().try_for_each(|(_, kind)| terrain.validate_kind(kind))?;
         for (id, old) in terrain.kinds() {
             let Some(Key { tile: Some(tile), overridden }) = kinds::key_of(old) else { continue };
-            let Some(plain) = plain.get(&tile.id) else { continue };
+            let Ok(place) = plain.binary_search_by_key(&tile.id, |&(id, _)| id) else { continue };
+            let plain = &plain[place].1;
             let new = if overridden {
                 old.clone().named(&plain.name)
             } else if tile.flip == Flip::NONE {
-                unseen.remove(&tile.id);
+                unseen[place] = false;
                 plain.clone()
             } else {
                 kinds::flipped(plain, tile, terrain.cell_size(), kinds::y_axis(terrain))
@@ -237,7 +240,7 @@ impl Tilemap {
                 draft.replace(id, new)?;
             }
         }
-        for kind in unseen.into_values() {
+        for ((_, kind), _) in plain.into_iter().zip(unseen).filter(|&(_, unseen)| unseen) {
             draft.add(kind)?;
         }
         draft.finish().apply(&mut self.write(world)?)

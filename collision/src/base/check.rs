@@ -7,7 +7,7 @@ pub(crate) fn point<V: Vector>(what: &'static str, value: V) -> Result<V> {
     require(value.within(limits::COORDINATE), what, "finite and within 1e9 on each axis", value)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn velocity<V: Vector>(value: V) -> Result<V> {
     require(value.within(limits::SPEED), "velocity", "finite and within 1e12 on each axis", value)
 }

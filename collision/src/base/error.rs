@@ -53,6 +53,12 @@ impl Error {
     /// An [`Error::Invalid`], for code built on the engine that checks values of its own.
     #[cold]
     pub fn invalid(what: &'static str, rule: &'static str, got: impl Debug) -> Self {
+        Self::invalid_as(what, rule, &got)
+    }
+
+    /// One copy serves every type of value.
+    #[inline(never)]
+    fn invalid_as(what: &'static str, rule: &'static str, got: &dyn Debug) -> Self {
         Self::Invalid { what, rule, got: format!("{got:?}") }
     }
 }

@@ -141,6 +141,7 @@ impl<'a, D: Dim> Convex<'a, D> {
         .grown(self.radius)
     }
 
+    #[inline(never)]
     fn general_bounds(&self) -> Aabb<D> {
         match self.core {
             Core::Aligned(bounds) => bounds,

@@ -62,7 +62,8 @@ pub(crate) fn separation<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>)
 
 /// The same if the gap is at most `range`. Otherwise it is quicker, and gives some direction along which the gap is
 /// beyond `range`, the gap along that, and a rough point.
-#[inline]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline)]
 pub(crate) fn separation_within<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) -> Separation<D> {
     match (a.as_rounded(), b.as_rounded()) {
         (Some(a), Some(b)) => a.separation(shift, &b),

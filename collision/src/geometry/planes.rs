@@ -12,7 +12,8 @@ pub(crate) struct Plane<D: Dim> {
 }
 
 /// The allowed point nearest to `wish`, if there is one. It lies on at most one plane for each axis.
-#[inline]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline)]
 pub(crate) fn project<D: Dim>(wish: D::Vector, planes: &[Plane<D>]) -> Option<D::Vector> {
     match planes {
         [] => Some(wish),

@@ -38,7 +38,8 @@ impl<D: Dim> Ray<D> {
         self.from + self.direction * distance
     }
 
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn cast(&self, shape: &Convex<D>, reach: f32) -> Option<RayHit<D>> {
         match &shape.core {
             Core::Aligned(bounds) if shape.radius == 0.0 => self.aligned(bounds),

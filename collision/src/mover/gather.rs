@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Clearance, Move, Mover, Obstacle};
-use crate::base::{Aabb, Dim, Vector, VectorOps, max};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, sort_by, sort_by_key};
 use crate::scene::{Fixture, FixtureId};
 use crate::shape::PlacedShape;
 
@@ -58,7 +58,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             |collider| colliders.push((scene.creation_index(collider), collider)),
         );
         if colliders.len() > 1 {
-            colliders.sort_unstable();
+            sort_by(colliders, Ord::cmp);
         }
         for &(_, collider) in &*colliders {
             if let Some(fixture) = self.wanted.accept(scene, scene.fixture(collider)).filter(is_still) {
@@ -68,7 +68,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         if !moves.is_empty() {
             let first = self.obstacles.len();
             self.gather_moving_walls(region);
-            self.obstacles[first..].sort_unstable_by_key(|obstacle| match obstacle.fixture.id {
+            sort_by_key(&mut self.obstacles[first..], |obstacle| match obstacle.fixture.id {
                 FixtureId::Collider(collider) => (scene.creation_index(collider), obstacle.index),
                 FixtureId::Cell { .. } => (u64::MAX, obstacle.index),
             });

@@ -185,7 +185,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             let (motion, ahead) = (wall.carry(start, end, anchor), wall.to.position - wall.pose_at(end).position);
             let (region, first, obstacles) =
                 (region.swept(motion).moved(ahead), self.obstacles.len(), &mut self.obstacles);
-            self.scene.cells_in(&region, &self.wanted, |fixture, placed| {
+            self.scene.parts_in(&region, &self.wanted, &mut |fixture, placed| {
                 if matches!(fixture.id, FixtureId::Cell { terrain, .. } if TERRAINS + terrain == wall.body) {
                     add_obstacles(obstacles, &region, fixture, &placed, motion);
                 }

@@ -115,6 +115,6 @@ impl<D: Dim> Mover<'_, D> {
             }
         };
         scene.colliders_in(&bounds.grown(tolerance), &wanted, &mut test);
-        scene.cells_in(&bounds.grown(tolerance), &wanted, test);
+        scene.parts_in(&bounds.grown(tolerance), &wanted, &mut test);
     }
 }

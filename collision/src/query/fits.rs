@@ -27,8 +27,8 @@ impl<D: Dim> Scene<D> {
                 let overlaps = || placed.separation(position, &other, 0.0).is_some_and(|found| found.gap < -tolerance);
                 fits = fits && !(blocks && overlaps());
             };
-            self.colliders_in(&bounds, &wanted, &mut |fixture, other| test(fixture, other));
-            self.cells_in(&bounds, &wanted, test);
+            self.colliders_in(&bounds, &wanted, test);
+            self.parts_in(&bounds, &wanted, test);
         }
         Ok(fits)
     }

@@ -70,6 +70,6 @@ impl<D: Dim> Scene<D> {
             }
         };
         self.colliders_in(&bounds.grown(tolerance), &wanted, &mut test);
-        self.cells_in(&bounds.grown(tolerance), &wanted, test);
+        self.parts_in(&bounds.grown(tolerance), &wanted, &mut test);
     }
 }

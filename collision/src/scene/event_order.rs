@@ -1,7 +1,7 @@
 //! Sorting contacts into the order of their events, which happens only when someone reads them.
 
 use super::Scene;
-use crate::base::Dim;
+use crate::base::{Dim, sort_by};
 use crate::contacts::{CellKey, Entry, List, PairKey, RecordFlags};
 use crate::types::{EventOrder, Phase, Phases};
 
@@ -62,7 +62,7 @@ impl<D: Dim> Scene<D> {
                 entries.push(Entry { rank: [entry.rank[0], entry.rank[1], 0], phases: Phase::Exit.into(), ..entry });
             }
         }
-        entries.sort_unstable_by(|a, b| self.time_of(a).cmp(&self.time_of(b)).then_with(|| a.rank.cmp(&b.rank)));
+        sort_by(entries, |a, b| self.time_of(a).cmp(&self.time_of(b)).then_with(|| a.rank.cmp(&b.rank)));
     }
 
     /// What is compared before the rank. The bits of a float that is not negative sort as it does.

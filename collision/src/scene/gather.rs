@@ -86,6 +86,8 @@ impl<'a, D: Dim> QueryFilter<'a, D> {
     }
 }
 
+type Visit<'a, 'w, D> = &'a mut dyn FnMut(Fixture<D>, PlacedShape<'w, D>);
+
 impl<D: Dim> Fixture<D> {
     #[inline(always)]
     pub fn of_cell(terrain: usize, cell: Coords, value: Value, profile: &Profile<D>) -> Self {
@@ -172,13 +174,8 @@ impl<D: Dim> Scene<D> {
     }
 
     /// Visits the colliders whose bounds overlap a region, in no fixed order.
-    #[inline]
-    pub(crate) fn colliders_in<'w>(
-        &'w self,
-        region: &Aabb<D>,
-        wanted: &QueryFilter<D>,
-        mut visit: impl FnMut(Fixture<D>, PlacedShape<'w, D>),
-    ) {
+    #[inline(never)]
+    pub(crate) fn colliders_in<'w>(&'w self, region: &Aabb<D>, wanted: &QueryFilter<D>, visit: Visit<'_, 'w, D>) {
         self.slots_in(None, region, wanted, |collider| {
             if let Some(fixture) = wanted.accept(self, self.fixture(collider)) {
                 visit(fixture, self.placed(collider));
@@ -243,6 +240,12 @@ impl<D: Dim> Scene<D> {
     }
 
     /// Visits the parts of cells whose bounds overlap a region, in a fixed order.
+    #[inline(never)]
+    pub(crate) fn parts_in<'w>(&'w self, region: &Aabb<D>, wanted: &QueryFilter<D>, visit: Visit<'_, 'w, D>) {
+        self.cells_in(region, wanted, visit);
+    }
+
+    /// The same, for a visit so short that a call for each part would tell. Each use is a large copy of the search.
     #[inline(always)]
     pub(crate) fn cells_in<'w>(
         &'w self,
@@ -298,6 +301,7 @@ impl<D: Dim> Scene<D> {
         near.filter(|terrain| wanted.meets(self, terrain.filter()))
     }
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(crate) fn check_footprint(&self, region: &Aabb<D>, wanted: &QueryFilter<D>) -> crate::base::Result<()> {
         if self.terrains.any_is_blurred() {
             let (region, most) = (region.grown(self.settings.tolerance_in(region)), limits::BLURRED_CELLS);

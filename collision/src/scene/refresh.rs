@@ -53,6 +53,7 @@ impl<D: Dim> Scene<D> {
         self.refresh_flags(body);
     }
 
+    #[inline(never)]
     pub fn refresh_collider(&mut self, collider: u32) {
         let (proxy, rest) = (&mut self.proxies[collider as usize], &mut self.colliders[collider as usize]);
         let (motion, body) = (&self.motions[proxy.body as usize], &self.bodies[proxy.body as usize]);

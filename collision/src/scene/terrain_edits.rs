@@ -58,11 +58,7 @@ impl<D: Dim> Scene<D> {
         // Looking at the cells once costs less than waking, which looks at them in every step.
         let touches = |collider| {
             let region = self.near_sleeper(collider);
-            let mut found = terrain.excess(&region, limits::CELLS_UNDER_SHAPE).is_some();
-            if !found {
-                terrain.cells_near(terrain.span(&region), |_, _| found = true);
-            }
-            found
+            terrain.excess(&region, limits::CELLS_UNDER_SHAPE).is_some() || terrain.any_near(terrain.span(&region))
         };
         for collider in self.sleepers_meeting(terrain, &terrain.extent(), &touches) {
             self.wake(self.proxies[collider as usize].body);

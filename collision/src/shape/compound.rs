@@ -83,6 +83,7 @@ impl<'a, D: Dim> Compound<'a, D> {
         field.search(block, measure, reach, &mut |index, corners| visit(index, self.simplex(corners, is_only_moved)));
     }
 
+    #[inline(never)]
     pub(super) fn each_in(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32, Convex<'a, D>)) {
         let (region, is_only_moved) = (self.local_region(region), self.is_only_moved());
         if let Some(field) = self.field.filter(|_| D::N == 3) {
@@ -150,6 +151,7 @@ impl<'a, D: Dim> Compound<'a, D> {
         self.nearest_first(|boxes| slabs.entries(boxes), of_pack, 1.0, |index, part| min(visit(index, part), 1.0));
     }
 
+    #[inline(never)]
     pub(super) fn ray(&self, ray: &Ray<D>, reach: f32) -> Option<PartHit<D>> {
         // The local direction is not of unit length, so that distances stay the world's.
         let (start, direction) = (self.local_start(&Aabb::point(ray.from)), self.local_vector(ray.direction));

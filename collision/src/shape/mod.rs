@@ -103,6 +103,7 @@ impl<D: Dim> Shape<D> {
     }
 
     /// Says what is wrong with the shape, if anything.
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn validate(&self) -> Result<()> {
         match self.0 {
             Repr::Ball(radius) => check::size("radius", radius).map(drop),

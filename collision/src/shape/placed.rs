@@ -36,6 +36,7 @@ impl<D: Dim> PartHit<D> {
 
 impl<D: Dim> Shape<D> {
     /// The shape must be valid, and able to follow the placement.
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(crate) fn place(&self, frame: Placement<D>) -> PlacedShape<'_, D> {
         let center = frame.center;
         let scaled = |radius: f32| radius * frame.axis(0).length();

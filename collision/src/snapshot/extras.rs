@@ -92,6 +92,7 @@ impl<D: Dim> Scene<D> {
     }
 
     /// All of version 1 is in place by now, but nothing has been derived from it: no body is refreshed or asleep.
+    #[inline(never)]
     pub(super) fn load_extra(&mut self, extra: Extra<D>) -> Result<()> {
         match extra {
             Extra::OrderByTime => self.settings.order = EventOrder::Time,

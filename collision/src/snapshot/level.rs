@@ -12,12 +12,13 @@ use crate::terrain::Terrain;
 /// A scene's shapes and terrains at some time. It shares their memory until the scene changes them.
 #[derive(Default)]
 pub(crate) struct Level<D: Dim> {
-    /// The shapes that are made from points, by their hash.
-    shapes: BTreeMap<u64, Shape<D>>,
-    /// Their hashes by the address of their points, and shapes that keep those addresses from being used again.
-    hashes: BTreeMap<u64, (u64, Shape<D>)>,
-    /// By generation, each with its hash.
-    terrains: BTreeMap<u32, (u64, Terrain<D>)>,
+    /// The shapes that are made from points. Holding them keeps the addresses of those from being used again.
+    shapes: Vec<Shape<D>>,
+    /// Their hashes by those addresses, and the place of the first with each hash.
+    hashes: BTreeMap<u64, u64>,
+    places: BTreeMap<u64, u64>,
+    /// In the order made, each with its hash.
+    terrains: Vec<(u64, Terrain<D>)>,
 }
 
 impl<D: Dim> Level<D> {
@@ -27,35 +28,38 @@ impl<D: Dim> Level<D> {
         let kinds = scene.terrains.iter().flat_map(|terrain| terrain.kinds());
         let parts = kinds.flat_map(|(_, kind)| kind.parts.iter().map(|part| &part.shape));
         for shape in scene.colliders.iter().map(|collider| &collider.shape).chain(parts) {
-            if let (Some(address), stored) = stored_shape(shape) {
-                let (hash, _) = level.hashes.entry(address).or_insert_with(|| (hash_of(&stored), shape.clone()));
-                level.shapes.entry(*hash).or_insert_with(|| shape.clone());
+            if let (Some(address), stored) = stored_shape(shape)
+                && !level.hashes.contains_key(&address)
+            {
+                let hash = *level.hashes.entry(address).or_insert(hash_of(&stored));
+                level.places.entry(hash).or_insert(level.shapes.len() as u64);
+                level.shapes.push(shape.clone());
             }
         }
         for terrain in scene.terrains.iter() {
             let mut bytes = Vec::new();
             Writer::new(&mut bytes, Reading::Kept, None).terrain(terrain);
-            level.terrains.insert(terrain.id.0.generation, (super::hash(&bytes), terrain.clone()));
+            level.terrains.push((super::hash(&bytes), terrain.clone()));
         }
         level
     }
 
     /// The hash of the shape whose points are at this address, if it is one of these.
     pub(super) fn hash_at(&self, address: u64) -> Option<u64> {
-        self.hashes.get(&address).map(|&(hash, _)| hash)
+        self.hashes.get(&address).copied()
     }
 
     pub(super) fn shape(&self, hash: u64) -> Result<&Shape<D>> {
-        self.shapes.get(&hash).ok_or_else(|| lacks("mesh", hash))
+        self.places.get(&hash).map(|&place| &self.shapes[place as usize]).ok_or_else(|| lacks("mesh", hash))
     }
 
     pub(super) fn has_shape(&self, hash: u64) -> bool {
-        self.shapes.contains_key(&hash)
+        self.places.contains_key(&hash)
     }
 
     /// What a terrain was, and what it still shares with that.
     pub(super) fn base_of(&self, terrain: &Terrain<D>) -> Option<(v2::BaseTerrain, &Terrain<D>)> {
-        let &(hash, ref base) = self.terrains.get(&terrain.id.0.generation)?;
+        let &(hash, ref base) = self.find(terrain.id.0.generation)?;
         let same_kinds = std::sync::Arc::ptr_eq(&base.kinds, &terrain.kinds);
         let same_data = std::sync::Arc::ptr_eq(&base.data, &terrain.data);
         // After a restore, the id may be that of another terrain. The base's cells must all have kinds.
@@ -64,8 +68,13 @@ impl<D: Dim> Level<D> {
     }
 
     pub(super) fn terrain(&self, generation: u32, hash: u64) -> Result<&Terrain<D>> {
-        let found = self.terrains.get(&generation).filter(|found| found.0 == hash);
+        let found = self.find(generation).filter(|found| found.0 == hash);
         found.map(|found| &found.1).ok_or_else(|| lacks("terrain", hash))
+    }
+
+    fn find(&self, generation: u32) -> Option<&(u64, Terrain<D>)> {
+        let place = self.terrains.binary_search_by_key(&generation, |(_, terrain)| terrain.id.0.generation);
+        self.terrains.get(place.ok()?)
     }
 }
 

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::convert::Stored;
 use super::{Level, damaged, v1, v2};
-use crate::base::{Counter, Dim, KindId, Pose, Result, VectorOps, check, limits, sort_by};
+use crate::base::{Counter, Dim, Error, KindId, Pose, Result, VectorOps, check, limits, sort_by};
 use crate::contacts::{Key, Ledger, Record, RecordFlags};
 use crate::scene::{Scene, check_body, check_collider};
 use crate::shape::{Shape, ShapeView};
@@ -22,13 +22,18 @@ struct Reader<'a, D: Dim> {
 }
 
 pub(super) fn ensure(holds: bool, what: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(damaged(format_args!("it is damaged: {what}"))) }
+    if holds { Ok(()) } else { Err(broken(what)) }
+}
+
+#[cold]
+#[inline(never)]
+fn broken(what: &str) -> Error {
+    damaged(format_args!("it is damaged: {what}"))
 }
 
 impl<D: Dim> Reader<'_, D> {
     fn read<T: DeserializeOwned>(&mut self) -> Result<T> {
-        let (value, rest) =
-            postcard::take_from_bytes(self.rest).map_err(|_| damaged("it is damaged: a value cannot be read"))?;
+        let (value, rest) = postcard::take_from_bytes(self.rest).map_err(|_| broken("a value cannot be read"))?;
         self.rest = rest;
         Ok(value)
     }
@@ -47,18 +52,13 @@ impl<D: Dim> Reader<'_, D> {
                 ShapeView::Heightfield { columns: columns as usize, heights, size: size.into() }
             }
             v1::Shape::Later(v2::Shape::InLevel(hash)) => {
-                return self.level.ok_or_else(|| damaged("it is damaged: a shape is missing"))?.shape(hash).cloned();
+                return self.level.ok_or_else(|| broken("a shape is missing"))?.shape(hash).cloned();
             }
             v1::Shape::Repeat(number) => {
-                return self
-                    .shapes
-                    .get(number as usize)
-                    .cloned()
-                    .ok_or_else(|| damaged("it is damaged: a shape is missing"));
+                return self.shapes.get(number as usize).cloned().ok_or_else(|| broken("a shape is missing"));
             }
         };
-        let shape =
-            Shape::from_view(view).ok_or_else(|| damaged("it is damaged: a shape is of the other dimension"))?;
+        let shape = Shape::from_view(view).ok_or_else(|| broken("a shape is of the other dimension"))?;
         if matches!(
             view,
             ShapeView::Convex { .. }
@@ -72,6 +72,7 @@ impl<D: Dim> Reader<'_, D> {
         Ok(shape)
     }
 
+    #[inline(never)]
     fn terrain(&mut self) -> Result<Terrain<D>> {
         let shared: Option<v2::BaseTerrain> = if self.level.is_some() { self.read()? } else { None };
         let saved: v1::Terrain<D> = self.read()?;
@@ -126,6 +127,7 @@ impl<D: Dim> Reader<'_, D> {
     }
 
     /// `named` says which colliders a record may name.
+    #[inline(never)]
     fn ledger<K: Key + Stored>(&mut self, counts: &[u32], named: &[bool]) -> Result<Ledger<D, K>> {
         let mut ledger = Ledger::<D, K>::default();
         for (list, &count) in [&mut ledger.live, &mut ledger.resting, &mut ledger.ended].into_iter().zip(counts) {
@@ -152,6 +154,7 @@ impl<D: Dim> Reader<'_, D> {
 }
 
 /// Checks that only unused slots are listed, each once. Gives, by slot, whether events may name it.
+#[inline(never)]
 fn check_slots(slots: &Slots, alive: impl Iterator<Item = bool>) -> Result<Vec<bool>> {
     let mut taken: Vec<bool> = alive.collect();
     let mut named = taken.clone();
@@ -217,6 +220,7 @@ impl<D: Dim> Scene<D> {
     }
 
     /// Gives those that were asleep.
+    #[inline(never)]
     fn load_bodies(&mut self, reader: &mut Reader<D>, count: u32) -> Result<Vec<u32>> {
         let mut asleep = Vec::new();
         for slot in 0..count {
@@ -256,6 +260,7 @@ impl<D: Dim> Scene<D> {
         Ok(asleep)
     }
 
+    #[inline(never)]
     fn load_colliders(&mut self, reader: &mut Reader<D>, count: u32) -> Result<()> {
         let mut living = Vec::new();
         for slot in 0..count {
@@ -272,7 +277,7 @@ impl<D: Dim> Scene<D> {
             if let Some(v1::LivingCollider { shape, pose, layer, mask, one_way }) = saved.living {
                 let owner =
                     self.motions.get(saved.body as usize).filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
-                let owner = owner.ok_or_else(|| damaged("it is damaged: a collider has no body"))?;
+                let owner = owner.ok_or_else(|| broken("a collider has no body"))?;
                 let (shape, offset, rotation) = (reader.shape(shape)?, pose.position, pose.rotation);
                 let collider = Collider { shape, offset, rotation, layer, mask, one_way, ..rest.describe(&proxy) };
                 check_collider(&collider, self.bodies[saved.body as usize].scale, owner.mass)?;

@@ -30,7 +30,7 @@ pub(super) struct Writer<'a, D: Dim> {
     /// The hash of each shape made from points by where its points are, and its number by its hash. Equal shapes are
     /// written alike whether or not they share memory.
     by_address: BTreeMap<u64, u64>,
-    by_content: BTreeMap<u64, u32>,
+    by_content: BTreeMap<u64, u64>,
 }
 
 fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
@@ -82,9 +82,9 @@ impl<'a, D: Dim> Writer<'a, D> {
         if self.level.is_some_and(|level| level.has_shape(hash)) {
             return v1::Shape::Later(v2::Shape::InLevel(hash));
         }
-        let next = self.by_content.len() as u32;
+        let next = self.by_content.len() as u64;
         let number = *self.by_content.entry(hash).or_insert(next);
-        if number == next { whole } else { v1::Shape::Repeat(number) }
+        if number == next { whole } else { v1::Shape::Repeat(number as u32) }
     }
 
     pub fn terrain(&mut self, terrain: &Terrain<D>) {

@@ -15,6 +15,7 @@ fn spread<D: Dim>(leaves: &[(Aabb<D>, u32)]) -> Aabb<D> {
 }
 
 /// Parts the `count` lowest leaves from the rest, along the axis on which their centres spread most.
+#[inline(never)]
 pub(super) fn at_count<D: Dim>(leaves: Leaves<D>, count: usize) -> (Leaves<D>, Leaves<D>) {
     if count < leaves.len() {
         let axis = spread(leaves).size().largest_axis();

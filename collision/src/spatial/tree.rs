@@ -58,6 +58,7 @@ impl<D: Dim> Tree<D> {
     }
 
     /// Every child but the last is a full tree, so nearly every lane is used.
+    #[inline(never)]
     fn add_node(&mut self, leaves: Leaves<D>) -> Aabb<D> {
         let index = self.nodes.len();
         self.nodes.push(Node::default());

@@ -59,19 +59,24 @@ impl<D: Dim> Clone for Scratch<D> {
 }
 
 impl<D: Dim> Scratch<D> {
+    #[inline(never)]
+    fn step(&mut self) -> &mut Step<D> {
+        self.0.get_or_insert_default()
+    }
+
     pub fn take_buffers(&mut self) -> Buffers<D> {
-        std::mem::take(&mut self.0.get_or_insert_default().buffers)
+        std::mem::take(&mut self.step().buffers)
     }
 
     pub fn return_buffers(&mut self, buffers: Buffers<D>) {
-        self.0.get_or_insert_default().buffers = buffers;
+        self.step().buffers = buffers;
     }
 }
 
 impl<D: Dim> Scene<D> {
     #[inline(never)]
     pub fn step(&mut self, dt: f32, scratch: &mut Scratch<D>) -> Diagnostics {
-        let step = scratch.0.get_or_insert_default();
+        let step = scratch.step();
         if !self.collider_targets.is_empty() {
             self.begin_travels();
         }

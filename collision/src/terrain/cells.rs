@@ -71,7 +71,7 @@ impl<D: Dim> Cells<D> {
         Span { low, high: std::array::from_fn(|i| if i < D::N { low[i] + (1 << Self::BITS) - 1 } else { 0 }) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn chunk(&self, place: Coords) -> &Chunk {
         self.chunks.get(&Place(place)).unwrap_or(&UNLOADED)
     }
@@ -82,6 +82,7 @@ impl<D: Dim> Cells<D> {
     }
 
     /// The stored chunks that a span of places holds, in a fixed order.
+    #[inline(never)]
     pub fn stored(&self, places: Span) -> Vec<(Coords, &Chunk)> {
         let mut reversed: Vec<Coords> =
             self.chunks.keys().filter(|place| places.contains(place.0)).map(|&Place([x, y, z])| [z, y, x]).collect();
@@ -145,6 +146,7 @@ impl<D: Dim> Cells<D> {
         count
     }
 
+    #[inline(never)]
     pub fn put(&mut self, place: Coords, chunk: Chunk) {
         let (chunks, is_kept) = (Arc::make_mut(&mut self.chunks), !chunk.is_unloaded());
         self.heap_bytes += chunk.heap_bytes();

@@ -1,7 +1,5 @@
 //! A terrain's table of kinds.
 
-use std::collections::BTreeSet;
-
 use super::span::Span;
 use crate::base::{Aabb, Dim, Error, KindId, Placement, Pose, Result, Vector, VectorOps, check, limits};
 use crate::shape::ShapeView;
@@ -79,7 +77,8 @@ fn profile<D: Dim>(part: &Part<D>, cell_size: D::Vector, conveys: bool) -> Resul
 #[derive(Clone, Debug)]
 pub(crate) struct Kinds<D: Dim> {
     pub entries: Vec<Entry<D>>,
-    names: BTreeSet<(String, KindId)>,
+    /// Every id, in the order of the names and then of the ids.
+    by_name: Vec<KindId>,
     /// The union of the entries' overhangs.
     pub overhang: Span,
     /// The bits of all the parts' layers and masks.
@@ -89,7 +88,7 @@ pub(crate) struct Kinds<D: Dim> {
 
 impl<D: Dim> Default for Kinds<D> {
     fn default() -> Self {
-        Self { entries: Vec::new(), names: BTreeSet::new(), overhang: Span::ZERO, layers: 0, masks: 0 }
+        Self { entries: Vec::new(), by_name: Vec::new(), overhang: Span::ZERO, layers: 0, masks: 0 }
     }
 }
 
@@ -99,12 +98,24 @@ impl<D: Dim> Kinds<D> {
     }
 
     pub fn find(&self, name: &str) -> Option<KindId> {
-        self.names.range((name.to_owned(), KindId(0))..).next().filter(|found| found.0 == name).map(|found| found.1)
+        self.by_name.get(self.place_of(name, KindId(0))).copied().filter(|&id| self.name(id) == name)
+    }
+
+    fn name(&self, id: KindId) -> &str {
+        &self.entries[usize::from(id.0)].kind.name
+    }
+
+    /// Where a kind is or would be in `by_name`.
+    fn place_of(&self, name: &str, id: KindId) -> usize {
+        self.by_name.partition_point(|&other| (self.name(other), other) < (name, id))
     }
 
     /// Replaces a kind, or adds one if the id is the next.
     pub fn put(&mut self, id: KindId, entry: Entry<D>) {
-        let name = entry.kind.name.clone();
+        if usize::from(id.0) < self.entries.len() {
+            self.by_name.remove(self.place_of(self.name(id), id));
+        }
+        self.by_name.insert(self.place_of(&entry.kind.name, id), id);
         let (overhang, (layers, masks)) = (entry.overhang, entry.filter());
         self.include(overhang, (layers, masks));
         if let Some(slot) = self.entries.get_mut(usize::from(id.0)) {
@@ -115,11 +126,9 @@ impl<D: Dim> Kinds<D> {
                     self.include(self.entries[index].overhang, self.entries[index].filter());
                 }
             }
-            self.names.remove(&(old.kind.name, id));
         } else {
             self.entries.push(entry);
         }
-        self.names.insert((name, id));
     }
 
     fn include(&mut self, overhang: Span, (layers, masks): (u32, u32)) {

@@ -92,10 +92,14 @@ impl<D: Dim> Terrain<D> {
     #[inline]
     pub(crate) fn may_reach(&self, region: &Aabb<D>) -> bool {
         let span = self.span(region);
-        let mut found = span.count() > 64;
-        if !found {
-            self.cells_near(span, |_, _| found = true);
-        }
+        span.count() > 64 || self.any_near(span)
+    }
+
+    /// Whether the shape of any cell may reach into a span.
+    #[inline]
+    pub(crate) fn any_near(&self, span: Span) -> bool {
+        let mut found = false;
+        self.cells_near(span, |_, _| found = true);
         found
     }
 

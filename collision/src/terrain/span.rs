@@ -67,7 +67,13 @@ impl Span {
     #[inline]
     pub fn count(&self) -> u64 {
         let length = |i: usize| (i64::from(self.high[i]) - i64::from(self.low[i]) + 1).max(0) as u64;
-        (length(0) * length(1)).saturating_mul(length(2))
+        let (area, depth) = (length(0) * length(1), length(2));
+        // In WebAssembly a checked product is a call.
+        if cfg!(target_family = "wasm") && (area | depth) >> 32 == 0 {
+            area * depth
+        } else {
+            area.saturating_mul(depth)
+        }
     }
 
     /// Visits every cell, x fastest.

@@ -71,7 +71,7 @@ impl<D: Dim> World<D> {
             });
         }
         let mut slots = Vec::new();
-        self.scene.colliders_in(region, &QueryFilter::query(Filter::default().triggers()), |fixture, _| {
+        self.scene.colliders_in(region, &QueryFilter::query(Filter::default().triggers()), &mut |fixture, _| {
             if let FixtureId::Collider(slot) = fixture.id {
                 slots.push(slot);
             }

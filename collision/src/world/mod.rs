@@ -27,12 +27,27 @@ use crate::types::{Call, Diagnostics, Recording, Settings};
 /// The bodies, terrain and contacts of one scene.
 ///
 /// A clone continues exactly as the original would, and shares its terrain and meshes.
-#[derive(Clone, Default)]
 pub struct World<D: Dim> {
     scene: Scene<D>,
     scratch: Scratch<D>,
     recording: Option<Box<Recording<D>>>,
     level: OnceLock<Arc<Level<D>>>,
+}
+
+// Derived, these two would be inlined, with every field of the scene, wherever they are used.
+impl<D: Dim> Clone for World<D> {
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        let Self { scene, scratch, recording, level } = self;
+        Self { scene: scene.clone(), scratch: scratch.clone(), recording: recording.clone(), level: level.clone() }
+    }
+}
+
+impl<D: Dim> Default for World<D> {
+    #[inline(never)]
+    fn default() -> Self {
+        Self { scene: Scene::default(), scratch: Scratch::default(), recording: None, level: OnceLock::new() }
+    }
 }
 
 impl<D: Dim> World<D> {

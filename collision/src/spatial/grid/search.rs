@@ -84,7 +84,7 @@ impl<D: Dim> Grid<D> {
                 let (ours, theirs) = ((self.cost(level, other), index), (self.cost(other, level), other_index));
                 if ours < theirs && !(level.aloof && other.aloof) {
                     for place in places.clone() {
-                        self.search(other, &self.sorted().get(place), longest_run, |found| {
+                        self.search(other, &self.sorted().get(place), longest_run, &mut |found| {
                             report(self.given[place], found)
                         })?;
                     }
@@ -92,6 +92,16 @@ impl<D: Dim> Grid<D> {
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// The same for all places. One copy of the search serves the callers that are seldom in a hurry.
+    #[inline(never)]
+    pub fn all_pairs(
+        &self,
+        longest_run: usize,
+        report: &mut dyn FnMut(u32, u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.pairs(0..self.given.len(), longest_run, report)
     }
 
     /// Roughly the work of looking up every box of one level in another.
@@ -170,7 +180,7 @@ impl<D: Dim> Grid<D> {
     /// Visits the boxes that overlap a region, by their places in the order given.
     pub fn each(&self, region: &Aabb<D>, longest_run: usize, mut visit: impl FnMut(u32)) {
         for level in &self.levels {
-            let _ = self.search(level, region, longest_run, |found| {
+            let _ = self.search(level, region, longest_run, &mut |found| {
                 visit(found);
                 ControlFlow::Continue(())
             });
@@ -183,7 +193,7 @@ impl<D: Dim> Grid<D> {
         level: &Level<D>,
         region: &Aabb<D>,
         longest_run: usize,
-        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let sorted = self.sorted();
         let mut take = |first: usize, mut lanes: u32, row: Option<[i64; 2]>, allowance: &mut usize| {

@@ -53,7 +53,7 @@ impl<D: Dim> Thinning<D> {
         self.boxes.clear();
         self.boxes.extend(self.members.iter().map(|&member| boxes[member as usize]));
         self.grid.rebuild(&self.boxes, |index| aloof(self.members[index] as usize));
-        let _ = self.grid.pairs(0..self.boxes.len(), CROWDED_RUN, |a, b| {
+        let _ = self.grid.all_pairs(CROWDED_RUN, &mut |a, b| {
             report(self.members[a as usize], self.members[b as usize]);
             ControlFlow::Continue(())
         });

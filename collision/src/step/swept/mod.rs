@@ -67,7 +67,7 @@ impl<D: Dim> Step<D> {
         grid.rebuild(boxes, |index| !is_swept(index));
         pairs.clear();
         let budget = pair_budget(colliders.len());
-        let flow = grid.pairs(0..boxes.len(), usize::MAX, |a, b| {
+        let flow = grid.all_pairs(usize::MAX, &mut |a, b| {
             let (a, b) = (colliders[a.min(b) as usize], colliders[a.max(b) as usize]);
             let [of_a, of_b] = [a, b].map(|slot| &scene.proxies[slot as usize]);
             if (of_a.flags | of_b.flags).contains(ColliderFlags::SWEPT)
