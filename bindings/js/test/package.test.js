@@ -97,7 +97,8 @@ async function play(t, name, keys, start, goal) {
   const { page, requests } = await visit(t, browser, `${await serve(t, root)}dist/`, { width: 640, height: 360 });
   assert.equal(await textOf(page, "#score"), start);
   for (const key of keys) await page.keyboard.down(key);
-  await page.getByText(goal).waitFor();
+  // This looks in every frame. A locator looks ever less often, and the score may have moved on by then.
+  await page.waitForFunction((goal) => document.querySelector("#score").textContent === goal, goal);
   if (process.env.SHOTS) await page.screenshot({ path: join(process.env.SHOTS, `${name}.png`) });
   return requests.filter((url) => url.endsWith(".wasm")).map((url) => /jostle_[a-z\d]+/.exec(url)[0]);
 }
@@ -148,7 +149,16 @@ test("the manual's examples pass strict TypeScript, and print what their comment
   ]);
   assert.ok(blocks.length > 5);
   const files = blocks.map(([, code], i) => (writeFileSync(join(project, `example-${i}.ts`), code), `example-${i}.ts`));
-  const options = ["--strict", "--target", "es2022", "--module", "nodenext", "--outDir", "examples"];
+  const options = [
+    "--strict",
+    "--skipDefaultLibCheck",
+    "--target",
+    "es2022",
+    "--module",
+    "nodenext",
+    "--outDir",
+    "examples",
+  ];
   const compile = (...args) =>
     run(process.execPath, [join(PACKAGE, "node_modules/typescript/bin/tsc"), ...options, ...args]);
   // The package's own declarations are checked, and those of the frameworks are not.

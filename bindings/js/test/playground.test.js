@@ -8,7 +8,17 @@ import { build, createServer } from "vite";
 
 import { launch, serve, visit } from "./support/browser.js";
 import { near, PACKAGE, REPOSITORY } from "./support/common.js";
-import { drop, fingers, folderWith, heroPixels, heroReaches, middleOf, shows, tmx } from "./support/playground.js";
+import {
+  drop,
+  fingers,
+  folderWith,
+  frames,
+  heroPixels,
+  heroReaches,
+  middleOf,
+  shows,
+  tmx,
+} from "./support/playground.js";
 
 const root = join(PACKAGE, "playground");
 const fixture = (name) => join(PACKAGE, "test/fixtures", name);
@@ -130,8 +140,7 @@ test("the horde goes to a finger that is held still", async (t) => {
   const touch = await fingers(page);
   await touch({ x: 180, y: 60 });
   // Left alone, its middle never goes so high.
-  for (const end = Date.now() + 90_000; !((await heroPixels(page)).y < 0.33); await page.waitForTimeout(200))
-    assert.ok(Date.now() < end);
+  for (let looks = 0; !((await heroPixels(page)).y < 0.33); await frames(page, 5)) assert.ok(++looks < 400);
 });
 
 test("the hero starts free and on the ground, whatever marks it", async (t) => {
@@ -156,7 +165,7 @@ test("he climbs a ladder, stands on its top and climbs down, and from above he w
   const page = await openWith(t, join(root, "level/sample.tmx"));
   const middle = await middleOf(page, "canvas");
   await page.click("#zoom-whole");
-  await page.waitForTimeout(100);
+  await frames(page, 2);
   // The whole level is 36 tiles across with its margin, and the ladder is 9.5 to the left of its middle.
   const tile = (await page.locator("canvas").boundingBox()).width / 36;
   await page.mouse.click(middle.x - 9.3 * tile, middle.y + 4 * tile);
@@ -167,7 +176,7 @@ test("he climbs a ladder, stands on its top and climbs down, and from above he w
     await page.keyboard.up(key);
   };
   await hold("ArrowUp", { bottom: 121 });
-  await page.waitForTimeout(500);
+  await frames(page, 30);
   await heroReaches(page, { left: 120, right: 120, top: 119, bottom: 121 });
   await hold("ArrowDown", { top: 216 });
 

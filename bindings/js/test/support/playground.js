@@ -38,6 +38,13 @@ export async function middleOf(page, selector) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
+/** Waits for some frames. Each shows at least a sixtieth of a second of play, however slow the machine is. */
+export function frames(page, count) {
+  return page.evaluate(async (count) => {
+    for (let i = 0; i < count; i++) await new Promise(requestAnimationFrame);
+  }, count);
+}
+
 /** Waits until the hero of a level is in a box of the world. */
 export function heroReaches(page, { left = -1e9, right = 1e9, top = -1e9, bottom = 1e9 }) {
   return page.waitForFunction(
