@@ -70,6 +70,25 @@ test("a level loads from a path, a URL or a fetch of one's own, with the files t
   assert.deepEqual([world.bodyCount, world.terrains.length], [1, 0]);
 });
 
+test("a map reads the same in each encoding that editors save", async () => {
+  const map = (label) =>
+    `<?xml version="1.0" encoding="${label}"?><map orientation="orthogonal" width="1" height="1" tilewidth="8" ` +
+    'tileheight="8"><objectgroup name="@"><object id="1" name="@" x="0" y="0"/></objectgroup></map>';
+  const legacy = (label, bytes) => Buffer.from(map(label).replaceAll("@", bytes), "latin1");
+  const wide = (mark) => Buffer.from(mark + map("UTF-16").replaceAll("@", "壁"), "utf16le");
+  for (const [file, name] of [
+    [legacy("UTF-8", "C\x9cur"), "Cœur"],
+    [legacy("unheard-of", "C\x9cur"), "Cœur"],
+    [legacy("windows-1251", "\xef\xee\xeb"), "пол"],
+    [legacy("Shift_JIS", "\x95\xc7"), "壁"],
+    [legacy("GBK", "\xb1\xda"), "壁"],
+    [Buffer.from(`\ufeff${map("Shift_JIS").replaceAll("@", "壁")}`), "壁"],
+    ...["", "\ufeff"].flatMap((mark) => [wide(mark), wide(mark).swap16()]).map((file) => [file, "壁"]),
+  ]) {
+    assert.equal((await loadLevel("map.tmx", { fetch: () => file })).objects[0].name, name);
+  }
+});
+
 test("options say what is solid and where", async () => {
   const rules = [{ select: { class: "rock" }, kind: { ...SOLID, layer: 4, boxes: [[0, 0.5, 1, 1]] } }];
   const world = new World();

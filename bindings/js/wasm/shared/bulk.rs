@@ -11,6 +11,15 @@ use crate::dim::{AXES, D, rotation_from_floats, rotation_to_floats};
 type Bodies = Option<Vec<BodyId>>;
 
 impl Engine {
+    fn listed(&self, bodies: Bodies) -> Vec<BodyId> {
+        bodies.unwrap_or_else(|| {
+            // Built for size, `collect` makes a call for each body.
+            let mut all = Vec::with_capacity(self.world.body_count());
+            self.world.bodies().for_each(|body| all.push(body));
+            all
+        })
+    }
+
     fn gather<const N: usize>(&mut self, row_of: impl Fn(&World<D>, BodyId) -> Result<[f32; N]>) -> Reply {
         call(|bodies: Bodies| {
             let (world, rows) = (&self.world, self.floats.as_chunks_mut::<N>().0);
@@ -68,7 +77,7 @@ impl Engine {
     pub fn write_rotations(&mut self) -> Reply {
         call(|bodies: Bodies| {
             let by_slot = bodies.is_none();
-            let bodies = bodies.unwrap_or_else(|| self.world.bodies().collect());
+            let bodies = self.listed(bodies);
             let rows = self.floats.as_chunks().0;
             let rotation = |place: usize| rotation_from_floats(rows[if by_slot { slot(bodies[place]) } else { place }]);
             // Tried on another world first, so that one bad rotation leaves every body as it was.
@@ -89,7 +98,7 @@ impl Engine {
             }
             let by_slot = bodies.is_none();
             let rows = self.floats.as_chunks::<AXES>().0;
-            for (place, body) in bodies.unwrap_or_else(|| self.world.bodies().collect()).into_iter().enumerate() {
+            for (place, body) in self.listed(bodies).into_iter().enumerate() {
                 self.world.set_velocity(body, rows[if by_slot { slot(body) } else { place }])?;
             }
             Ok(())

@@ -1,8 +1,8 @@
 //! What the engine tells the game, on the wire, in the order that `src/reports.ts` reads it.
 
-use jostle::{CellContact, Contact, Diagnostics, Event, Hit, Phase, ShapeHit, Side, Surface, Target};
+use jostle::{CellContact, Contact, Diagnostics, Event, Hit, Phase, Response, ShapeHit, Side, Surface, Target};
 
-use super::wire::{Results, Write};
+use super::wire::{Results, Write, halves};
 use crate::dim::D;
 
 pub const PHASES: [Phase; 3] = [Phase::Enter, Phase::Stay, Phase::Exit];
@@ -17,7 +17,8 @@ impl Write for Diagnostics {
 impl Write for Side {
     #[inline(never)]
     fn write(self, results: &mut Results) {
-        results.write((self.body, self.body_data, self.collider, self.user_data));
+        let ([body, body_generation], [collider, generation]) = (halves(self.body), halves(self.collider));
+        results.push_all([body, body_generation, self.body_data as f64, collider, generation, self.user_data as f64]);
     }
 }
 
@@ -52,12 +53,16 @@ impl Write for Surface<D> {
     }
 }
 
+fn outcome(depth: f32, response: Response, resolved: bool, fraction: Option<f32>) -> [f64; 4] {
+    [depth.into(), (response == Response::Solid).into(), resolved.into(), fraction.unwrap_or(-1.0).into()]
+}
+
 impl Write for Contact<D> {
     fn write(self, results: &mut Results) {
         results.choice(&PHASES, self.phase);
         results.write((self.this, false, self.other));
-        results.write((self.normal, self.point, self.depth, self.response, self.resolved));
-        results.write(self.fraction.unwrap_or(-1.0));
+        results.write((self.normal, self.point));
+        results.push_all(outcome(self.depth, self.response, self.resolved, self.fraction));
     }
 }
 
@@ -66,8 +71,8 @@ impl Write for CellContact<D> {
         results.choice(&PHASES, self.phase);
         results.write((self.this, true, self.terrain, self.cell));
         results.write((self.kind.map_or(-1, |kind| kind.0.into()), self.user_data, self.layer, self.mask));
-        results.write((self.normal, self.point, self.depth, self.response, self.resolved));
-        results.write(self.fraction.unwrap_or(-1.0));
+        results.write((self.normal, self.point));
+        results.push_all(outcome(self.depth, self.response, self.resolved, self.fraction));
     }
 }
 

@@ -151,6 +151,12 @@ impl Results {
         self.0.push(number);
     }
 
+    /// Several in one call, for what a frame writes thousands of.
+    #[inline(never)]
+    pub fn push_all<const N: usize>(&mut self, numbers: [f64; N]) {
+        self.0.extend_from_slice(&numbers);
+    }
+
     pub fn write(&mut self, value: impl Write) {
         value.write(self);
     }
@@ -222,13 +228,19 @@ macro_rules! ids {
 
         impl Write for $id {
             fn write(self, results: &mut Results) {
-                let bits = u64::from(self);
-                results.write((bits as u32, (bits >> 32) as u32));
+                results.push_all(halves(self));
             }
         }
     )*};
 }
 ids!(BodyId, ColliderId, TerrainId);
+
+/// An id's slot and generation.
+#[inline(always)]
+pub fn halves(id: impl Into<u64>) -> [f64; 2] {
+    let bits = id.into();
+    [(bits as u32).into(), ((bits >> 32) as u32).into()]
+}
 
 /// The slot of an id, which JavaScript calls its index.
 pub fn slot(id: impl Into<u64>) -> usize {
@@ -344,7 +356,7 @@ impl Read for Vector {
 
 impl Write for Vector {
     fn write(self, results: &mut Results) {
-        (0..AXES).for_each(|axis| results.write(self[axis]));
+        results.push_all(self.to_array().map(f64::from));
     }
 }
 
