@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use crate::base::threads::{Lists, Shared, together};
-use crate::base::{Aabb, Bits, Dim, Vector, VectorOps};
+use crate::base::{Aabb, Bits, Dim, VectorOps, prefetch};
 use crate::contacts::RecordFlags;
-use crate::geometry::Convex;
 use crate::scene::Scene;
-use crate::shape::PlacedShape;
-use crate::store::{BodyFlags, ColliderFlags, NONE, Proxy};
+use crate::store::{BodyFlags, Cached, ColliderFlags, NONE, Proxy};
 use crate::types::Masks;
 
 /// What decides whether two colliders are a pair.
@@ -84,8 +82,10 @@ impl<D: Dim> AwakeProxy<D> {
 #[derive(Default)]
 pub(crate) struct Proxies<D: Dim> {
     pub proxies: Vec<AwakeProxy<D>>,
-    /// By proxy, up to the last general one: its shape, unless that is made of points.
-    pub shapes: Vec<Option<Convex<'static, D>>>,
+    /// By proxy, up to the last general one: its shape in its place.
+    pub shapes: Vec<Option<Cached<D>>>,
+    /// The general proxies whose shapes are still to be listed.
+    general: Vec<u32>,
     /// By proxy: all that it can reach while its body keeps within its margin.
     pub boxes: Vec<Aabb<D>>,
     /// By solver body: how far the body may be pushed before its neighbours are looked for again.
@@ -186,6 +186,7 @@ impl<D: Dim> Proxies<D> {
                 #[inline(always)]
                 |collider, proxy| lists.add(scene, collider, proxy, wall_flags, dt),
             );
+            lists.add_shapes(scene);
         });
         if self.has_followers {
             self.choose_solver_bodies(scene);
@@ -205,7 +206,7 @@ impl<D: Dim> Proxies<D> {
         self.boxes.push(core.grown(radius + margin + scene.settings.tolerance_in(&core.grown(radius))));
         self.margins.push(margin);
         if proxy.is(ColliderFlags::GENERAL) {
-            self.add_shape(scene, collider);
+            self.general.push(self.proxies.len() as u32);
         }
         let mut yields = proxy.is(ColliderFlags::SOLID);
         if near_walls.contains(proxy.body) {
@@ -216,15 +217,28 @@ impl<D: Dim> Proxies<D> {
         self.proxies.push(AwakeProxy { core, radius, mass, collider, solver_body: self.proxies.len() as u32, tag });
     }
 
-    fn add_shape(&mut self, scene: &Scene<D>, collider: u32) {
-        self.shapes.resize(self.proxies.len(), None);
-        self.shapes.push(match scene.placed(collider) {
-            PlacedShape::Convex(convex) => convex.detached(D::Vector::ZERO),
-            PlacedShape::Compound(_) => {
-                self.concave.set(self.proxies.len() as u32, true);
-                None
+    /// Each shape is elsewhere on the heap, so they are fetched many at a time.
+    #[inline(never)]
+    fn add_shapes(&mut self, scene: &Scene<D>) {
+        let Self { proxies, general, shapes, concave, .. } = self;
+        let rest = |index: u32| {
+            let collider = proxies[index as usize].collider as usize;
+            (&scene.colliders[collider], &scene.proxies[collider])
+        };
+        let is_concave = |index: u32| {
+            let (rest, proxy) = rest(index);
+            matches!(rest.general(proxy), Some(Cached::Points(_))) & rest.shape.as_hull().is_none()
+        };
+        for group in general.chunks(64) {
+            prefetch(group.iter().map(|&index| u32::from(is_concave(index))));
+            for &index in group {
+                let (rest, proxy) = rest(index);
+                shapes.resize(index as usize, None);
+                shapes.push(rest.general(proxy).map(|shape| shape.moved(scene.motions[proxy.body as usize].position)));
+                concave.set(index, is_concave(index));
             }
-        });
+        }
+        general.clear();
     }
 
     /// A body's first proxy stands for all the others in the solver.

@@ -1,17 +1,32 @@
 //! Exact tests of a pair of proxies, by the quickest way that their shapes allow.
 
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
-use crate::base::{Dim, Vector, VectorOps};
-use crate::geometry::{Separation, aligned, separation};
+use crate::base::{Dim, Vector, VectorOps, prefetch};
+use crate::geometry::{Convex, Core, Hull, Separation, aligned, separation};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
-use crate::store::ColliderFlags;
+use crate::store::{Cached, ColliderFlags};
 
 impl<D: Dim> BroadPhase<D> {
     #[inline(always)]
     pub fn proxies(&self, pair: Pair) -> [&AwakeProxy<D>; 2] {
         let [a, b] = proxies_of(pair);
         [&self.listed.proxies[a], &self.listed.proxies[b]]
+    }
+
+    /// Brings into the cache what testing some pairs will read. The first sides come in order, and need no help.
+    #[inline(always)]
+    pub fn prefetch(&self, scene: &Scene<D>, pairs: &[Pair]) {
+        /// With fewer proxies, or fewer general ones, all are in the cache.
+        const MANY: [usize; 2] = [16_384, 1024];
+        let seconds = || pairs.iter().map(|&pair| &self.listed.proxies[proxies_of(pair)[1]]);
+        if self.listed.proxies.len() > MANY[0] {
+            prefetch(seconds().map(AwakeProxy::ends));
+        }
+        if self.listed.shapes.len() > MANY[1] {
+            let hulls = seconds().map(|proxy| scene.colliders[proxy.collider as usize].shape.as_hull());
+            prefetch(hulls.map(|hull| hull.map_or(0, Hull::ends)));
+        }
     }
 
     pub fn has_concave_side(&self, pair: Pair) -> bool {
@@ -47,9 +62,9 @@ impl<D: Dim> BroadPhase<D> {
     fn general_separation(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
         let [a, b] = self.proxies(pair);
         let a_is_older = || scene.creation_index(a.collider) < scene.creation_index(b.collider);
-        let [of_a, of_b] = proxies_of(pair).map(|index| self.listed.shapes.get(index).and_then(Option::as_ref));
+        let shapes = proxies_of(pair).map(|index| self.listed.shapes.get(index).and_then(Option::as_ref));
         // Age only settles ties, which need the two to be level on some axis.
-        if let (Some(of_a), Some(of_b)) = (of_a, of_b)
+        if let [Some(Cached::Convex(of_a)), Some(Cached::Convex(of_b))] = shapes
             && D::Vector::all(|i| a.core.center()[i] + shift[i] != b.core.center()[i])
         {
             return separation(of_a, shift, of_b);
@@ -57,7 +72,11 @@ impl<D: Dim> BroadPhase<D> {
         let range = self.listed.margins[a.solver_body as usize]
             + self.listed.margins[b.solver_body as usize]
             + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core));
-        let (of_a, of_b) = (scene.placed(a.collider), scene.placed(b.collider));
+        let placed = |shape: Option<&Cached<D>>, proxy: &AwakeProxy<D>| match shape {
+            Some(shape) => shape.placed(&scene.colliders[proxy.collider as usize].shape),
+            None => PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core), radius: proxy.radius }),
+        };
+        let (of_a, of_b) = (placed(shapes[0], a), placed(shapes[1], b));
         let found = if a_is_older() {
             of_a.separation(shift, &of_b, range)
         } else {

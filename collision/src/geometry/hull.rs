@@ -78,6 +78,13 @@ impl<D: Dim> Hull<D> {
         Self { anchor, faces, first: block(0), rest: (1..corners.len().div_ceil(size)).map(block).collect(), corners }
     }
 
+    /// Something from each cache line that a test reads.
+    #[inline(always)]
+    pub fn ends(&self) -> u32 {
+        let lines = self.first.0[..D::N].iter().map(|row| row[0].to_bits());
+        lines.fold(self.anchor[0].to_bits() ^ self.rest.len() as u32, |all, line| all ^ line)
+    }
+
     #[inline(always)]
     pub(super) fn only_block(&self) -> Option<&Block> {
         self.rest.is_empty().then_some(&self.first)

@@ -126,9 +126,9 @@ impl<D: Dim> Buffers<D> {
     }
 
     /// Forgets what a step learned of its bodies, and turns on the cache that pays over many steps.
-    pub fn end_step(&mut self) {
+    pub fn end_step(&mut self, scene: &Scene<D>) {
         self.lists.squeezed.clear();
-        self.lists.nearby.enable();
+        self.lists.nearby.make_room(scene);
     }
 }
 

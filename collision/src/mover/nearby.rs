@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use crate::base::{Aabb, Dim};
 use crate::scene::Scene;
 
-const BODIES: usize = 256;
+const MOST_ENTRIES: usize = 1 << 14;
 const COLLIDERS: usize = 6;
 
 #[derive(Clone, Copy, Default)]
@@ -22,6 +22,7 @@ struct Entry<D: Dim> {
 
 #[derive(Default)]
 pub(super) struct Nearby<D: Dim> {
+    /// By body, modulo their number, which is a power of two.
     entries: Vec<Entry<D>>,
 }
 
@@ -29,11 +30,8 @@ impl<D: Dim> Nearby<D> {
     /// Colliders that include every sleeper in a region, unless there are many or this is no help. Some may have woken.
     #[inline]
     pub fn sleepers(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> Option<&[u32]> {
-        // Small trees answer as quickly.
-        if scene.sleepers.len() < 256 {
-            return None;
-        }
-        let entry = self.entries.get_mut(body as usize % BODIES)?;
+        let place = body as usize & self.entries.len().wrapping_sub(1);
+        let entry = self.entries.get_mut(place)?;
         if entry.edition != Some(scene.free_spaces.edition) || !entry.region.contains(region) {
             *entry =
                 Entry { region: region.grown(margin), edition: Some(scene.free_spaces.edition), ..Entry::default() };
@@ -51,7 +49,9 @@ impl<D: Dim> Nearby<D> {
     }
 
     /// It remembers nothing until this is called, so that a single query does not pay for the memory.
-    pub fn enable(&mut self) {
-        self.entries.resize(BODIES, Entry::default());
+    pub fn make_room(&mut self, scene: &Scene<D>) {
+        let bodies = scene.dynamic.words().len() * 64;
+        let wanted = if scene.sleepers.trees.is_empty() { 0 } else { bodies.next_power_of_two().min(MOST_ENTRIES) };
+        self.entries.resize(wanted.max(self.entries.len()), Entry::default());
     }
 }

@@ -1,7 +1,7 @@
 //! The walls round a body as planes, for the solver.
 
 use super::slide::MAX_PLANES;
-use super::{Mover, Near, WallContact};
+use super::{FastPath, Mover, Near, WallContact};
 use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::geometry::{Separation, impact};
 
@@ -16,6 +16,13 @@ impl<D: Dim> Mover<'_, D> {
     /// Adds a plane for each wall within `margin` of a body, nearest first, unless it lies behind one in the list.
     pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>) {
         let (pose, controller) = (self.scene.pose_of(body), self.scene.bodies[body as usize].controller());
+        if planes.is_empty()
+            && controller.is_none()
+            && let Some(fast) = FastPath::of(self.scene, body, D::Vector::ZERO)
+            && let Some(plane) = fast.wall_plane(self, margin)
+        {
+            return planes.extend(plane);
+        }
         self.take_body(body, pose);
         if !self.is_solid() {
             return;

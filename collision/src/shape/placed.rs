@@ -3,7 +3,7 @@
 use super::compound::Compound;
 use super::{Repr, Shape};
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
-use crate::geometry::{Convex, Core, Ray, RayHit, Separation, first_touch, separation_within};
+use crate::geometry::{Convex, Core, Hull, Ray, RayHit, Separation, first_touch, separation_within};
 
 /// A valid shape in its place.
 #[derive(Clone, Copy)]
@@ -35,6 +35,13 @@ impl<D: Dim> PartHit<D> {
 }
 
 impl<D: Dim> Shape<D> {
+    /// Its one part, if it is made of points and convex.
+    #[inline(always)]
+    pub(crate) fn as_hull(&self) -> Option<&Hull<D>> {
+        let Repr::Built(built) = &self.0 else { return None };
+        if let [hull] = &built.parts.as_ref().ok()?.hulls[..] { Some(hull) } else { None }
+    }
+
     /// The shape must be valid, and able to follow the placement.
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub(crate) fn place(&self, frame: Placement<D>) -> PlacedShape<'_, D> {

@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 
 use crate::base::threads::{Lists, Shared};
-use crate::base::{Dim, Vector, VectorOps, max, min, prefetch};
-use crate::broad_phase::{AwakeProxy, BroadPhase, Pair, proxies_of};
+use crate::base::{Dim, Vector, VectorOps, max, min};
+use crate::broad_phase::{AwakeProxy, BroadPhase, Pair};
 use crate::contacts::PairKey;
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
@@ -145,13 +145,8 @@ impl<D: Dim> NarrowPhase<D> {
 
     #[inline(never)]
     fn add(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair]) {
-        /// With fewer, the proxies are all in the cache.
-        const MANY: usize = 16_384;
-        let proxies = &broad_phase.listed.proxies[..];
         for pairs in pairs.chunks(64) {
-            if proxies.len() > MANY {
-                prefetch(pairs.iter().map(|&pair| proxies[proxies_of(pair)[1]].ends()));
-            }
+            broad_phase.prefetch(scene, pairs);
             for &pair in pairs {
                 self.add_pair(scene, broad_phase, pair);
             }

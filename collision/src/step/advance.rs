@@ -85,10 +85,10 @@ impl<D: Dim> Step<D> {
     #[inline(always)]
     fn take_fast_path(&mut self, mover: &mut Mover<D>, body: u32) -> Option<bool> {
         let scene = mover.scene;
-        let (fast, rest) = (FastPath::of(scene, body, self.dt)?, &scene.bodies[body as usize]);
         let Motion { position: from, velocity, .. } = scene.motions[body as usize];
+        let (fast, rest) = (FastPath::of(scene, body, velocity * self.dt)?, &scene.bodies[body as usize]);
         let FastMove { position, waypoint, blocked, ground, is_near, narrow_tests } = match rest.controller() {
-            None => fast.past_one_wall(mover, &mut self.findings)?,
+            None => fast.past_one_wall(mover, None, &mut self.findings)?,
             Some(controller) => fast.over_level_floor(&controller.settings, &controller.state, &mut self.findings)?,
         };
         if rest.controller().is_some() {

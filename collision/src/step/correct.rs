@@ -4,9 +4,9 @@ use super::Step;
 use super::advance::Arrival;
 use crate::base::{Dim, Pose, slowed, within_world};
 use crate::contacts::{Key, Record, RecordFlags};
-use crate::mover::{Mover, Policy, Request};
+use crate::mover::{FastPath, Mover, Policy, Request};
 use crate::scene::Scene;
-use crate::store::Motion;
+use crate::store::{BodyFlags, Motion};
 
 impl<D: Dim> Step<D> {
     pub(super) fn correct(&mut self, scene: &Scene<D>) {
@@ -33,16 +33,32 @@ impl<D: Dim> Step<D> {
         for solver_body in pushed.drain(..) {
             let (body, mut push) =
                 (self.broad_phase.listed.proxies[solver_body as usize].tag.body, self.solver.push(solver_body));
-            let (Motion { position: from, slid, .. }, pose) =
-                (scene.motions[body as usize], self.move_by(mover, body, push));
+            let Motion { position: from, slid, .. } = scene.motions[body as usize];
+            let pose = self.push_by_fast_path(mover, solver_body, body).unwrap_or_else(|| {
+                let pose = self.move_by(mover, body, push);
+                mover.log.contacts.extend(self.solver.wall_contacts(solver_body));
+                mover.report(pose, &mut self.findings);
+                pose
+            });
             if pose.position != from + push {
                 push = pose.position - from;
                 self.solver.set_push(solver_body, push);
             }
-            mover.log.contacts.extend(self.solver.wall_contacts(solver_body));
-            self.report_arrival(mover, body, pose, slowed(slid, push, self.dt));
+            self.travellers.arrivals.push(Arrival { body, pose, slid: slowed(slid, push, self.dt) });
         }
         self.pushed = pushed;
+    }
+
+    #[inline(always)]
+    fn push_by_fast_path(&mut self, mover: &mut Mover<D>, solver_body: u32, body: u32) -> Option<Pose<D>> {
+        let (scene, mut held) = (mover.scene, self.solver.wall_contacts(solver_body));
+        let (fast, first) = (FastPath::of(scene, body, self.solver.push(solver_body))?, held.next());
+        if held.next().is_some() || scene.motions[body as usize].flags.contains(BodyFlags::CHARACTER) {
+            return None;
+        }
+        let moved = fast.past_one_wall(mover, first, &mut self.findings)?;
+        mover.narrow_tests = mover.narrow_tests.wrapping_add(moved.narrow_tests);
+        Some(Pose { position: moved.position, ..scene.pose_of(body) })
     }
 
     /// For the bodies in `redone`. Solids that were met stay met, but triggers count only where a body ends.

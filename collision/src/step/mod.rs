@@ -86,7 +86,7 @@ impl<D: Dim> Scene<D> {
         step.correct(self);
         step.revisit_edited_cells(self);
         step.report(self);
-        step.buffers.end_step();
+        step.buffers.end_step(self);
 
         let diagnostics = step.diagnostics;
         if self.end_step(diagnostics) {

@@ -80,9 +80,31 @@ impl<D: Dim> Proxy<D> {
 
 /// A general shape from its body's position: worked out in full, or for one made of points, its place.
 #[derive(Clone, Copy, Debug)]
-enum Cached<D: Dim> {
+pub(crate) enum Cached<D: Dim> {
     Convex(Convex<'static, D>),
     Points(Placement<D>),
+}
+
+impl<D: Dim> Cached<D> {
+    #[inline(always)]
+    pub fn moved(&self, by: D::Vector) -> Self {
+        match self {
+            Self::Convex(convex) => Self::Convex(convex.detached(by).unwrap_or(*convex)),
+            Self::Points(frame) => Self::Points(frame.moved(by)),
+        }
+    }
+
+    /// `shape` is the one that it was made for.
+    #[inline(always)]
+    pub fn placed<'a>(&self, shape: &'a Shape<D>) -> PlacedShape<'a, D> {
+        match *self {
+            Self::Convex(convex) => PlacedShape::Convex(convex),
+            Self::Points(frame) => shape.as_hull().map_or_else(
+                || shape.place(frame),
+                |hull| PlacedShape::Convex(Convex::sharp(Core::Hull { frame, hull })),
+            ),
+        }
+    }
 }
 
 /// What few colliders have.
@@ -225,15 +247,18 @@ impl<D: Dim> ColliderRest<D> {
     /// Its shape on a body at this position.
     #[inline(always)]
     pub fn placed(&self, proxy: &Proxy<D>, position: D::Vector) -> PlacedShape<'_, D> {
-        if proxy.is(ColliderFlags::GENERAL)
-            && let Some(cached) = &self.cached
-        {
-            return match &**cached {
-                Cached::Convex(convex) => PlacedShape::Convex(convex.detached(position).unwrap_or(*convex)),
-                Cached::Points(frame) => self.shape.place(frame.moved(position)),
-            };
+        match self.general(proxy) {
+            Some(cached) => cached.moved(position).placed(&self.shape),
+            None => {
+                PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core.moved(position)), radius: proxy.radius })
+            }
         }
-        PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core.moved(position)), radius: proxy.radius })
+    }
+
+    /// Its shape from the body's position, if the proxy does not hold all of that.
+    #[inline(always)]
+    pub fn general(&self, proxy: &Proxy<D>) -> Option<&Cached<D>> {
+        if proxy.is(ColliderFlags::GENERAL) { self.cached.as_deref() } else { None }
     }
 
     /// The way that its one solid side faces on a body with this scale and rotation.

@@ -13,7 +13,7 @@ mod sparse;
 
 pub(crate) use body::{BodyFlags, BodyRest, Controller, Motion};
 pub(crate) use character::{CharacterSettings, SHEER};
-pub(crate) use collider::{ColliderFlags, ColliderRest, Proxy};
+pub(crate) use collider::{Cached, ColliderFlags, ColliderRest, Proxy};
 pub(crate) use free_space::{FreeSpace, FreeSpaceCache};
 pub(crate) use index::Index;
 pub(crate) use sleepers::Sleepers;

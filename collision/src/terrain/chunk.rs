@@ -83,6 +83,18 @@ impl Chunk {
         }
     }
 
+    /// Whether any of a row of cells has a kind.
+    #[inline(always)]
+    pub fn any_filled(&self, first: usize, length: usize) -> bool {
+        // Eight at a time. The bytes of a cell with no kind are 0 and 1.
+        if let (Store::Narrow(values), 1..=8) = (&self.store, length)
+            && let Some(eight) = values.get(first..).and_then(<[u8]>::first_chunk)
+        {
+            return (u64::from_le_bytes(*eight) & 0xfefe_fefe_fefe_fefe) << (64 - 8 * length) != 0;
+        }
+        (first..first + length).any(|index| self.get(index) > Value::EMPTY)
+    }
+
     pub fn set(&mut self, index: usize, value: Value) {
         let old = self.get(index);
         match (&mut self.store, u8::try_from(value.0)) {

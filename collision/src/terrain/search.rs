@@ -98,8 +98,17 @@ impl<D: Dim> Terrain<D> {
     /// Whether the shape of any cell may reach into a span.
     #[inline]
     pub(crate) fn any_near(&self, span: Span) -> bool {
-        let mut found = false;
-        self.cells_near(span, |_, _| found = true);
+        let (span, mut found) = (span.plus(self.kinds.overhang.reversed()), false);
+        let place = Cells::<D>::place_of(span.low);
+        if self.unloaded_blocks() || span.is_empty() || place != Cells::<D>::place_of(span.high) {
+            self.cells_of(span, |_, _| found = true);
+        } else if let chunk = self.cells.chunk(place)
+            && chunk.matters(false)
+        {
+            let rows = Span { high: [span.low[0], span.high[1], span.high[2]], ..span };
+            let length = (span.high[0] - span.low[0] + 1) as usize;
+            rows.each(|first| found |= chunk.any_filled(Cells::<D>::index_of(first), length));
+        }
         found
     }
 

@@ -47,6 +47,24 @@ fn mover<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Body
     if is_character { body.character(character) } else { body }
 }
 
+fn without_shortcuts<D: Space>(world: &World<D>, bodies: &[BodyId]) -> World<D> {
+    let mut general = world.clone();
+    for &body in bodies {
+        general.add_collider(body, Collider::trigger(Shape::ball(1.0)).disabled()).unwrap();
+    }
+    general
+}
+
+fn assert_alike<D: Space>(quick: &World<D>, general: &World<D>, bodies: &[BodyId], step: usize) {
+    for &body in bodies {
+        let outcome =
+            |world: &World<D>| (world.position(body), world.slid_velocity(body), world.character_state(body).ok());
+        assert_eq!(outcome(quick), outcome(general), "step {step}");
+    }
+    assert_eq!(quick.events().count(), general.events().count(), "step {step}");
+    quick.events().zip(general.events()).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "step {step}"));
+}
+
 both_dimensions!(
     fn a_body_moves_and_reports_alike_with_a_spare_collider_that_rules_out_shortcuts<D: Space>() {
         for mut rng in seeds(8) {
@@ -59,10 +77,7 @@ both_dimensions!(
                 let sword = Collider::trigger(Shape::cuboid(D::xyz(0.1, 60.0, 60.0) * unit)).mask(2).swept();
                 quick.insert(Body::fixed().at(origin).velocity(D::v(0.05 * unit, 0.0)).with(sword)).unwrap();
             }
-            let mut general = quick.clone();
-            for &body in &bodies {
-                general.add_collider(body, Collider::trigger(Shape::ball(1.0)).disabled()).unwrap();
-            }
+            let mut general = without_shortcuts(&quick, &bodies);
 
             let (mut headings, mut tests) = (vec![D::Vector::ZERO; bodies.len()], [0; 2]);
             for step in 0..300 {
@@ -78,16 +93,39 @@ both_dimensions!(
                 }
                 tests[0] += quick.step(1.0).unwrap().narrow_tests;
                 tests[1] += general.step(1.0).unwrap().narrow_tests;
-                for &body in &bodies {
-                    let outcome = |world: &World<D>| {
-                        (world.position(body), world.slid_velocity(body), world.character_state(body).ok())
-                    };
-                    assert_eq!(outcome(&quick), outcome(&general), "step {step}");
-                }
-                assert_eq!(quick.events().count(), general.events().count(), "step {step}");
-                quick.events().zip(general.events()).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "step {step}"));
+                assert_alike(&quick, &general, &bodies, step);
             }
             assert_ne!(tests[0], tests[1], "no shortcut was taken");
+        }
+    }
+
+    fn a_crowd_that_presses_its_members_on_walls_moves_and_reports_alike_too<D: Space>() {
+        for mut rng in seeds(6) {
+            let (unit, origin) = (rng.pick(&[1.0, 16.0]), rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 500.0]));
+            let mut quick = level::<D>(&mut rng, unit, origin, 1.0);
+            let shapes = [Shape::ball(0.4), Shape::ball(0.7), Shape::capsule(0.3, 1.2), Shape::cuboid(D::Vector::ONE)];
+            let mut add = |_| {
+                let at = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(12.0, 5.0, 3.0) + D::v(0.0, 10.0);
+                let body = Body::dynamic().mass(rng.pick(&[1.0, 1.0, 8.0])).at(origin + at * unit);
+                let collider = Collider::solid(rng.pick(&shapes)).layer(2).mask(11);
+                quick.insert(body.scaled(D::Vector::splat(unit)).with(collider)).unwrap()
+            };
+            let bodies: Vec<_> = (0..60).map(&mut add).collect();
+            let (mut general, mut goal) = (without_shortcuts(&quick, &bodies), origin);
+            for step in 0..200 {
+                if step % 50 == 0 {
+                    goal = origin + D::v(rng.pick(&[-8.0, 0.0, 8.0]), rng.pick(&[0.0, 8.0, 14.0])) * unit;
+                }
+                for &body in &bodies {
+                    let toward = goal - quick.position(body).unwrap();
+                    let velocity = toward * (0.15 * unit / toward.length().max(unit));
+                    quick.set_velocity(body, velocity).unwrap();
+                    general.set_velocity(body, velocity).unwrap();
+                }
+                quick.step(1.0).unwrap();
+                general.step(1.0).unwrap();
+                assert_alike(&quick, &general, &bodies, step);
+            }
         }
     }
 );

@@ -47,10 +47,10 @@ impl<D: Dim> FastMove<D> {
 
 impl<'w, D: Dim> FastPath<'w, D> {
     #[inline(always)]
-    pub fn of(scene: &'w Scene<D>, body: u32, dt: f32) -> Option<Self> {
+    pub fn of(scene: &'w Scene<D>, body: u32, delta: D::Vector) -> Option<Self> {
         let motion = &scene.motions[body as usize];
         let proxy = scene.proxies.get(motion.first as usize)?;
-        let (bounds, from, delta) = (proxy.bounds(), motion.position, motion.velocity * dt);
+        let (bounds, from) = (proxy.bounds(), motion.position);
         let is_simple = !motion.flags.intersects(BodyFlags::SEVERAL_COLLIDERS | BodyFlags::HAS_TARGET)
             & proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
             & !proxy.flags.intersects(ColliderFlags::GENERAL | ColliderFlags::SWEPT);

@@ -1,21 +1,58 @@
 //! A body that is no character, with at most one thing in its way.
 
 use super::{FastMove, FastPath};
-use crate::base::{Dim, Vector, VectorOps, inlined, max};
+use crate::base::{Dim, Vector, VectorOps, inlined, max, min};
 use crate::contacts::RecordFlags;
 use crate::geometry::{Convex, Core, Plane, Rounded, Separation, project};
 use crate::mover::cast::flush_with_face;
-use crate::mover::{Findings, Mover, WallContact};
-use crate::scene::{Fixture, FixtureId};
+use crate::mover::{Findings, Mover, WallContact, WallPlane};
+use crate::scene::Fixture;
 use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;
 
+/// A solid ball, upright capsule or unrotated box that stands still.
+#[derive(Clone, Copy)]
+struct Wall<D: Dim> {
+    fixture: Fixture<D>,
+    shape: Rounded<D>,
+    is_older: bool,
+}
+
 impl<D: Dim> FastPath<'_, D> {
-    #[inline(always)]
-    pub fn past_one_wall(&self, mover: &mut Mover<D>, findings: &mut Findings<D>) -> Option<FastMove<D>> {
-        let (scene, here) = (self.scene, self.bounds.moved(self.from));
+    /// `held` is the wall that held the body back in the solver, if one did.
+    #[inline(never)]
+    pub fn past_one_wall(
+        &self,
+        mover: &mut Mover<D>,
+        held: Option<WallContact<D>>,
+        findings: &mut Findings<D>,
+    ) -> Option<FastMove<D>> {
         // A slide may turn any way, but never lengthens the move.
-        let region = here.grown(self.delta.length() + 3.0 * self.tolerance.touch);
+        let (wall, is_near) = self.only_wall(mover, self.delta.length() + 3.0 * self.tolerance.touch)?;
+        if held.is_some_and(|held| wall.is_none_or(|wall| wall.fixture.id != held.fixture.id)) {
+            return None;
+        }
+        match wall {
+            None => Some(FastMove { is_near, ..FastMove::freely(self.from + self.delta) }),
+            Some(wall) => self.slide_along(&wall, held, findings),
+        }
+    }
+
+    /// The first plane of [`Mover::wall_planes`], if there can be no other.
+    #[inline(always)]
+    pub fn wall_plane(&self, mover: &mut Mover<D>, margin: f32) -> Option<Option<WallPlane<D>>> {
+        let range = min(margin, self.bounds.size().largest()) + self.tolerance.touch;
+        let Some(wall) = self.only_wall(mover, range)?.0 else { return Some(None) };
+        let found = self.separation(self.from, &wall);
+        let contact = WallContact::touching(self.collider, wall.fixture, found);
+        let plane = WallPlane { gap: max(found.gap, 0.0), contact: WallContact { depth: 0.0, ..contact } };
+        (found.gap > -self.tolerance.rest()).then_some((found.gap <= range).then_some(plane))
+    }
+
+    /// The wall within a range, unless there is anything else. Also says whether a push could reach a sleeper.
+    #[inline(always)]
+    fn only_wall(&self, mover: &mut Mover<D>, range: f32) -> Option<(Option<Wall<D>>, bool)> {
+        let (scene, region) = (self.scene, self.bounds.moved(self.from).grown(range));
         if scene.meets_moving_wall(&region) {
             return None;
         }
@@ -36,45 +73,60 @@ impl<D: Dim> FastPath<'_, D> {
                         is_alone &=
                             wall.is_none() & !proxy.flags.intersects(ColliderFlags::GENERAL | ColliderFlags::SWEPT);
                         let core = proxy.core.moved(scene.motions[proxy.body as usize].position);
-                        wall = Some((scene.fixture(collider), Rounded { core, radius: proxy.radius }));
+                        let is_older = scene.creation_index(collider) < scene.creation_index(self.collider);
+                        let shape = Rounded { core, radius: proxy.radius };
+                        wall = Some(Wall { fixture: scene.fixture(collider), shape, is_older });
                     }
                 }
             },
         );
-        scene.cells_in(&region, &self.wanted(), |fixture, placed| match (placed, wall) {
-            (PlacedShape::Convex(Convex { core: Core::Aligned(core), radius }), None) => {
-                wall = Some((fixture, Rounded { core, radius }));
-            }
-            _ => is_alone = false,
-        });
-        match wall {
-            _ if !is_alone => None,
-            None => Some(FastMove { is_near, ..FastMove::freely(self.from + self.delta) }),
-            Some((fixture, shape)) => self.slide_along(&fixture, &shape, findings),
+        if !scene.terrains.is_empty() {
+            scene.parts_in(&region, &self.wanted(), &mut |fixture, placed| match (placed, wall) {
+                (PlacedShape::Convex(Convex { core: Core::Aligned(core), radius }), None) => {
+                    wall = Some(Wall { fixture, shape: Rounded { core, radius }, is_older: false });
+                }
+                _ => is_alone = false,
+            });
         }
+        let blocks = |Wall { fixture, .. }: &Wall<D>| {
+            fixture.solid
+                && fixture.one_way.is_none()
+                && scene.settings.masks.moves(self.filter(), fixture.filter)
+                && !scene.ignores_fixture(self.collider, fixture.id)
+        };
+        (is_alone && wall.as_ref().is_none_or(blocks)).then_some((wall, is_near))
     }
 
     #[inline(always)]
-    fn slide_along(&self, fixture: &Fixture<D>, wall: &Rounded<D>, findings: &mut Findings<D>) -> Option<FastMove<D>> {
-        let (scene, from, delta, bounds) = (self.scene, self.from, self.delta, wall.core.grown(wall.radius));
-        let own = Rounded { core: self.proxy.core, radius: self.proxy.radius };
-        let wall_is_older = matches!(fixture.id, FixtureId::Collider(wall) if scene.creation_index(wall) < scene.creation_index(self.collider));
-        let separation = inlined(
-            #[inline(always)]
-            |at: D::Vector| {
-                if !wall_is_older {
-                    return own.separation(at, wall);
-                }
-                let found = wall.separation(-at, &own);
-                Separation { point: found.point + at, ..found.flipped() }
-            },
-        );
-        let blocks = fixture.solid
-            && fixture.one_way.is_none()
-            && scene.settings.masks.moves(self.filter(), fixture.filter)
-            && !scene.ignores_fixture(self.collider, fixture.id);
-        if !blocks || separation(from).gap <= -self.tolerance.rest() {
+    fn shape(&self) -> Rounded<D> {
+        Rounded { core: self.proxy.core, radius: self.proxy.radius }
+    }
+
+    #[inline(always)]
+    fn separation(&self, at: D::Vector, wall: &Wall<D>) -> Separation<D> {
+        if !wall.is_older {
+            return self.shape().separation(at, &wall.shape);
+        }
+        let found = wall.shape.separation(-at, &self.shape());
+        Separation { point: found.point + at, ..found.flipped() }
+    }
+
+    #[inline(always)]
+    fn slide_along(
+        &self,
+        met: &Wall<D>,
+        mut held: Option<WallContact<D>>,
+        findings: &mut Findings<D>,
+    ) -> Option<FastMove<D>> {
+        let (scene, from, delta, own) = (self.scene, self.from, self.delta, self.shape());
+        let (Wall { fixture, shape: wall, .. }, bounds) = (met, met.shape.core.grown(met.shape.radius));
+        let gap = self.separation(from, met).gap;
+        if gap <= -self.tolerance.rest() {
             return None;
+        }
+        let mut moved = FastMove { is_near: true, ..FastMove::freely(from + delta) };
+        if held.is_none() && gap > delta.length() + self.tolerance.margin() {
+            return Some(moved);
         }
         let cast = inlined(
             #[inline(always)]
@@ -85,7 +137,6 @@ impl<D: Dim> FastPath<'_, D> {
             },
         );
 
-        let mut moved = FastMove { is_near: true, ..FastMove::freely(from + delta) };
         let mut stop = None;
         if let Some(impact) = cast(from, delta) {
             let (mut at, normal, left) = (from + delta * impact.flush, impact.normal, 1.0 - impact.flush);
@@ -104,16 +155,20 @@ impl<D: Dim> FastPath<'_, D> {
         let is_close = bounds.overlaps(&self.bounds.moved(end).grown(tolerance));
         moved.narrow_tests = u32::from(is_close) + 2 * u32::from(stop.is_some());
         if is_close
-            && let found = separation(end)
+            && let found = self.separation(end, met)
             && found.gap <= tolerance
         {
             let (mut contact, is_sunk) =
                 (WallContact::touching(self.collider, *fixture, found), found.gap < -tolerance);
             let mut flags = RecordFlags::UNRESOLVED.when(is_sunk);
-            if let Some((_, normal, depth)) =
-                stop.take_if(|(_, normal, _)| !is_sunk && own.gap_along(end, wall, *normal) >= -tolerance)
-            {
+            let is_flush = |normal: D::Vector| !is_sunk && own.gap_along(end, wall, normal) >= -tolerance;
+            if let Some((_, normal, depth)) = stop.take_if(|(_, normal, _)| is_flush(*normal)) {
                 (contact.normal, contact.depth, flags) = (normal, depth, RecordFlags::RESOLVED);
+            }
+            if let Some(held) = held.take_if(|held| is_flush(held.normal))
+                && (held.depth > contact.depth || flags.is_empty())
+            {
+                (contact.normal, contact.depth, flags) = (held.normal, held.depth, RecordFlags::RESOLVED);
             }
             findings.add(scene, &contact, flags);
         }
@@ -125,6 +180,7 @@ impl<D: Dim> FastPath<'_, D> {
             };
             findings.add(scene, &contact, RecordFlags::RESOLVED);
         }
+        held.iter().for_each(|held| findings.add(scene, held, RecordFlags::RESOLVED));
         Some(moved)
     }
 }

@@ -85,7 +85,7 @@ impl<D: Dim> Paths<D> {
         if is_character && !scene.bodies[body as usize].trail().is_empty() { TRAIL_TIME } else { 0.0 }
     }
 
-    fn points(&self, scene: &Scene<D>, body: u32) -> Points<D> {
+    pub(super) fn points(&self, scene: &Scene<D>, body: u32) -> Points<D> {
         let mut points = SmallVec::new();
         let start = self.start_time(scene, body);
         let trail = if start > 0.0 { scene.bodies[body as usize].trail() } else { &[] };
@@ -105,7 +105,16 @@ impl<D: Dim> Paths<D> {
 
     /// All that a collider touched on its way.
     pub fn bounds(&self, scene: &Scene<D>, moves: &[Move<D>], collider: u32) -> Aabb<D> {
-        let bounds = self.path(scene, moves, collider).whole_bounds();
+        let proxy = &scene.proxies[collider as usize];
+        let is_straight = self.waypoints(proxy.body).is_empty()
+            && self.start_time(scene, proxy.body) == 0.0
+            && Move::of_collider(moves, proxy.body, collider).is_none();
+        let bounds = if is_straight {
+            let end = scene.motions[proxy.body as usize].position;
+            proxy.bounds().moved(self.start(proxy.body)).union(proxy.bounds().moved(end))
+        } else {
+            self.path(scene, moves, collider).whole_bounds()
+        };
         bounds.grown(scene.settings.tolerance_in(&bounds))
     }
 

@@ -1,7 +1,7 @@
 //! Projectiles: a body ends its step where a collider that `stops` first touches a solid.
 
 use super::halves;
-use crate::base::{Dim, Pose, Vector, VectorOps, max, min};
+use crate::base::{Aabb, Dim, Pose, Vector, VectorOps, max, min};
 use crate::contacts::{Key, RecordFlags};
 use crate::mover::{Mover, WallContact};
 use crate::scene::Scene;
@@ -35,8 +35,13 @@ impl<D: Dim> Step<D> {
         self.sweeps.projectiles.stops.clear();
         self.among_walls(scene, |step, mover| {
             let scene = mover.scene;
+            let any_wall_moves = scene.meets_moving_wall(&Aabb::everywhere());
             for collider in scene.stopping.iter().filter(|&collider| scene.swept.contains(collider)) {
-                step.stop_at_walls(mover, collider);
+                if step.wall_flags.near_walls.contains(scene.proxies[collider as usize].body)
+                    || (any_wall_moves && scene.meets_moving_wall(&step.paths.bounds(scene, mover.moves, collider)))
+                {
+                    step.stop_at_walls(mover, collider);
+                }
             }
             for index in 0..step.sweeps.pairs.len() {
                 let [a, b] = halves(step.sweeps.pairs[index]);
@@ -50,12 +55,7 @@ impl<D: Dim> Step<D> {
 
     fn stop_at_walls(&mut self, mover: &mut Mover<D>, collider: u32) {
         let (scene, body) = (mover.scene, mover.scene.proxies[collider as usize].body);
-        if !self.wall_flags.near_walls.contains(body)
-            && !scene.meets_moving_wall(&self.paths.bounds(scene, mover.moves, collider))
-        {
-            return;
-        }
-        let points = self.paths.path(scene, mover.moves, collider).points;
+        let points = self.paths.points(scene, body);
         let stretches = points.windows(2).map(|two| [two[0], two[1]]).filter(|two| two[0].0 < two[1].0);
         for [(start, from), (end, to)] in stretches {
             if let Some((part, hit)) = mover.cast_projectile(collider, from, to - from) {
