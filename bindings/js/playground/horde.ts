@@ -15,6 +15,10 @@ const SPEED = 60;
 const ACCELERATION = 90;
 /** The share of its sideways speed that a body keeps at each step, to flow round things. Near 1, the crowd whirls. */
 const SIDEWAYS = 0.8;
+/** The seconds for which they press at full strength toward a goal that stays where it is. Then they tire. */
+const STAMINA = 12;
+/** Multiples of these fill a square evenly: the inverse powers of the plastic number. */
+const SCATTER = [0.7548776662, 0.569840291];
 
 /** A crowd in a walled yard that chases the pointer, through the bulk path. */
 export class Horde implements Scene {
@@ -28,6 +32,8 @@ export class Horde implements Scene {
   private previous: Float32Array;
   private time = 0;
   private stepMs = 0;
+  /** The last goal that was a body's width from the one before, and when it was set. */
+  private goal = { x: 0, y: 0, since: 0 };
 
   /** The yard has the canvas's shape: `aspect` is its width over its height. */
   constructor(aspect: number) {
@@ -38,7 +44,9 @@ export class Horde implements Scene {
     // Inserted first, the small ones have the indices up to COUNT, and the heavy ones the next.
     for (let i = 0; i < COUNT + HEAVY.count; i++) {
       const { radius, mass } = i < COUNT ? { radius: RADIUS, mass: 1 } : HEAVY;
-      const position = [halfWidth, halfHeight].map((half) => (2 * Math.random() - 1) * (half - radius));
+      const position = [halfWidth, halfHeight].map(
+        (half, axis) => (2 * ((i * SCATTER[axis]) % 1) - 1) * (half - radius),
+      );
       world.insert({ position, mass, colliders: [{ shape: { ball: radius }, response: "solid" }] });
     }
     this.pillars = [-0.5, 0.5].flatMap((x) => [-0.45, 0.45].map((y): Vector => [x * halfWidth, y * halfHeight]));
@@ -95,16 +103,19 @@ export class Horde implements Scene {
 
   /**
    * Each goes a little faster than it really came toward the goal in the last step. So one that is blocked only leans
-   * on the next: if all ran at full speed for ever, the middle would never rest.
+   * on the next: if all ran at full speed for ever, the crowd would go on creeping.
    */
   private steer([goalX, goalY]: number[]): void {
-    const { positions, previous, velocities } = this;
+    const { positions, previous, velocities, time } = this;
+    if (Math.hypot(goalX - this.goal.x, goalY - this.goal.y) > 2 * RADIUS)
+      this.goal = { x: goalX, y: goalY, since: time };
+    const acceleration = ACCELERATION * Math.min(STAMINA / (time - this.goal.since), 1) ** 2;
     for (let i = 0; i < 2 * (COUNT + HEAVY.count); i += 2) {
       const [toX, toY] = [goalX - positions[i], goalY - positions[i + 1]];
       const distance = Math.max(Math.sqrt(toX * toX + toY * toY), 1);
       const [x, y] = [toX / distance, toY / distance];
       const [wentX, wentY] = [(positions[i] - previous[i]) / DT, (positions[i + 1] - previous[i + 1]) / DT];
-      const toward = clamp(wentX * x + wentY * y, 0, SPEED) + ACCELERATION * DT;
+      const toward = clamp(wentX * x + wentY * y, 0, SPEED) + acceleration * DT;
       const sideways = (wentY * x - wentX * y) * SIDEWAYS;
       velocities[i] = x * toward - y * sideways;
       velocities[i + 1] = y * toward + x * sideways;
