@@ -74,15 +74,25 @@ impl Frame {
         let unit = if self == Self::Cell { DVec2::ONE } else { cell_size.as_dvec2() };
         let linear = DMat2::from_cols(own.matrix2.x_axis * unit.x / unit, own.matrix2.y_axis * unit.y / unit);
         let in_cells = DAffine2::from_mat2_translation(linear, own.translation / unit);
-        let (in_cells, own) = match y {
-            Axis::Down => (in_cells, own),
-            Axis::Up => (MIRROR_Y * in_cells * MIRROR_Y, MIRROR_Y * own * MIRROR_Y),
-        };
+        let in_cells = with_y(in_cells, y);
         let flipped = parts.iter().map(|part| {
             let mut part = transform_part(part, in_cells, cell_size);
-            part.one_way = part.one_way.map(|facing| (own.matrix2 * facing.as_dvec2()).as_vec2());
+            part.one_way = part.one_way.map(|facing| self.flip_direction(facing, flip, y));
             part
         });
         flipped.collect()
+    }
+
+    /// A direction in the world, as a flipped tile has it.
+    pub fn flip_direction(self, direction: Vec2, flip: Flip, y: Axis) -> Vec2 {
+        (with_y(self.flip(flip), y).matrix2 * direction.as_dvec2()).as_vec2()
+    }
+}
+
+/// A map of a tile's image, where y is down, for a world in which it may be up.
+fn with_y(map: DAffine2, y: Axis) -> DAffine2 {
+    match y {
+        Axis::Down => map,
+        Axis::Up => MIRROR_Y * map * MIRROR_Y,
     }
 }

@@ -77,7 +77,11 @@ pub(crate) fn plain(id: u32, name: Option<&str>, parts: Vec<Part<Dim2>>, frame: 
 /// The kind of a flipped tile, from that of the unflipped one.
 pub(crate) fn flipped(plain: &Kind<Dim2>, tile: Tile, cell_size: Vec2, y: Axis) -> Kind<Dim2> {
     let mut kind = Kind::default().named(&plain.name).user_data(Key::ruled(tile).user_data());
-    kind.parts = Frame::read(&plain.data).flip_parts(&plain.parts, tile.flip, cell_size, y);
+    let frame = Frame::read(&plain.data);
+    kind.parts = frame.flip_parts(&plain.parts, tile.flip, cell_size, y);
+    if plain.surface_velocity != Vec2::ZERO {
+        kind.surface_velocity = frame.flip_direction(plain.surface_velocity, tile.flip, y);
+    }
     kind
 }
 

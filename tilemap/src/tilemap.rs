@@ -38,9 +38,8 @@ impl Tilemap {
 
     /// Gives a tile its rule, in place of any before. No cell is touched, however many hold the tile.
     pub fn set_rule(self, world: &mut World2, id: u32, parts: impl IntoIterator<Item = Part<Dim2>>) -> Result<()> {
-        let name = self.name(world, id)?;
-        let plain = kinds::plain(id, name, parts.into_iter().collect(), Frame::Cell);
-        self.redefine(world, [(id, plain)].into())
+        let plain = self.with_rule(world, id, parts.into_iter().collect())?;
+        self.redefine(world, [plain].into())
     }
 
     /// Gives every tile that has this name the rule. It refuses a name that no tile has.
@@ -55,8 +54,7 @@ impl Tilemap {
         let tiles = named.filter_map(|(_, kind)| Tile::from_user_data(kind.user_data));
         let mut ids = BTreeSet::new();
         ids.extend(tiles.map(|tile| tile.id));
-        let plain: Vec<_> =
-            ids.iter().map(|&id| (id, kinds::plain(id, Some(name), parts.clone(), Frame::Cell))).collect();
+        let plain = ids.iter().map(|&id| self.with_rule(world, id, parts.clone())).collect::<Result<Vec<_>>>()?;
         if plain.is_empty() {
             return Err(Error::invalid("a rule's name", "one that set_name or the level gave to a tile", name));
         }
@@ -70,8 +68,14 @@ impl Tilemap {
 
     /// Names a tile. Tiles may share a name, and each keeps its rule.
     pub fn set_name(self, world: &mut World2, id: u32, name: &str) -> Result<()> {
-        let plain = self.plain(world, id)?.cloned().unwrap_or_else(|| kinds::plain(id, None, Vec::new(), Frame::Cell));
-        self.redefine(world, [(id, plain.named(name))].into())
+        let plain = self.plain_or_new(world, id)?.named(name);
+        self.redefine(world, [(id, plain)].into())
+    }
+
+    /// Makes a tile a conveyor, whatever its rule. Where the tile is flipped, so is the velocity.
+    pub fn set_surface_velocity(self, world: &mut World2, id: u32, velocity: impl Into<Vec2>) -> Result<()> {
+        let plain = self.plain_or_new(world, id)?.surface_velocity(velocity.into());
+        self.redefine(world, [(id, plain)].into())
     }
 
     /// A tile's name, which is its id in decimal until it is given another. `None` if the tilemap has never seen it.
@@ -199,6 +203,16 @@ impl Tilemap {
 
     fn plain(self, world: &World2, id: u32) -> Result<Option<&Kind<Dim2>>> {
         Ok(kinds::find(self.read(world)?, Key::ruled(id)).map(|(_, kind)| kind))
+    }
+
+    fn plain_or_new(self, world: &World2, id: u32) -> Result<Kind<Dim2>> {
+        Ok(self.plain(world, id)?.cloned().unwrap_or_else(|| kinds::plain(id, None, Vec::new(), Frame::Cell)))
+    }
+
+    fn with_rule(self, world: &World2, id: u32, parts: Vec<Part<Dim2>>) -> Result<(u32, Kind<Dim2>)> {
+        let old = self.plain(world, id)?;
+        let plain = kinds::plain(id, old.map(|old| old.name.as_str()), parts, Frame::Cell);
+        Ok((id, plain.surface_velocity(old.map_or(Vec2::ZERO, |old| old.surface_velocity))))
     }
 
     fn paint(self, world: &mut World2, from: IVec2, to: IVec2, tile: Option<Tile>) -> Result<()> {

@@ -202,3 +202,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_conveyor_tile_carries_the_way_that_it_is_flipped_and_outlasts_a_new_rule() {
+    use jostle::{Body, Character, Collider, Shape};
+
+    let mut world = World2::default();
+    let map = Tilemap::new(&mut world, [1.0, 1.0]).unwrap();
+    map.fill(&mut world, [0, -1], [9, -1], Tile::new(3)).unwrap();
+    map.fill(&mut world, [10, -1], [19, -1], Tile::new(3).flipped(Flip::HORIZONTAL)).unwrap();
+    map.set_surface_velocity(&mut world, 3, [2.0, 0.0]).unwrap();
+    map.set_rule(&mut world, 3, [Part::solid()]).unwrap();
+    let before = world.state_hash();
+    assert!(map.set_surface_velocity(&mut world, 3, [f32::NAN, 0.0]).is_err());
+    assert_eq!(world.state_hash(), before);
+
+    let riders = [5.0, 15.0].map(|x| {
+        let body = Body::dynamic().at([x, 0.5]).character(Character::default()).velocity([0.0, -1.0]);
+        world.insert(body.with(Collider::solid(Shape::rect(0.6, 1.0)))).unwrap()
+    });
+    world.step(0.0).unwrap();
+    world.step(0.5).unwrap();
+    assert_eq!(riders.map(|rider| world.position(rider).unwrap().x), [6.0, 14.0]);
+}
