@@ -9,6 +9,10 @@ use crate::scene::Scene;
 use crate::store::{BodyFlags, Cached, ColliderFlags, NONE, Proxy};
 use crate::types::Masks;
 
+/// With fewer proxies than this, or fewer general shapes, all are in the cache.
+pub(super) const MANY_PROXIES: usize = 16_384;
+pub(super) const MANY_SHAPES: usize = 1024;
+
 /// What decides whether two colliders are a pair.
 #[derive(Clone, Copy)]
 pub(crate) struct Tag {
@@ -221,21 +225,19 @@ impl<D: Dim> Proxies<D> {
     #[inline(never)]
     fn add_shapes(&mut self, scene: &Scene<D>) {
         let Self { proxies, general, shapes, concave, .. } = self;
-        let rest = |index: u32| {
-            let collider = proxies[index as usize].collider as usize;
-            (&scene.colliders[collider], &scene.proxies[collider])
-        };
-        let is_concave = |index: u32| {
-            let (rest, proxy) = rest(index);
-            matches!(rest.general(proxy), Some(Cached::Points(_))) & rest.shape.as_hull().is_none()
-        };
+        let collider = |index: u32| proxies[index as usize].collider as usize;
+        shapes.resize(general.last().map_or(shapes.len(), |&last| last as usize + 1), None);
         for group in general.chunks(64) {
-            prefetch(group.iter().map(|&index| u32::from(is_concave(index))));
+            if general.len() > MANY_SHAPES {
+                prefetch(group.iter().map(|&index| scene.colliders[collider(index)].ends()));
+            }
             for &index in group {
-                let (rest, proxy) = rest(index);
-                shapes.resize(index as usize, None);
-                shapes.push(rest.general(proxy).map(|shape| shape.moved(scene.motions[proxy.body as usize].position)));
-                concave.set(index, is_concave(index));
+                let (rest, proxy) = (&scene.colliders[collider(index)], &scene.proxies[collider(index)]);
+                let Some(shape) = rest.general(proxy) else { continue };
+                shapes[index as usize] = Some(shape.moved(scene.motions[proxy.body as usize].position));
+                if matches!(shape, Cached::Points(_)) && rest.shape.as_hull().is_none() {
+                    concave.set(index, true);
+                }
             }
         }
         general.clear();

@@ -1,5 +1,6 @@
 //! Exact tests of a pair of proxies, by the quickest way that their shapes allow.
 
+use super::proxies::{MANY_PROXIES, MANY_SHAPES};
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
 use crate::base::{Dim, Vector, VectorOps, prefetch};
 use crate::geometry::{Convex, Core, Hull, Separation, aligned, separation};
@@ -17,13 +18,11 @@ impl<D: Dim> BroadPhase<D> {
     /// Brings into the cache what testing some pairs will read. The first sides come in order, and need no help.
     #[inline(always)]
     pub fn prefetch(&self, scene: &Scene<D>, pairs: &[Pair]) {
-        /// With fewer proxies, or fewer general ones, all are in the cache.
-        const MANY: [usize; 2] = [16_384, 1024];
         let seconds = || pairs.iter().map(|&pair| &self.listed.proxies[proxies_of(pair)[1]]);
-        if self.listed.proxies.len() > MANY[0] {
+        if self.listed.proxies.len() > MANY_PROXIES {
             prefetch(seconds().map(AwakeProxy::ends));
         }
-        if self.listed.shapes.len() > MANY[1] {
+        if self.listed.shapes.len() > MANY_SHAPES {
             let hulls = seconds().map(|proxy| scene.colliders[proxy.collider as usize].shape.as_hull());
             prefetch(hulls.map(|hull| hull.map_or(0, Hull::ends)));
         }

@@ -141,9 +141,15 @@ fn two_boxes<D: Dim>(a: &Oriented, b: &Oriented) -> Between {
     let of_b = b.local(offset).abs() - b.half - DVec3::from_array(spread.map(|axis| axis.dot(a.half)));
     let most = (0..D::N).fold(f64::NEG_INFINITY, |most, i| larger(most, larger(of_a[i], of_b[i])));
     // Ties go by the world's axes, so that swapping the boxes only turns the normal round.
-    let faces = (0..D::N).flat_map(|i| [(of_a[i], a.axes[i]), (of_b[i], b.axes[i])]).filter(|face| face.0 == most);
-    let first = |a: (f64, DVec3), b: (f64, DVec3)| if b.1.abs().to_array() > a.1.abs().to_array() { b } else { a };
-    let mut best = faces.reduce(first).unwrap_or((most, DVec3::X));
+    let mut face: Option<DVec3> = None;
+    for i in 0..D::N {
+        for (gap, axis) in [(of_a[i], &a.axes[i]), (of_b[i], &b.axes[i])] {
+            if gap == most && face.is_none_or(|first| axis.abs().to_array() > first.abs().to_array()) {
+                face = Some(*axis);
+            }
+        }
+    }
+    let mut best = (most, face.unwrap_or(DVec3::X));
     let thinnest = (0..D::N).fold(f64::INFINITY, |least, i| -larger(-least, larger(-a.half[i], -b.half[i])));
     let mut edges = None;
     if D::N == 3 && most <= 0.25 * thinnest {

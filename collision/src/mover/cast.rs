@@ -156,6 +156,9 @@ impl<D: Dim> Mover<'_, D> {
     /// Of the candidates that stand, the one that the shape would sink into first.
     fn first_hit(&mut self, sweep: Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {
         // A shape that rests on something is stopped at once, so it need not test all that is farther on.
+        if self.lists.clearances.is_empty() {
+            return self.first_hit_by(&sweep, surfaces, f32::INFINITY);
+        }
         let (length, near) = (sweep.motion.length(), self.tolerance.margin());
         let rests = |known: &Clearance<D>| known.is_in_the_way(sweep.from, sweep.motion, 0.5 * length, self.tolerance);
         let at_once = (length > 4.0 * near && !self.substep.moves && self.lists.clearances.iter().any(rests))
@@ -167,7 +170,9 @@ impl<D: Dim> Mover<'_, D> {
     #[inline(never)]
     fn first_hit_by(&mut self, sweep: &Sweep<D>, surfaces: &[D::Vector], horizon: f32) -> Option<CastHit<D>> {
         self.find_candidates(sweep, horizon);
-        if self.lists.candidates.len() > 1 {
+        if self.lists.candidates.is_empty() {
+            return None;
+        } else if self.lists.candidates.len() > 1 {
             // A time is never negative, so its bits are in order.
             self.lists
                 .candidates
@@ -188,13 +193,14 @@ impl<D: Dim> Mover<'_, D> {
                 let margin = D::Vector::from_fn(|i| if motion[i] == 0.0 { -0.5 * slop } else { slop });
                 Aabb::<D> { min: path.min - margin, max: path.max + margin }
             };
-            let still = (sweep.from, sweep.motion, path(sweep.from, sweep.motion));
-            for (index, obstacle) in self.obstacles.iter().enumerate() {
-                let (from, motion, path) = match self.substep.moves.then(|| sweep.seen_by(obstacle)) {
-                    Some((from, motion)) => (from, motion, path(from, motion)),
-                    None => still,
-                };
-                if !(obstacle.bounds.overlaps(&path) && self.blocks(part, obstacle)) {
+            let (any_moves, still) = (self.substep.moves, path(sweep.from, sweep.motion));
+            let is_on_path = |obstacle: &Obstacle<D>| any_moves || obstacle.bounds.overlaps(&still);
+            let mut next = 0;
+            while let Some(skipped) = self.obstacles[next..].iter().position(is_on_path) {
+                let (index, obstacle) = (next + skipped, &self.obstacles[next + skipped]);
+                next = index + 1;
+                let (from, motion) = if any_moves { sweep.seen_by(obstacle) } else { (sweep.from, sweep.motion) };
+                if (any_moves && !obstacle.bounds.overlaps(&path(from, motion))) || !self.blocks(part, obstacle) {
                     continue;
                 }
                 self.narrow_tests = self.narrow_tests.wrapping_add(1);

@@ -80,7 +80,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             &self.wanted,
             #[inline(always)]
             |fixture, placed| {
-                if is_still(&fixture) {
+                if moves.is_empty() || is_still(&fixture) {
                     add_obstacles(obstacles, region, fixture, &placed, D::Vector::ZERO);
                 }
             },

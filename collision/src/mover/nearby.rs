@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::base::{Aabb, Dim};
+use crate::base::{Aabb, Dim, VectorOps};
 use crate::scene::Scene;
 
 const MOST_ENTRIES: usize = 1 << 14;
@@ -33,6 +33,10 @@ impl<D: Dim> Nearby<D> {
         let place = body as usize & self.entries.len().wrapping_sub(1);
         let entry = self.entries.get_mut(place)?;
         if entry.edition != Some(scene.free_spaces.edition) || !entry.region.contains(region) {
+            // A long move will be somewhere else by the next step.
+            if region.size().largest() > 8.0 * margin {
+                return None;
+            }
             *entry =
                 Entry { region: region.grown(margin), edition: Some(scene.free_spaces.edition), ..Entry::default() };
             for static_tree in &scene.sleepers.trees {

@@ -261,7 +261,7 @@ impl<D: Dim> Scene<D> {
             }
             // A shape past the limit is refused before it gets here, unless it has just travelled to such a place.
             let (span, most) = (terrain.span(region), 16 * limits::CELLS_UNDER_SHAPE);
-            if span.count() > most && terrain.excess(region, most).is_some() {
+            if span.may_exceed(most) && terrain.excess(region, most).is_some() {
                 continue;
             }
             terrain.cells_near(

@@ -3,7 +3,7 @@
 use super::contacts::Contact;
 use crate::base::{Dim, Vector};
 use crate::broad_phase::{BroadPhase, proxies_of};
-use crate::contacts::RecordFlags;
+use crate::contacts::{Key, RecordFlags};
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
 
@@ -12,9 +12,12 @@ use crate::store::ColliderFlags;
 pub(super) fn keep_sides<D: Dim>(scene: &Scene<D>, broad_phase: &BroadPhase<D>, contacts: &mut [Contact<D>]) {
     /// The cosine between two normals that are opposite.
     const REVERSED: f32 = -0.99;
+    // Both lists are in order.
+    let mut records = scene.contacts.pairs.live.iter().peekable();
     for contact in contacts.iter_mut().filter(|contact| contact.is_deep()) {
+        while records.next_if(|record| record.key.rank() < contact.key.rank()).is_some() {}
         if contact.both.contains(ColliderFlags::UNDISTURBED)
-            && let Some(last) = scene.contacts.pairs.find_live(contact.key)
+            && let Some(last) = records.peek().filter(|record| record.key.rank() == contact.key.rank())
             && last.flags.contains(RecordFlags::RESOLVED)
             && last.normal.dot(contact.normal) < REVERSED
             && let Some(gap) = broad_phase.gap_along(scene, contact.pair, last.normal)

@@ -94,6 +94,8 @@ pub(super) struct Shock<D: Dim> {
     /// By edge: its latest link. All are `NONE` between searches.
     latest: Vec<u32>,
     chain: Vec<Edge>,
+    /// The normals of the walls behind a chain's first body.
+    backing: Vec<D::Vector>,
     /// After a step's first search, the only bodies that another starts from, and those still to be added to them.
     resumed: Bits,
     flood: Vec<u32>,
@@ -139,7 +141,7 @@ impl<D: Dim> Shock<D> {
     }
 
     fn search(&mut self, walls: &Walls<D>, contacts: &[Contact<D>], shifts: &[D::Vector]) {
-        let Self { graph, links, latest, resumed, .. } = self;
+        let Self { graph, links, latest, resumed, backing, .. } = self;
         links.clear();
         latest.resize(latest.len().max(2 * contacts.len()), NONE);
         // The link's lift is that of the body before it. The links from `unvisited` on are still in the queue.
@@ -150,14 +152,14 @@ impl<D: Dim> Shock<D> {
             let can_move = contact.share != (1 - link.edge.side()) as f32;
             // A jam carries no push over. It is followed again, wedged or not, or it would come and go.
             let was_jammed = link.is_straight && !contact.is_warm_started && contact.gap < -JAMMED * contact.tolerance;
-            if !is_pressed || !can_move || (!was_jammed && is_wedged(link.edge, graph, contacts)) {
+            let before = links.get(*place as usize);
+            let is_known = before.is_some_and(|before| link.lift <= before.lift + contact.tolerance);
+            if !is_pressed || !can_move || is_known || (!was_jammed && is_wedged(link.edge, graph, contacts)) {
                 return;
             }
             if let Some(before) = links.get_mut(*place as usize) {
                 link.visits = before.visits;
-                if link.lift <= before.lift + contact.tolerance {
-                    return;
-                } else if *place as usize >= unvisited {
+                if *place as usize >= unvisited {
                     return *before = link;
                 } else if link.visits == MOST_VISITS {
                     return;
@@ -166,11 +168,17 @@ impl<D: Dim> Shock<D> {
             *place = links.len() as u32;
             links.push(Link { visits: link.visits + 1, ..link });
         };
+        let mut last = NONE;
         for body in walls.touching_bodies(shifts).filter(|&body| resumed.is_empty() || resumed.contains(body)) {
+            if std::mem::replace(&mut last, body) == body {
+                continue;
+            }
+            walls.backing(body, shifts, backing);
             for edge in graph.edges(body) {
                 let (_, axis) = edge.far_end(contacts);
-                if walls.back(body, shifts, -axis, IN_LINE) {
-                    let is_straight = walls.back(body, shifts, -axis, STRAIGHT);
+                let facing = backing.iter().fold(0.0, |most, normal| max(most, -normal.dot(axis)));
+                if facing > IN_LINE {
+                    let is_straight = facing > STRAIGHT;
                     follow(links, 0, Link { edge, parent: NONE, axis, lift: 0.0, is_straight, visits: 0 });
                 }
             }
@@ -180,8 +188,9 @@ impl<D: Dim> Shock<D> {
             let ((body, entry), parent) = (edge.far_end(contacts), visited as u32);
             visited += 1;
             for edge in graph.edges(body) {
-                let (_, normal) = edge.far_end(contacts);
-                if normal.dot(axis) > IN_LINE {
+                let along = contacts[edge.contact()].normal.dot(axis);
+                if [along, -along][edge.side()] > IN_LINE {
+                    let (_, normal) = edge.far_end(contacts);
                     let (lift, is_straight) = (lift * normal.dot(entry), is_straight && normal.dot(axis) > STRAIGHT);
                     follow(links, visited, Link { edge, parent, axis, lift, is_straight, visits: 0 });
                 }

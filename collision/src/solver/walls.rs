@@ -97,12 +97,15 @@ impl<D: Dim> Walls<D> {
         self.constraints.iter().filter(|wall| wall.touches(shifts)).map(|wall| wall.body)
     }
 
-    /// Whether a body touches a wall, or is pressed into a corner, that faces a direction to within a cosine.
-    pub fn back(&self, body: u32, shifts: &[D::Vector], direction: D::Vector, cosine: f32) -> bool {
-        let touched = || self.of(body).filter(|wall| wall.touches(shifts));
-        let sum = touched().fold(D::Vector::ZERO, |sum, wall| sum + wall.plane.contact.normal * wall.accumulated);
-        let mut normals = touched().map(|wall| wall.plane.contact.normal).chain(sum.unit());
-        normals.any(|normal| normal.dot(direction) > cosine)
+    /// Lists the normals of the walls that a body touches, and of the corner that it is pressed into.
+    pub fn backing(&self, body: u32, shifts: &[D::Vector], normals: &mut Vec<D::Vector>) {
+        let mut sum = D::Vector::ZERO;
+        normals.clear();
+        for wall in self.of(body).filter(|wall| wall.touches(shifts)) {
+            normals.push(wall.plane.contact.normal);
+            sum += wall.plane.contact.normal * wall.accumulated;
+        }
+        normals.extend(sum.unit());
     }
 
     /// How far a body can go from its shift before it meets a wall that faces its direction to within a cosine.

@@ -54,16 +54,23 @@ impl<D: Dim> Scenery<'_, D> {
         filters: &mut (u32, u32),
     ) -> Integrated {
         let each = |bodies: u64| Bits::slots_of(0, bodies).map(|body| body as usize);
-        let (mut plain, mut sure, dt) = (0, 0, self.dt);
-        for body in each(members) {
-            let Motion { position, velocity, flags, .. } = motions[body];
-            let (room, to) = (&free_spaces[body].room, position + velocity * dt);
-            plain |= u64::from(flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN) << body;
-            sure |= u64::from(room.holds(position, to)) << body;
+        let (mut sure, dt, free_spaces) = (0, self.dt, &mut free_spaces[..motions.len()]);
+        let is_plain =
+            |motion: &Motion<D>| motion.flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN;
+        let has_room = |motion: &Motion<D>, free_space: &FreeSpace<D>| {
+            is_plain(motion) & free_space.room.holds(motion.position, motion.position + motion.velocity * dt)
+        };
+        if members.count_ones() > 48 {
+            let all = motions.iter().zip(&*free_spaces).rev();
+            sure =
+                members & all.fold(0, |sure, (motion, free_space)| sure << 1 | u64::from(has_room(motion, free_space)));
+        } else {
+            each(members).for_each(|body| sure |= u64::from(has_room(&motions[body], &free_spaces[body])) << body);
         }
-        let mut clear = plain & sure;
-        prefetch(each(plain & !sure).map(|body| self.proxies[motions[body].first as usize].layer));
-        for body in each(plain & !sure) {
+        let unsure = each(members & !sure).fold(0, |all, body| all | u64::from(is_plain(&motions[body])) << body);
+        let mut clear = sure;
+        prefetch(each(unsure).map(|body| self.proxies[motions[body].first as usize].layer));
+        for body in each(unsure) {
             clear |= u64::from(self.look(&motions[body], &mut free_spaces[body])) << body;
         }
         if self.walls.is_some() || !self.terrain_paths.is_empty() {

@@ -255,6 +255,12 @@ impl<D: Dim> ColliderRest<D> {
         }
     }
 
+    /// Something from each place on the heap that holds its shape.
+    #[inline(always)]
+    pub fn ends(&self) -> u32 {
+        u32::from(matches!(self.cached.as_deref(), Some(Cached::Points(_))) & self.shape.as_hull().is_some())
+    }
+
     /// Its shape from the body's position, if the proxy does not hold all of that.
     #[inline(always)]
     pub fn general(&self, proxy: &Proxy<D>) -> Option<&Cached<D>> {

@@ -108,14 +108,19 @@ impl<D: Dim> Cells<D> {
 
     /// Visits, in a fixed order, the chunks with something to meet in them, and the part of the span in each.
     #[inline(always)]
-    pub fn chunks_in(&self, span: Span, unloaded_blocks: bool, mut visit: impl FnMut(&Chunk, Span)) {
-        let span = if unloaded_blocks { span } else { span.within(self.bounds) };
-        if span.is_empty() {
-            return;
+    pub fn chunks_in(&self, mut span: Span, unloaded_blocks: bool, mut visit: impl FnMut(&Chunk, Span)) {
+        let (mut places, mut listed) = (Self::places_of(span), None);
+        let is_one = (0..D::N).all(|axis| places.low[axis] == places.high[axis]);
+        if !is_one {
+            span = if unloaded_blocks { span } else { span.within(self.bounds) };
+            if span.is_empty() {
+                return;
+            }
+            places = Self::places_of(span);
+            if !unloaded_blocks && places.count() > 4 * self.chunks.len() as u64 + 4096 {
+                listed = Some(self.stored(places));
+            }
         }
-        let places = Self::places_of(span);
-        let listed =
-            (!unloaded_blocks && places.count() > 4 * self.chunks.len() as u64 + 4096).then(|| self.stored(places));
         let (mut next, mut index) = (places.low, 0);
         loop {
             let (place, chunk) = match &listed {
@@ -124,7 +129,10 @@ impl<D: Dim> Cells<D> {
                 _ => return,
             };
             if chunk.matters(unloaded_blocks) {
-                visit(chunk, span.within(Self::span_of(place)));
+                visit(chunk, if is_one { span } else { span.within(Self::span_of(place)) });
+            }
+            if is_one {
+                return;
             }
             (next[0], index) = (next[0] + 1, index + 1);
             for axis in 0..2 {

@@ -19,6 +19,12 @@ impl Value {
         kind.map_or(Self::EMPTY, |kind| Self(kind.0 + 2))
     }
 
+    /// Whether the cell can be met.
+    #[inline(always)]
+    pub fn matters(self, unloaded_blocks: bool) -> bool {
+        self > Self::EMPTY || (unloaded_blocks && self == Self::UNLOADED)
+    }
+
     #[inline(always)]
     pub fn kind(self) -> Option<KindId> {
         self.0.checked_sub(2).map(KindId)
@@ -83,16 +89,16 @@ impl Chunk {
         }
     }
 
-    /// Whether any of a row of cells has a kind.
+    /// Whether any of a row of cells can be met.
     #[inline(always)]
-    pub fn any_filled(&self, first: usize, length: usize) -> bool {
+    pub fn any_matters(&self, first: usize, length: usize, unloaded_blocks: bool) -> bool {
         // Eight at a time. The bytes of a cell with no kind are 0 and 1.
-        if let (Store::Narrow(values), 1..=8) = (&self.store, length)
+        if let (Store::Narrow(values), 1..=8, false) = (&self.store, length, unloaded_blocks)
             && let Some(eight) = values.get(first..).and_then(<[u8]>::first_chunk)
         {
             return (u64::from_le_bytes(*eight) & 0xfefe_fefe_fefe_fefe) << (64 - 8 * length) != 0;
         }
-        (first..first + length).any(|index| self.get(index) > Value::EMPTY)
+        (first..first + length).any(|index| self.get(index).matters(unloaded_blocks))
     }
 
     pub fn set(&mut self, index: usize, value: Value) {

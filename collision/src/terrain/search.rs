@@ -99,16 +99,10 @@ impl<D: Dim> Terrain<D> {
     #[inline]
     pub(crate) fn any_near(&self, span: Span) -> bool {
         let (span, mut found) = (span.plus(self.kinds.overhang.reversed()), false);
-        let place = Cells::<D>::place_of(span.low);
-        if self.unloaded_blocks() || span.is_empty() || place != Cells::<D>::place_of(span.high) {
-            self.cells_of(span, |_, _| found = true);
-        } else if let chunk = self.cells.chunk(place)
-            && chunk.matters(false)
-        {
-            let rows = Span { high: [span.low[0], span.high[1], span.high[2]], ..span };
-            let length = (span.high[0] - span.low[0] + 1) as usize;
-            rows.each(|first| found |= chunk.any_filled(Cells::<D>::index_of(first), length));
-        }
+        let blocks = self.unloaded_blocks();
+        self.cells.chunks_in(span, blocks, |chunk, span| {
+            span.each_row(|first, length| found |= chunk.any_matters(Cells::<D>::index_of(first), length, blocks));
+        });
         found
     }
 
@@ -138,7 +132,7 @@ impl<D: Dim> Terrain<D> {
                     #[inline(always)]
                     |cell| {
                         let value = chunk.get(Cells::<D>::index_of(cell));
-                        if value > Value::EMPTY || (blocks && value == Value::UNLOADED) {
+                        if value.matters(blocks) {
                             visit(cell, value);
                         }
                     },
@@ -150,7 +144,7 @@ impl<D: Dim> Terrain<D> {
     /// Visits the parts of a cell, which is not empty, with their numbers.
     #[inline(always)]
     pub(crate) fn profiles(&self, value: Value, mut visit: impl FnMut(usize, &Profile<D>)) {
-        let unloaded = [Profile {
+        let unloaded = || Profile {
             bounds: Aabb { min: D::Vector::ZERO, max: D::Vector::ONE },
             is_box: true,
             solid: true,
@@ -159,8 +153,11 @@ impl<D: Dim> Terrain<D> {
             layer: u32::MAX,
             mask: u32::MAX,
             one_way: None,
-        }];
-        let profiles = value.kind().map_or(&unloaded[..], |kind| &self.kinds.entries[usize::from(kind.0)].profiles);
+        };
+        let profiles = match value.kind() {
+            Some(kind) => &self.kinds.entries[usize::from(kind.0)].profiles[..],
+            None => &[unloaded()][..],
+        };
         for (index, profile) in profiles.iter().enumerate() {
             visit(index, profile);
         }

@@ -76,6 +76,23 @@ impl Span {
         }
     }
 
+    /// False only if it has at most this many cells. It is quicker than counting.
+    #[inline(always)]
+    pub fn may_exceed(&self, cells: u64) -> bool {
+        let lengths = (0..3).fold(0, |all, i| all | self.high[i].wrapping_sub(self.low[i]) as u32);
+        lengths >> (cells.ilog2() / 3) != 0
+    }
+
+    /// Visits the first cell and the length of every row along x.
+    #[inline(always)]
+    pub fn each_row(&self, mut visit: impl FnMut(Coords, usize)) {
+        let length = (self.high[0] + 1 - self.low[0]).max(0) as usize;
+        Self { high: [self.low[0], self.high[1], self.high[2]], ..*self }.each(
+            #[inline(always)]
+            |first| visit(first, length),
+        );
+    }
+
     /// Visits every cell, x fastest.
     #[inline(always)]
     pub fn each(&self, mut visit: impl FnMut(Coords)) {

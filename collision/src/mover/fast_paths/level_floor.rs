@@ -34,19 +34,20 @@ impl<D: Dim> FastPath<'_, D> {
     ) -> Option<FastMove<D>> {
         let (scene, from, up, axis) = (self.scene, self.from, settings.up, settings.axis?);
         let may_ride = matches!(state.ground, Some(Surface { target: Target::Collider(_), .. }));
-        if settings.edge_guard | state.dropping | may_ride | (settings.snap > self.bounds.size().largest()) {
+        if settings.edge_guard | state.dropping | may_ride {
             return None;
         }
         let tolerance = self.tolerance.touch;
-        let region = self.bounds.moved(from).swept(self.delta).swept(up * -settings.snap).grown(3.0 * tolerance);
+        let (rise, rises, level) = (self.delta.dot(up), settings.rises(self.delta), settings.level_part(self.delta));
+        // It ends on the floor or has left the ground, so nothing that a snap would reach matters.
+        let region = self.bounds.moved(from).swept(self.delta).grown(3.0 * tolerance);
         let meets = |layer, mask| scene.settings.masks.pair(self.filter(), (layer, mask));
         if scene.meets_moving_wall(&region) || scene.sleepers.any(&region, &scene.proxies, meets) {
             return None;
         }
-        let (rise, rises, level) = (self.delta.dot(up), settings.rises(self.delta), settings.level_part(self.delta));
         let (level, first) = (level.unwrap_or_default(), findings.cells.len());
         let floor = self.find_floor(&region, (up, axis), (level, max(-rise, 0.0)), findings);
-        if floor.count == 0 {
+        if floor.count == 0 && (rises || !state.grounded()) {
             let middle = if rises || rise < 0.0 { from + up * rise } else { from };
             let mut waypoint = [(0.0, middle)];
             if !scene.swept.is_empty() {
@@ -95,6 +96,9 @@ impl<D: Dim> FastPath<'_, D> {
             #[inline(always)]
             |fixture, placed| {
                 floor.count += 1;
+                if floor.is_uneven {
+                    return;
+                }
                 let PlacedShape::Convex(Convex { core: Core::Aligned(core), radius: 0.0 }) = placed else {
                     return floor.is_uneven = true;
                 };
@@ -109,6 +113,9 @@ impl<D: Dim> FastPath<'_, D> {
                     & scene.settings.masks.moves(self.filter(), fixture.filter);
                 floor.is_uneven |=
                     !blocks | fixture.conveys | (height != 0.0) | (before.abs() <= margin) | (after.abs() <= margin);
+                if floor.is_uneven | ((before > 0.0) & (after > 0.0)) {
+                    return;
+                }
                 let is_start = !floor.starts_on_one & (before < 0.0);
                 floor.starts_on_one |= is_start;
                 if after < 0.0
