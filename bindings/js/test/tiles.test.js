@@ -156,3 +156,15 @@ test(
     }
   },
 );
+
+test("a conveyor tile carries a character", () => {
+  const world = new World();
+  const map = new Tilemap(world, { rules: { 3: SOLID } });
+  map.fill({ tile: 3, from: [0, -1], to: [9, -1] });
+  map.setSurfaceVelocity(3, { x: 2, y: 0 });
+  const colliders = [{ shape: { box: [0.6, 1] }, response: "solid" }];
+  const rider = world.insert({ position: [5, 0.5], mass: 1, velocity: [0, -1], character: {}, colliders });
+  world.step(0);
+  world.step(0.5);
+  near(rider.position, [6, 0.5]);
+});

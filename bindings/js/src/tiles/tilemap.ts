@@ -46,6 +46,12 @@ export class Tilemap {
     this.change("set_tile_name", this.terrain.args().count(id, "a tile's id").text(name, "name"));
   }
 
+  /** Makes a tile a conveyor, whatever its rule. Where the tile is flipped, so is the velocity. */
+  setSurfaceVelocity(id: number, velocity: VectorInput<2>): void {
+    const args = this.terrain.args().count(id, "a tile's id");
+    this.change("set_tile_surface_velocity", args.vector(velocity, "velocity"));
+  }
+
   /** The tile in a cell. */
   get(cell: VectorInput<2>): Tile | null {
     const reply = this.terrain.link.ask("tile", this.terrain.args().cell(cell, "cell"));

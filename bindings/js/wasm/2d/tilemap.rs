@@ -4,7 +4,7 @@ use jostle::{Part, Result, TerrainId, World2};
 use jostle_tilemap::{Collision, Tile, Tilemap};
 use wasm_bindgen::prelude::*;
 
-use crate::dim::{Cell, D};
+use crate::dim::{Cell, D, Vector};
 use crate::shared::Engine;
 use crate::shared::terrain::{Chunk, place};
 use crate::shared::wire::{Read, Reply, arguments, call, refuse, reply, reply_with};
@@ -43,6 +43,10 @@ impl Engine {
 
     pub fn set_tile_name(&mut self) -> Reply {
         self.edit_tilemap(|map, world, (id, name): (_, String)| map.set_name(world, id, &name))
+    }
+
+    pub fn set_tile_surface_velocity(&mut self) -> Reply {
+        self.edit_tilemap(|map, world, (id, velocity): (_, Vector)| map.set_surface_velocity(world, id, velocity))
     }
 
     pub fn tile(&self) -> Reply {
