@@ -39,6 +39,22 @@ impl Bits {
         }
     }
 
+    /// Adds many members, all below a number of slots, with no branch on each.
+    #[inline]
+    pub fn insert_all(&mut self, slots: usize, members: impl Iterator<Item = u32>) {
+        self.reserve(slots);
+        members.for_each(|slot| self.words[slot as usize / 64] |= 1 << (slot % 64));
+        (self.len, self.used) = (self.words.iter().map(|word| word.count_ones() as usize).sum(), 0..self.words.len());
+    }
+
+    /// It costs what the members span, and keeps its memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.clear();
+        self.reserve(other.words.len() * 64);
+        self.words[other.words()].copy_from_slice(&other.words[other.words()]);
+        (self.len, self.used) = (other.len, other.used.clone());
+    }
+
     pub fn clear(&mut self) {
         if self.len > 0 {
             self.words[self.used.clone()].fill(0);

@@ -25,7 +25,13 @@ impl<L: Lists> Shared<L> {
     /// Runs a loop over `count` indices, which adds to `lists`.
     #[inline]
     pub fn run(&mut self, count: usize, lists: &mut L, work: impl Fn(Range<usize>, &mut L) + Sync) {
-        let stretches = stretches(count);
+        self.run_costly(count, 1, lists, work);
+    }
+
+    /// The same, where an index takes as long as so many tests of two balls.
+    #[inline]
+    pub fn run_costly(&mut self, count: usize, cost: usize, lists: &mut L, work: impl Fn(Range<usize>, &mut L) + Sync) {
+        let stretches = stretches(count.saturating_mul(cost));
         self.0.resize_with(self.0.len().max(stretches - 1), L::default);
         let later = &mut self.0[..stretches - 1];
         let stretch = |index: usize| {
@@ -33,6 +39,10 @@ impl<L: Lists> Shared<L> {
         };
         each(lists, later, &|index, lists| work(stretch(index), lists));
         later.iter_mut().for_each(|later| lists.join(later));
+    }
+
+    pub fn each_mut(&mut self) -> impl Iterator<Item = &mut L> {
+        self.0.iter_mut()
     }
 }
 

@@ -1,5 +1,7 @@
 //! The few small numbers that decide what touches, so that no two phases can disagree.
 
+use wide::f32x4;
+
 use super::{max, min};
 
 /// Rounding, as a share of the largest number in a sum: about eight float spacings.
@@ -43,6 +45,12 @@ impl Tolerance {
 #[inline(always)]
 pub(crate) fn touch(setting: f32, max_abs: f32) -> f32 {
     max(setting, 4.0 * f32::EPSILON * max_abs)
+}
+
+/// The same for four.
+#[inline(always)]
+pub(crate) fn touches(setting: f32, max_abs: f32x4) -> f32x4 {
+    (max_abs * (4.0 * f32::EPSILON)).fast_max(f32x4::splat(setting))
 }
 
 /// A normal is on the front of a one-way thing if it has more than this along the facing. The sides of a box do not.

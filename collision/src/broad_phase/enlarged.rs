@@ -115,5 +115,6 @@ impl<D: Dim> BroadPhase<D> {
         pairs.sort_unstable();
         self.drop_ignored(scene);
         self.pair_count += self.pairs.len();
+        self.shapes.extend(scene, &self.listed, &self.pairs);
     }
 }

@@ -28,15 +28,20 @@ pub(crate) struct Entries<D: Dim> {
 
 impl<D: Dim> Entries<D> {
     pub fn begin_step(&mut self, bodies: usize, dt: f32) {
-        self.listed.clear();
-        self.listed.reserve(bodies);
         self.starts.resize(bodies, D::Vector::ZERO);
         self.dt = dt;
     }
 
+    /// Call it once the bodies have moved, with those that were given a start.
+    pub fn end_moves(&mut self, are_wanted: bool, listed: &Bits) {
+        self.are_wanted = are_wanted;
+        if are_wanted {
+            self.listed.copy_from(listed);
+        }
+    }
+
     #[inline]
     pub fn set_start(&mut self, body: u32, start: D::Vector) {
-        self.listed.set(body, true);
         self.starts[body as usize] = start;
     }
 

@@ -8,6 +8,7 @@ mod entry;
 mod pair;
 mod proxies;
 mod separation;
+mod shapes;
 
 use std::ops::ControlFlow;
 
@@ -17,8 +18,8 @@ use pair::{SortedPairs, pair_of};
 use proxies::Proxies;
 pub(crate) use proxies::{AwakeProxy, Tag, WallFlags};
 
-use crate::base::Dim;
 use crate::base::threads::Shared;
+use crate::base::{Dim, inlined};
 use crate::scene::Scene;
 use crate::spatial::{Grid, Thinning};
 
@@ -30,6 +31,7 @@ pub(crate) fn pair_budget(colliders: usize) -> usize {
 #[derive(Default)]
 pub(crate) struct BroadPhase<D: Dim> {
     pub listed: Proxies<D>,
+    pub shapes: shapes::Shapes<D>,
     listing: Shared<Proxies<D>>,
     /// The pairs last found, and how many have been in the whole step.
     pub pairs: Vec<Pair>,
@@ -56,27 +58,33 @@ impl<D: Dim> BroadPhase<D> {
         self.dt = dt;
         let Self { listed: Proxies { proxies, boxes, .. }, grid, pairs, .. } = self;
         let is_aloof = |index: usize| aloof.is_some_and(|aloof| proxies[index].tag.filter == aloof);
-        let add = |pairs: &mut Vec<Pair>, a: u32, b: u32| {
-            if all_pair || proxies[a as usize].tag.pairs_with(&proxies[b as usize].tag, masks) {
-                pairs.push(pair_of(a, b));
-            }
-        };
+        let add = inlined(
+            #[inline(always)]
+            |pairs: &mut Vec<Pair>, a: u32, b: u32| {
+                if all_pair || proxies[a as usize].tag.pairs_with(&proxies[b as usize].tag, masks) {
+                    pairs.push(pair_of(a, b));
+                }
+            },
+        );
         grid.rebuild(boxes, is_aloof);
         pairs.clear();
         let budget = pair_budget(proxies.len());
-        self.shared.run(proxies.len(), pairs, |places, pairs| {
+        let is_heaped = all_pair && grid.surely_has_more_pairs(budget);
+        self.shared.run(if is_heaped { 0 } else { proxies.len() }, pairs, |places, pairs| {
             let _ = grid.pairs(places, usize::MAX, |a, b| {
                 add(pairs, a, b);
                 if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
         });
-        if pairs.len() > budget {
+        if is_heaped || pairs.len() > budget {
             self.is_overcrowded = true;
             pairs.clear();
             self.thinning.pairs(grid, boxes, is_aloof, |a, b| add(pairs, a, b));
         }
         self.drop_ignored(scene);
         self.sort_pairs();
+        self.shapes.clear();
+        self.shapes.extend(scene, &self.listed, &self.pairs);
     }
 
     fn drop_ignored(&mut self, scene: &Scene<D>) {

@@ -34,14 +34,19 @@ impl Lists for SortedPairs {
 impl SortedPairs {
     /// Takes the pairs whose first proxy is in a range, in order: a counting sort by the second, and then by the first.
     pub fn fill(&mut self, all: &[Pair], firsts: Range<usize>, proxies: usize) {
-        let mut count = 0;
-        self.pairs.resize(all.len(), 0);
-        for &pair in all {
-            self.pairs[count] = pair;
-            count += usize::from(proxies_of(pair)[0].wrapping_sub(firsts.start) < firsts.len());
+        if firsts.len() == proxies {
+            self.pairs.clear();
+            self.pairs.extend_from_slice(all);
+        } else {
+            let mut count = 0;
+            self.pairs.resize(all.len(), 0);
+            for &pair in all {
+                self.pairs[count] = pair;
+                count += usize::from(proxies_of(pair)[0].wrapping_sub(firsts.start) < firsts.len());
+            }
+            self.pairs.truncate(count);
         }
-        self.pairs.truncate(count);
-        self.by_second.resize(count, 0);
+        self.by_second.resize(self.pairs.len(), 0);
         self.places.clear();
         self.places.resize(proxies - firsts.start, [0; 2]);
         let own = |pair: Pair| proxies_of(pair).map(|proxy| proxy - firsts.start);

@@ -3,15 +3,11 @@
 use std::ops::Range;
 
 use crate::base::threads::{Lists, Shared, together};
-use crate::base::{Aabb, Bits, Dim, VectorOps, prefetch};
+use crate::base::{Aabb, Bits, Dim, VectorOps};
 use crate::contacts::RecordFlags;
 use crate::scene::Scene;
-use crate::store::{BodyFlags, Cached, ColliderFlags, NONE, Proxy};
+use crate::store::{BodyFlags, ColliderFlags, NONE, Proxy};
 use crate::types::Masks;
-
-/// With fewer proxies than this, or fewer general shapes, all are in the cache.
-pub(super) const MANY_PROXIES: usize = 16_384;
-pub(super) const MANY_SHAPES: usize = 1024;
 
 /// What decides whether two colliders are a pair.
 #[derive(Clone, Copy)]
@@ -71,11 +67,6 @@ pub(crate) struct AwakeProxy<D: Dim> {
 }
 
 impl<D: Dim> AwakeProxy<D> {
-    #[inline(always)]
-    pub fn thickness(&self) -> f32 {
-        self.core.size().smallest() + 2.0 * self.radius
-    }
-
     /// Something from each cache line that it lies in.
     #[inline(always)]
     pub fn ends(&self) -> u32 {
@@ -86,18 +77,14 @@ impl<D: Dim> AwakeProxy<D> {
 #[derive(Default)]
 pub(crate) struct Proxies<D: Dim> {
     pub proxies: Vec<AwakeProxy<D>>,
-    /// By proxy, up to the last general one: its shape in its place.
-    pub shapes: Vec<Option<Cached<D>>>,
-    /// The general proxies whose shapes are still to be listed.
-    general: Vec<u32>,
     /// By proxy: all that it can reach while its body keeps within its margin.
     pub boxes: Vec<Aabb<D>>,
     /// By solver body: how far the body may be pushed before its neighbours are looked for again.
     pub margins: Vec<f32>,
     /// The proxies whose bodies may be within reach of walls.
     pub near_walls: Vec<u32>,
-    /// The proxies whose shapes have several parts.
-    pub concave: Bits,
+    /// How many have general shapes.
+    pub general: usize,
     /// Whether any body has several colliders.
     pub has_followers: bool,
     /// Whether two proxies differ in what they can pair with.
@@ -116,12 +103,7 @@ impl<D: Dim> Lists for Proxies<D> {
             .is_some_and(|(ours, theirs)| !ours.tag.is_like(&theirs.tag));
         self.varied |= differs | std::mem::take(&mut later.varied);
         self.has_followers |= std::mem::take(&mut later.has_followers);
-        if !later.shapes.is_empty() {
-            self.shapes.resize(first, None);
-            self.shapes.append(&mut later.shapes);
-        }
-        later.concave.iter().for_each(|proxy| self.concave.set(proxy + first as u32, true));
-        later.concave.clear();
+        self.general += std::mem::take(&mut later.general);
         self.near_walls.extend(later.near_walls.drain(..).map(|proxy| proxy + first as u32));
         together(
             later.proxies.len(),
@@ -176,11 +158,9 @@ impl<D: Dim> Proxies<D> {
     ) {
         self.proxies.clear();
         self.near_walls.clear();
-        self.shapes.clear();
-        self.concave.clear();
         self.boxes.clear();
         self.margins.clear();
-        (self.has_followers, self.varied) = (false, false);
+        (self.has_followers, self.varied, self.general) = Default::default();
         let slots = scene.awake_slots(filters);
         shared.run(slots.len(), self, |stretch, lists| {
             let stretch = slots.start + stretch.start..slots.start + stretch.end;
@@ -190,7 +170,6 @@ impl<D: Dim> Proxies<D> {
                 #[inline(always)]
                 |collider, proxy| lists.add(scene, collider, proxy, wall_flags, dt),
             );
-            lists.add_shapes(scene);
         });
         if self.has_followers {
             self.choose_solver_bodies(scene);
@@ -209,9 +188,7 @@ impl<D: Dim> Proxies<D> {
         let (core, radius, margin) = (proxy.core.moved(motion.position), proxy.radius, motion.margin(dt));
         self.boxes.push(core.grown(radius + margin + scene.settings.tolerance_in(&core.grown(radius))));
         self.margins.push(margin);
-        if proxy.is(ColliderFlags::GENERAL) {
-            self.general.push(self.proxies.len() as u32);
-        }
+        self.general += usize::from(proxy.is(ColliderFlags::GENERAL));
         let mut yields = proxy.is(ColliderFlags::SOLID);
         if near_walls.contains(proxy.body) {
             self.near_walls.push(self.proxies.len() as u32);
@@ -219,28 +196,6 @@ impl<D: Dim> Proxies<D> {
         }
         let mass = if yields { motion.mass } else { 0.0 };
         self.proxies.push(AwakeProxy { core, radius, mass, collider, solver_body: self.proxies.len() as u32, tag });
-    }
-
-    /// Each shape is elsewhere on the heap, so they are fetched many at a time.
-    #[inline(never)]
-    fn add_shapes(&mut self, scene: &Scene<D>) {
-        let Self { proxies, general, shapes, concave, .. } = self;
-        let collider = |index: u32| proxies[index as usize].collider as usize;
-        shapes.resize(general.last().map_or(shapes.len(), |&last| last as usize + 1), None);
-        for group in general.chunks(64) {
-            if general.len() > MANY_SHAPES {
-                prefetch(group.iter().map(|&index| scene.colliders[collider(index)].ends()));
-            }
-            for &index in group {
-                let (rest, proxy) = (&scene.colliders[collider(index)], &scene.proxies[collider(index)]);
-                let Some(shape) = rest.general(proxy) else { continue };
-                shapes[index as usize] = Some(shape.moved(scene.motions[proxy.body as usize].position));
-                if matches!(shape, Cached::Points(_)) && rest.shape.as_hull().is_none() {
-                    concave.set(index, true);
-                }
-            }
-        }
-        general.clear();
     }
 
     /// A body's first proxy stands for all the others in the solver.

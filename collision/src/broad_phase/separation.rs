@@ -1,9 +1,8 @@
 //! Exact tests of a pair of proxies, by the quickest way that their shapes allow.
 
-use super::proxies::{MANY_PROXIES, MANY_SHAPES};
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
-use crate::base::{Dim, Vector, VectorOps, prefetch};
-use crate::geometry::{Convex, Core, Hull, Separation, aligned, separation};
+use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, prefetch};
+use crate::geometry::{Convex, Core, Edges, Hull, Separation, aligned, separation};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
 use crate::store::{Cached, ColliderFlags};
@@ -19,17 +18,19 @@ impl<D: Dim> BroadPhase<D> {
     #[inline(always)]
     pub fn prefetch(&self, scene: &Scene<D>, pairs: &[Pair]) {
         let seconds = || pairs.iter().map(|&pair| &self.listed.proxies[proxies_of(pair)[1]]);
-        if self.listed.proxies.len() > MANY_PROXIES {
+        if self.listed.proxies.len() > FITS_IN_CACHE {
             prefetch(seconds().map(AwakeProxy::ends));
         }
-        if self.listed.shapes.len() > MANY_SHAPES {
-            let hulls = seconds().map(|proxy| scene.colliders[proxy.collider as usize].shape.as_hull());
-            prefetch(hulls.map(|hull| hull.map_or(0, Hull::ends)));
+        if self.shapes.are_many() && D::N == 2 {
+            prefetch(pairs.iter().map(|&pair| self.shapes.edges(proxies_of(pair)[1]).map_or(0, Edges::ends)));
+        } else if self.shapes.are_many() {
+            let hull = |proxy: &AwakeProxy<D>| scene.colliders[proxy.collider as usize].shape.as_hull();
+            prefetch(pairs.iter().flat_map(|&pair| self.proxies(pair)).map(|proxy| hull(proxy).map_or(0, Hull::ends)));
         }
     }
 
     pub fn has_concave_side(&self, pair: Pair) -> bool {
-        proxies_of(pair).iter().any(|&proxy| self.listed.concave.contains(proxy as u32))
+        proxies_of(pair).iter().any(|&proxy| self.shapes.concave.contains(proxy as u32))
     }
 
     /// The gap between a pair along a unit direction, if both are convex.
@@ -61,16 +62,23 @@ impl<D: Dim> BroadPhase<D> {
     fn general_separation(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
         let [a, b] = self.proxies(pair);
         let a_is_older = || scene.creation_index(a.collider) < scene.creation_index(b.collider);
-        let shapes = proxies_of(pair).map(|index| self.listed.shapes.get(index).and_then(Option::as_ref));
+        let range = self.listed.margins[a.solver_body as usize]
+            + self.listed.margins[b.solver_body as usize]
+            + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core));
+        let [first, second] = proxies_of(pair);
+        if D::N == 2
+            && let Some((of_a, of_b)) = self.shapes.edges(first).zip(self.shapes.edges(second))
+            && let Some(found) = of_a.separation(shift, of_b, range)
+        {
+            return found;
+        }
+        let shapes = [self.shapes.get(first), self.shapes.get(second)];
         // Age only settles ties, which need the two to be level on some axis.
         if let [Some(Cached::Convex(of_a)), Some(Cached::Convex(of_b))] = shapes
             && D::Vector::all(|i| a.core.center()[i] + shift[i] != b.core.center()[i])
         {
             return separation(of_a, shift, of_b);
         }
-        let range = self.listed.margins[a.solver_body as usize]
-            + self.listed.margins[b.solver_body as usize]
-            + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core));
         let placed = |shape: Option<&Cached<D>>, proxy: &AwakeProxy<D>| match shape {
             Some(shape) => shape.placed(&scene.colliders[proxy.collider as usize].shape),
             None => PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core), radius: proxy.radius }),

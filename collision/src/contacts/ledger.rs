@@ -158,9 +158,13 @@ fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<
         sorted.extend_from_slice(extra);
         for (before, record) in extra.iter().enumerate().rev() {
             let rank = record.key.rank();
-            let place = sorted[..unplaced].partition_point(|other| other.key.rank() <= rank);
+            // Contacts with walls mostly come in runs, with nothing to make way between them.
+            let mut place = unplaced;
+            if sorted[..unplaced].last().is_some_and(|last| last.key.rank() > rank) {
+                place = sorted[..unplaced].partition_point(|other| other.key.rank() <= rank);
+                sorted.copy_within(place..unplaced, place + before + 1);
+            }
             repeats |= place > 0 && sorted[place - 1].key.rank() == rank;
-            sorted.copy_within(place..unplaced, place + before + 1);
             (sorted[place + before], unplaced) = (*record, place);
         }
     }

@@ -53,7 +53,7 @@ impl RecordFlags {
     #[inline(always)]
     pub fn sides(masks: Masks, [a, b]: [(u32, u32, bool); 2]) -> Self {
         let sees = |own: (u32, u32, bool), other: (u32, u32, bool)| {
-            let sees = (masks == Masks::Mutual) | (own.1 & other.0 != 0);
+            let sees = masks == Masks::Mutual || own.1 & other.0 != 0;
             Self::SEES.when(sees) | Self::TOLD.when(sees & own.2)
         };
         sees(a, b) | sees(b, a).of(1)

@@ -1,7 +1,12 @@
 //! One closed form for balls, upright capsules and unrotated boxes, which are all rounded boxes along the axes.
 
+use wide::f32x4;
+
 use super::Separation;
-use crate::base::{Aabb, Dim, Vector, VectorOps, max};
+use crate::base::{Aabb, Dim, Vector, VectorOps, Wide, max};
+
+/// Two cores have a normal between them if the square of their distance is above this.
+const APART: f32 = 1e-30;
 
 /// All the points within `radius` of a box along the axes. Its methods are those of any convex shape, made inline.
 #[derive(Clone, Copy)]
@@ -13,7 +18,14 @@ pub(crate) struct Rounded<D: Dim> {
 impl<D: Dim> Rounded<D> {
     #[inline(always)]
     pub fn separation(&self, shift: D::Vector, other: &Self) -> Separation<D> {
-        let found = aligned(&self.core, self.radius, &other.core.moved(-shift), other.radius, || 1.0);
+        self.separation_or(shift, other, || false)
+    }
+
+    /// The same, but on a tie the other is on the negative side if it `is_first`.
+    #[inline(always)]
+    pub fn separation_or(&self, shift: D::Vector, other: &Self, is_first: impl FnOnce() -> bool) -> Separation<D> {
+        let tie = || if is_first() { -1.0 } else { 1.0 };
+        let found = aligned(&self.core, self.radius, &other.core.moved(-shift), other.radius, tie);
         Separation { point: found.point + shift, ..found }
     }
 
@@ -37,7 +49,7 @@ pub(crate) fn aligned<D: Dim>(
     let (ahead, behind) = (b.min - a.max, a.min - b.max);
     let apart = ahead.max(D::Vector::ZERO) - behind.max(D::Vector::ZERO);
     let squared = apart.dot(apart);
-    let (gap, normal) = if squared > 1e-30 {
+    let (gap, normal) = if squared > APART {
         let distance = squared.sqrt();
         (distance, apart / distance)
     } else {
@@ -48,4 +60,55 @@ pub(crate) fn aligned<D: Dim>(
     };
     let middle = (a.min.max(b.min) + a.max.min(b.max)) * 0.5;
     Separation { gap: gap - (radius_a + radius_b), normal, point: middle + normal * ((radius_a - radius_b) * 0.5) }
+}
+
+/// Four rounded boxes, one in each lane.
+pub(crate) struct FourRounded<D: Dim> {
+    pub min: Wide<D>,
+    pub max: Wide<D>,
+    pub radius: f32x4,
+}
+
+/// Four separations, one in each lane.
+pub(crate) struct FourSeparations<D: Dim> {
+    pub gap: f32x4,
+    pub normal: Wide<D>,
+    pub point: Wide<D>,
+}
+
+impl<D: Dim> FourSeparations<D> {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Separation<D> {
+        Separation { gap: self.gap.as_array()[lane], normal: self.normal.get(lane), point: self.point.get(lane) }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, found: Separation<D>) {
+        self.gap.as_mut_array()[lane] = found.gap;
+        self.normal.set(lane, found.normal);
+        self.point.set(lane, found.point);
+    }
+}
+
+impl<D: Dim> FourRounded<D> {
+    /// The width of each where it is narrowest.
+    #[inline(always)]
+    pub fn thickness(&self) -> f32x4 {
+        (self.max - self.min).smallest() + self.radius * 2.0
+    }
+
+    /// What [`aligned`] gives, and a bit for each lane where that holds: those whose cores do not touch.
+    #[inline(always)]
+    pub fn separations(&self, other: &Self) -> (FourSeparations<D>, u32) {
+        let zero = Wide::splat(D::Vector::ZERO);
+        let (ahead, behind) = (other.min - self.max, self.min - other.max);
+        // Platforms differ in which zero is the greater, and adding one leaves only the positive.
+        let apart = ahead.zip(zero, f32x4::fast_max) - behind.zip(zero, f32x4::fast_max) + zero;
+        let (squared, half) = (apart.dot(apart), f32x4::splat(0.5));
+        let (distance, are_apart) = (squared.sqrt(), squared.simd_gt(f32x4::splat(APART)).to_bitmask());
+        let (gap, normal) = (distance - (self.radius + other.radius), apart.zip(apart, |along, _| along / distance));
+        let middle = (self.min.zip(other.min, f32x4::fast_max) + self.max.zip(other.max, f32x4::fast_min)) * half;
+        let point = middle + normal * ((self.radius - other.radius) * half) + zero;
+        (FourSeparations { gap, normal, point }, are_apart)
+    }
 }

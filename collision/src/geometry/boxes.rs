@@ -1,9 +1,11 @@
-//! Closed forms for rotated boxes: against a ball or a capsule, and against another box.
+//! Closed forms for rotated boxes: against a ball or a capsule, against another box, and a face against any shape.
 
 use glam::DVec3;
 
 use super::segments::{Segment, fraction};
+use super::support::Support;
 use super::{Between, Convex, Core, TOUCHING};
+use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, VectorOps};
 
 /// A box with unit axes. In 2D its third axis is z, and it has no size there.
@@ -65,6 +67,19 @@ impl Oriented {
         (found.gap > TOUCHING * (self.half + segment.line.abs()).element_sum()).then_some(found)
     }
 
+    /// The separation of a core, if the point of it that comes lowest over a face is nearer to that than to any other.
+    fn by_face<D: Dim>(&self, other: &Support<D>) -> Option<Between> {
+        let middle = self.local(other.middle() - self.center);
+        let axis = (middle.abs() - self.half).max_position();
+        let (side, normal) = (middle[axis].signum(), self.axes[axis] * middle[axis].signum());
+        let lowest = other.toward(-normal);
+        let local = self.local(lowest - self.center);
+        let (gap, mut room) = (local[axis] * side - self.half[axis], self.half - local.abs());
+        room[axis] = self.half[axis] + local[axis] * side;
+        let is_clear = room.min_element() > larger(-gap, 0.0) + f64::from(ROUNDING) * self.half.min_element();
+        is_clear.then_some(Between { gap, normal, on_a: lowest - normal * gap })
+    }
+
     /// The fraction of the way along a segment that is nearest, or the middle of the stretch that is. The squared
     /// distance has a slope that rises, and is linear between the points at which the segment passes a face's plane.
     #[inline(always)]
@@ -104,6 +119,17 @@ impl Oriented {
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
     let (of_a, of_b) = (Oriented::of(a, shift)?, Oriented::of(b, DVec3::ZERO)?);
     (a.radius + b.radius == 0.0).then(|| two_boxes::<D>(&of_a, &of_b))
+}
+
+/// The separation of a box in 3D and a hull or a cylinder that is squarely over one of its faces, as on a floor.
+#[inline(never)]
+pub(super) fn over_face<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
+    let is_costly = |shape: &Convex<D>| matches!(shape.core, Core::Hull { .. } | Core::Cylinder { .. });
+    match (is_costly(a), is_costly(b)) {
+        (true, false) => Oriented::of(b, DVec3::ZERO)?.by_face(&Support::new(a, shift)).map(Between::flipped),
+        (false, true) => Oriented::of(a, shift)?.by_face(&Support::new(b, DVec3::ZERO)),
+        _ => None,
+    }
 }
 
 /// `axis` or its reverse, whichever points along `offset`. On a tie, the one whose first component has `tie`'s sign.

@@ -38,8 +38,20 @@ pub(crate) fn impact<D: Dim>(
 ) -> Option<Impact<D>> {
     match (mover.as_box(), obstacle.as_box()) {
         (Some(a), Some(b)) => box_impact(a, motion, &b.moved(-from), skin),
+        _ if mover.is_aligned() && obstacle.is_aligned() => rounded_impact(mover, from, motion, obstacle, skin),
         _ => general_impact(mover, from, motion, obstacle, skin),
     }
+}
+
+#[inline(never)]
+fn rounded_impact<D: Dim>(
+    mover: &Convex<D>,
+    from: D::Vector,
+    motion: D::Vector,
+    obstacle: &Convex<D>,
+    skin: f32,
+) -> Option<Impact<D>> {
+    mover.as_rounded()?.impact(from, motion, &obstacle.as_rounded()?, skin)
 }
 
 fn general_impact<D: Dim>(
@@ -68,7 +80,7 @@ fn general_impact<D: Dim>(
         }
         separation_within(mover, shift, obstacle, range)
     };
-    close_in(separation, from, motion, start, skin)
+    close_in(separation, |_, _| false, from, motion, start, skin)
 }
 
 /// The core, if it is a triangle with an area, or in 2D a segment with a length.
@@ -100,9 +112,15 @@ impl<D: Dim> Rounded<D> {
         if self.radius + obstacle.radius == 0.0 {
             return box_impact(&self.core, motion, &obstacle.core.moved(-from), skin);
         }
+        let is_over_face = |normal: D::Vector, shift: D::Vector| {
+            let core = obstacle.core.moved(-shift);
+            let gaps = (core.min - self.core.max).max(self.core.min - core.max);
+            D::Vector::all(|i| (normal[i].abs() == 1.0) | ((normal[i] == 0.0) & (gaps[i] <= 0.0)))
+        };
         close_in(
             #[inline(always)]
             |shift| self.separation(shift, obstacle),
+            is_over_face,
             from,
             motion,
             0.0,
@@ -147,10 +165,12 @@ fn separation_at<D: Dim>(
     Separation { gap: found.gap - lost.dot(found.normal), ..found }
 }
 
-/// Finds an impact, given the separation at any position of the mover, and a `time` before which there is none.
+/// Finds an impact, given the separation at any position of the mover, and a `time` before which there is none. Where a
+/// normal is known to hold as far as a position, the step to there is the last.
 #[inline(always)]
 fn close_in<D: Dim>(
     separation: impl Fn(D::Vector) -> Separation<D> + Copy,
+    holds: impl Fn(D::Vector, D::Vector) -> bool,
     from: D::Vector,
     motion: D::Vector,
     mut time: f32,
@@ -168,7 +188,7 @@ fn close_in<D: Dim>(
         if flush >= 1.0 || deep > 1e30 {
             return None;
         }
-        if gap <= -SUNK * skin || deep <= time || attempt == 31 {
+        if gap <= -SUNK * skin || deep <= time || holds(normal, from + motion * deep) || attempt == 31 {
             return Some(Impact { flush: max(flush, 0.0), deep: max(deep, 0.0), normal });
         }
         time = deep;

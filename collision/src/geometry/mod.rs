@@ -8,6 +8,7 @@ mod boxes;
 mod cast;
 mod convex;
 mod epa;
+mod estimate;
 mod gjk;
 mod hull;
 mod lanes;
@@ -21,12 +22,14 @@ pub(crate) mod tests;
 
 use glam::DVec3;
 
-pub(crate) use aligned::{Rounded, aligned};
+pub(crate) use aligned::{FourRounded, Rounded, aligned};
 pub(crate) use cast::{Impact, first_touch, impact};
 pub(crate) use convex::{Convex, Core};
+pub(crate) use estimate::estimate_planes;
 pub(crate) use hull::Hull;
 pub(crate) use lanes::{Boxes, Shear, Simplices, Slabs, ones};
 pub(crate) use planes::{Plane, project};
+pub(crate) use polygons::Edges;
 pub(crate) use ray::{Ray, RayHit};
 
 use self::segments::Triangle;
@@ -98,7 +101,10 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
         None => (b.as_segment(DVec3::ZERO), a, shift, true),
     };
     let polygons = || if D::N == 2 { polygons::between(a, shift, b, range) } else { None };
-    let Some(segment) = segment else { return boxes::between(a, shift, b).or_else(polygons) };
+    let Some(segment) = segment else {
+        return boxes::between(a, shift, b)
+            .or_else(|| if D::N == 2 { polygons() } else { boxes::over_face(a, shift, b) });
+    };
     let found = if let Some(other) = other.as_segment(other_shift) {
         segment.to_segment(&other)
     } else if let (Core::Simplex([p, q, r]), 3) = (&other.core, D::N) {

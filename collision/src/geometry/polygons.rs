@@ -3,12 +3,14 @@
 //! All the edges are tried at once in single precision, and the best is then worked out in double. Where rounding
 //! could have changed the choice, the answer is `None`, and the general test settles it.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, DVec3, Vec2};
 use wide::f32x4;
 
 use super::lanes::largest;
 use super::segments::fraction;
-use super::{Between, Convex, Core};
+use super::{Between, Convex, Core, Separation};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, VectorOps, max};
 
@@ -85,66 +87,100 @@ impl Polygon {
     }
 
     #[inline(always)]
-    fn edges(&self, origin: DVec2) -> Edges {
-        let (offset, u, v) = ((self.origin - origin).as_vec2(), self.axes[0].as_vec2(), self.axes[1].as_vec2());
+    fn edges(&self) -> Edges {
+        let (u, v, winding) = (self.axes[0].as_vec2(), self.axes[1].as_vec2(), self.winding() as f32);
         let turn = |x: Eight, y: Eight, i: usize| eight(|half| x[half] * u[i] + y[half] * v[i]);
         let (x, y) = (turn(self.x, self.y, 0), turn(self.x, self.y, 1));
         let (local_x, local_y) = (to_next(self.x), to_next(self.y));
         let (along_x, along_y) = (turn(local_x, local_y, 0), turn(local_x, local_y, 1));
         let squared = eight(|half| along_x[half] * along_x[half] + along_y[half] * along_y[half]);
         let is_edge = eight(|half| squared[half].simd_gt(f32x4::splat(1e-30)));
-        let scale = eight(|half| is_edge[half] & (f32x4::splat(self.winding() as f32) / squared[half].sqrt()));
+        let scale = eight(|half| is_edge[half] & (f32x4::splat(winding) / squared[half].sqrt()));
+        let (normal_x, normal_y) =
+            (eight(|half| along_y[half] * scale[half]), eight(|half| -along_x[half] * scale[half]));
+        let reach = |half: usize| normal_x[half] * x[half] + normal_y[half] * y[half];
         Edges {
-            x: eight(|half| x[half] + offset.x),
-            y: eight(|half| y[half] + offset.y),
-            normal_x: eight(|half| along_y[half] * scale[half]),
-            normal_y: eight(|half| -along_x[half] * scale[half]),
-            handicap: eight(|half| !is_edge[half] & f32x4::splat(f32::MAX)),
-            size: (x[0].abs() + y[0].abs()).fast_max(x[1].abs() + y[1].abs()),
-            count: self.count,
+            x,
+            y,
+            normal_x,
+            normal_y,
+            reach: eight(|half| is_edge[half].select(reach(half), f32x4::splat(f32::MAX))),
+            origin: self.origin.as_vec2(),
+            size: largest((x[0].abs() + y[0].abs()).fast_max(x[1].abs() + y[1].abs())),
+            is_mirrored: winding < 0.0,
+            is_small: self.count <= 4,
         }
     }
 }
 
-/// A polygon's corners and outward normals, in the world's axes.
-struct Edges {
+/// A polygon's corners from its origin, and its outward normals, in the world's axes.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Edges {
     x: Eight,
     y: Eight,
     normal_x: Eight,
     normal_y: Eight,
-    /// Huge for an edge with no length, so that it is never the best.
-    handicap: Eight,
-    /// The largest lane bounds the corners' distances from their own origin.
-    size: f32x4,
-    count: usize,
+    /// How far each edge's line is from the origin. Huge for an edge with no length, so that it is never the best.
+    reach: Eight,
+    origin: Vec2,
+    /// No corner is farther than this from the origin.
+    size: f32,
+    is_mirrored: bool,
+    /// Whether its corners all fit in the first four lanes.
+    is_small: bool,
 }
 
 impl Edges {
+    /// Those of a sharp shape that will be tested several times, if it has few enough.
+    #[inline(always)]
+    pub fn of<D: Dim>(shape: &Convex<D>) -> Option<Self> {
+        Some(Polygon::of(shape).filter(|_| D::N == 2 && shape.radius == 0.0)?.edges())
+    }
+
+    /// Something from each cache line that it lies in.
+    #[inline(always)]
+    pub fn ends(&self) -> u32 {
+        [&self.x, &self.normal_x, &self.reach].iter().fold(self.size.to_bits(), |all, row| all ^ at(row, 0).to_bits())
+    }
+
+    /// As [`separation_within`](super::separation_within), but only as exact as single precision at their place, and
+    /// `None` for a tie.
+    #[inline(never)]
+    pub fn separation<D: Dim>(&self, shift: D::Vector, other: &Self, range: f32) -> Option<Separation<D>> {
+        let (both, shift) = ([self, other], shift.widen().truncate());
+        let origins = [self.origin.as_dvec2() + shift, other.origin.as_dvec2()];
+        let corner = |side: usize, index: usize| {
+            origins[side] + Vec2::new(at(&both[side].x, index), at(&both[side].y, index)).as_dvec2()
+        };
+        let range = f64::from(range * (1.0 + ROUNDING));
+        Some(separate(both, (origins[1] - origins[0]).as_vec2(), range, corner)?.rounded(0.0, 0.0))
+    }
+
     #[inline(always)]
     fn along(&self, vector: Vec2) -> Eight {
         eight(|half| self.normal_x[half] * vector.x + self.normal_y[half] * vector.y)
     }
 
-    /// The gap from each edge's line to the other polygon.
+    /// The gap from each edge's line to another polygon, whose origin is at an offset.
     #[inline(always)]
-    fn gaps(&self, other: &Self) -> Eight {
+    fn gaps(&self, other: &Self, offset: Vec2) -> Eight {
         let mut least = [f32x4::splat(f32::MAX); 2];
-        for half in 0..1 + usize::from(other.count > 4) {
+        for half in 0..2 - usize::from(other.is_small) {
             for (&x, &y) in other.x[half].as_array().iter().zip(other.y[half].as_array()) {
                 let heights = self.along(Vec2::new(x, y));
                 least = eight(|half| least[half].fast_min(heights[half]));
             }
         }
-        eight(|half| {
-            least[half] - self.normal_x[half] * self.x[half] - self.normal_y[half] * self.y[half] - self.handicap[half]
-        })
+        let apart = self.along(offset);
+        eight(|half| least[half] + apart[half] - self.reach[half])
     }
 
     /// The edge that faces most squarely against a direction.
     #[inline(always)]
     fn facing(&self, direction: Vec2) -> usize {
-        let against = self.along(-direction);
-        let against = eight(|half| against[half] - self.handicap[half]);
+        let (against, huge) = (self.along(-direction), f32x4::splat(f32::MAX));
+        let against = eight(|half| against[half] - (huge & self.reach[half].simd_eq(huge)));
         let most = f32x4::splat(largest(against[0].fast_max(against[1])));
         bits(eight(|half| against[half].simd_eq(most))).trailing_zeros() as usize
     }
@@ -154,11 +190,15 @@ impl Edges {
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Option<Between> {
     let mut polygons = [Polygon::of(a)?, Polygon::of(b)?];
     polygons[0].origin += shift.truncate();
-    let edges = [polygons[0].edges(polygons[0].origin), polygons[1].edges(polygons[0].origin)];
     let offset = (polygons[1].origin - polygons[0].origin).as_vec2();
-    let error = ROUNDING * max(largest(edges[0].size + edges[1].size), offset.max_abs());
+    separate([&polygons[0].edges(), &polygons[1].edges()], offset, range, |side, index| polygons[side].corner(index))
+}
 
-    let (of_a, of_b) = (edges[0].gaps(&edges[1]), edges[1].gaps(&edges[0]));
+/// `offset` is from the first's origin to the second's, and `corner` gives a corner of either in its place.
+#[inline(always)]
+fn separate(edges: [&Edges; 2], offset: Vec2, range: f64, corner: impl Fn(usize, usize) -> DVec2) -> Option<Between> {
+    let error = ROUNDING * max(edges[0].size + edges[1].size, offset.max_abs());
+    let (of_a, of_b) = (edges[0].gaps(edges[1], offset), edges[1].gaps(edges[0], -offset));
     let best = largest(of_a[0].fast_max(of_a[1]).fast_max(of_b[0].fast_max(of_b[1])));
     let at_least = |least: f32| {
         let test = |gaps: Eight| bits(eight(|half| gaps[half].simd_ge(f32x4::splat(least))));
@@ -167,9 +207,9 @@ pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range:
     let winner = at_least(best).trailing_zeros() as usize;
     let (side, edge) = (winner / 8 % 2, winner % 8);
     let outward = Vec2::new(at(&edges[side].normal_x, edge), at(&edges[side].normal_y, edge));
-    let forward = if side == 0 { outward } else { -outward };
+    let forward = outward * [1.0, -1.0][side];
     if f64::from(best - error) > range {
-        let on_a = polygons[0].corner(if side == 0 { edge } else { 0 }).extend(0.0);
+        let on_a = corner(0, edge * (1 - side)).extend(0.0);
         return Some(Between { gap: f64::from(best - error), normal: forward.as_dvec2().extend(0.0), on_a });
     }
     let rivals = at_least(best - error) & !(1 << winner);
@@ -179,12 +219,12 @@ pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range:
             return None;
         }
     }
-    let (own, other, facing) = (&polygons[side], &polygons[1 - side], edges[1 - side].facing(outward));
-    let [reference, incident] =
-        [[own.corner(edge), own.corner(edge + 1)], [other.corner(facing), other.corner(facing + 1)]];
-    let found =
-        two_edges(reference, own.winding(), incident, f64::from(best - error)..=f64::from(best + error), rivals == 0)?;
-    Some(if side == 0 { found } else { found.flipped() })
+    let ends = |side: usize, edge: usize| [corner(side, edge), corner(side, edge + 1)];
+    let (reference, incident) = (ends(side, edge), ends(1 - side, edges[1 - side].facing(outward)));
+    let (winding, expected) =
+        (if edges[side].is_mirrored { -1.0 } else { 1.0 }, f64::from(best - error)..=f64::from(best + error));
+    let found = two_edges(reference, winding, incident, expected, rivals == 0)?;
+    Some(select_unpredictable(side == 0, found, found.flipped()))
 }
 
 /// The separation of an edge from the edge that faces it, if the gap to its line is as `expected`. The nearest points

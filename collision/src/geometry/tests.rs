@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::*;
-use crate::base::{Aabb, Dim3, Placement, Vector};
+use crate::base::{Aabb, Dim2, Dim3, Placement, Vector, Wide, lanes};
 
 pub(crate) struct Rng(pub u64);
 
@@ -106,6 +106,8 @@ pub(crate) use in_both_dimensions;
 in_both_dimensions!(
     the_general_test_finds_the_best_axis,
     closed_forms_agree_with_the_general_test,
+    four_rounded_boxes_stand_as_each_would_alone,
+    an_estimated_plane_never_overstates_a_gap_and_is_mostly_close,
     a_range_changes_nothing_within_it,
     a_floor_of_any_size_and_kind_is_level_everywhere,
     scale_changes_only_the_lengths,
@@ -160,6 +162,78 @@ fn closed_forms_agree_with_the_general_test<D: Dim>() {
         }
     });
     assert!(closed > 15_000, "{closed}");
+}
+
+#[test]
+fn the_edges_of_two_polygons_agree_with_the_general_test() {
+    let mut settled = 0;
+    each_pair::<Dim2>(4000, |a, shift, b, _| {
+        let found = Edges::of(a).zip(Edges::of(b)).and_then(|(a, b)| a.separation::<Dim2>(shift, &b, f32::INFINITY));
+        let Some(found) = found else { return };
+        let expected = general(a, shift, b);
+        let context = || format!("{found:?} against {expected:?}: {a:?} {shift:?} {b:?}");
+        assert!((found.gap - expected.gap).abs() < 1e-5, "{}", context());
+        assert!((a.gap_along(shift, b, found.normal) - found.gap).abs() < 1e-5, "{}", context());
+        for (shape, point) in [(a, found.point - shift), (b, found.point)] {
+            let off = general(&Convex::point(Vector::ZERO), point, shape).gap;
+            assert!(off < 0.5 * found.gap.abs() + 1e-4, "{off} off; {}", context());
+        }
+        settled += 1;
+    });
+    assert!(settled > 5000, "{settled}");
+}
+
+/// A ball, an upright capsule or a box.
+fn rounded<D: Dim>(rng: &mut Rng, is_round: bool) -> Rounded<D> {
+    let (center, half) = (rng.vector::<D>(1.5, is_round), rng.vector::<D>(0.7, is_round).abs());
+    let (axes, radius) = [(D::Vector::ZERO, 0.5), (D::Vector::axis(1), 0.25), (D::Vector::ONE, 0.0)][rng.below(3)];
+    Rounded { core: Aabb::around(center, half * axes), radius }
+}
+
+fn four_rounded_boxes_stand_as_each_would_alone<D: Dim>() {
+    let (mut rng, mut apart) = (Rng(1), 0);
+    for round in 0..2000 {
+        let [a, b] = [(); 2].map(|()| [(); 4].map(|()| rounded::<D>(&mut rng, round % 2 == 0)));
+        let four = |of: &[Rounded<D>; 4]| FourRounded::<D> {
+            min: Wide::of(of, |each| each.core.min),
+            max: Wide::of(of, |each| each.core.max),
+            radius: lanes(of, |each| each.radius),
+        };
+        let (found, known) = four(&a).separations(&four(&b));
+        for (lane, (a, b)) in a.iter().zip(&b).enumerate() {
+            assert_eq!(known >> lane & 1 == 0, a.core.overlaps(&b.core));
+            if known >> lane & 1 != 0 {
+                assert_eq!(found.get(lane), aligned(&a.core, a.radius, &b.core, b.radius, || 1.0));
+                apart += 1;
+            }
+        }
+    }
+    assert!((6000..8000).contains(&apart), "{apart}");
+}
+
+fn an_estimated_plane_never_overstates_a_gap_and_is_mostly_close<D: Dim>() {
+    let (mut rng, mut apart, mut close) = (Rng(2), 0, 0);
+    for round in 0..3000 {
+        let (is_round, size, far) =
+            (round % 3 == 0, [1.5, 1.5, 0.01, 300.0][rng.below(4)], [0.0, 5000.0][rng.below(2)]);
+        let (own, at) = (rounded::<D>(&mut rng, is_round), D::Vector::splat(far));
+        let triangles = [(); 4].map(|()| {
+            let [a, b, c] = [(); 3].map(|()| at + rng.vector::<D>(size, is_round));
+            [a, b, if D::N == 2 || rng.below(8) == 0 { b } else { c }]
+        });
+        let (normals, gaps) = estimate_planes(&own, at, [0, 1, 2].map(|i| Wide::of(&triangles, |corners| corners[i])));
+        let shape = Convex { core: Core::Aligned(own.core), radius: own.radius };
+        for (lane, triangle) in triangles.map(|corners| Convex::sharp(Core::Simplex(corners))).iter().enumerate() {
+            let (normal, gap, exact) = (normals.get(lane), gaps.as_array()[lane], general(&shape, at, triangle).gap);
+            let holds = (normal.length() - 1.0).abs() < 1e-6 && gap <= shape.gap_along(at, triangle, normal);
+            assert!(
+                holds || (normal.is_zero() && gap == f32::NEG_INFINITY),
+                "{gap} {normal:?}: {shape:?} {triangle:?}"
+            );
+            (apart, close) = (apart + u32::from(exact > 0.0), close + u32::from(exact > 0.0 && gap > 0.8 * exact));
+        }
+    }
+    assert!(apart > 5000 && close > apart * 9 / 10, "{close} of {apart}");
 }
 
 fn a_range_changes_nothing_within_it<D: Dim>() {

@@ -4,14 +4,15 @@
 //! what it touches. Rounding, or a pointed shape, can still find the buried side of the next cell, triangle or box. The
 //! seam rule hides it: an obstacle that is wholly behind the plane of a surface neither blocks nor gives a normal.
 
+use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
 use super::gather::Segment;
-use super::{Clearance, Mover, Obstacle, Part, WallContact};
+use super::{Mover, Obstacle, Part, WallContact};
 use crate::base::tolerance::{PARALLEL, ROUNDING, Tolerance};
-use crate::base::{Aabb, Dim, Vector, VectorOps, limits, max, min};
+use crate::base::{Aabb, Dim, Vector, VectorOps, limits, max};
 use crate::geometry::{Impact, impact, separation};
 use crate::scene::Fixture;
 
@@ -40,13 +41,47 @@ impl<D: Dim> CastHit<D> {
     }
 }
 
+/// A part and an obstacle that a cast may bring together. The soonest is the greatest, for the heap.
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<D: Dim> {
+    /// When it would sink in or, until it has been tested and has a normal, a time before that.
     impact: Impact<D>,
-    part: usize,
-    obstacle: usize,
+    part: u32,
+    obstacle: u32,
+    is_tested: bool,
     is_soft: bool,
 }
+
+impl<D: Dim> Candidate<D> {
+    #[inline(always)]
+    fn rank(&self) -> (u32, u64) {
+        // A time is never negative, so its bits are in order.
+        let time = self.impact.deep.to_bits() << 1 | u32::from(self.is_tested);
+        (time, u64::from(self.part) << 32 | u64::from(self.obstacle))
+    }
+}
+
+impl<D: Dim> Ord for Candidate<D> {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.rank().cmp(&self.rank())
+    }
+}
+
+impl<D: Dim> PartialOrd for Candidate<D> {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<D: Dim> PartialEq for Candidate<D> {
+    fn eq(&self, other: &Self) -> bool {
+        self.rank() == other.rank()
+    }
+}
+
+impl<D: Dim> Eq for Candidate<D> {}
 
 /// A straight motion of the shape, and the share of their own motion that obstacles have left at its two ends.
 #[derive(Clone, Copy)]
@@ -112,7 +147,7 @@ impl<D: Dim> Mover<'_, D> {
         }
         self.cover(&self.region(from, motion));
         let moves = !motion.is_zero() || (lag > 0.0 && self.substep.moves);
-        if moves { self.first_hit(Sweep { from, motion, lag: [lag, 0.0], is_long: false }, surfaces) } else { None }
+        if moves { self.first_hit(&Sweep { from, motion, lag: [lag, 0.0], is_long: false }, surfaces) } else { None }
     }
 
     fn cast_far(&mut self, whole: Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {
@@ -120,7 +155,7 @@ impl<D: Dim> Mover<'_, D> {
         self.segments(whole.from, whole.motion, &mut |this, segment| {
             let lag = [segment.start, segment.start + segment.share].map(|done| whole.lag[0] * max(1.0 - done, 0.0));
             let hit = this.give_up(&segment).or_else(|| {
-                this.first_hit(Sweep { from: segment.from, motion: segment.motion, lag, ..whole }, surfaces)
+                this.first_hit(&Sweep { from: segment.from, motion: segment.motion, lag, ..whole }, surfaces)
             });
             this.work += this.obstacles.len();
             found = hit.map(|mut hit| {
@@ -150,80 +185,72 @@ impl<D: Dim> Mover<'_, D> {
 
     /// Casts among the obstacles that are there now.
     pub fn cast_gathered(&mut self, from: D::Vector, motion: D::Vector) -> Option<CastHit<D>> {
-        self.first_hit(Sweep { from, motion, lag: [0.0; 2], is_long: false }, &[])
+        self.first_hit(&Sweep { from, motion, lag: [0.0; 2], is_long: false }, &[])
     }
 
-    /// Of the candidates that stand, the one that the shape would sink into first.
-    fn first_hit(&mut self, sweep: Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {
-        // A shape that rests on something is stopped at once, so it need not test all that is farther on.
-        if self.lists.clearances.is_empty() {
-            return self.first_hit_by(&sweep, surfaces, f32::INFINITY);
-        }
-        let (length, near) = (sweep.motion.length(), self.tolerance.margin());
-        let rests = |known: &Clearance<D>| known.is_in_the_way(sweep.from, sweep.motion, 0.5 * length, self.tolerance);
-        let at_once = (length > 4.0 * near && !self.substep.moves && self.lists.clearances.iter().any(rests))
-            .then(|| self.first_hit_by(&sweep, surfaces, near / length));
-        at_once.flatten().or_else(|| self.first_hit_by(&sweep, surfaces, f32::INFINITY))
-    }
-
-    /// The same, of those that it would sink into by a fraction of the motion.
+    /// Of the candidates that stand, the one that the shape would sink into first. Those that cannot come before it are
+    /// never tested, so a shape that rests on something pays nothing for what is farther on.
     #[inline(never)]
-    fn first_hit_by(&mut self, sweep: &Sweep<D>, surfaces: &[D::Vector], horizon: f32) -> Option<CastHit<D>> {
-        self.find_candidates(sweep, horizon);
-        if self.lists.candidates.is_empty() {
-            return None;
-        } else if self.lists.candidates.len() > 1 {
-            // A time is never negative, so its bits are in order.
-            self.lists
-                .candidates
-                .sort_unstable_by_key(|each| (each.impact.deep.abs().to_bits(), each.part, each.obstacle));
-        }
+    fn first_hit(&mut self, sweep: &Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {
+        self.estimate_clearances(sweep.from);
+        self.find_candidates(sweep);
         let mut passed = ArrayVec::new();
-        self.lists.candidates.iter().find_map(|&candidate| self.confirm(candidate, sweep, surfaces, &mut passed))
+        loop {
+            let candidate = self.lists.candidates.pop()?;
+            if !candidate.is_tested {
+                let (part, obstacle) = (candidate.part as usize, &self.obstacles[candidate.obstacle as usize]);
+                let (from, motion) = sweep.seen_by(obstacle);
+                self.narrow_tests = self.narrow_tests.wrapping_add(1);
+                if let Some(impact) =
+                    impact(&self.parts[part].convex, from, motion, &obstacle.convex, self.tolerance.slop)
+                {
+                    self.lists.candidates.push(Candidate { impact, is_tested: true, ..candidate });
+                }
+            } else if let Some(hit) = self.confirm(candidate, sweep, surfaces, &mut passed) {
+                return Some(hit);
+            }
+        }
     }
 
     #[inline(always)]
-    fn find_candidates(&mut self, sweep: &Sweep<D>, horizon: f32) {
+    fn find_candidates(&mut self, sweep: &Sweep<D>) {
         self.lists.candidates.clear();
-        let (slop, share) = (self.tolerance.slop, min(horizon, 1.0));
+        let slop = self.tolerance.slop;
         for (part_index, part) in self.parts.iter().enumerate() {
             // Along an axis that it does not move on, it passes whatever it only touches.
             let path = |from: D::Vector, motion: D::Vector| {
-                let path = part.bounds.moved(from).swept(motion * share);
+                let path = part.bounds.moved(from).swept(motion);
                 let margin = D::Vector::from_fn(|i| if motion[i] == 0.0 { -0.5 * slop } else { slop });
                 Aabb::<D> { min: path.min - margin, max: path.max + margin }
             };
             let (any_moves, still) = (self.substep.moves, path(sweep.from, sweep.motion));
+            let (clearances, tolerance) = (&self.lists.clearances[..], self.tolerance);
             let is_on_path = |obstacle: &Obstacle<D>| any_moves || obstacle.bounds.overlaps(&still);
             let mut next = 0;
             while let Some(skipped) = self.obstacles[next..].iter().position(is_on_path) {
                 let (index, obstacle) = (next + skipped, &self.obstacles[next + skipped]);
                 next = index + 1;
                 let (from, motion) = if any_moves { sweep.seen_by(obstacle) } else { (sweep.from, sweep.motion) };
-                if (any_moves && !obstacle.bounds.overlaps(&path(from, motion))) || !self.blocks(part, obstacle) {
+                if any_moves && !obstacle.bounds.overlaps(&path(from, motion)) {
                     continue;
                 }
-                self.narrow_tests = self.narrow_tests.wrapping_add(1);
                 let soft = self.soft_plane_over(part_index, obstacle);
-                if soft.is_none()
-                    && self
-                        .lists
-                        .clearances
-                        .get(index)
-                        .is_some_and(|known| known.allows(from, motion * share, self.tolerance))
-                {
-                    continue;
-                }
+                let known = clearances.get(index).filter(|_| soft.is_none());
+                let earliest = known.map_or(Some(0.0), |known| known.earliest(from, motion, tolerance));
+                let Some(earliest) = earliest.filter(|_| self.blocks(part, obstacle)) else { continue };
+                self.narrow_tests = self.narrow_tests.wrapping_add((earliest == 0.0).into());
                 let impact = match soft {
                     // The slide holds these planes itself while they push.
                     Some(_) if self.substep.pushes => None,
                     Some(plane) if plane.gap_at(from) < 0.0 => (plane.normal.dot(motion) > ROUNDING * motion.max_abs())
                         .then_some(Impact { flush: 0.0, deep: 0.0, normal: plane.normal }),
+                    _ if earliest > 0.0 => Some(Impact { flush: earliest, deep: earliest, normal: D::Vector::ZERO }),
                     _ => impact(&part.convex, from, motion, &obstacle.convex, slop),
                 };
-                if let Some(impact) = impact.filter(|impact| impact.deep <= horizon) {
+                if let Some(impact) = impact {
+                    let (part, obstacle, is_tested) = (part_index as u32, index as u32, earliest == 0.0);
                     let is_soft = soft.is_some_and(|plane| plane.normal == impact.normal);
-                    self.lists.candidates.push(Candidate { impact, part: part_index, obstacle: index, is_soft });
+                    self.lists.candidates.push(Candidate { impact, part, obstacle, is_tested, is_soft });
                 }
             }
         }
@@ -240,7 +267,7 @@ impl<D: Dim> Mover<'_, D> {
         passed: &mut ArrayVec<D::Vector, 4>,
     ) -> Option<CastHit<D>> {
         let Impact { flush, mut normal, .. } = candidate.impact;
-        let (part, mut index) = (&self.parts[candidate.part], candidate.obstacle);
+        let (part, mut index) = (&self.parts[candidate.part as usize], candidate.obstacle as usize);
         let (met, lag) = (&self.obstacles[index], sweep.lag[0] + (sweep.lag[1] - sweep.lag[0]) * flush);
         let ((from, motion), mut position) = (sweep.seen_by(met), sweep.from + sweep.motion * flush);
         if !candidate.is_soft {
@@ -248,7 +275,8 @@ impl<D: Dim> Mover<'_, D> {
             let at = position + met.motion * lag;
             // A long slide would carry a slight tilt far from the surface.
             let is_long_on_box = sweep.is_long && met.convex.as_box().is_some();
-            let side = nearly_along_axis(normal).filter(|&side| is_long_on_box && self.is_behind(part, at, met, side));
+            let side = is_long_on_box.then(|| nearly_along_axis(normal)).flatten();
+            let side = side.filter(|&side| self.is_behind(part, at, met, side));
             normal = side.unwrap_or_else(|| self.face_or(part, at, met, normal));
             if (normal.dot(candidate.impact.normal) < 1.0 - ROUNDING && passes(normal))
                 || surfaces
@@ -280,7 +308,7 @@ impl<D: Dim> Mover<'_, D> {
             point: separation(&part.convex, position + behind, &obstacle.convex).point - behind,
             blocked: max(sweep.motion.dot(normal) - (position - sweep.from).dot(normal) - recedes, 0.0),
             fixture: obstacle.fixture,
-            part: candidate.part,
+            part: candidate.part as usize,
             obstacle: index,
         })
     }
@@ -328,7 +356,10 @@ impl<D: Dim> Mover<'_, D> {
             }
         }
         // A round shape has one normal at each point, so a face that it meets is no buried side.
-        let is_face = || met.convex.face_normals().any(|face| face.dot(normal) >= 1.0 - ROUNDING);
+        let is_face = || match met.convex.is_aligned() {
+            true => normal.max_abs() >= 1.0 - ROUNDING,
+            false => met.convex.face_normals().any(|face| face.dot(normal) >= 1.0 - ROUNDING),
+        };
         if self.obstacles.len() == 1 || (part.convex.radius > 0.0 && is_face()) {
             return None;
         }

@@ -88,6 +88,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         self.covered = *region;
         if self.parts.len() == 1 && self.obstacles.iter().any(|obstacle| !obstacle.convex.is_aligned()) {
             self.lists.clearances.resize(self.obstacles.len(), Clearance::UNKNOWN);
+            self.wants_estimates = self.obstacles.len() > 2;
         }
     }
 

@@ -26,6 +26,8 @@ mod slide;
 mod soft;
 mod wall_planes;
 
+use std::collections::BinaryHeap;
+
 use cast::CastHit;
 pub(crate) use cast::flush_with_face;
 use clearance::Clearance;
@@ -36,11 +38,11 @@ pub(crate) use moving_walls::Move;
 pub(crate) use wall_planes::WallPlane;
 
 use crate::base::tolerance::Tolerance;
-use crate::base::{Aabb, Dim, Pose, Vector, VectorOps, min};
+use crate::base::{Aabb, Dim, FITS_IN_CACHE, Pose, Vector, VectorOps, min, prefetch};
 use crate::geometry::{Convex, Core, Plane, Separation, separation};
 use crate::scene::{Fixture, FixtureId, QueryFilter, Scene, Scope};
 use crate::shape::PlacedShape;
-use crate::store::ColliderFlags;
+use crate::store::{BodyFlags, ColliderFlags};
 
 /// A convex part of the moving shape, from its position.
 #[derive(Clone, Copy)]
@@ -76,10 +78,13 @@ pub(crate) struct Log<D: Dim> {
     pub pressed: D::Vector,
 }
 
+/// A body that this step has left squeezed, and one of its soft contacts.
+type Squeezed<D> = (u32, WallContact<D>);
+
 /// Lists that are kept for their memory.
 #[derive(Default)]
 struct Lists<D: Dim> {
-    candidates: Vec<cast::Candidate<D>>,
+    candidates: BinaryHeap<cast::Candidate<D>>,
     near: Vec<Near<D>>,
     /// By obstacle, if the shape has one part and any obstacle is costly to test.
     clearances: Vec<Clearance<D>>,
@@ -91,10 +96,17 @@ struct Lists<D: Dim> {
     planes: Vec<Plane<D>>,
     /// The one-way fixtures that the shape started on.
     resting_on: Vec<FixtureId>,
-    /// The soft contacts of the bodies that this step has left squeezed, sorted by body.
-    squeezed: Vec<(u32, WallContact<D>)>,
+    /// Sorted by body.
+    squeezed: Vec<Squeezed<D>>,
+    spare_squeezed: Vec<Squeezed<D>>,
     search: search::Search<D>,
     nearby: nearby::Nearby<D>,
+}
+
+impl<D: Dim> Lists<D> {
+    fn add_squeezed(&mut self, squeezed: Squeezed<D>) {
+        self.squeezed.insert(self.squeezed.partition_point(|each| each.0 <= squeezed.0), squeezed);
+    }
 }
 
 /// A part and an obstacle, by their places in the lists, and how they stand.
@@ -125,6 +137,24 @@ impl<D: Dim> Buffers<D> {
         self.log.pressed
     }
 
+    /// Takes out the step's soft contacts so far, for movers to share.
+    pub fn take_squeezed(&mut self) -> Vec<Squeezed<D>> {
+        let spare = std::mem::take(&mut self.lists.spare_squeezed);
+        std::mem::replace(&mut self.lists.squeezed, spare)
+    }
+
+    /// Puts them back, ahead of the same bodies' later ones.
+    pub fn return_squeezed(&mut self, earlier: Vec<Squeezed<D>>) {
+        let mut later = std::mem::replace(&mut self.lists.squeezed, earlier);
+        later.drain(..).for_each(|each| self.lists.add_squeezed(each));
+        self.lists.spare_squeezed = later;
+    }
+
+    /// Takes in what another thread's mover has learned of other bodies.
+    pub fn join(&mut self, later: &mut Self) {
+        later.lists.squeezed.drain(..).for_each(|each| self.lists.add_squeezed(each));
+    }
+
     /// Forgets what a step learned of its bodies, and turns on the cache that pays over many steps.
     pub fn end_step(&mut self, scene: &Scene<D>) {
         self.lists.squeezed.clear();
@@ -136,7 +166,9 @@ pub(crate) struct Mover<'w, D: Dim> {
     pub scene: &'w Scene<D>,
     /// The bodies that have moved or turned in this step, sorted, and the step's length. Empty between steps.
     pub moves: &'w [Move<D>],
-    dt: f32,
+    pub dt: f32,
+    /// Of the step's soft contacts, those that several movers read at once.
+    pub squeezed_before: &'w [Squeezed<D>],
     pub wanted: QueryFilter<'w, D>,
     parts: Vec<Part<'w, D>>,
     /// Of all the parts.
@@ -148,6 +180,8 @@ pub(crate) struct Mover<'w, D: Dim> {
     /// Everything that overlaps `covered`, and perhaps more, in a fixed order.
     pub obstacles: Vec<Obstacle<'w, D>>,
     covered: Aabb<D>,
+    /// Whether they are many, and nothing is known of their clearances yet.
+    wants_estimates: bool,
     substep: moving_walls::Substep<D>,
     one_way: one_way::Mode<D>,
     /// The way up of a rider, which dynamic bodies can lift but not push.
@@ -177,6 +211,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             scene,
             moves,
             dt,
+            squeezed_before: &[],
             wanted: QueryFilter::nobody(),
             parts: recycle(buffers.parts),
             bounds: Aabb::empty(),
@@ -185,6 +220,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             tolerance: Tolerance::default(),
             obstacles: recycle(buffers.obstacles),
             covered: Aabb::empty(),
+            wants_estimates: false,
             substep: Default::default(),
             one_way: Default::default(),
             rider_up: D::Vector::ZERO,
@@ -197,6 +233,22 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     pub fn into_buffers(self) -> Buffers<D> {
         Buffers { parts: recycle(self.parts), obstacles: recycle(self.obstacles), log: self.log, lists: self.lists }
+    }
+
+    /// Brings into the cache what moving some bodies will read.
+    #[inline(always)]
+    pub fn prefetch(&self, bodies: impl Iterator<Item = u32>) {
+        if self.scene.dynamic.len() + self.scene.awake_fixed.len() <= FITS_IN_CACHE {
+            return;
+        }
+        prefetch(bodies.map(|body| {
+            let (scene, motion) = (self.scene, &self.scene.motions[body as usize]);
+            let proxy = scene.proxies.get(motion.first as usize);
+            let proxy = proxy.map_or(0, |proxy| proxy.core.min[0].to_bits() ^ u32::from(proxy.flags.bits()));
+            let is_character = motion.flags.contains(BodyFlags::CHARACTER);
+            let rest = if is_character { scene.bodies[body as usize].last } else { self.lists.nearby.ends(body) };
+            motion.position[0].to_bits() ^ proxy ^ rest
+        }));
     }
 
     /// Starts on a body at a pose. Its parts are those of the colliders that walls stop.
@@ -249,7 +301,12 @@ impl<'w, D: Dim> Mover<'w, D> {
                     let convex = Convex { core: Core::Aligned(proxy.core), radius: proxy.radius };
                     self.add_part(Part { convex, bounds: proxy.bounds(), collider, filter });
                 } else {
-                    self.add_parts(&scene.placed_at(collider, pose), collider, filter);
+                    match scene.placed_at(collider, pose) {
+                        PlacedShape::Convex(convex) if rotation == scene.bodies[proxy.body as usize].rotation => {
+                            self.add_part(Part { convex, bounds: proxy.bounds(), collider, filter });
+                        }
+                        placed => self.add_parts(&placed, collider, filter),
+                    }
                 }
             }
         }
@@ -313,13 +370,14 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     /// How a part stands to an obstacle, with the older collider on the negative side of a tie.
     fn separation(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>) -> Separation<D> {
-        match obstacle.fixture.id {
-            FixtureId::Collider(wall) if self.scene.creation_index(wall) < self.scene.creation_index(part.collider) => {
-                let found = separation(&obstacle.convex, -at, &part.convex);
-                Separation { point: found.point + at, ..found.flipped() }
-            }
-            _ => separation(&part.convex, at, &obstacle.convex),
+        let is_older = || self.scene.is_older(obstacle.fixture.id, part.collider);
+        if let (Some(own), Some(other)) = (part.convex.as_rounded(), obstacle.convex.as_rounded()) {
+            return own.separation_or(at, &other, is_older);
+        } else if !is_older() {
+            return separation(&part.convex, at, &obstacle.convex);
         }
+        let found = separation(&obstacle.convex, -at, &part.convex);
+        Separation { point: found.point + at, ..found.flipped() }
     }
 
     /// Lists the parts and obstacles that are `wanted` and at most `range` apart as the substep begins. A negative
@@ -332,6 +390,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         wanted: impl Fn(&Self, &Part<D>, &Obstacle<D>) -> bool,
     ) -> Vec<Near<D>> {
         self.cover(&self.bounds.moved(at).grown(range.max(self.tolerance.touch)));
+        self.estimate_clearances(at);
         let mut near = std::mem::take(&mut self.lists.near);
         near.clear();
         for (part_index, part) in self.parts.iter().enumerate() {

@@ -4,52 +4,74 @@
 
 use std::ops::ControlFlow;
 
-use crate::base::{Aabb, Dim, VectorOps};
+use crate::base::{Aabb, Bits, Dim, VectorOps};
 use crate::scene::Scene;
 
 const MOST_ENTRIES: usize = 1 << 14;
-const COLLIDERS: usize = 6;
+const COLLIDERS: usize = 5;
 
 #[derive(Clone, Copy, Default)]
 struct Entry<D: Dim> {
     region: Aabb<D>,
-    /// The edition of the scenery that it was found in.
-    edition: Option<u64>,
     colliders: [u32; COLLIDERS],
     /// More than there is room for, if the region is crowded.
-    count: usize,
+    count: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Nearby<D: Dim> {
     /// By body, modulo their number, which is a power of two.
     entries: Vec<Entry<D>>,
+    /// Those that were found in this edition of the scenery.
+    current: Bits,
+    edition: u64,
 }
 
 impl<D: Dim> Nearby<D> {
+    #[inline(always)]
+    fn place(&self, body: u32) -> usize {
+        body as usize & self.entries.len().wrapping_sub(1)
+    }
+
+    /// Something from each cache line of a body's entry.
+    #[inline(always)]
+    pub fn ends(&self, body: u32) -> u32 {
+        self.entries.get(self.place(body)).map_or(0, |entry| entry.region.min[0].to_bits() ^ entry.count)
+    }
+
     /// Colliders that include every sleeper in a region, unless there are many or this is no help. Some may have woken.
-    #[inline]
+    #[inline(always)]
     pub fn sleepers(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> Option<&[u32]> {
-        let place = body as usize & self.entries.len().wrapping_sub(1);
-        let entry = self.entries.get_mut(place)?;
-        if entry.edition != Some(scene.free_spaces.edition) || !entry.region.contains(region) {
+        let place = self.place(body);
+        let is_current = (self.edition == scene.free_spaces.edition) & self.current.contains(place as u32);
+        if !(is_current & self.entries.get(place)?.region.contains(region)) {
             // A long move will be somewhere else by the next step.
             if region.size().largest() > 8.0 * margin {
                 return None;
             }
-            *entry =
-                Entry { region: region.grown(margin), edition: Some(scene.free_spaces.edition), ..Entry::default() };
-            for static_tree in &scene.sleepers.trees {
-                let _ = static_tree.tree.try_each(&entry.region, |collider| {
-                    if static_tree.holds(&scene.proxies[collider as usize]) {
-                        entry.colliders[entry.count % COLLIDERS] = collider;
-                        entry.count += 1;
-                    }
-                    if entry.count > COLLIDERS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                });
-            }
+            self.look(scene, place, region.grown(margin));
         }
-        entry.colliders.get(..entry.count)
+        let entry = &self.entries[place];
+        entry.colliders.get(..entry.count as usize)
+    }
+
+    #[inline(never)]
+    fn look(&mut self, scene: &Scene<D>, place: usize, region: Aabb<D>) {
+        if std::mem::replace(&mut self.edition, scene.free_spaces.edition) != self.edition {
+            self.current.clear();
+        }
+        self.current.set(place as u32, true);
+        let entry = &mut self.entries[place];
+        (entry.region, entry.count) = (region, 0);
+        for static_tree in &scene.sleepers.trees {
+            let _ = static_tree.tree.try_each(&region, |collider| {
+                if static_tree.holds(&scene.proxies[collider as usize]) {
+                    entry.colliders[entry.count as usize % COLLIDERS] = collider;
+                    entry.count += 1;
+                }
+                if entry.count as usize > COLLIDERS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        }
     }
 
     /// It remembers nothing until this is called, so that a single query does not pay for the memory.
@@ -57,5 +79,6 @@ impl<D: Dim> Nearby<D> {
         let bodies = scene.dynamic.words().len() * 64;
         let wanted = if scene.sleepers.trees.is_empty() { 0 } else { bodies.next_power_of_two().min(MOST_ENTRIES) };
         self.entries.resize(wanted.max(self.entries.len()), Entry::default());
+        self.current.reserve(self.entries.len());
     }
 }

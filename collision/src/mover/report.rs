@@ -51,8 +51,7 @@ impl<D: Dim> Mover<'_, D> {
             let (blocks, is_sunk) = (self.blocks(part, obstacle), found.gap < -touch);
             if let Some(soft) = self.soft_plane_over(index, obstacle).filter(|_| blocks && is_sunk) {
                 (contact.normal, contact.depth) = (soft.normal, -part.gap_along(at, obstacle, soft.normal));
-                let place = self.lists.squeezed.partition_point(|each| each.0 <= self.wanted.body);
-                self.lists.squeezed.insert(place, (self.wanted.body, contact));
+                self.lists.add_squeezed((self.wanted.body, contact));
                 flags = RecordFlags::RESOLVED | RecordFlags::UNRESOLVED;
             } else if obstacle.fixture.solid && !self.is_solid_from(part, at, at, obstacle, found.normal) {
                 continue;
@@ -104,11 +103,11 @@ impl<D: Dim> Mover<'_, D> {
                 return;
             }
             self.narrow_tests = self.narrow_tests.wrapping_add(1);
-            let found = match fixture.id {
-                FixtureId::Collider(older) if scene.creation_index(older) < scene.creation_index(collider) => other
+            let found = match scene.is_older(fixture.id, collider) {
+                true => other
                     .separation(-pose.position, &placed, tolerance)
                     .map(|found| Separation { point: found.point + pose.position, ..found.flipped() }),
-                _ => placed.separation(pose.position, &other, tolerance),
+                false => placed.separation(pose.position, &other, tolerance),
             };
             if let Some(found) = found.filter(|found| found.gap <= tolerance) {
                 findings.add(scene, &WallContact::touching(collider, fixture, found), RecordFlags::empty());

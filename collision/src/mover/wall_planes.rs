@@ -15,7 +15,7 @@ pub(crate) struct WallPlane<D: Dim> {
 impl<D: Dim> Mover<'_, D> {
     /// Adds a plane for each wall within `margin` of a body, nearest first, unless it lies behind one in the list.
     pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>) {
-        let (pose, controller) = (self.scene.pose_of(body), self.scene.bodies[body as usize].controller());
+        let controller = self.scene.controller(body);
         if planes.is_empty()
             && controller.is_none()
             && let Some(fast) = FastPath::of(self.scene, body, D::Vector::ZERO)
@@ -23,6 +23,7 @@ impl<D: Dim> Mover<'_, D> {
         {
             return planes.extend(plane);
         }
+        let pose = self.scene.pose_of(body);
         self.take_body(body, pose);
         if !self.is_solid() {
             return;

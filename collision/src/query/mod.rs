@@ -114,14 +114,20 @@ impl<D: Dim> Scene<D> {
                 }
             };
             while let Some((tree, static_tree)) = next() {
-                search(tree, reach, &mut |collider| {
+                let first_reach = reach;
+                let mut found = |collider: u32| {
                     let proxy = &self.proxies[collider as usize];
                     if proxy.layer & filter.mask != 0 && static_tree.is_none_or(|static_tree| static_tree.holds(proxy))
                     {
                         reach = visit(collider, reach);
                     }
                     reach
-                });
+                };
+                // A level that is one mesh has a tree of its own, which starts with the same test.
+                match tree.only_leaf().filter(|_| first_reach >= 0.0) {
+                    Some(collider) => _ = found(collider),
+                    None => search(tree, first_reach, &mut found),
+                }
             }
         }
         reach

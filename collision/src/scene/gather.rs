@@ -1,7 +1,7 @@
 //! Finding the colliders and cells in a region.
 
 use super::Scene;
-use crate::base::{Aabb, Dim, VectorOps, limits};
+use crate::base::{Aabb, Dim, VectorOps, inlined, limits};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::spatial::Tree;
@@ -118,6 +118,12 @@ impl<D: Dim> Scene<D> {
         }
     }
 
+    /// Whether a fixture is a collider that was made before another.
+    #[inline(always)]
+    pub fn is_older(&self, id: FixtureId, than: u32) -> bool {
+        matches!(id, FixtureId::Collider(collider) if self.creation_index(collider) < self.creation_index(than))
+    }
+
     /// The velocity of a conveyor's surface, less its part along a normal.
     #[inline(never)]
     pub fn surface_velocity(&self, id: FixtureId, normal: D::Vector) -> D::Vector {
@@ -192,13 +198,24 @@ impl<D: Dim> Scene<D> {
         wanted: &QueryFilter<D>,
         mut visit: impl FnMut(u32),
     ) {
-        let mut found = |collider: u32| {
-            let body = self.proxies[collider as usize].body;
-            if body != wanted.body && body != wanted.ignored && self.bounds_of(collider).overlaps(region) {
-                visit(collider);
-            }
-        };
-        self.sleepers_among(known, region, wanted, &mut found);
+        let mut found = inlined(
+            #[inline(always)]
+            |collider: u32| {
+                let body = self.proxies[collider as usize].body;
+                if body != wanted.body && body != wanted.ignored && self.bounds_of(collider).overlaps(region) {
+                    visit(collider);
+                }
+            },
+        );
+        #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
+        self.sleepers_among(
+            known,
+            region,
+            wanted,
+            #[inline(always)]
+            |collider| found(collider),
+        );
+        let mut found: &mut dyn FnMut(u32) = &mut found;
         match &wanted.scope {
             Scope::Scenery => {}
             Scope::Walls => self.walls.each(region, &|collider| self.bounds_of(collider), &mut found),

@@ -3,7 +3,7 @@
 use super::Scene;
 use crate::base::{Aabb, BodyId, ColliderId, Dim, Error, Pose, Result, SlotKey, TerrainId};
 use crate::shape::PlacedShape;
-use crate::store::{BodyFlags, BodyRest, ColliderFlags, Motion, NONE};
+use crate::store::{BodyFlags, BodyRest, ColliderFlags, Controller, Motion, NONE};
 use crate::types::{Body, Collider, Side};
 
 impl<D: Dim> Scene<D> {
@@ -93,6 +93,13 @@ impl<D: Dim> Scene<D> {
     #[inline]
     pub fn pose_of(&self, body: u32) -> Pose<D> {
         Pose { position: self.motions[body as usize].position, rotation: self.bodies[body as usize].rotation }
+    }
+
+    /// It reads only the `Motion` of a body that is no character.
+    #[inline(always)]
+    pub fn controller(&self, body: u32) -> Option<&Controller<D>> {
+        let is_character = self.motions[body as usize].flags.contains(BodyFlags::CHARACTER);
+        if is_character { self.bodies[body as usize].controller() } else { None }
     }
 
     /// A body's colliders, oldest first.

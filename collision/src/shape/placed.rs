@@ -76,10 +76,10 @@ impl<D: Dim> Shape<D> {
             Repr::Cylinder { radius, height } => {
                 Convex::sharp(Core::Cylinder { center, axis: frame.axis(1) * (height * 0.5), radius: scaled(radius) })
             }
-            Repr::Built(ref built) => match &built.parts {
-                Ok(parts) if parts.hulls.len() == 1 => Convex::sharp(Core::Hull { frame, hull: &parts.hulls[0] }),
-                Ok(parts) => return PlacedShape::Compound(Compound { parts, field: built.field(), frame }),
-                Err(_) => Convex::point(center),
+            Repr::Built(ref built) => match (self.as_hull(), &built.parts) {
+                (Some(hull), _) => Convex::sharp(Core::Hull { frame, hull }),
+                (None, Ok(parts)) => return PlacedShape::Compound(Compound { parts, field: built.field(), frame }),
+                (None, Err(_)) => Convex::point(center),
             },
         })
     }

@@ -194,7 +194,7 @@ impl<D: Dim> Scene<D> {
                 pose: v1::Pose { position: rest.offset, rotation: rest.rotation },
                 layer: proxy.layer,
                 mask: proxy.mask,
-                one_way: proxy.is(ColliderFlags::ONE_WAY).then_some(rest.one_way),
+                one_way: proxy.is(ColliderFlags::ONE_WAY).then(|| rest.one_way()),
             });
             let (generation, creation_index, user_data) = (rest.generation, rest.creation_index, rest.user_data);
             writer.write(&v1::Collider {

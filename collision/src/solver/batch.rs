@@ -5,12 +5,12 @@ use std::array::from_fn;
 use wide::f32x4;
 
 use super::contacts::Contact;
-use super::loads::Loads;
-use crate::base::{Dim, Wide};
+use super::loads::{Loaded, Loads};
+use crate::base::{Dim, Wide, lanes};
 use crate::broad_phase::BroadPhase;
 use crate::scene::Scene;
 
-/// The fields are those of `Contact` and `Scaled`. A short batch repeats a contact, whose lanes then write the same.
+/// The fields are those of `Contact`. A short batch repeats a contact, whose lanes then write the same.
 #[derive(Clone, Copy)]
 pub(super) struct Batch<D: Dim> {
     bodies: [[u32; 4]; 2],
@@ -21,15 +21,6 @@ pub(super) struct Batch<D: Dim> {
     closest: f32x4,
     retest_at: f32x4,
     contacts: [u32; 4],
-}
-
-/// What a batch needs besides, in a step with loads.
-#[derive(Clone, Copy)]
-pub(super) struct Loaded<D: Dim> {
-    scale: f32x4,
-    viscosity: f32x4,
-    viscous_from: f32x4,
-    relative_motion: Wide<D>,
 }
 
 /// What a round reads.
@@ -48,11 +39,6 @@ pub(super) struct Tally {
 }
 
 #[inline(always)]
-fn lanes<T>(four: &[T; 4], field: impl Fn(&T) -> f32) -> f32x4 {
-    f32x4::from_array([field(&four[0]), field(&four[1]), field(&four[2]), field(&four[3])])
-}
-
-#[inline(always)]
 fn pick<D: Dim>(contacts: &[Contact<D>], indices: [u32; 4]) -> [&Contact<D>; 4] {
     let [a, b, c, d] = indices;
     [&contacts[a as usize], &contacts[b as usize], &contacts[c as usize], &contacts[d as usize]]
@@ -67,7 +53,7 @@ impl<D: Dim> Batch<D> {
         let retest_at = lanes(&four, |contact| contact.retest_at);
         Self {
             bodies: from_fn(|side| from_fn(|lane| four[lane].bodies[side] - first_body)),
-            normal: Wide::new(from_fn(|lane| four[lane].normal)),
+            normal: Wide::of(&four, |contact| contact.normal),
             gap: lanes(&four, |contact| contact.gap),
             share: lanes(&four, |contact| contact.share),
             accumulated,
@@ -78,16 +64,8 @@ impl<D: Dim> Batch<D> {
     }
 
     #[inline(always)]
-    pub fn load(&mut self, contacts: &[Contact<D>], loads: &Loads<D>) -> Loaded<D> {
-        let [a, b, c, d] = pick(contacts, self.contacts);
-        let four = [loads.scale(a), loads.scale(b), loads.scale(c), loads.scale(d)];
-        (self.share, self.accumulated) = (lanes(&four, |each| each.share), lanes(&four, |each| each.accumulated));
-        Loaded {
-            scale: lanes(&four, |each| each.scale),
-            viscosity: lanes(&four, |each| each.viscosity),
-            viscous_from: lanes(&four, |each| each.viscous_from),
-            relative_motion: Wide::new(from_fn(|lane| four[lane].relative_motion)),
-        }
+    pub fn load(&mut self, contacts: &[Contact<D>], loads: &Loads<D>) -> Option<Loaded<D>> {
+        loads.scale(&pick(contacts, self.contacts), &mut self.share, &mut self.accumulated)
     }
 
     /// Hands the results back to the contacts.

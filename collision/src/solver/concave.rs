@@ -43,7 +43,7 @@ impl<D: Dim> ConcavePairs<D> {
         contacts: &mut Vec<Contact<D>>,
         shifts: &[D::Vector],
     ) -> u32 {
-        if broad_phase.listed.concave.is_empty() {
+        if broad_phase.shapes.concave.is_empty() {
             return 0;
         }
         for (index, contact) in contacts.iter().enumerate().skip(self.seen) {

@@ -1,11 +1,10 @@
 //! Better planes for deep overlaps, where the shortest way out is a poor guide.
 
-use super::contacts::Contact;
+use super::contacts::{Contact, ContactFlags};
 use crate::base::{Dim, Vector};
 use crate::broad_phase::{BroadPhase, proxies_of};
 use crate::contacts::{Key, RecordFlags};
 use crate::scene::Scene;
-use crate::store::ColliderFlags;
 
 /// A pair that has been pressed through each other's centres is still parted along its old normal, so a crushed row keeps
 /// its order.
@@ -16,7 +15,7 @@ pub(super) fn keep_sides<D: Dim>(scene: &Scene<D>, broad_phase: &BroadPhase<D>, 
     let mut records = scene.contacts.pairs.live.iter().peekable();
     for contact in contacts.iter_mut().filter(|contact| contact.is_deep()) {
         while records.next_if(|record| record.key.rank() < contact.key.rank()).is_some() {}
-        if contact.both.contains(ColliderFlags::UNDISTURBED)
+        if contact.is(ContactFlags::UNDISTURBED)
             && let Some(last) = records.peek().filter(|record| record.key.rank() == contact.key.rank())
             && last.flags.contains(RecordFlags::RESOLVED)
             && last.normal.dot(contact.normal) < REVERSED

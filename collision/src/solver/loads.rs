@@ -5,8 +5,10 @@
 //! sliding, which damps the buckling of force chains. Neither changes where a crowd comes to rest, and both grow from
 //! nothing, so a lightly loaded pair keeps its exact shares and all its tangential motion.
 
+use wide::f32x4;
+
 use super::contacts::Contact;
-use crate::base::{Dim, Vector, max, min};
+use crate::base::{Dim, Vector, Wide, lanes, max, min};
 use crate::broad_phase::BroadPhase;
 use crate::scene::Scene;
 
@@ -43,21 +45,19 @@ struct Load<D: Dim> {
     /// Its own move in this step, and the length of that.
     motion: D::Vector,
     travel: f32,
-    is_round: bool,
+    radius: f32,
 }
 
-/// A contact as the rounds solve it.
+/// What four contacts need besides in the rounds, if any of their bodies is loaded.
 #[derive(Clone, Copy)]
-pub(super) struct Scaled<D: Dim> {
-    pub share: f32,
-    pub accumulated: f32,
+pub(super) struct Loaded<D: Dim> {
     /// How much shorter its pushes are than the true masses would make them.
-    pub scale: f32,
+    pub scale: f32x4,
     /// The part of its sliding that a round removes, while its push is above `viscous_from`.
-    pub viscosity: f32,
-    pub viscous_from: f32,
+    pub viscosity: f32x4,
+    pub viscous_from: f32x4,
     /// The second body's own move less the first's.
-    pub relative_motion: D::Vector,
+    pub relative_motion: Wide<D>,
 }
 
 #[derive(Default)]
@@ -95,43 +95,48 @@ impl<D: Dim> Loads<D> {
                 }
             }
         }
-        for ((load, proxy), shift) in self.loads.iter_mut().zip(&broad_phase.listed.proxies).zip(shifts) {
-            if load.total > 0.0 {
-                let motion = &scene.motions[proxy.tag.body as usize];
-                let thicknesses = load.total / (2.0 * motion.min_extent);
-                let ratio = load.largest_share / max(1.0 - load.largest_share, 1.0 / IMMOVABLE);
-                let by_neighbour = max(min(thicknesses / LOAD_UNDER_HEAVY, ratio / BEARABLE_RATIO), 1.0);
-                let scaling = max(min(thicknesses / BEARABLE_LOAD, MOST_SCALING), by_neighbour);
-                (load.motion, load.is_round) = (motion.slid * broad_phase.dt, proxy.radius > 0.0);
-                (load.travel, load.mobility) = (load.motion.length(), 1.0 / scaling);
-                *shift -= load.motion * (1.0 - by_neighbour / scaling);
-            }
+        let bodies = self.loads.iter_mut().zip(&broad_phase.listed.proxies).zip(shifts);
+        for ((load, proxy), shift) in bodies.filter(|((load, _), _)| load.total > 0.0) {
+            let motion = &scene.motions[proxy.tag.body as usize];
+            let thicknesses = load.total / (2.0 * motion.min_extent);
+            let ratio = load.largest_share / max(1.0 - load.largest_share, 1.0 / IMMOVABLE);
+            let by_neighbour = max(min(thicknesses / LOAD_UNDER_HEAVY, ratio / BEARABLE_RATIO), 1.0);
+            let scaling = max(min(thicknesses / BEARABLE_LOAD, MOST_SCALING), by_neighbour);
+            (load.motion, load.radius) = (motion.slid * broad_phase.dt, proxy.radius);
+            (load.travel, load.mobility) = (load.motion.length(), 1.0 / scaling);
+            *shift -= load.motion * (1.0 - by_neighbour / scaling);
         }
     }
 
+    /// Scales the shares and the pushes of four contacts, unless none of their bodies is loaded.
     #[inline(always)]
-    pub fn scale(&self, contact: &Contact<D>) -> Scaled<D> {
-        let (a, b) = (&self.loads[contact.bodies[0] as usize], &self.loads[contact.bodies[1] as usize]);
-        let (of_a, of_b) = (contact.share, 1.0 - contact.share);
-        // Exactly 1 if neither body is loaded.
-        let scale = of_a * a.mobility + of_b * b.mobility;
-        // A round body is squeezed out from under a heavier one, but a flat one must let it slide.
-        let own_push = if a.is_round & b.is_round {
-            (a.travel + b.travel) / max(of_a, of_b)
-        } else {
-            (a.travel * of_b + b.travel * of_a) / (of_a * of_b)
-        };
-        let free_push = min(FREE_DEPTH * own_push, FAST_DEPTH * own_push + FAST_PUSH * contact.thickness);
-        // Where one body cannot be moved that is infinite or not a number, which `max` passes on: there is no viscosity.
-        let viscous_from = max(LIGHT_PUSH * contact.thickness, free_push) * scale;
-        let accumulated = min(contact.accumulated * scale, LONGEST_PUSH * contact.thickness);
-        Scaled {
-            share: of_a * a.mobility / scale,
-            accumulated,
-            scale,
-            viscosity: min(max(VISCOSITY * (accumulated - viscous_from) / contact.thickness, 0.0), MOST_VISCOSITY),
-            viscous_from,
-            relative_motion: b.motion - a.motion,
+    pub fn scale(&self, contacts: &[&Contact<D>; 4], share: &mut f32x4, accumulated: &mut f32x4) -> Option<Loaded<D>> {
+        let load = |lane: usize, side: usize| &self.loads[contacts[lane].bodies[side] as usize];
+        let (a, b) =
+            ([load(0, 0), load(1, 0), load(2, 0), load(3, 0)], [load(0, 1), load(1, 1), load(2, 1), load(3, 1)]);
+        if a.iter().chain(&b).all(|load| load.total == 0.0) {
+            return None;
         }
+        let (of_a, of_b, thickness) = (*share, f32x4::ONE - *share, lanes(contacts, |contact| contact.thickness));
+        let weight = of_a * lanes(&a, |load| load.mobility);
+        // Exactly 1 if neither body is loaded.
+        let scale = weight + of_b * lanes(&b, |load| load.mobility);
+        let (travel_a, travel_b) = (lanes(&a, |load| load.travel), lanes(&b, |load| load.travel));
+        // A round body is squeezed out from under a heavier one, but a flat one must let it slide.
+        let are_round = lanes(&a, |load| load.radius).fast_min(lanes(&b, |load| load.radius)).simd_gt(f32x4::ZERO);
+        let travel = are_round.select(travel_a + travel_b, travel_a * of_b + travel_b * of_a);
+        let yielding = are_round.select(of_a.fast_max(of_b), of_a * of_b);
+        // Where one body cannot be moved there is no viscosity.
+        let own_push = yielding.simd_gt(f32x4::ZERO).select(travel / yielding, f32x4::splat(f32::INFINITY));
+        let free_push = (own_push * FREE_DEPTH).fast_min(own_push * FAST_DEPTH + thickness * FAST_PUSH);
+        let viscous_from = (thickness * LIGHT_PUSH).fast_max(free_push) * scale;
+        (*share, *accumulated) = (weight / scale, (*accumulated * scale).fast_min(thickness * LONGEST_PUSH));
+        let viscosity = (*accumulated - viscous_from) * VISCOSITY / thickness;
+        Some(Loaded {
+            scale,
+            viscosity: viscosity.fast_min(f32x4::splat(MOST_VISCOSITY)) & viscosity.simd_gt(f32x4::ZERO),
+            viscous_from,
+            relative_motion: Wide::of(&b, |load| load.motion) - Wide::of(&a, |load| load.motion),
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Projected Gauss-Seidel on positions, warm-started from the last step. Walls are planes.
 //!
-//! 1. Each solid pair becomes a contact (`contacts`, `deep`) that starts with its last push (`warm_start`).
+//! 1. Each solid pair becomes a contact (`narrow_phase`, `contacts`, `deep`) that starts with its last push (`warm_start`).
 //! 2. Bodies under a heavy load are steadied (`loads`).
 //! 3. Rounds solve the contacts, four at a time (`batch`, `schedule`, `blocks`), and then the `walls`. Between rounds,
 //!    new contacts are found for bodies that were pushed past their margin, and for `concave` shapes.
@@ -15,6 +15,7 @@ mod concave;
 mod contacts;
 mod deep;
 mod loads;
+mod narrow_phase;
 mod report;
 mod schedule;
 mod shock;
@@ -24,16 +25,15 @@ mod warm_start;
 use batch::Round;
 use blocks::Blocks;
 use concave::ConcavePairs;
-use contacts::NarrowPhase;
-pub(crate) use contacts::share;
 use deep::Coincident;
 use loads::{LIGHT_PUSH, Loads};
+use narrow_phase::NarrowPhase;
 use shock::Shock;
 use walls::Walls;
 use warm_start::WarmStart;
 
 use crate::base::threads::Shared;
-use crate::base::{Bits, Dim, Vector, VectorOps, Wide, clamped, limits, prefetch, slowed};
+use crate::base::{Bits, Dim, Vector, VectorOps, Wide, clamped, limits, slowed};
 use crate::broad_phase::{AwakeProxy, BroadPhase};
 use crate::contacts::PairRecord;
 use crate::mover::{Mover, WallContact};
@@ -63,6 +63,8 @@ pub(crate) struct Solver<D: Dim> {
     shock: Shock<D>,
     /// The solver bodies near walls that have not been pushed yet, and so need no wall constraints.
     unpushed: Vec<u32>,
+    /// Those that have just left that list.
+    pushed: Vec<u32>,
     /// The solver bodies whose push must end with a slide among the walls.
     near_walls: Bits,
     escaped: Vec<u32>,
@@ -183,21 +185,22 @@ impl<D: Dim> Solver<D> {
 
     /// Adds wall constraints for the bodies that have been pushed for the first time.
     fn find_walls(&mut self, mover: &mut Mover<D>, broad_phase: &BroadPhase<D>) {
-        let Solver { unpushed, walls, near_walls, shifts, .. } = self;
-        let pushed = unpushed.iter().filter(|&&solver_body| !shifts[solver_body as usize].is_zero());
-        prefetch(pushed.map(|&solver_body| {
-            let (scene, proxy) = (mover.scene, &broad_phase.listed.proxies[solver_body as usize]);
-            let body = proxy.tag.body as usize;
-            scene.motions[body].first ^ scene.bodies[body].last ^ scene.proxies[proxy.collider as usize].layer
-        }));
-        unpushed.retain(|&solver_body| {
-            let is_pushed = !shifts[solver_body as usize].is_zero();
-            if is_pushed {
+        let Solver { unpushed, pushed, walls, near_walls, shifts, .. } = self;
+        let (mut stay, mut go) = (0, 0);
+        pushed.resize(unpushed.capacity(), 0);
+        for index in 0..unpushed.len() {
+            let (solver_body, is_pushed) = (unpushed[index], !shifts[unpushed[index] as usize].is_zero());
+            (unpushed[stay], pushed[go]) = (solver_body, solver_body);
+            (stay, go) = (stay + usize::from(!is_pushed), go + usize::from(is_pushed));
+        }
+        unpushed.truncate(stay);
+        for group in pushed[..go].chunks(32) {
+            mover.prefetch(group.iter().map(|&solver_body| broad_phase.listed.proxies[solver_body as usize].tag.body));
+            for &solver_body in group {
                 walls.add(mover, broad_phase, solver_body);
                 near_walls.set(solver_body, true);
             }
-            !is_pushed
-        });
+        }
     }
 
     /// Looks round again for the bodies that have been pushed past their margin. Says whether any had been.

@@ -3,11 +3,11 @@
 use std::hint::select_unpredictable;
 
 use super::Solver;
-use super::contacts::Contact;
+use super::contacts::{Contact, ContactFlags};
 use crate::base::{Dim, VectorOps, max, min};
 use crate::broad_phase::{BroadPhase, Pair};
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
-use crate::geometry::Separation;
+use crate::geometry::{Separation, ones};
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
 
@@ -36,7 +36,15 @@ fn report_contacts<D: Dim>(
     shifts: &[D::Vector],
     records: &mut Vec<PairRecord<D>>,
 ) {
-    for contact in contacts {
+    // Whether a pair has met is a coin toss, so those that may have are picked out with no branch.
+    let picked = contacts.chunks(64).flat_map(|group| {
+        let has_met = |contact: &Contact<D>| (contact.closest <= contact.tolerance) | (contact.accumulated > 0.0);
+        let met = group.iter().rev().fold(0, |bits, contact| bits << 1 | u64::from(has_met(contact)));
+        let meets = |contact: &Contact<D>| contact.gap_at(contact.shifts_in(shifts)) <= contact.tolerance;
+        let others = ones(!met & u64::MAX >> (64 - group.len()));
+        ones(others.fold(met, |bits, index| bits | u64::from(meets(&group[index])) << index)).map(|index| &group[index])
+    });
+    for contact in picked {
         let (mut contact, mut retested) = (contact, None);
         let [shift_a, shift_b] = contact.shifts_in(shifts);
         let mut gap = contact.gap_at([shift_a, shift_b]);
@@ -53,17 +61,19 @@ fn report_contacts<D: Dim>(
         let is_unresolved = gap < -contact.tolerance
             && broad_phase.separation(scene, contact.pair, shift_a - shift_b).gap < -contact.tolerance;
         let outcome = RecordFlags::RESOLVED.when(is_pushed) | RecordFlags::UNRESOLVED.when(is_unresolved);
-        let [a, b] = broad_phase.proxies(contact.pair);
         records.push(Record {
             key: contact.key,
             normal: contact.normal,
             point: contact.point + (shift_a + shift_b) * 0.5,
             // While a warm start is being shared out, overlaps come and go that mean nothing.
-            depth: max(-select_unpredictable(contact.is_warm_started, min(contact.gap, gap), closest), 0.0),
+            depth: max(
+                -select_unpredictable(contact.is(ContactFlags::WARM_STARTED), min(contact.gap, gap), closest),
+                0.0,
+            ),
             fraction: f32::INFINITY,
             // No push can part a jammed pair, and one that grew from step to step would fling it when the jam opens.
-            push: if contact.is_jammed { 0.0 } else { contact.accumulated },
-            flags: RecordFlags::SOLID | a.tag.sides(&b.tag, scene.settings.masks) | outcome,
+            push: if contact.is(ContactFlags::JAMMED) { 0.0 } else { contact.accumulated },
+            flags: RecordFlags::SOLID | contact.sides | outcome,
         });
     }
 }

@@ -4,18 +4,22 @@
 //! body, and each body meets its contacts in their first order. So a round over the batches gives the same bits as one
 //! over the contacts, one at a time, and how one island is packed cannot affect another.
 
+use std::ops::Range;
+
 use wide::f32x4;
 
-use super::batch::{Batch, Loaded, Round, Tally};
+use super::batch::{Batch, Round, Tally};
 use super::contacts::Contact;
-use super::loads::Loads;
+use super::loads::{Loaded, Loads};
 use crate::base::Dim;
 
 #[derive(Default)]
 pub(super) struct Schedule<D: Dim> {
     batches: Vec<Batch<D>>,
-    /// One for each batch, or none.
+    /// For the batches that have a loaded body, in order.
     loaded: Vec<Loaded<D>>,
+    /// The runs of those batches.
+    runs: Vec<Range<usize>>,
     /// The contacts that are waiting to be packed, each with its level.
     waiting: Vec<[u32; 2]>,
     /// By body, modulo its length: the first free level. Bodies that share a place are only kept in order needlessly.
@@ -29,6 +33,7 @@ impl<D: Dim> Schedule<D> {
     pub fn clear(&mut self) {
         self.batches.clear();
         self.loaded.clear();
+        self.runs.clear();
     }
 
     /// Packs some of the contacts, which rounds will solve after those already here.
@@ -37,7 +42,7 @@ impl<D: Dim> Schedule<D> {
         &mut self,
         contacts: &[Contact<D>],
         members: impl ExactSizeIterator<Item = u32>,
-        bodies: std::ops::Range<u32>,
+        bodies: Range<u32>,
         loads: &Loads<D>,
         mut pass_over: impl FnMut(u32),
     ) {
@@ -90,10 +95,36 @@ impl<D: Dim> Schedule<D> {
         if loads.is_empty() {
             return self.batches.extend(batches);
         }
-        self.batches.extend(batches.map(|mut batch| {
-            self.loaded.push(batch.load(contacts, loads));
+        let (first, end) = (self.batches.len(), self.batches.len() + batches.len());
+        // Room for all, so that a steady step allocates nothing as loads come and go.
+        self.loaded.reserve(end - self.loaded.len());
+        self.runs.reserve(end - self.runs.len());
+        self.batches.extend(batches.zip(first..).map(|(mut batch, index)| {
+            if let Some(loaded) = batch.load(contacts, loads) {
+                self.loaded.push(loaded);
+                match self.runs.last_mut() {
+                    Some(run) if run.end == index => run.end += 1,
+                    _ => self.runs.push(index..index + 1),
+                }
+            }
             batch
         }));
+    }
+
+    /// Visits the batches in order.
+    #[inline(always)]
+    fn each(&mut self, mut visit: impl FnMut(&mut Batch<D>, Option<&Loaded<D>>)) {
+        let (mut done, mut loaded, count) = (0, &self.loaded[..], self.batches.len());
+        for run in self.runs.iter().chain([&(count..count)]) {
+            for batch in &mut self.batches[done..run.start] {
+                visit(batch, None);
+            }
+            let own = loaded.split_off(..run.len()).unwrap_or_default();
+            for (batch, loaded) in self.batches[run.clone()].iter_mut().zip(own) {
+                visit(batch, Some(loaded));
+            }
+            done = run.end;
+        }
     }
 
     #[inline(never)]
@@ -104,22 +135,18 @@ impl<D: Dim> Schedule<D> {
     #[inline(never)]
     pub fn relax(&mut self, round: &Round<D>, contacts: &mut [Contact<D>], shifts: &mut [D::Vector]) -> Tally {
         let (mut tally, mut changed) = (Tally::default(), f32x4::ZERO);
-        if self.loaded.is_empty() {
-            for batch in &mut self.batches {
-                changed |= batch.relax(None, round, contacts, shifts, &mut tally);
-            }
-        } else {
-            for (batch, loaded) in self.batches.iter_mut().zip(&self.loaded) {
-                changed |= batch.relax(Some(loaded), round, contacts, shifts, &mut tally);
-            }
-        }
+        self.each(
+            #[inline(always)]
+            |batch, loaded| changed |= batch.relax(loaded, round, contacts, shifts, &mut tally),
+        );
         Tally { has_changed: tally.has_changed | changed.any(), ..tally }
     }
 
     #[inline(never)]
-    pub fn store(&self, contacts: &mut [Contact<D>]) {
-        for (index, batch) in self.batches.iter().enumerate() {
-            batch.store(self.loaded.get(index), contacts);
-        }
+    pub fn store(&mut self, contacts: &mut [Contact<D>]) {
+        self.each(
+            #[inline(always)]
+            |batch, loaded| batch.store(loaded, contacts),
+        );
     }
 }

@@ -8,7 +8,7 @@
 //! The search only measures. If a chain runs into another wall with no room, it is jammed, and its overlap is shared
 //! evenly. The other chains are then moved in the order found.
 
-use super::contacts::Contact;
+use super::contacts::{Contact, ContactFlags};
 use super::walls::Walls;
 use crate::base::{Bits, Dim, Vector, max, min};
 use crate::store::NONE;
@@ -151,7 +151,9 @@ impl<D: Dim> Shock<D> {
             let is_pressed = contact.accumulated > 0.0 || link.lift > contact.tolerance;
             let can_move = contact.share != (1 - link.edge.side()) as f32;
             // A jam carries no push over. It is followed again, wedged or not, or it would come and go.
-            let was_jammed = link.is_straight && !contact.is_warm_started && contact.gap < -JAMMED * contact.tolerance;
+            let was_jammed = link.is_straight
+                && !contact.is(ContactFlags::WARM_STARTED)
+                && contact.gap < -JAMMED * contact.tolerance;
             let before = links.get(*place as usize);
             let is_known = before.is_some_and(|before| link.lift <= before.lift + contact.tolerance);
             if !is_pressed || !can_move || is_known || (!was_jammed && is_wedged(link.edge, graph, contacts)) {
@@ -218,7 +220,8 @@ impl<D: Dim> Shock<D> {
                 let gap = -last.lift * (contact.thickness / thickness);
                 shifts[body as usize] += normal * (gap - contact.gap_at(contact.shifts_in(shifts)));
                 contact.bodies.iter().for_each(|&body| self.jammed.set(body, true));
-                (contact.is_jammed, contact.accumulated) = (true, max(contact.accumulated, -gap));
+                contact.accumulated = max(contact.accumulated, -gap);
+                contact.flags.insert(ContactFlags::JAMMED);
             }
         }
     }

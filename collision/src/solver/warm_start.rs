@@ -2,7 +2,7 @@
 //!
 //! A few rounds carry a load only a few bodies deep, so a packed crowd stands on what earlier steps found.
 
-use super::contacts::Contact;
+use super::contacts::{Contact, ContactFlags};
 use crate::base::{Dim, max, min};
 use crate::broad_phase::BroadPhase;
 use crate::contacts::{Key, PairRecord};
@@ -27,20 +27,20 @@ impl WarmStart {
         last: &[PairRecord<D>],
         broad_phase: &BroadPhase<D>,
     ) -> f32 {
-        let (mut place, mut largest, mut all) = (0, 0.0, ColliderFlags::all());
+        let (mut place, mut largest, mut all) = (0, 0.0, ContactFlags::all());
         for before in last.iter().filter(|before| before.push > 0.0) {
             let rank = before.key.rank();
             while contacts.get(place).is_some_and(|contact| contact.key.rank() < rank) {
                 place += 1;
             }
             let Some(contact) = contacts.get_mut(place) else { break };
-            if contact.key.rank() == rank && contact.both.contains(ColliderFlags::UNDISTURBED) {
+            if contact.key.rank() == rank && contact.is(ContactFlags::UNDISTURBED) {
                 contact.accumulated = min(CARRIED * before.push, MOST_CARRIED * contact.thickness);
-                (contact.is_warm_started, all) = (true, all & contact.both);
+                (contact.flags, all) = (contact.flags | ContactFlags::WARM_STARTED, all & contact.flags);
                 largest = max(contact.accumulated / contact.thickness, largest);
             }
         }
-        if !all.contains(ColliderFlags::DRIVEN) {
+        if !all.contains(ContactFlags::DRIVEN) {
             self.release_idle_islands(contacts, broad_phase);
         }
         largest
@@ -52,14 +52,14 @@ impl WarmStart {
         let is_driven = |body: u32| proxies[body as usize].tag.flags.contains(ColliderFlags::DRIVEN);
         self.islands.clear();
         self.islands.extend(0..=proxies.len() as u32);
-        for contact in contacts.iter().filter(|contact| contact.is_warm_started || contact.gap < 0.0) {
+        for contact in contacts.iter().filter(|contact| contact.is(ContactFlags::WARM_STARTED) || contact.gap < 0.0) {
             let [a, b] = contact.bodies.map(|body| self.island_of(body));
             let joined = if contact.bodies.into_iter().any(is_driven) { 0 } else { a.min(b) as u32 };
             (self.islands[a], self.islands[b]) = (joined, joined);
         }
-        for contact in contacts.iter_mut().filter(|contact| contact.is_warm_started) {
+        for contact in contacts.iter_mut().filter(|contact| contact.is(ContactFlags::WARM_STARTED)) {
             if self.island_of(contact.bodies[0]) != 0 {
-                (contact.accumulated, contact.is_warm_started) = (0.0, false);
+                (contact.accumulated, contact.flags) = (0.0, contact.flags - ContactFlags::WARM_STARTED);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A coarse map of where some boxes are, which rules most empty places out with one look.
 
-use crate::base::{Aabb, Dim, Vector, VectorOps};
+use crate::base::{Aabb, Dim, Vector, VectorOps, per_axis};
 
 /// A cell is set if a region no wider than a cell, with its low corner there, may overlap one of the boxes.
 #[derive(Clone, Debug)]
@@ -23,9 +23,7 @@ impl<D: Dim> Level<D> {
     #[inline(always)]
     fn cell(&self, point: D::Vector) -> [usize; 3] {
         let scaled = (point - self.origin) * self.per_unit;
-        std::array::from_fn(
-            |i| if i < D::N { (scaled[i] as i32).clamp(0, self.counts[i] as i32 - 1) as usize } else { 0 },
-        )
+        per_axis::<D, _>(|i| (scaled[i] as i32).min(self.counts[i] as i32 - 1).max(0) as usize)
     }
 
     #[inline(always)]

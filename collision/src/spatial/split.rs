@@ -1,5 +1,7 @@
 //! Ways to part a list of boxes in two, for building trees.
 
+use std::cmp::Ordering;
+
 use wide::f32x4;
 
 use crate::base::{Aabb, Dim, Vector, VectorOps};
@@ -20,7 +22,8 @@ pub(super) fn at_count<D: Dim>(leaves: Leaves<D>, count: usize) -> (Leaves<D>, L
     if count < leaves.len() {
         let axis = spread(leaves).size().largest_axis();
         let center = |bounds: &Aabb<D>| bounds.min[axis] + bounds.max[axis];
-        leaves.select_nth_unstable_by(count, |a, b| center(&a.0).total_cmp(&center(&b.0)));
+        // No centre is NaN, so the slower total order of floats is not needed.
+        leaves.select_nth_unstable_by(count, |a, b| center(&a.0).partial_cmp(&center(&b.0)).unwrap_or(Ordering::Equal));
     }
     leaves.split_at_mut(count.min(leaves.len()))
 }

@@ -48,6 +48,13 @@ impl<D: Dim> Tree<D> {
         self.nodes.is_empty()
     }
 
+    /// Its leaf, if it was built from just one.
+    #[inline(always)]
+    pub fn only_leaf(&self) -> Option<u32> {
+        let [Node { children: [leaf, 0, 0, 0], .. }] = self.nodes[..] else { return None };
+        (leaf & LEAF != 0).then_some(leaf & !LEAF)
+    }
+
     /// A tree that takes longer to build and is quicker to search, for at most 2^22 boxes. Each leaf is a group of up
     /// to four, which `pack` gives a number.
     pub fn packed(boxes: Leaves<D>, pack: &mut dyn FnMut(Leaves<D>) -> u32) -> Self {

@@ -47,7 +47,7 @@ impl<D: Dim> Step<D> {
                             placed.separation(pose.position, &terrain.placed(cell, value, part, profile), tolerance)
                         && found.gap <= tolerance
                     {
-                        self.findings.add(
+                        self.travellers.findings.add(
                             scene,
                             &WallContact::touching(edit.collider, fixture, found),
                             RecordFlags::empty(),

@@ -7,11 +7,12 @@ mod integrate;
 mod report;
 mod riders;
 mod swept;
+mod travellers;
 
 use crate::base::{Bits, Dim, Result, limits};
 use crate::broad_phase::{BroadPhase, WallFlags};
 use crate::contacts::PairRecord;
-use crate::mover::{Buffers, Findings, Move, Mover};
+use crate::mover::{Buffers, Move, Mover};
 use crate::scene::{QueryFilter, Scene};
 use crate::solver::Solver;
 use crate::types::Diagnostics;
@@ -21,30 +22,30 @@ use crate::types::Diagnostics;
 struct Step<D: Dim> {
     dt: f32,
     diagnostics: Diagnostics,
-    buffers: Buffers<D>,
-    /// Sorted by body, and those of the bodies that are being moved now.
+    /// Sorted by body.
     moves: Vec<Move<D>>,
-    new_moves: Vec<Move<D>>,
     wall_flags: WallFlags,
     has_characters: bool,
     looks_ahead: bool,
     /// The bits of all awake colliders' layers and masks.
     filters: (u32, u32),
     integrated: Vec<integrate::Integrated>,
-    travellers: advance::Travellers<D>,
+    /// The bodies that need more than adding their velocity.
+    near_walls: Vec<u32>,
+    travellers: travellers::Travellers<D>,
+    crew: travellers::Crew<D>,
     paths: swept::Paths<D>,
     sweeps: swept::Sweeps<D>,
     broad_phase: BroadPhase<D>,
     solver: Solver<D>,
     /// The solver bodies that were pushed near walls, and their bodies.
-    pushed: Vec<u32>,
+    pushed: Vec<(u32, u32)>,
     redone: Bits,
     riders: Vec<riders::Rider<D>>,
     /// Riders, and how far each is to follow its ground.
     shifts: Vec<(u32, D::Vector)>,
-    /// Contacts between the crowd's colliders, sorted, and all other contacts.
+    /// Contacts between the crowd's colliders, sorted. All others are among the travellers' findings.
     pairs: Vec<PairRecord<D>>,
-    findings: Findings<D>,
     sorted_cells: Vec<crate::contacts::CellRecord<D>>,
 }
 
@@ -65,11 +66,11 @@ impl<D: Dim> Scratch<D> {
     }
 
     pub fn take_buffers(&mut self) -> Buffers<D> {
-        std::mem::take(&mut self.step().buffers)
+        std::mem::take(&mut self.step().travellers.buffers)
     }
 
     pub fn return_buffers(&mut self, buffers: Buffers<D>) {
-        self.step().buffers = buffers;
+        self.step().travellers.buffers = buffers;
     }
 }
 
@@ -86,9 +87,12 @@ impl<D: Dim> Scene<D> {
         step.correct(self);
         step.revisit_edited_cells(self);
         step.report(self);
-        step.buffers.end_step(self);
+        step.travellers.buffers.end_step(self);
+        step.crew.end_step(self);
 
-        let diagnostics = step.diagnostics;
+        let narrow_tests =
+            step.diagnostics.narrow_tests.saturating_add(std::mem::take(&mut step.travellers.narrow_tests));
+        let diagnostics = Diagnostics { narrow_tests, ..step.diagnostics };
         if self.end_step(diagnostics) {
             *scratch = Scratch::default();
         }
@@ -156,9 +160,9 @@ impl<D: Dim> Step<D> {
     /// Lends out a mover, which holds the step's moves meanwhile.
     fn among_walls(&mut self, scene: &Scene<D>, run: impl FnOnce(&mut Self, &mut Mover<D>)) {
         let moves = std::mem::take(&mut self.moves);
-        let mut mover = Mover::new(scene, &moves, self.dt, std::mem::take(&mut self.buffers));
+        let mut mover = Mover::new(scene, &moves, self.dt, std::mem::take(&mut self.travellers.buffers));
         run(self, &mut mover);
         self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(mover.narrow_tests);
-        (self.buffers, self.moves) = (mover.into_buffers(), moves);
+        (self.travellers.buffers, self.moves) = (mover.into_buffers(), moves);
     }
 }

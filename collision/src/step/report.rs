@@ -10,9 +10,12 @@ use crate::types::{Surface, Target};
 
 impl<D: Dim> Step<D> {
     pub(super) fn report(&mut self, scene: &mut Scene<D>) {
-        self.solver.report(scene, &self.broad_phase, &mut self.pairs, &mut self.findings.pairs);
+        self.solver.report(scene, &self.broad_phase, &mut self.pairs, &mut self.travellers.findings.pairs);
         if !scene.stopping.is_empty() {
-            self.findings.pairs.retain(|record| record.fraction.is_finite() || !scene.either_flies_past(record.key.0));
+            self.travellers
+                .findings
+                .pairs
+                .retain(|record| record.fraction.is_finite() || !scene.either_flies_past(record.key.0));
         }
         // Swept colliders are tested along their final paths, so then the bodies must be moved first.
         let has_swept = !scene.swept.is_empty();
@@ -23,8 +26,8 @@ impl<D: Dim> Step<D> {
         }
         let (Scene { contacts, motions, moved, .. }, proxies) = (&mut *scene, &self.broad_phase.listed.proxies);
         let commit = || {
-            self.diagnostics.unresolved = contacts.pairs.commit(&mut self.pairs, &mut self.findings.pairs)
-                + contacts.cells.commit(&mut self.sorted_cells, &mut self.findings.cells);
+            self.diagnostics.unresolved = contacts.pairs.commit(&mut self.pairs, &mut self.travellers.findings.pairs)
+                + contacts.cells.commit(&mut self.sorted_cells, &mut self.travellers.findings.cells);
             let resolved = |flags: RecordFlags| u32::from(flags.contains(RecordFlags::RESOLVED));
             self.diagnostics.corrections = contacts.pairs.live.iter().map(|record| resolved(record.flags)).sum::<u32>()
                 + contacts.cells.live.iter().map(|record| resolved(record.flags)).sum::<u32>();

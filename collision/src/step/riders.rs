@@ -4,6 +4,7 @@
 //! ground, and presses on into those that stopped it, so that the solver shares that push by mass.
 
 use super::Step;
+use super::travellers::Arrival;
 use crate::base::{Dim, Pose, Vector, VectorOps, max};
 use crate::mover::{Move, Mover};
 use crate::scene::Scene;
@@ -37,7 +38,7 @@ impl<D: Dim> Step<D> {
         self.among_walls(scene, |step, mover| {
             let scene = mover.scene;
             for body in scene.riders.iter() {
-                step.travel(mover, body);
+                step.travellers.travel(mover, body);
                 let ground = step.travellers.states.last().and_then(|(_, state)| scene.body_under(state.ground));
                 let ground = ground.map(|(ground, _)| (ground, scene.pose_of(ground)));
                 let earlier = scene.bodies[body as usize].control.as_ref().map(|control| control.pressed);
@@ -72,8 +73,10 @@ impl<D: Dim> Step<D> {
         self.forget_triggers(scene);
         self.among_walls(scene, |step, mover| {
             for (body, delta) in shifts.drain(..) {
-                let pose = step.move_by(mover, body, delta);
-                step.report_arrival(mover, body, pose, mover.scene.motions[body as usize].slid);
+                let pose = step.travellers.move_by(mover, body, delta);
+                mover.report(pose, &mut step.travellers.findings);
+                let slid = mover.scene.motions[body as usize].slid;
+                step.travellers.arrivals.push(Arrival { body, position: pose.position, slid });
             }
         });
         self.shifts = shifts;

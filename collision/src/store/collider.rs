@@ -115,6 +115,8 @@ pub(crate) struct ColliderOptions<D: Dim> {
     pub merge: bool,
     pub stops: bool,
     pub surface_velocity: D::Vector,
+    /// Zero if it is solid from every side.
+    pub one_way: D::Vector,
 }
 
 #[derive(Clone, Debug)]
@@ -122,8 +124,6 @@ pub(crate) struct ColliderRest<D: Dim> {
     pub shape: Shape<D>,
     pub offset: D::Vector,
     pub rotation: D::Rotation,
-    /// Zero if it is solid from every side.
-    pub one_way: D::Vector,
     pub user_data: u64,
     /// Its place in the order of creation.
     pub creation_index: u64,
@@ -140,7 +140,6 @@ impl<D: Dim> ColliderRest<D> {
             shape: Shape::ball(1.0),
             offset: D::Vector::ZERO,
             rotation: D::IDENTITY,
-            one_way: D::Vector::ZERO,
             user_data: 0,
             creation_index: 0,
             generation,
@@ -159,11 +158,13 @@ impl<D: Dim> ColliderRest<D> {
         proxy.flags.set(ColliderFlags::HEARS_CELLS, matches!(collider.hears, Hears::All | Hears::Cells));
         proxy.flags.set(ColliderFlags::ONE_WAY, collider.one_way.is_some());
         (self.shape, self.offset, self.rotation) = (collider.shape, collider.offset, collider.rotation);
-        (self.one_way, self.user_data) = (collider.one_way.unwrap_or_default(), collider.user_data);
+        self.user_data = collider.user_data;
         let (merge, stops, surface_velocity) = (collider.merge, collider.stops, tidy(collider.surface_velocity));
-        if merge || stops || !surface_velocity.is_zero() || !collider.ignore.is_empty() || self.options.is_some() {
+        let has_any = merge || stops || collider.one_way.is_some() || !surface_velocity.is_zero();
+        if has_any || !collider.ignore.is_empty() || self.options.is_some() {
             let options = self.options.get_or_insert_default();
             (options.merge, options.stops, options.surface_velocity) = (merge, stops, surface_velocity);
+            options.one_way = collider.one_way.unwrap_or_default();
             self.set_ignored(&collider.ignore);
         }
     }
@@ -192,6 +193,11 @@ impl<D: Dim> ColliderRest<D> {
     }
 
     #[inline]
+    pub fn one_way(&self) -> D::Vector {
+        self.options.as_ref().map_or(D::Vector::ZERO, |options| options.one_way)
+    }
+
+    #[inline]
     pub fn merges(&self) -> bool {
         self.options.as_ref().is_some_and(|options| options.merge)
     }
@@ -207,7 +213,7 @@ impl<D: Dim> ColliderRest<D> {
             mask: proxy.mask,
             enabled: proxy.is(ColliderFlags::ENABLED),
             swept: proxy.is(ColliderFlags::SWEPT),
-            one_way: proxy.is(ColliderFlags::ONE_WAY).then_some(self.one_way),
+            one_way: proxy.is(ColliderFlags::ONE_WAY).then(|| self.one_way()),
             hears: match (proxy.is(ColliderFlags::HEARS_COLLIDERS), proxy.is(ColliderFlags::HEARS_CELLS)) {
                 (true, true) => Hears::All,
                 (true, false) => Hears::Colliders,
@@ -269,6 +275,6 @@ impl<D: Dim> ColliderRest<D> {
 
     /// The way that its one solid side faces on a body with this scale and rotation.
     pub fn facing(&self, scale: D::Vector, rotation: D::Rotation) -> Option<D::Vector> {
-        D::rotate(rotation, self.one_way.unit()? / scale).unit()
+        D::rotate(rotation, self.one_way().unit()? / scale).unit()
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::chunk::{CHUNK_CELLS, Chunk, Value};
 use super::extents::Extents;
 use super::span::{Coords, Span};
-use crate::base::{Dim, sort_by, sort_by_key};
+use crate::base::{Dim, per_axis, sort_by, sort_by_key};
 
 /// What a chunk counts as, besides its cells: its share of a table that is half full.
 const ENTRY_BYTES: u64 = 80;
@@ -68,7 +68,7 @@ impl<D: Dim> Cells<D> {
     #[inline(always)]
     pub fn span_of(place: Coords) -> Span {
         let low = place.map(|i| i << Self::BITS);
-        Span { low, high: std::array::from_fn(|i| if i < D::N { low[i] + (1 << Self::BITS) - 1 } else { 0 }) }
+        Span { low, high: per_axis::<D, _>(|i| low[i] + (1 << Self::BITS) - 1) }
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]

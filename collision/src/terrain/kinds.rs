@@ -1,7 +1,7 @@
 //! A terrain's table of kinds.
 
 use super::span::Span;
-use crate::base::{Aabb, Dim, Error, KindId, Placement, Pose, Result, Vector, VectorOps, check, limits};
+use crate::base::{Aabb, Dim, Error, KindId, Placement, Pose, Result, Vector, VectorOps, check, limits, per_axis};
 use crate::shape::ShapeView;
 use crate::types::{Kind, Part, Response};
 
@@ -39,8 +39,8 @@ impl<D: Dim> Entry<D> {
         let conveys = !check::velocity(kind.surface_velocity)?.is_zero();
         let profiles = kind.parts.iter().map(|part| profile(part, cell_size, conveys)).collect::<Result<Vec<_>>>()?;
         let reach = |bounds: &Aabb<D>| Span {
-            low: std::array::from_fn(|i| if i < D::N { (bounds.min[i] + 1e-6).floor() as i32 } else { 0 }),
-            high: std::array::from_fn(|i| if i < D::N { (bounds.max[i] - 1e-6).floor() as i32 } else { 0 }),
+            low: per_axis::<D, _>(|i| (bounds.min[i] + 1e-6).floor() as i32),
+            high: per_axis::<D, _>(|i| (bounds.max[i] - 1e-6).floor() as i32),
         };
         let overhang = profiles.iter().fold(Span::ZERO, |all, profile| all.union(reach(&profile.bounds)));
         let whole = Aabb { min: D::Vector::ZERO, max: D::Vector::ONE };

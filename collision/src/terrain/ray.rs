@@ -2,7 +2,7 @@
 
 use super::stepper::Stepper;
 use super::{Cells, Coords, Span, Terrain, Value};
-use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, min, per_axis};
 use crate::geometry::Ray;
 
 /// A cell that a ray may meet.
@@ -90,7 +90,7 @@ impl<D: Dim> Terrain<D> {
             let mut stepper = Stepper::new::<D>(cell, last, step, exits, inverse.abs() * self.cell_size);
             loop {
                 let value = stepper.seek(chunk, reach, blocks);
-                cell = std::array::from_fn(|i| if i < D::N { span.low[i] + stepper.within::<D>(i) } else { 0 });
+                cell = per_axis::<D, _>(|i| span.low[i] + stepper.within::<D>(i));
                 let Some(value) = value else { break };
                 let axis = stepper.axis().or(entered.map(|(_, axis)| axis));
                 let is_full = value.kind().is_none_or(|kind| self.kinds.entries[usize::from(kind.0)].is_full);

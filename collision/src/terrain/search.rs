@@ -1,7 +1,7 @@
 //! From regions of the world to cells, and from cells to shapes in the world.
 
 use super::{Cells, Coords, Profile, Span, Terrain, Value, cell};
-use crate::base::{Aabb, Dim, Placement, Pose, Vector, VectorOps, limits, max, min};
+use crate::base::{Aabb, Dim, Placement, Pose, Vector, VectorOps, inlined, limits, max, min, per_axis};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::types::{Target, Unloaded};
@@ -55,10 +55,16 @@ impl<D: Dim> Terrain<D> {
     /// The cells that a region covers.
     #[inline(always)]
     pub(crate) fn span(&self, region: &Aabb<D>) -> Span {
-        let side = |point: D::Vector, outward: f32| {
-            let rounding = |i: usize| (point[i].abs() + self.origin[i].abs()) * (6e-7 * outward);
-            std::array::from_fn(|i| if i < D::N { self.estimate(i, point[i] + rounding(i)) } else { 0 })
-        };
+        let side = inlined(
+            #[inline(always)]
+            |point: D::Vector, outward: f32| {
+                let rounding = |i: usize| (point[i].abs() + self.origin[i].abs()) * (6e-7 * outward);
+                per_axis::<D, _>(
+                    #[inline(always)]
+                    |i| self.estimate(i, point[i] + rounding(i)),
+                )
+            },
+        );
         let span = Span { low: side(region.min, -1.0), high: side(region.max, 1.0) };
         // Far out, the tolerance alone covers more cells than could be looked at.
         let is_beyond = (0..D::N).any(|i| (span.low[i] >= FARTHEST as i32) | (span.high[i] <= -FARTHEST as i32));
@@ -128,12 +134,15 @@ impl<D: Dim> Terrain<D> {
             blocks,
             #[inline(always)]
             |chunk, span| {
-                span.each(
+                span.each_row(
                     #[inline(always)]
-                    |cell| {
-                        let value = chunk.get(Cells::<D>::index_of(cell));
-                        if value.matters(blocks) {
-                            visit(cell, value);
+                    |first @ [x, y, z], length| {
+                        let index = Cells::<D>::index_of(first);
+                        for along in 0..length {
+                            let value = chunk.get(index + along);
+                            if value.matters(blocks) {
+                                visit([x + along as i32, y, z], value);
+                            }
                         }
                     },
                 );

@@ -87,10 +87,11 @@ impl Span {
     #[inline(always)]
     pub fn each_row(&self, mut visit: impl FnMut(Coords, usize)) {
         let length = (self.high[0] + 1 - self.low[0]).max(0) as usize;
-        Self { high: [self.low[0], self.high[1], self.high[2]], ..*self }.each(
-            #[inline(always)]
-            |first| visit(first, length),
-        );
+        for z in self.low[2]..self.high[2] + 1 {
+            for y in self.low[1]..self.high[1] + 1 {
+                visit([self.low[0], y, z], length);
+            }
+        }
     }
 
     /// Visits every cell, x fastest.

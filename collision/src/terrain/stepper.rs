@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Cells, Chunk, Coords, Value};
-use crate::base::{Dim, VectorOps, max, min};
+use crate::base::{Dim, VectorOps, max, min, per_axis};
 
 /// Far enough for any chunk, and small enough that 64 of them do not overflow.
 const NEVER: f32 = (1u64 << 52) as f32;
@@ -36,7 +36,7 @@ impl Stepper {
         let whole = |distance: f32| (min(distance * scale, NEVER) as i64) << 2;
         let exits: [i64; 3] =
             std::array::from_fn(|i| if i < D::N { whole(exits[i] - zero) | i as i64 } else { i64::MAX });
-        let crossings: [i64; 3] = std::array::from_fn(|i| if i < D::N { whole(crossings[i]) } else { 0 });
+        let crossings: [i64; 3] = per_axis::<D, _>(|i| whole(crossings[i]));
         let end =
             (0..D::N).map(|i| exits[i] + crossings[i] * i64::from((last[i] - cell[i]).abs())).fold(i64::MAX, i64::min);
         let strides = std::array::from_fn(|i| if i < D::N { (step[i] as isize) << (i * Cells::<D>::BITS) } else { 0 });

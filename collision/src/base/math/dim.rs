@@ -30,6 +30,9 @@ pub trait Dim: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'stat
     #[doc(hidden)]
     type Lanes: Copy + Debug + Default + Send + Sync + AsRef<[[f32; 4]]> + AsMut<[[f32; 4]]>;
 
+    #[doc(hidden)]
+    fn components(vector: &mut Self::Vector) -> &mut [f32];
+
     /// Where a rotation takes each axis.
     #[doc(hidden)]
     fn axes(rotation: Self::Rotation) -> Self::Axes;
@@ -97,6 +100,11 @@ mod flat {
         type Axes = [Vec2; 2];
         type Lanes = [[f32; 4]; 2];
 
+        #[inline(always)]
+        fn components(vector: &mut Vec2) -> &mut [f32] {
+            AsMut::<[f32; 2]>::as_mut(vector)
+        }
+
         fn rotate(rotation: f32, vector: Vec2) -> Vec2 {
             let [x, y] = Self::axes(rotation);
             x * vector.x + y * vector.y
@@ -162,6 +170,11 @@ mod solid {
         type Rotation = Quat;
         type Axes = [Vec3; 3];
         type Lanes = [[f32; 4]; 3];
+
+        #[inline(always)]
+        fn components(vector: &mut Vec3) -> &mut [f32] {
+            AsMut::<[f32; 3]>::as_mut(vector)
+        }
 
         fn rotate(rotation: Quat, vector: Vec3) -> Vec3 {
             let [x, y, z] = Self::axes(rotation);

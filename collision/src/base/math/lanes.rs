@@ -11,6 +11,12 @@ use super::{Dim, Vector};
 #[repr(align(16))]
 pub(crate) struct Wide<D: Dim>(D::Lanes);
 
+/// A number from each of four things.
+#[inline(always)]
+pub(crate) fn lanes<T>(four: &[T; 4], field: impl Fn(&T) -> f32) -> f32x4 {
+    f32x4::from_array([field(&four[0]), field(&four[1]), field(&four[2]), field(&four[3])])
+}
+
 impl<D: Dim> Wide<D> {
     #[inline(always)]
     fn from_axes(on_axis: impl Fn(usize) -> f32x4) -> Self {
@@ -28,7 +34,31 @@ impl<D: Dim> Wide<D> {
 
     #[inline(always)]
     pub fn new([a, b, c, d]: [D::Vector; 4]) -> Self {
-        Self::from_axes(|axis| f32x4::from_array([a[axis], b[axis], c[axis], d[axis]]))
+        let row = |of: D::Vector| f32x4::from_array([of[0], of[1], of[D::N - 1], 0.0]);
+        let axes = f32x4::transpose([row(a), row(b), row(c), row(d)]);
+        Self::from_axes(|axis| axes[axis])
+    }
+
+    /// A vector from each of four things.
+    #[inline(always)]
+    pub fn of<T>(four: &[T; 4], field: impl Fn(&T) -> D::Vector) -> Self {
+        Self::new([field(&four[0]), field(&four[1]), field(&four[2]), field(&four[3])])
+    }
+
+    #[inline(always)]
+    pub fn splat(vector: D::Vector) -> Self {
+        Self::from_axes(|axis| f32x4::splat(vector[axis]))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> D::Vector {
+        D::Vector::from_fn(|axis| self.0.as_ref()[axis][lane])
+    }
+
+    /// The same function of each component and the other's.
+    #[inline(always)]
+    pub fn zip(self, other: Self, both: impl Fn(f32x4, f32x4) -> f32x4) -> Self {
+        Self::from_axes(|axis| both(self.axis(axis), other.axis(axis)))
     }
 
     #[inline(always)]
@@ -43,14 +73,29 @@ impl<D: Dim> Wide<D> {
 
     #[inline(always)]
     pub fn scatter(self, vectors: &mut [D::Vector], indices: [u32; 4]) {
+        // Two components go in one write, as a gather reads them: a read that spans two recent writes must wait.
+        let (x, y) = (self.axis(0), self.axis(1));
+        let pairs: [[f32; 2]; 4] = wide::bytemuck::cast([x.interleave_low(y), x.interleave_high(y)]);
         for (lane, index) in indices.into_iter().enumerate() {
-            vectors[index as usize] = D::Vector::from_fn(|axis| self.0.as_ref()[axis][lane]);
+            let (first, rest) = D::components(&mut vectors[index as usize]).split_at_mut(2);
+            first.copy_from_slice(&pairs[lane]);
+            rest.fill(self.0.as_ref()[D::N - 1][lane]);
         }
     }
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> f32x4 {
         (1..D::N).fold(self.axis(0) * other.axis(0), |sum, axis| sum + self.axis(axis) * other.axis(axis))
+    }
+
+    #[inline(always)]
+    pub fn smallest(self) -> f32x4 {
+        (1..D::N).fold(self.axis(0), |least, axis| least.fast_min(self.axis(axis)))
+    }
+
+    #[inline(always)]
+    pub fn max_abs(self) -> f32x4 {
+        (1..D::N).fold(self.axis(0).abs(), |most, axis| most.fast_max(self.axis(axis).abs()))
     }
 
     /// A bit for each of up to 64 vectors that is longer than its limit.

@@ -16,7 +16,7 @@ mod vector;
 pub(crate) use aabb::Aabb;
 pub(crate) use choose::{max, min};
 pub use dim::*;
-pub(crate) use lanes::Wide;
+pub(crate) use lanes::{Wide, lanes};
 pub(crate) use motion::{clamped, slowed, velocity_for, within_world};
 pub(crate) use ops::VectorOps;
 pub(crate) use placement::Placement;
@@ -25,6 +25,9 @@ pub use vector::{Cell, Vector};
 mod sealed {
     pub trait Sealed {}
 }
+
+/// What a step reads of this many bodies or colliders stays in the cache, and needs no [`prefetch`].
+pub(crate) const FITS_IN_CACHE: usize = 4096;
 
 /// Reads some numbers only to bring them into the cache. A loop this short has many reads under way at once, where the
 /// long one that needs them would wait for each in turn.
@@ -37,6 +40,12 @@ pub(crate) fn prefetch(numbers: impl Iterator<Item = u32>) {
 #[inline(always)]
 pub(crate) fn inlined<F>(closure: F) -> F {
     closure
+}
+
+/// A value for each axis, and the default for z in 2D. `array::from_fn` is not always inlined.
+#[inline(always)]
+pub(crate) fn per_axis<D: Dim, T: Default>(value: impl Fn(usize) -> T) -> [T; 3] {
+    [value(0), value(1), if D::N == 3 { value(2) } else { T::default() }]
 }
 
 /// Turns -0 into 0, for vectors that users will print or compare.

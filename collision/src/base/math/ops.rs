@@ -37,8 +37,8 @@ pub(crate) trait VectorOps: Vector {
     /// The axis that it lies along, if it lies along one.
     #[inline(always)]
     fn sole_axis(self) -> Option<usize> {
-        let used = (0..Self::N).filter(|&axis| self[axis] != 0.0).count();
-        (used == 1).then(|| self.abs().largest_axis())
+        let used = (0..Self::N).fold(0u32, |bits, axis| bits | u32::from(self[axis] != 0.0) << axis);
+        used.is_power_of_two().then_some(used.trailing_zeros() as usize)
     }
 
     #[inline(always)]

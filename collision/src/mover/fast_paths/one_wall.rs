@@ -15,7 +15,6 @@ use crate::store::ColliderFlags;
 struct Wall<D: Dim> {
     fixture: Fixture<D>,
     shape: Rounded<D>,
-    is_older: bool,
 }
 
 impl<D: Dim> FastPath<'_, D> {
@@ -73,9 +72,8 @@ impl<D: Dim> FastPath<'_, D> {
                         is_alone &=
                             wall.is_none() & !proxy.flags.intersects(ColliderFlags::GENERAL | ColliderFlags::SWEPT);
                         let core = proxy.core.moved(scene.motions[proxy.body as usize].position);
-                        let is_older = scene.creation_index(collider) < scene.creation_index(self.collider);
                         let shape = Rounded { core, radius: proxy.radius };
-                        wall = Some(Wall { fixture: scene.fixture(collider), shape, is_older });
+                        wall = Some(Wall { fixture: scene.fixture(collider), shape });
                     }
                 }
             },
@@ -83,7 +81,7 @@ impl<D: Dim> FastPath<'_, D> {
         if !scene.terrains.is_empty() {
             scene.parts_in(&region, &self.wanted(), &mut |fixture, placed| match (placed, wall) {
                 (PlacedShape::Convex(Convex { core: Core::Aligned(core), radius }), None) => {
-                    wall = Some(Wall { fixture, shape: Rounded { core, radius }, is_older: false });
+                    wall = Some(Wall { fixture, shape: Rounded { core, radius } });
                 }
                 _ => is_alone = false,
             });
@@ -104,11 +102,7 @@ impl<D: Dim> FastPath<'_, D> {
 
     #[inline(always)]
     fn separation(&self, at: D::Vector, wall: &Wall<D>) -> Separation<D> {
-        if !wall.is_older {
-            return self.shape().separation(at, &wall.shape);
-        }
-        let found = wall.shape.separation(-at, &self.shape());
-        Separation { point: found.point + at, ..found.flipped() }
+        self.shape().separation_or(at, &wall.shape, || self.scene.is_older(wall.fixture.id, self.collider))
     }
 
     #[inline(always)]

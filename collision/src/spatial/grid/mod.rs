@@ -5,6 +5,8 @@
 //! boxes, so empty space costs nothing. Three cells in a row are then one run of boxes, tested four at a time.
 
 mod search;
+#[cfg(all(test, feature = "dim2", feature = "dim3"))]
+mod tests;
 mod thinning;
 
 use std::ops::Range;
@@ -12,7 +14,7 @@ use std::ops::Range;
 pub(crate) use thinning::{MOST_NEIGHBOURS, Thinning};
 
 use crate::base::threads::together;
-use crate::base::{Aabb, Dim, Vector, VectorOps};
+use crate::base::{Aabb, Dim, Vector, VectorOps, per_axis};
 
 /// Up to this many boxes, testing every pair is quicker than sorting.
 const FEW: usize = 32;
@@ -49,7 +51,7 @@ impl<D: Dim> Level<D> {
 
     #[inline(always)]
     fn cell(&self, point: D::Vector) -> [i64; 3] {
-        std::array::from_fn(|i| if i < D::N { self.coordinate(i, point[i]) } else { 0 })
+        per_axis::<D, _>(|i| self.coordinate(i, point[i]))
     }
 
     /// Chooses the table, given the bounds of all the boxes.
@@ -87,6 +89,8 @@ pub(crate) struct Grid<D: Dim> {
     max: [Vec<f32>; 3],
     given: Vec<u32>,
     sorted_cells: Vec<u32>,
+    /// The number of pairs that share a cell.
+    sharing: u64,
 }
 
 impl<D: Dim> Grid<D> {
@@ -114,16 +118,16 @@ impl<D: Dim> Grid<D> {
         // Fewer levels will do if the boxes are spread over their bounds, which only counting them can show.
         for space in [bounds.size(), D::Vector::ZERO] {
             let is_hopeful = self.choose_levels(&classes, space, &mut level_of);
-            let sharing = self.count(boxes, &bounds, |index| level_of[class(index, boxes[index].size().largest())]);
-            if !is_hopeful || sharing <= 2 * boxes.len() as u64 {
+            self.count(boxes, &bounds, |index| level_of[class(index, boxes[index].size().largest())]);
+            if !is_hopeful || self.sharing <= 2 * boxes.len() as u64 {
                 break;
             }
         }
         self.sort(boxes);
     }
 
-    /// Finds each box's cell, given its level, and counts those in each. Gives the number of pairs that share a cell.
-    fn count(&mut self, boxes: &[Aabb<D>], bounds: &Aabb<D>, level_of: impl Fn(usize) -> u8) -> u64 {
+    /// Finds each box's cell, given its level, and counts those in each.
+    fn count(&mut self, boxes: &[Aabb<D>], bounds: &Aabb<D>, level_of: impl Fn(usize) -> u8) {
         let mut table = 0;
         for level in &mut self.levels {
             level.lay_out(bounds);
@@ -142,11 +146,11 @@ impl<D: Dim> Grid<D> {
         // Counts go two places up, so that placing the boxes leaves each cell's start in its own place.
         self.starts.clear();
         self.starts.resize(table + 2, 0);
-        self.cells.iter().fold(0, |sharing, &cell| {
+        self.sharing = self.cells.iter().fold(0, |sharing, &cell| {
             let count = &mut self.starts[cell as usize + 2];
             *count += 1;
             sharing + u64::from(*count - 1)
-        })
+        });
     }
 
     /// From the widest class down, a class joins the last level unless it would crowd that level's cells. Says whether

@@ -200,7 +200,7 @@ impl<D: Dim> Grid<D> {
             while lanes != 0 && *allowance > 0 {
                 let place = first + lanes.trailing_zeros() as usize;
                 lanes &= lanes - 1;
-                // Rows share the table, so a box counts only in its own.
+                // Where rows share cells of the table, a box counts only in its own.
                 if row.is_none_or(|row| level.cell(sorted.get(place).min)[1..] == row) {
                     visit(self.given[place])?;
                 }
@@ -211,10 +211,8 @@ impl<D: Dim> Grid<D> {
         // An empty run is tested like any other, which costs less than a branch on it.
         let mut scan = inlined(
             #[inline(always)]
-            |run: Range<usize>, row: Option<[i64; 2]>| {
+            |run: Range<usize>, row: Option<[i64; 2]>, most: usize| {
                 let (mut first, mut allowance) = (run.start, longest_run);
-                // Boxes that are missed cost time too, so a row that is cut short is not read to its end.
-                let most = if row.is_some() { longest_run.saturating_mul(8) } else { usize::MAX };
                 loop {
                     let lanes = sorted.overlapping(region, first, run.end);
                     if lanes != 0 {
@@ -232,16 +230,22 @@ impl<D: Dim> Grid<D> {
             || rows * 8.0 > level.boxes.len() as f32
             || region.size()[0] > level.size[0] * level.wrap as f32 / 2.0
         {
-            return scan(level.boxes.clone(), None);
+            return scan(level.boxes.clone(), None, usize::MAX);
         }
         let (low, high) = (level.cell(region.min).map(|i| i - 1), level.cell(region.max));
         let length = (high[0] - low[0] + 1).clamp(0, i64::from(level.wrap)) as u32;
+        let [_, row, layer] = level.strides.map(i64::from);
+        let (rows, layers) = ((high[1] - low[1] + 1) * row, (high[2] - low[2] + 1) * layer);
+        let fits = if D::N == 2 { rows <= level.wrap.into() } else { rows <= layer && layers <= level.wrap.into() };
+        let may_share = !fits || i64::from(length) > row;
+        // Boxes that are missed cost time too, so a row that is cut short is not read to its end.
+        let most = longest_run.saturating_mul(8);
         for z in if D::N == 3 { low[2] } else { 0 }..high[2] + 1 {
             for y in low[1]..high[1] + 1 {
                 let (run, wrapped) = self.runs(level, level.number([low[0], y, z]), length);
-                scan(run, Some([y, z]))?;
+                scan(run, may_share.then_some([y, z]), most)?;
                 if !wrapped.is_empty() {
-                    scan(wrapped, Some([y, z]))?;
+                    scan(wrapped, may_share.then_some([y, z]), most)?;
                 }
             }
         }

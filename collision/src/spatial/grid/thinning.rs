@@ -3,10 +3,10 @@
 //! A box is crowded if it overlaps very many others. Every other box keeps all its pairs, so a heap in one place changes
 //! nothing elsewhere. The crowded ones go into a grid of their own, where each meets only the next few.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::{Grid, Level};
-use crate::base::{Aabb, Bits, Dim};
+use crate::base::{Aabb, Bits, Dim, Vector, VectorOps};
 
 /// The most neighbours that a box can have without being crowded.
 pub(crate) const MOST_NEIGHBOURS: usize = 64;
@@ -36,7 +36,13 @@ impl<D: Dim> Thinning<D> {
     ) {
         let places = || grid.levels.iter().flat_map(|level| level.boxes.clone().map(move |place| (level, place)));
         self.crowded.clear();
-        places().for_each(|(level, place)| self.crowded.set(grid.given[place], grid.is_crowded(level, place)));
+        for place in grid.heaps().filter(|heap| heap.len() > MOST_NEIGHBOURS + 1).flatten() {
+            self.crowded.set(grid.given[place], true);
+        }
+        for (level, place) in places() {
+            let own = grid.given[place];
+            self.crowded.set(own, self.crowded.contains(own) || grid.is_crowded(level, place));
+        }
         for (level, own) in places().map(|(level, place)| (level, grid.given[place])) {
             if !self.crowded.contains(own) {
                 let _ = grid.neighbours(level, &boxes[own as usize], &mut |other| {
@@ -61,6 +67,30 @@ impl<D: Dim> Thinning<D> {
 }
 
 impl<D: Dim> Grid<D> {
+    /// Whether its heaps alone have more overlapping pairs than this, which spares listing them to find out.
+    pub fn surely_has_more_pairs(&self, count: usize) -> bool {
+        let pairs = |heap: Range<usize>| heap.len() as u64 * (heap.len() as u64 - 1) / 2;
+        self.sharing > count as u64 && self.heaps().map(pairs).sum::<u64>() > count as u64
+    }
+
+    /// Cuts the sorted boxes, but for the aloof, into runs that have a point in common.
+    fn heaps(&self) -> impl Iterator<Item = Range<usize>> {
+        let (sorted, mut levels) = (self.sorted(), self.levels.iter().filter(|level| !level.aloof));
+        let mut left = 0..0;
+        std::iter::from_fn(move || {
+            while left.is_empty() {
+                left = levels.next()?.boxes.clone();
+            }
+            let (start, mut common) = (left.start, sorted.get(left.start));
+            let joins = |next: &Aabb<D>| {
+                common = Aabb { min: common.min.max(next.min), max: common.max.min(next.max) };
+                common.size().smallest() >= 0.0
+            };
+            left.start += left.clone().map(|place| sorted.get(place)).take_while(joins).count().max(1);
+            Some(start..left.start)
+        })
+    }
+
     fn is_crowded(&self, level: &Level<D>, place: usize) -> bool {
         let sorted = self.sorted();
         let region = sorted.get(place);

@@ -31,7 +31,7 @@ impl<D: Dim> Step<D> {
         {
             if let Some((time, found)) = self.first_touch(scene, pair, 0.0) {
                 let contact = WallContact { fraction: time, ..WallContact::touching(a, scene.fixture(b), found) };
-                self.findings.add(scene, &contact, RecordFlags::ONLY_AT_START.when(time == 0.0));
+                self.travellers.findings.add(scene, &contact, RecordFlags::ONLY_AT_START.when(time == 0.0));
             }
         }
     }
@@ -51,7 +51,7 @@ impl<D: Dim> Step<D> {
         }
         mover.take_nobody(QueryFilter { filter, body: proxy.body, ..QueryFilter::nobody() });
         mover.set_bounds(path.turned_bounds());
-        let (most, mut is_lost) = (self.findings.cells.len() + limits::CELLS_UNDER_SHAPE as usize, false);
+        let (most, mut is_lost) = (self.travellers.findings.cells.len() + limits::CELLS_UNDER_SHAPE as usize, false);
         for [(start, from), (end, to)] in
             points.windows(2).map(|two| [two[0], two[1]]).filter(|two| two[0].0 < two[1].0)
         {
@@ -72,12 +72,16 @@ impl<D: Dim> Step<D> {
                         let contact =
                             WallContact { fraction: time, ..WallContact::touching(collider, obstacle.fixture, found) };
                         // A later segment that starts inside it is no new touch.
-                        self.findings.add(scene, &contact, RecordFlags::ONLY_AT_START.when(time == times.start));
+                        self.travellers.findings.add(
+                            scene,
+                            &contact,
+                            RecordFlags::ONLY_AT_START.when(time == times.start),
+                        );
                         is_lost |= matches!(obstacle.fixture.id, FixtureId::Cell { value: Value::UNLOADED, .. });
                     }
                 }
                 // Unloaded cells that block go on for ever, so the report ends at the first of them.
-                if is_lost || self.findings.cells.len() > most {
+                if is_lost || self.travellers.findings.cells.len() > most {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())

@@ -14,7 +14,7 @@ use crate::geometry::Separation;
 use crate::mover::{Mover, Policy, Request, WallContact};
 use crate::scene::Scene;
 use crate::step::Step;
-use crate::step::advance::Arrival;
+use crate::step::travellers::Arrival;
 use crate::store::{ColliderFlags, NONE};
 
 /// The most impacts in a row that a step follows, and the most constraints in a group.
@@ -110,10 +110,12 @@ impl<D: Dim> Step<D> {
             }
             self.take_earliest(scene);
             let impacts = &mut self.sweeps.impacts;
-            self.findings
+            self.travellers
+                .findings
                 .pairs
                 .retain(|Record { key, fraction, .. }| impacts.stands(scene, key.colliders(), *fraction));
-            self.findings
+            self.travellers
+                .findings
                 .cells
                 .retain(|Record { key, fraction, .. }| impacts.stands(scene, key.colliders(), *fraction));
             let mut slow = std::mem::take(&mut impacts.slow);
@@ -134,7 +136,7 @@ impl<D: Dim> Step<D> {
         for (Touch { colliders: [a, b], time, found, blocked }, flags) in stops.chain(grazes) {
             let is_swept = [a, b].iter().any(|&collider| scene.proxies[collider as usize].is(ColliderFlags::SWEPT));
             let (depth, fraction) = (max(blocked, 0.0), if is_swept { time } else { f32::INFINITY });
-            self.findings.add(
+            self.travellers.findings.add(
                 scene,
                 &WallContact { depth, fraction, ..WallContact::touching(a, scene.fixture(b), found) },
                 flags,
@@ -263,11 +265,15 @@ impl<D: Dim> Step<D> {
             let (delta, carried) = self.paths.wish(scene, body, self.dt);
             let velocity = mover.unblocked(velocity_for(delta, self.dt));
             let push = (pose.position - from) / max(1.0 - time, 1e-6) - carried - velocity * self.dt;
-            mover.report(pose, &mut self.findings);
+            mover.report(pose, &mut self.travellers.findings);
             self.broad_phase.entries.set_start(body, from);
             self.wall_flags.near_walls.set(body, true);
             self.travellers.states.extend(state.map(|state| (body, state)));
-            self.travellers.arrivals.push(Arrival { body, pose, slid: slowed(velocity, push, self.dt) });
+            self.travellers.arrivals.push(Arrival {
+                body,
+                position: pose.position,
+                slid: slowed(velocity, push, self.dt),
+            });
         }
         self.sweeps.impacts.groups[index] = group;
     }

@@ -131,8 +131,11 @@ fn shares<D: Dim>(scene: &Scene<D>, colliders: [u32; 2]) -> Option<f32> {
     let mass = |own: &crate::store::Proxy<D>, other: &crate::store::Proxy<D>| {
         if own.mask & other.layer != 0 { scene.motions[own.body as usize].mass } else { 0.0 }
     };
-    (a.flags & b.flags)
-        .contains(ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
-        .then(|| crate::solver::share(mass(a, b), mass(b, a)))
-        .flatten()
+    (a.flags & b.flags).contains(ColliderFlags::SOLID | ColliderFlags::DYNAMIC).then_some(())?;
+    let (of_a, of_b) = (mass(a, b), mass(b, a));
+    match (of_a > 0.0, of_b > 0.0) {
+        (true, true) => Some(1.0 / (1.0 + of_a / of_b)),
+        (false, false) => None,
+        (a_moves, _) => Some(f32::from(a_moves)),
+    }
 }

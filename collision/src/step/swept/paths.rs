@@ -60,8 +60,8 @@ impl<D: Dim> Paths<D> {
         &self.waypoints[range.start as usize..range.end as usize]
     }
 
-    pub fn set_wish(&mut self, body: u32, delta: D::Vector, carried: D::Vector) {
-        self.wishes.extend(self.wanted.then_some((body, delta, carried)));
+    pub fn add_wishes(&mut self, wishes: &mut Vec<(u32, D::Vector, D::Vector)>) {
+        self.wishes.append(wishes);
     }
 
     pub fn sort_wishes(&mut self) {

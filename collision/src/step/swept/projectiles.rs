@@ -6,7 +6,7 @@ use crate::contacts::{Key, RecordFlags};
 use crate::mover::{Mover, WallContact};
 use crate::scene::Scene;
 use crate::step::Step;
-use crate::step::advance::Arrival;
+use crate::step::travellers::Arrival;
 use crate::store::{ColliderFlags, Sparse};
 
 #[derive(Clone, Copy)]
@@ -97,22 +97,22 @@ impl<D: Dim> Step<D> {
             let stop = |collider: u32| stops.get(scene.proxies[collider as usize].body);
             colliders.into_iter().filter_map(stop).all(|stop| time <= stop.contact.fraction)
         };
-        self.findings.pairs.retain(|record| happened(record.key.colliders(), record.fraction));
-        self.findings.cells.retain(|record| happened(record.key.colliders(), record.fraction));
+        self.travellers.findings.pairs.retain(|record| happened(record.key.colliders(), record.fraction));
+        self.travellers.findings.cells.retain(|record| happened(record.key.colliders(), record.fraction));
         for (body, Stop { position, contact }) in stops.iter() {
             waypoints.clear();
             waypoints.extend(self.paths.waypoints(body).iter().filter(|point| point.0 < contact.fraction));
             waypoints.push((contact.fraction, position));
             self.paths.set_waypoints(body, waypoints);
-            let pose = Pose { position, ..scene.pose_of(body) };
             if self.wall_flags.near_walls.contains(body) {
+                let pose = Pose { position, ..scene.pose_of(body) };
                 mover.take_body(body, pose);
-                mover.report(pose, &mut self.findings);
+                mover.report(pose, &mut self.travellers.findings);
             }
-            self.findings.add(scene, &contact, RecordFlags::RESOLVED);
+            self.travellers.findings.add(scene, &contact, RecordFlags::RESOLVED);
             let velocity = scene.motions[body as usize].slid;
             let taken = max(velocity.dot(contact.normal), 0.0);
-            self.travellers.arrivals.push(Arrival { body, pose, slid: velocity - contact.normal * taken });
+            self.travellers.arrivals.push(Arrival { body, position, slid: velocity - contact.normal * taken });
         }
     }
 }

@@ -1,0 +1,100 @@
+//! The general shapes of the proxies that are in pairs, copied into dense lists in their places.
+
+use super::proxies::Proxies;
+use super::{Pair, proxies_of};
+use crate::base::{Bits, Dim, prefetch};
+use crate::geometry::{Edges, Hull};
+use crate::scene::Scene;
+use crate::shape::PlacedShape;
+use crate::store::{Cached, ColliderFlags, NONE};
+
+/// With fewer general shapes than this, all are in the cache.
+const MANY_SHAPES: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct Shapes<D: Dim> {
+    /// By proxy: its place in the lists. Empty if no proxy is general.
+    places: Vec<u32>,
+    shapes: Vec<Cached<D>>,
+    /// In 2D, beside each shape: its edges, if it is a polygon of few corners.
+    edges: Vec<Option<Edges>>,
+    /// The proxies whose shapes have several parts.
+    pub concave: Bits,
+    /// The proxies that are being listed, as a set and in order.
+    wanted: Bits,
+    waiting: Vec<u32>,
+}
+
+impl<D: Dim> Shapes<D> {
+    pub fn clear(&mut self) {
+        self.places.clear();
+        self.shapes.clear();
+        self.edges.clear();
+        self.concave.clear();
+    }
+
+    #[inline(always)]
+    fn place(&self, proxy: usize) -> usize {
+        self.places.get(proxy).copied().unwrap_or(NONE) as usize
+    }
+
+    #[inline(always)]
+    pub fn get(&self, proxy: usize) -> Option<&Cached<D>> {
+        self.shapes.get(self.place(proxy))
+    }
+
+    #[inline(always)]
+    pub fn edges(&self, proxy: usize) -> Option<&Edges> {
+        self.edges.get(self.place(proxy))?.as_ref()
+    }
+
+    #[inline(always)]
+    pub fn are_many(&self) -> bool {
+        self.shapes.len() > MANY_SHAPES
+    }
+
+    /// Lists the shapes of some more pairs. Each is elsewhere on the heap, so they are fetched many at a time.
+    #[inline(never)]
+    pub fn extend(&mut self, scene: &Scene<D>, Proxies { proxies, general, .. }: &Proxies<D>, pairs: &[Pair]) {
+        if *general == 0 {
+            return;
+        }
+        // Room for all, so that a steady step allocates nothing as pairs come and go.
+        self.shapes.reserve(general - self.shapes.len());
+        self.edges.reserve(if D::N == 2 { general - self.edges.len() } else { 0 });
+        self.places.resize(proxies.len(), NONE);
+        self.wanted.clear();
+        self.wanted
+            .insert_all(proxies.len(), pairs.iter().flat_map(|&pair| proxies_of(pair).map(|proxy| proxy as u32)));
+        let is_new = |&index: &u32| {
+            proxies[index as usize].tag.flags.contains(ColliderFlags::GENERAL) && self.places[index as usize] == NONE
+        };
+        self.waiting.clear();
+        self.waiting.reserve(*general);
+        self.waiting.extend(self.wanted.iter().filter(is_new));
+        let collider = |index: u32| proxies[index as usize].collider as usize;
+        for group in self.waiting.chunks(64) {
+            if self.waiting.len() > MANY_SHAPES {
+                let rests = || group.iter().map(|&index| &scene.colliders[collider(index)]);
+                prefetch(rests().map(|rest| rest.ends()));
+                prefetch(rests().filter(|_| D::N == 2).map(|rest| rest.shape.as_hull().map_or(0, Hull::ends)));
+            }
+            for &index in group {
+                let (rest, proxy) = (&scene.colliders[collider(index)], &scene.proxies[collider(index)]);
+                let Some(shape) = rest.general(proxy) else { continue };
+                let shape = shape.moved(scene.motions[proxy.body as usize].position);
+                self.places[index as usize] = self.shapes.len() as u32;
+                self.shapes.push(shape);
+                let is_points = matches!(shape, Cached::Points(_));
+                let hull = match is_points.then(|| shape.placed(&rest.shape)) {
+                    Some(PlacedShape::Convex(hull)) => Some(hull),
+                    _ => None,
+                };
+                self.concave.set(index, is_points && hull.is_none());
+                if D::N == 2 {
+                    self.edges.push(hull.and_then(|hull| Edges::of(&hull)));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The narrow phase: the broad phase's pairs become contacts, four at a time.
+
+use wide::f32x4;
+
+use super::contacts::{Contact, ContactFlags, DEEP};
+use crate::base::threads::{Lists, Shared};
+use crate::base::tolerance::touches;
+use crate::base::{Dim, Vector, Wide, inlined, lanes};
+use crate::broad_phase::{AwakeProxy, BroadPhase, Pair};
+use crate::contacts::PairKey;
+use crate::geometry::{FourRounded, Separation, ones};
+use crate::scene::Scene;
+use crate::store::ColliderFlags;
+use crate::types::Masks;
+
+/// A solid pair that cannot meet unless one of the two is given more margin.
+#[derive(Clone, Copy)]
+struct Distant {
+    pair: Pair,
+    bodies: [u32; 2],
+    gap: f32,
+}
+
+/// What the broad phase's pairs turn out to be.
+#[derive(Default)]
+pub(super) struct NarrowPhase<D: Dim> {
+    pub contacts: Vec<Contact<D>>,
+    /// The pairs that correction cannot move: triggers, for the most part.
+    pub others: Vec<Pair>,
+    distant: Vec<Distant>,
+    pub any_deep: bool,
+}
+
+impl<D: Dim> Lists for NarrowPhase<D> {
+    fn join(&mut self, later: &mut Self) {
+        self.contacts.append(&mut later.contacts);
+        self.others.append(&mut later.others);
+        self.distant.append(&mut later.distant);
+        self.any_deep |= std::mem::take(&mut later.any_deep);
+    }
+}
+
+impl<D: Dim> NarrowPhase<D> {
+    /// Starts a step with the broad phase's pairs. The contacts keep their order.
+    pub fn begin(&mut self, shared: &mut Shared<Self>, scene: &Scene<D>, broad_phase: &BroadPhase<D>) {
+        self.contacts.clear();
+        self.others.clear();
+        self.distant.clear();
+        self.any_deep = false;
+        shared.run(broad_phase.pairs.len(), self, |stretch, lists| {
+            lists.add(scene, broad_phase, &broad_phase.pairs[stretch]);
+        });
+    }
+
+    /// Adds the broad phase's new pairs, and the distant ones that more margin has brought within reach.
+    pub fn extend(&mut self, scene: &Scene<D>, broad_phase: &mut BroadPhase<D>) {
+        let BroadPhase { listed, pairs, .. } = broad_phase;
+        self.distant.retain(|&Distant { pair, bodies: [a, b], gap }| {
+            let is_distant = gap > listed.margins[a as usize] + listed.margins[b as usize];
+            if !is_distant {
+                pairs.push(pair);
+            }
+            is_distant
+        });
+        self.add(scene, broad_phase, &broad_phase.pairs);
+    }
+
+    #[inline(never)]
+    fn add(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair]) {
+        for pairs in pairs.chunks(64) {
+            broad_phase.prefetch(scene, pairs);
+            pairs.chunks(4).for_each(|pairs| self.add_four(scene, broad_phase, pairs));
+        }
+    }
+
+    /// Takes up to four pairs. All are first tested as rounded boxes, and those that are not are then put right.
+    #[inline(always)]
+    fn add_four(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair]) {
+        let proxies = |lane: usize| broad_phase.proxies(pairs[lane.min(pairs.len() - 1)]);
+        let (four, masks) = ([proxies(0), proxies(1), proxies(2), proxies(3)], scene.settings.masks);
+        let bits = inlined(
+            #[inline(always)]
+            |test: &dyn Fn(ColliderFlags, ColliderFlags) -> bool| {
+                four.iter().rev().fold(0, |bits, [a, b]| bits << 1 | u32::from(test(a.tag.flags, b.tag.flags)))
+            },
+        );
+        let (shares, movable) = shares(&four, masks);
+        let solid = movable & bits(&|a, b| (a & b).contains(ColliderFlags::SOLID)) & ((1 << pairs.len()) - 1);
+
+        let side = inlined(
+            #[inline(always)]
+            |side: usize| FourRounded {
+                min: Wide::of(&four, |both| both[side].core.min),
+                max: Wide::of(&four, |both| both[side].core.max),
+                radius: lanes(&four, |both| both[side].radius),
+            },
+        );
+        let (first, second) = (side(0), side(1));
+        let (mut found, mut known) = first.separations(&second);
+        if broad_phase.listed.general > 0 {
+            known &= !bits(&|a, b| (a | b).contains(ColliderFlags::GENERAL));
+        }
+        let overlapping = found.gap.simd_lt(f32x4::ZERO).to_bitmask();
+        let may_have_entered = if broad_phase.entries.are_wanted { overlapping } else { 0 };
+        for lane in ones((solid & (!known | may_have_entered)).into()).map(|lane| lane % 4) {
+            let shortest = match known >> lane & 1 {
+                0 => broad_phase.separation(scene, pairs[lane], D::Vector::ZERO),
+                _ => found.get(lane),
+            };
+            found.set(lane, broad_phase.entry_plane(scene, pairs[lane], shortest));
+        }
+
+        let tolerances = touches(scene.settings.tolerance, first.min.max_abs() + first.radius.fast_max(second.radius));
+        let margin = |side: usize| lanes(&four, |both| broad_phase.listed.margins[both[side].solver_body as usize]);
+        let (clearances, thicknesses) = (found.gap - tolerances, first.thickness().fast_min(second.thickness()));
+        let distant = solid & clearances.simd_gt(margin(0) + margin(1)).to_bitmask();
+        // An overlap that is only rounding pushes nothing, so resting pairs stay still.
+        found.gap &= found.gap.simd_gt(f32x4::ZERO) | found.gap.simd_le(tolerances * -0.25);
+        let retests = found.gap.simd_le(tolerances).select(f32x4::splat(f32::NEG_INFINITY), tolerances);
+        self.any_deep |= solid & found.gap.simd_lt(thicknesses * -DEEP).to_bitmask() != 0;
+
+        for lane in ones((solid & !distant).into()).map(|lane| lane % 4) {
+            let ([a, b], Separation { gap, normal, point }) = (four[lane], found.get(lane));
+            self.contacts.push(Contact {
+                pair: pairs[lane],
+                key: PairKey([a.collider, b.collider]),
+                bodies: [a.solver_body, b.solver_body],
+                normal,
+                point,
+                gap,
+                share: shares.as_array()[lane],
+                accumulated: 0.0,
+                closest: gap,
+                retest_at: retests.as_array()[lane],
+                tolerance: tolerances.as_array()[lane],
+                thickness: thicknesses.as_array()[lane],
+                sides: a.tag.sides(&b.tag, masks),
+                flags: ContactFlags::shared_by(a.tag.flags & b.tag.flags),
+            });
+        }
+        for lane in ones((distant | !solid & ((1 << pairs.len()) - 1)).into()).map(|lane| lane % 4) {
+            let (pair, [a, b], gap) = (pairs[lane], four[lane], clearances.as_array()[lane]);
+            match distant >> lane & 1 {
+                0 => self.others.push(pair),
+                _ => self.distant.push(Distant { pair, bodies: [a.solver_body, b.solver_body], gap }),
+            }
+        }
+    }
+}
+
+/// The first body's share of each pair's push, and a bit for each pair of which either can be moved.
+#[inline(always)]
+fn shares<D: Dim>(four: &[[&AwakeProxy<D>; 2]; 4], masks: Masks) -> (f32x4, u32) {
+    let sees = |own: &AwakeProxy<D>, other: &AwakeProxy<D>| f32::from(own.tag.filter.1 & other.tag.filter.0 != 0);
+    let (mut a, mut b) = (lanes(four, |[a, _]| a.mass), lanes(four, |[_, b]| b.mass));
+    if masks == Masks::Directional {
+        (a, b) = (a * lanes(four, |[a, b]| sees(a, b)), b * lanes(four, |[a, b]| sees(b, a)));
+    }
+    let (a_moves, b_moves) = (a.simd_gt(f32x4::ZERO), b.simd_gt(f32x4::ZERO));
+    (a_moves & b_moves.select(f32x4::ONE / (f32x4::ONE + a / b), f32x4::ONE), (a_moves | b_moves).to_bitmask())
+}

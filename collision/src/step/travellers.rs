@@ -1,0 +1,253 @@
+//! Moving bodies among walls while the world is only read, so that threads can share them.
+
+use crate::base::threads::{Lists, Shared};
+use crate::base::{Dim, Pose, VectorOps, slowed, tidy, velocity_for, within_world};
+use crate::geometry::{Plane, project};
+use crate::mover::{Buffers, FastMove, FastPath, Findings, Move, Mover, Policy, Request};
+use crate::scene::Scene;
+use crate::solver::Solver;
+use crate::store::{BodyFlags, Motion};
+use crate::types::{CharacterState, Surface};
+
+/// How a body's own move began and went.
+#[derive(Clone, Copy)]
+pub(super) struct Departure<D: Dim> {
+    pub body: u32,
+    pub from: D::Vector,
+    /// How many of the waypoints are its own.
+    pub waypoints: u32,
+    /// Whether it came near anything.
+    pub is_near: bool,
+    pub is_buried: bool,
+}
+
+/// Where a body ends.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival<D: Dim> {
+    pub body: u32,
+    pub position: D::Vector,
+    pub slid: D::Vector,
+}
+
+/// What moves have come to, to be written once the world is no longer being read.
+#[derive(Default)]
+pub(super) struct Travellers<D: Dim> {
+    pub departures: Vec<Departure<D>>,
+    pub arrivals: Vec<Arrival<D>>,
+    /// The bodies that had a target, and how near to it they came.
+    pub reached: Vec<(u32, Pose<D>)>,
+    pub states: Vec<(u32, CharacterState<D>)>,
+    /// The characters that took a fast path, whose state is only their ground.
+    pub grounds: Vec<(u32, Option<Surface<D>>)>,
+    /// The moves that other bodies must reckon with.
+    pub moves: Vec<Move<D>>,
+    /// While anything is swept: where paths turned, and the motions of those that did not just follow their velocity.
+    pub waypoints: Vec<(f32, D::Vector)>,
+    pub wishes: Vec<(u32, D::Vector, D::Vector)>,
+    /// The bits of their colliders' layers and masks.
+    pub filters: (u32, u32),
+    pub narrow_tests: u32,
+    pub findings: Findings<D>,
+    pub buffers: Buffers<D>,
+}
+
+impl<D: Dim> Lists for Travellers<D> {
+    fn join(&mut self, later: &mut Self) {
+        self.departures.append(&mut later.departures);
+        self.arrivals.append(&mut later.arrivals);
+        self.reached.append(&mut later.reached);
+        self.states.append(&mut later.states);
+        self.grounds.append(&mut later.grounds);
+        self.moves.append(&mut later.moves);
+        self.waypoints.append(&mut later.waypoints);
+        self.wishes.append(&mut later.wishes);
+        self.add_filter(std::mem::take(&mut later.filters));
+        self.narrow_tests = self.narrow_tests.wrapping_add(std::mem::take(&mut later.narrow_tests));
+        self.findings.pairs.append(&mut later.findings.pairs);
+        self.findings.cells.append(&mut later.findings.cells);
+        self.buffers.join(&mut later.buffers);
+    }
+}
+
+/// The lists of the threads that help.
+#[derive(Default)]
+pub(super) struct Crew<D: Dim>(Shared<Travellers<D>>);
+
+impl<D: Dim> Crew<D> {
+    /// Hands out items a few at a time, with a mover among these moves in a step of this length. Items share no body.
+    #[inline]
+    pub fn run<T: Sync>(
+        &mut self,
+        travellers: &mut Travellers<D>,
+        (scene, moves, dt): (&Scene<D>, &[Move<D>], f32),
+        items: &[T],
+        work: impl Fn(&mut Travellers<D>, &mut Mover<D>, &[T]) + Sync,
+    ) {
+        /// A move, in tests of two balls.
+        const COST: usize = 16;
+        if items.is_empty() {
+            return;
+        }
+        let squeezed = travellers.buffers.take_squeezed();
+        self.0.run_costly(items.len(), COST, travellers, |stretch, travellers| {
+            let mut mover = Mover::new(scene, moves, dt, std::mem::take(&mut travellers.buffers));
+            mover.squeezed_before = &squeezed;
+            items[stretch].chunks(32).for_each(|few| work(travellers, &mut mover, few));
+            travellers.narrow_tests = travellers.narrow_tests.wrapping_add(mover.narrow_tests);
+            travellers.buffers = mover.into_buffers();
+        });
+        travellers.buffers.return_squeezed(squeezed);
+    }
+
+    pub fn end_step(&mut self, scene: &Scene<D>) {
+        self.0.each_mut().for_each(|travellers| travellers.buffers.end_step(scene));
+    }
+}
+
+impl<D: Dim> Travellers<D> {
+    /// Makes a body's own move.
+    #[inline(always)]
+    pub fn advance(&mut self, mover: &mut Mover<D>, body: u32) {
+        if self.take_fast_path(mover, body).is_none() {
+            self.travel(mover, body);
+        }
+    }
+
+    #[inline(always)]
+    fn take_fast_path(&mut self, mover: &mut Mover<D>, body: u32) -> Option<()> {
+        let scene = mover.scene;
+        let Motion { position: from, velocity, .. } = scene.motions[body as usize];
+        let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.controller(body));
+        let FastMove { position, waypoint, blocked, ground, is_near, narrow_tests } = match controller {
+            None => fast.past_one_wall(mover, None, &mut self.findings)?,
+            Some(controller) => fast.over_level_floor(&controller.settings, &controller.state, &mut self.findings)?,
+        };
+        if controller.is_some() {
+            self.grounds.push((body, ground));
+        }
+        let blocked = blocked.map(|normal| Plane::<D> { normal, limit: 0.0 });
+        let slid = tidy(project(velocity, blocked.as_slice()).unwrap_or_default());
+        mover.narrow_tests = mover.narrow_tests.wrapping_add(narrow_tests);
+        self.add_filter(fast.filter());
+        let waypoints = self.add_waypoints(mover, waypoint.as_slice());
+        self.departures.push(Departure { body, from, waypoints, is_near, is_buried: false });
+        self.arrivals.push(Arrival { body, position, slid });
+        Some(())
+    }
+
+    /// Makes a body's own move by way of the whole mover.
+    #[inline(never)]
+    pub fn travel(&mut self, mover: &mut Mover<D>, body: u32) {
+        let (scene, dt, tests) = (mover.scene, mover.dt, mover.narrow_tests);
+        let (motion, rest, from) = (&scene.motions[body as usize], &scene.bodies[body as usize], scene.pose_of(body));
+        let target = rest.target();
+        let delta =
+            target.map_or_else(|| within_world(from.position, motion.velocity * dt), |to| to.position - from.position);
+        let rotation = target.map_or(from.rotation, |to| to.rotation);
+        let policy = match rest.controller() {
+            None => Policy::Slide,
+            Some(controller) => {
+                let last = self.states.len();
+                self.states.push((body, controller.state));
+                Policy::Walk(&controller.settings, &mut self.states[last].1)
+            }
+        };
+        mover.take_body(body, from);
+        let outcome = mover.move_shape(Request { from, delta, rotation, start: 0.0 }, policy);
+        let pose = target.filter(|_| outcome.pose.position == from.position + delta).unwrap_or(outcome.pose);
+        let velocity = if target.is_some() { velocity_for(delta, dt) } else { motion.velocity };
+        let slid = if outcome.buried { D::Vector::default() } else { mover.unblocked(velocity) };
+        let waypoints = self.add_waypoints(mover, &mover.log.waypoints);
+        if !scene.swept.is_empty() && motion.is_dynamic() && (target.is_some() || !outcome.carried.is_zero()) {
+            self.wishes.push((body, delta, outcome.carried));
+        }
+        mover.report(pose, &mut self.findings);
+
+        let is_wall = !motion.is_dynamic() && motion.min_extent > 0.0;
+        if pose != from && (is_wall || rotation != from.rotation) {
+            self.moves.push(Move::new(body, from, pose));
+        }
+        for &travel in scene.travels_of(body) {
+            self.moves.push(Move { travel: Some(travel), ..Move::new(body, from, pose) });
+        }
+        for collider in scene.active_colliders(body) {
+            let proxy = &scene.proxies[collider as usize];
+            self.add_filter((proxy.layer, proxy.mask));
+        }
+        let is_near = mover.narrow_tests != tests || !mover.obstacles.is_empty();
+        self.departures.push(Departure { body, from: from.position, waypoints, is_near, is_buried: outcome.buried });
+        self.arrivals.push(Arrival { body, position: pose.position, slid });
+        if motion.flags.contains(BodyFlags::HAS_TARGET) {
+            self.reached.push((body, pose));
+        }
+    }
+
+    #[inline(always)]
+    fn add_filter(&mut self, (layer, mask): (u32, u32)) {
+        self.filters = (self.filters.0 | layer, self.filters.1 | mask);
+    }
+
+    /// Gives how many it kept.
+    #[inline(always)]
+    fn add_waypoints(&mut self, mover: &Mover<D>, waypoints: &[(f32, D::Vector)]) -> u32 {
+        if mover.scene.swept.is_empty() {
+            return 0;
+        }
+        self.waypoints.extend_from_slice(waypoints);
+        waypoints.len() as u32
+    }
+
+    /// Moves a body by the net push that the solver has found for it.
+    #[inline(always)]
+    pub fn take_push(&mut self, mover: &mut Mover<D>, solver: &Solver<D>, solver_body: u32, body: u32) {
+        let (Motion { position: from, slid, .. }, push) =
+            (mover.scene.motions[body as usize], solver.push(solver_body));
+        let position = self.push_by_fast_path(mover, solver, solver_body, body).unwrap_or_else(|| {
+            let pose = self.move_by(mover, body, push);
+            mover.log.contacts.extend(solver.wall_contacts(solver_body));
+            mover.report(pose, &mut self.findings);
+            pose.position
+        });
+        let push = if position == from + push { push } else { position - from };
+        self.arrivals.push(Arrival { body, position, slid: slowed(slid, push, mover.dt) });
+    }
+
+    #[inline(always)]
+    fn push_by_fast_path(
+        &mut self,
+        mover: &mut Mover<D>,
+        solver: &Solver<D>,
+        solver_body: u32,
+        body: u32,
+    ) -> Option<D::Vector> {
+        let (scene, mut held) = (mover.scene, solver.wall_contacts(solver_body));
+        let (fast, first) = (FastPath::of(scene, body, solver.push(solver_body))?, held.next());
+        if held.next().is_some() || scene.motions[body as usize].flags.contains(BodyFlags::CHARACTER) {
+            return None;
+        }
+        let moved = fast.past_one_wall(mover, first, &mut self.findings)?;
+        mover.narrow_tests = mover.narrow_tests.wrapping_add(moved.narrow_tests);
+        Some(moved.position)
+    }
+
+    /// Moves a body that has made its own move by a push, and lists a character's new state.
+    #[inline]
+    pub fn move_by(&mut self, mover: &mut Mover<D>, body: u32, push: D::Vector) -> Pose<D> {
+        let (scene, from) = (mover.scene, mover.scene.pose_of(body));
+        let controller = scene.bodies[body as usize].controller();
+        let mut state = controller.map(|controller| controller.state);
+        let policy = controller
+            .zip(state.as_mut())
+            .map_or(Policy::Slide, |(controller, state)| Policy::Jostle(&controller.settings, state));
+        let request = Request { from, delta: within_world(from.position, push), rotation: from.rotation, start: 1.0 };
+        mover.take_body(body, from);
+        let pose = mover.move_shape(request, policy).pose;
+        if let Some((controller, mut state)) = controller.zip(state) {
+            // One that is on its way up has left the ground, even if it still touches it.
+            let rises = controller.settings.rises(scene.motions[body as usize].slid);
+            state.ground = state.ground.filter(|_| controller.state.grounded() || !rises);
+            self.states.push((body, state));
+        }
+        pose
+    }
+}
