@@ -2,7 +2,8 @@
 
 use jostle::glam::{Vec2, Vec3};
 
-use crate::{Command, Game, Input, Mob, MobKind, Mode, SwordState, Tally};
+use crate::state::{Mob, MobKind, Mode, SwordState, Tally};
+use crate::{Command, Game, Input};
 
 /// The fastest that the bot turns, in degrees a step.
 const TURN_RATE: f32 = 9.0;

@@ -1,9 +1,10 @@
 //! The camera: smooth over steps and stairs, and kept out of walls.
 
-use jostle::glam::{Quat, Vec3};
+use jostle::glam::Vec3;
 use jostle::{Filter, Shape};
 
-use crate::{DT, Game, Pose, layer};
+use crate::state::{Camera, DT, Rig};
+use crate::{Game, Perspective, Pose, layer};
 
 const FOV_DEGREES: f32 = 75.0;
 /// How far behind the eyes the third-person camera is when nothing is in the way.
@@ -14,38 +15,6 @@ const OVER_THE_SHOULDER: Vec3 = Vec3::new(0.16, 0.14, 1.0);
 const CLEARANCE: f32 = 0.15;
 /// The rate at which the camera catches up after a step, a crouch or a new way up, per second.
 const CATCH_UP: f32 = 14.0;
-
-/// Where the player is seen from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Perspective {
-    /// Through their eyes.
-    #[default]
-    FirstPerson,
-    /// From behind.
-    ThirdPerson,
-}
-
-/// What to draw a frame from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
-    /// Its position.
-    pub eye: Vec3,
-    /// It looks along -z, with +y up.
-    pub rotation: Quat,
-    /// From the bottom of the view to the top.
-    pub fov_degrees: f32,
-    /// First or third person.
-    pub perspective: Perspective,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Rig {
-    pub perspective: Perspective,
-    /// The eyes after the step before last, and after the last.
-    eyes: [Vec3; 2],
-    /// Trails the player's frame.
-    frame: Quat,
-}
 
 impl Game {
     /// The camera, `blend` of the way from the step before last to the last. Its look is always the newest.

@@ -2,13 +2,10 @@
 
 use jostle::glam::FloatExt;
 
-use crate::night::NIGHT_SECONDS;
-use crate::{DT, Game, Mode};
+use crate::Game;
+use crate::state::{DT, Mode, NIGHT_SECONDS, NIGHTFALL, SUNRISE};
 
 const DAY_SECONDS: f32 = 600.0;
-pub(crate) const MORNING: f32 = 0.36;
-pub(crate) const NIGHTFALL: f32 = 0.8;
-pub(crate) const SUNRISE: f32 = 0.25;
 
 impl Game {
     /// 0 to 1: midnight is 0, sunrise 0.25, noon 0.5 and sunset 0.75.

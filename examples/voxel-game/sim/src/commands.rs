@@ -1,7 +1,7 @@
 //! What each key does, and the messages that answer it.
 
-use crate::player::ME;
-use crate::{Command, Game, Gravity, MobKind, Result};
+use crate::state::{Gravity, ME, MobKind};
+use crate::{Command, Game, Result};
 
 /// How long a message is shown, and how long the first key of a pair waits for the second, in steps.
 const MESSAGE_STEPS: u32 = 180;

@@ -1,22 +1,15 @@
-//! The game's state, and one step of it.
+//! The whole of the game's state.
 
 use jostle::glam::{IVec3, Vec3};
 use jostle::{Diagnostics, Masks, Settings, World3};
-use jostle_voxel::{Registry, WalkerInput};
+use jostle_voxel::Registry;
 
-use crate::build::Building;
-use crate::camera::Rig;
-use crate::error::require;
-use crate::fight::Fighting;
-use crate::happening::News;
 use crate::land::Cube;
-use crate::mobs::Mobs;
-use crate::player::{ME, Roster};
-use crate::{Gravity, Happening, Input, Item, Land, Mode, Moon, Options, Player, Result, Tally, What};
-use crate::{blocks, clock, hotbar};
-
-/// The length of a step, in seconds.
-pub const DT: f32 = 1.0 / 60.0;
+use crate::state::{
+    Building, Fighting, Gravity, Happening, Item, MORNING, Mobs, Mode, Moon, News, Player, Rig, Roster, Tally, What,
+    hotbar_items,
+};
+use crate::{Land, Options, Result};
 
 /// The whole game.
 #[derive(Clone, Debug)]
@@ -47,13 +40,6 @@ pub struct Game {
 }
 
 impl Game {
-    /// A new world, with the chunks round the player loaded.
-    pub fn new(options: Options) -> Result<Self> {
-        let mut game = Self::bare(options, blocks::registry()?)?;
-        game.begin()?;
-        Ok(game)
-    }
-
     /// A game with no chunk and no mob yet.
     pub(crate) fn bare(options: Options, registry: Registry) -> Result<Self> {
         options.validate()?;
@@ -61,7 +47,7 @@ impl Game {
         Ok(Self {
             options,
             rng: fastrand::Rng::with_seed(options.seed),
-            hotbar: hotbar::items(&registry)?,
+            hotbar: hotbar_items(&registry)?,
             land: Land::new(&mut world, registry, options.seed)?,
             players: vec![Player::new(&mut world, 0, options.sensitivity)?],
             roster: Roster::default(),
@@ -70,7 +56,7 @@ impl Game {
             fighting: Fighting::default(),
             mobs: Mobs::default(),
             mode: Mode::Casual,
-            time_of_day: options.time_of_day.map_or(clock::MORNING, f32::fract),
+            time_of_day: options.time_of_day.map_or(MORNING, f32::fract),
             gravity: Gravity::Down,
             moon: None,
             former_planet: None,
@@ -80,54 +66,6 @@ impl Game {
             diagnostics: Diagnostics::default(),
             world,
         })
-    }
-
-    /// Advances by [`DT`].
-    pub fn step(&mut self, input: &Input) -> Result<()> {
-        self.happenings.clear();
-        self.begin_step(input)?;
-        self.finish_step()
-    }
-
-    /// The first half of a step, in which the player at this screen acts. Returns what their walker was given.
-    pub(crate) fn begin_step(&mut self, input: &Input) -> Result<WalkerInput> {
-        require(input.movement.is_finite(), "movement", "finite", input.movement)?;
-        self.steps += 1;
-        self.stream_land(1)?;
-        if !self.player().is_present {
-            return Ok(WalkerInput::default());
-        }
-        self.turn(input.look);
-        input.commands.iter().try_for_each(|&command| self.obey(ME, command))?;
-        let idle = Input::default();
-        let input = if self.player().is_caught { &idle } else { input };
-        let keys = self.players[ME].press(input);
-        self.walk(ME, keys)?;
-        self.build()?;
-        self.wield(ME)?;
-        Ok(keys)
-    }
-
-    /// The second half, once every player has acted.
-    pub(crate) fn finish_step(&mut self) -> Result<()> {
-        // Everything else says where it is going,
-        self.flow_water()?;
-        self.advance_blasts()?;
-        self.steer_mobs()?;
-        self.steer_moon()?;
-        // the engine moves it,
-        self.diagnostics = self.world.step(DT)?;
-        // and the game hears what met.
-        self.follow_players()?;
-        self.offer_to_stand();
-        self.follow_mobs()?;
-        self.follow_moon()?;
-        self.land_blows()?;
-        self.keep_herd()?;
-        self.pass_night()?;
-        self.pass_time();
-        self.follow_with_camera();
-        Ok(())
     }
 
     pub(crate) fn announce(&mut self, position: Vec3, what: What) {

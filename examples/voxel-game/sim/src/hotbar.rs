@@ -1,27 +1,7 @@
-//! What the player can hold.
+//! Choosing what to hold.
 
-use jostle_voxel::{Registry, Voxel};
-
-use crate::{Game, Player, Result};
-
-const BLOCKS: &str = "stone dirt grass sand wood leaves glass water planks slab stairs fence gate door pane torch lamp \
-                      ice bed cactus flower tall_grass wheat stem";
-
-/// Something to hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Item {
-    /// Swings and slams.
-    Sword,
-    /// The same, and cuts twice as deep.
-    GlowingSword,
-    /// Digs and places.
-    Block(Voxel),
-}
-
-pub(crate) fn items(registry: &Registry) -> Result<Vec<Item>> {
-    let blocks = BLOCKS.split(' ').map(|name| Ok(Item::Block(registry.voxel(name)?)));
-    [Ok(Item::Sword), Ok(Item::GlowingSword)].into_iter().chain(blocks).collect()
-}
+use crate::Game;
+use crate::state::{Item, Player};
 
 impl Game {
     pub(crate) fn select(&mut self, who: usize, slot: usize) {

@@ -3,8 +3,6 @@
 use jostle::glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::Perspective;
-
 /// What the player does in one step. A press shorter than a step must still be shown as held for one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {
@@ -59,6 +57,16 @@ pub enum Command {
     StandUp,
     /// F1 and F2.
     Perspective(Perspective),
+}
+
+/// Where the player is seen from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Perspective {
+    /// Through their eyes.
+    #[default]
+    FirstPerson,
+    /// From behind.
+    ThirdPerson,
 }
 
 /// A mouse button, with its last step in mind.

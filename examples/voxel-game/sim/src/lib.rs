@@ -1,6 +1,7 @@
 //! The voxel game's simulation: seeded, stepped at 60 Hz, input in and state out, with no window.
 //!
-//! [`Game`] holds all the state. Each module gives it the methods of one topic, so modules name one another freely.
+//! Imports go down only. `land` and `state` define the parts of the state, and `game` holds them in a [`Game`]. Each
+//! module above those gives it the rules of one topic, and `step` runs them in order.
 //!
 //! ```
 //! use voxel_sim::{Game, Input, Options};
@@ -23,7 +24,6 @@ mod commands;
 mod error;
 mod fight;
 mod game;
-mod happening;
 mod hotbar;
 mod input;
 mod land;
@@ -37,27 +37,23 @@ mod player;
 mod save;
 mod share;
 mod start;
+mod state;
+mod step;
 
 pub use bot::Bot;
-pub use build::{Aimed, FreeBlock, Ghost, Picked};
-pub use camera::{Camera, Perspective};
 pub use error::{Error, Result};
-pub use fight::{Shockwave, Slam, SlamState, Swing, Sword, SwordState, Wave};
-pub use game::{DT, Game};
-pub use happening::{Happening, Tally, Weapon, What};
-pub use hotbar::Item;
-pub use input::{Command, Input};
+pub use game::Game;
+pub use input::{Command, Input, Perspective};
 pub use land::{CHUNK, Chunk, GROUND, Land, Light, Region};
-pub use mobs::{Mob, MobKind};
-pub use moon::Moon;
-pub use night::Mode;
 pub use options::{Options, Start};
-pub use planet::{Gravity, Planet};
-pub use player::Player;
 #[cfg(not(target_family = "wasm"))]
 pub use save::Files;
 pub use save::{SaveSlot, Saved, Storage};
 pub use share::{Client, Farewell, Outgoing, Parting, Server};
+pub use state::{
+    Aimed, Camera, DT, FreeBlock, Ghost, Gravity, Happening, Item, Mob, MobKind, Mode, Moon, Picked, Planet, Player,
+    Shockwave, Slam, SlamState, Swing, Sword, SwordState, Tally, Wave, Weapon, What,
+};
 
 /// A position and a rotation.
 pub type Pose = jostle::Pose<jostle::Dim3>;

@@ -2,38 +2,16 @@
 
 use jostle::glam::{FloatExt, Quat, Vec3};
 
-use crate::player::{ME, require_in_world};
-use crate::{DT, Game, Happening, MobKind, Player, Result, What, clock};
+use crate::player::require_in_world;
+use crate::state::{DT, Happening, ME, MORNING, Mob, MobKind, Mode, NIGHT_SECONDS, NIGHTFALL, Player, SUNRISE, What};
+use crate::{Game, Result};
 
-pub(crate) const NIGHT_SECONDS: f32 = 180.0;
 /// How many monsters there may be at nightfall and at dawn.
 const HORDE: (f32, f32) = (4.0, 24.0);
 /// The steps between tries at adding a monster.
 const SPAWN_STEPS: u32 = 75;
 /// How long the win is shown, in seconds.
 const TRIUMPH: f32 = 8.0;
-
-/// What kind of game is being played.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Mode {
-    /// Cows and dragons, and nothing to lose.
-    Casual,
-    /// Monsters are coming.
-    Night {
-        /// Until dawn.
-        seconds_left: f32,
-    },
-    /// Dawn has come. It plays as casual mode, and soon becomes it.
-    Won {
-        /// Since dawn.
-        seconds_ago: f32,
-    },
-    /// Every player is caught, and can only look until [`Command::Restart`](crate::Command::Restart).
-    Caught {
-        /// Since the grab.
-        seconds_ago: f32,
-    },
-}
 
 impl Game {
     /// What kind of game is being played.
@@ -43,7 +21,7 @@ impl Game {
 
     pub(crate) fn begin_night(&mut self) -> Result<()> {
         self.dissolve(|_| true)?;
-        (self.mode, self.time_of_day) = (Mode::Night { seconds_left: NIGHT_SECONDS }, clock::NIGHTFALL);
+        (self.mode, self.time_of_day) = (Mode::Night { seconds_left: NIGHT_SECONDS }, NIGHTFALL);
         self.players.iter_mut().for_each(|player| (player.flashlight, player.is_caught) = (true, false));
         let horde = self.horde(NIGHT_SECONDS);
         for _ in 0..horde * 20 {
@@ -58,7 +36,7 @@ impl Game {
 
     pub(crate) fn give_up_night(&mut self) -> Result<()> {
         if matches!(self.mode, Mode::Night { .. } | Mode::Caught { .. }) {
-            self.end_night(Mode::Casual, clock::MORNING)?;
+            self.end_night(Mode::Casual, MORNING)?;
             self.tell_everyone("A new day");
             self.gather_herd()?;
         }
@@ -139,7 +117,7 @@ impl Game {
     fn is_grabbed(&self, player: &Player) -> Result<bool> {
         let chest = player.state.position + player.state.up;
         for contact in self.world.contacts_for(player.collider)? {
-            let grabs = |mob: &&crate::Mob| mob.body == contact.other.body && mob.kind.is_monster();
+            let grabs = |mob: &&Mob| mob.body == contact.other.body && mob.kind.is_monster();
             let Some(monster) = self.mobs().iter().find(grabs) else { continue };
             if monster.kind == MobKind::Phantom || self.is_clear(chest, monster.middle())? {
                 return Ok(true);
@@ -152,7 +130,7 @@ impl Game {
         self.players.iter_mut().for_each(|player| player.tally.nights_won += 1);
         self.tell_everyone("Dawn! You survived the night");
         self.announce_here(What::Won);
-        self.end_night(Mode::Won { seconds_ago: 0.0 }, clock::SUNRISE)
+        self.end_night(Mode::Won { seconds_ago: 0.0 }, SUNRISE)
     }
 
     fn lose(&mut self) -> Result<()> {

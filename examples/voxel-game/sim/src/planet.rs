@@ -1,30 +1,10 @@
-//! The cube world and its gravity.
+//! Making the cube world, and turning its gravity.
 
 use jostle::glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::land::Cube;
-use crate::player::ME;
-use crate::{Game, Moon, Result, What};
-
-/// Which way things fall.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Gravity {
-    /// Along -y.
-    Down,
-    /// Toward the centre of the planet.
-    ToCentre,
-}
-
-/// The cube world.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Planet {
-    /// Its centre.
-    pub centre: Vec3,
-    /// Which way things fall.
-    pub gravity: Gravity,
-}
+use crate::state::{Gravity, ME, Moon, Planet, What};
+use crate::{Game, Result};
 
 impl Game {
     /// The planet, once the ground is one.

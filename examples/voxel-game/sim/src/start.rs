@@ -4,8 +4,8 @@ use jostle::glam::{IVec3, Vec3};
 use jostle_voxel::{Facing, Voxel};
 
 use crate::land::{LAKE, within};
-use crate::player::{HOME, ME};
-use crate::{GROUND, Game, MobKind, Result, Start};
+use crate::state::{HOME, ME, MobKind};
+use crate::{GROUND, Game, Options, Result, Start, blocks};
 
 /// The gallery as seen from above, with north at the top: the ground, and the two layers on it.
 const GALLERY: [[&str; 7]; 3] = [
@@ -42,6 +42,13 @@ const SHORE: f32 = 11.0;
 const GALLERY_CORNER: IVec3 = IVec3::new(-8, GROUND - 1, -9);
 
 impl Game {
+    /// A new world, with the chunks round the player loaded.
+    pub fn new(options: Options) -> Result<Self> {
+        let mut game = Self::bare(options, blocks::registry()?)?;
+        game.begin()?;
+        Ok(game)
+    }
+
     pub(crate) fn begin(&mut self) -> Result<()> {
         if self.options.start == Start::Planet {
             self.make_planet(ME)?;

@@ -1,65 +1,14 @@
 //! The block under the crosshair, and where the one in hand would go.
 
 use jostle::Filter;
-use jostle::glam::{IVec3, Mat3, Quat, Vec3};
+use jostle::glam::{Mat3, Quat, Vec3};
 use jostle_voxel::{Edit, Facing, RenderType, Voxel};
 
 use super::middle;
-use crate::player::ME;
-use crate::{Game, Item, Perspective, Pose, Result, layer};
+use crate::state::{Aimed, Ghost, Item, ME, Picked};
+use crate::{Game, Perspective, Pose, Result, layer};
 
 pub(super) const REACH: f32 = 6.0;
-
-/// Which block is picked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Picked {
-    /// The one in a cell.
-    Cell(IVec3),
-    /// One of [`Game::free_blocks`].
-    Free(usize),
-}
-
-/// The block under the crosshair.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Aimed {
-    /// Which it is.
-    pub picked: Picked,
-    /// What it is.
-    pub voxel: Voxel,
-    /// The pose of the middle of its cell.
-    pub pose: Pose,
-    /// Where the aim meets it.
-    pub point: Vec3,
-    /// The unit normal there; zero from inside it.
-    pub normal: Vec3,
-}
-
-impl Aimed {
-    /// The cell in front of the aimed face.
-    fn front(self) -> IVec3 {
-        match self.picked {
-            Picked::Cell(cell) => cell + self.normal.as_ivec3(),
-            Picked::Free(_) => (self.point + self.normal * 0.5).floor().as_ivec3(),
-        }
-    }
-}
-
-/// Where the block in hand would go.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ghost {
-    /// The block, turned as it would be.
-    pub voxel: Voxel,
-    /// The pose of the middle of its cell.
-    pub pose: Pose,
-    /// Whether it can go there.
-    pub allowed: bool,
-}
-
-impl Ghost {
-    pub(super) fn edit(self) -> Edit {
-        Edit::Place(self.pose.position.floor().as_ivec3(), self.voxel)
-    }
-}
 
 impl Game {
     /// The block under the crosshair.

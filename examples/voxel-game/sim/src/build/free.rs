@@ -1,51 +1,16 @@
 //! Blocks placed off the grid, as fixed bodies.
 
 use jostle::glam::Vec3;
-use jostle::{Body, BodyId, Collider, Dim3, Filter, Hears, Shape};
+use jostle::{Body, Collider, Dim3, Filter, Hears, Shape};
 use jostle_voxel::{BlockBox, Refusal, RenderType, Voxel};
-use serde::{Deserialize, Serialize};
 
 use crate::error::require;
-use crate::happening::News;
-use crate::player::{ME, require_in_world};
-use crate::{Game, Ghost, Pose, Result, What, layer};
+use crate::player::require_in_world;
+use crate::state::{FreeBlock, FreeEdit, FreeId, Ghost, ME, News, What};
+use crate::{Game, Pose, Result, layer};
 
 /// How deep a body may be in a new block: one that stands flush against it is not in the way.
 const ALLOWED_DEPTH: f32 = 0.01;
-
-/// A block off the grid. A door is two.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FreeBlock {
-    /// The pose of the middle of its cell.
-    pub pose: Pose,
-    /// What it is.
-    pub voxel: Voxel,
-    pub(crate) id: FreeId,
-    pub(super) body: BodyId,
-}
-
-/// A free block's name. Each player numbers their own, so a guest can place one without waiting for the host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct FreeId {
-    pub placer: u32,
-    pub number: u32,
-}
-
-impl FreeId {
-    /// It and the next, which a door's upper half takes.
-    pub fn pair(self) -> [Self; 2] {
-        [self, Self { number: self.number.wrapping_add(1), ..self }]
-    }
-}
-
-/// Something that a player does off the grid.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum FreeEdit {
-    Place(FreeId, Voxel, Pose),
-    Dig(FreeId),
-    Open(FreeId),
-    Close(FreeId),
-}
 
 fn offset(part: BlockBox) -> Vec3 {
     part.min.midpoint(part.max) - 0.5

@@ -3,9 +3,9 @@
 use jostle_voxel::{Edit, Host, Refusal, Reply, Request, Rules, Voxel};
 
 use super::aim::REACH;
-use super::{FreeEdit, Picked, middle};
-use crate::happening::News;
-use crate::{Game, Item, Result};
+use super::middle;
+use crate::state::{FreeEdit, Item, News, Picked};
+use crate::{Game, Result};
 
 /// How much farther than a player's reach the host looks, for one whom it has somewhere slightly different.
 const SLACK: f32 = 1.0;

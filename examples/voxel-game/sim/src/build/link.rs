@@ -1,38 +1,12 @@
 //! The player's edits are predicted at once, and checked by a host at the far end of a slow line.
 
-use std::collections::VecDeque;
-
 use jostle::glam::IVec3;
-use jostle_voxel::{Edit, Host, Predictor, Refusal, Reply, Request, Rules, Voxel};
+use jostle_voxel::{Edit, Refusal, Reply, Voxel};
 
-use super::{FreeEdit, middle};
-use crate::player::{ME, require_in_world};
-use crate::{DT, Game, Result, What};
-
-/// The default is a guest's, whose host is in another process.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Link {
-    predictor: Predictor,
-    /// Oldest first.
-    unanswered: VecDeque<Request>,
-    /// A host in this process, with the steps that it takes to answer.
-    host: Option<(Host, u32)>,
-    /// The last step's edits, for a guest to send.
-    pub unsent: (Option<Request>, Option<FreeEdit>),
-}
-
-impl Link {
-    pub fn in_process(latency_ms: u32) -> Result<Self> {
-        let delay = (latency_ms as f32 / 1000.0 / DT).round() as u32;
-        let mut rules = Rules::default();
-        rules.max_age += delay;
-        Ok(Self { host: Some((Host::new(rules)?, delay)), ..Self::default() })
-    }
-
-    fn is_predicting(&self, cell: IVec3) -> bool {
-        self.predictor.pending().any(|(_, change)| change.cell == cell)
-    }
-}
+use super::middle;
+use crate::player::require_in_world;
+use crate::state::{FreeEdit, Link, ME, What};
+use crate::{Game, Result};
 
 impl Game {
     /// Makes an edit at once, and sends it to the host.

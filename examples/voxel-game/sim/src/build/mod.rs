@@ -8,49 +8,16 @@ mod link;
 use jostle::glam::{IVec3, Vec3};
 use jostle_voxel::{Edit, RenderType, Voxel};
 
-pub use aim::{Aimed, Ghost, Picked};
-pub use free::FreeBlock;
-pub(crate) use free::{FreeEdit, FreeId};
 pub(crate) use judge::Judge;
-pub(crate) use link::Link;
 
 use crate::error::require;
-use crate::player::ME;
-use crate::{Game, Happening, Item, Result, What};
+use crate::state::{Aimed, FreeEdit, Happening, Item, ME, Picked, What};
+use crate::{Game, Result};
 
 /// The steps between digs while the button is held: 100 ms.
 const DIG_STEPS: u32 = 6;
 /// The steps before the first repeat, which outlast a slow click: 300 ms.
 const FIRST_DIG_STEPS: u32 = 18;
-
-/// The building of the player at this screen, and the blocks off the grid.
-#[derive(Clone, Debug)]
-pub(crate) struct Building {
-    aimed: Option<Aimed>,
-    ghost: Option<Ghost>,
-    next_dig: u32,
-    has_edited: bool,
-    free_placing: bool,
-    free_blocks: Vec<FreeBlock>,
-    /// How many numbers this player has given to free blocks.
-    free_numbers: u32,
-    pub link: Link,
-}
-
-impl Building {
-    pub fn new(latency_ms: u32) -> Result<Self> {
-        Ok(Self {
-            aimed: None,
-            ghost: None,
-            next_dig: 0,
-            has_edited: false,
-            free_placing: false,
-            free_blocks: Vec::new(),
-            free_numbers: 0,
-            link: Link::in_process(latency_ms)?,
-        })
-    }
-}
 
 impl Game {
     /// Sets a loaded cell with no checks and no host: for staging a scene.

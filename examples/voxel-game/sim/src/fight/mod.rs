@@ -8,39 +8,8 @@ mod wave;
 use jostle::glam::Vec3;
 use jostle::{BodyId, Event, Phase};
 
-pub use shockwave::Shockwave;
-pub(crate) use slam::SlamView;
-pub use slam::{Slam, SlamState};
-pub use sword::{Swing, Sword, SwordState};
-pub use wave::Wave;
-
-use crate::{Game, Item, Result, Weapon, What};
-
-/// The blows that have left their players' hands.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Fighting {
-    waves: Vec<Wave>,
-    shockwaves: Vec<Shockwave>,
-    /// The player has put a slam away, and a host has yet to be told.
-    pub has_lowered: bool,
-}
-
-/// One swing, wave or shockwave.
-#[derive(Clone, Debug, Default)]
-struct Blow {
-    /// The id of the player who struck it. A guest's copy of another's has none.
-    striker: Option<u32>,
-    /// Walls shelter what they hide from here.
-    source: Vec3,
-    /// A cow's three capsules each hear it, and it counts once.
-    victims: Vec<BodyId>,
-}
-
-impl Blow {
-    fn new(striker: Option<u32>, source: Vec3) -> Self {
-        Self { striker, source, victims: Vec::new() }
-    }
-}
+use crate::state::{Blow, Item, Weapon, What};
+use crate::{Game, Result};
 
 impl Game {
     fn holds_sword(&self, who: usize) -> bool {

@@ -3,32 +3,14 @@
 use jostle::glam::Vec3;
 use jostle::{Body, BodyId, Collider, Shape};
 
-use super::Blow;
-use crate::happening::News;
-use crate::{DT, Game, Result, Weapon, layer};
+use crate::state::{Blow, DT, News, Shockwave, Weapon};
+use crate::{Game, Result, layer};
 
 /// How fast its radius grows, in metres a second.
 const GROWTH: f32 = 16.0;
 /// Away from its centre, and up.
 const IMPULSE: f32 = 480.0;
 const LIFT: f32 = 620.0;
-
-/// A swelling sphere that throws mobs up and out.
-#[derive(Clone, Debug)]
-pub struct Shockwave {
-    /// Its centre.
-    pub centre: Vec3,
-    /// Its radius.
-    pub radius: f32,
-    up: Vec3,
-    blow: Blow,
-    body: BodyId,
-}
-
-impl Shockwave {
-    /// The radius at which it is gone.
-    pub const MAX_RADIUS: f32 = 7.0;
-}
 
 impl Game {
     /// The shockwaves that are swelling.

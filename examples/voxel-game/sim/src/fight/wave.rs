@@ -3,33 +3,13 @@
 use jostle::glam::{Quat, Vec3};
 use jostle::{Body, BodyId, Collider, Shape};
 
-use super::Blow;
-use crate::happening::News;
-use crate::{DT, Game, Pose, Result, Swing, Weapon, What, layer};
+use crate::state::{Blow, DT, News, Swing, Wave, Weapon, What};
+use crate::{Game, Pose, Result, layer};
 
 const SPEED: f32 = 20.0;
 /// Along its flight, and along the way up of whoever sent it.
 const IMPULSE: f32 = 620.0;
 const LIFT: f32 = 330.0;
-
-/// A blade of light. It flies along its own -z.
-#[derive(Clone, Debug)]
-pub struct Wave {
-    /// Where it is.
-    pub pose: Pose,
-    /// The seconds since it was sent.
-    pub age: f32,
-    impulse: Vec3,
-    blow: Blow,
-    body: BodyId,
-}
-
-impl Wave {
-    /// Its width, thickness and depth. It is deeper than one step's flight, so it needs no sweep.
-    pub const SIZE: Vec3 = Vec3::new(3.6, 0.6, 0.8);
-    /// How long it lasts, in seconds.
-    pub const LIFE: f32 = 1.1;
-}
 
 impl Game {
     /// The waves in flight.

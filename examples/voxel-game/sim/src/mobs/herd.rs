@@ -1,6 +1,7 @@
 //! The animals of casual mode.
 
-use crate::{Game, MobKind, Mode, Result, What};
+use crate::state::{MobKind, Mode, What};
+use crate::{Game, Result};
 
 const HERD: usize = 8;
 /// The steps between tries at replacing a cow.

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::{FLASH, steer};
 use crate::error::require;
 use crate::land::SIDES;
-use crate::{DT, Game, Mob, MobKind, Pose, Result, layer};
+use crate::state::{DT, Mob, MobKind};
+use crate::{Game, Pose, Result, layer};
 
 /// Positions are sent in whole numbers, this many to a metre.
 const FINENESS: f32 = 64.0;

@@ -4,7 +4,8 @@ use jostle::glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::error::require;
-use crate::{Game, Mob, MobKind, Result};
+use crate::state::{Mob, MobKind};
+use crate::{Game, Result};
 
 /// Twice what the options allow, which leaves room for those that were summoned.
 const MOST: usize = 10_000;

@@ -3,9 +3,9 @@
 use jostle::glam::{Mat3, Quat, Vec3};
 use jostle::{Filter, Shape};
 
-use super::{Mob, MobKind};
 use crate::player::nearest;
-use crate::{DT, Game, Mode, Pose, Result, What, layer};
+use crate::state::{DT, Mob, MobKind, Mode, What};
+use crate::{Game, Pose, Result, layer};
 
 /// The rates at which a mob nears the velocity that it wants, per second: in its senses, and when thrown.
 const GRIP: f32 = 8.0;

@@ -3,21 +3,13 @@
 use jostle::glam::{Quat, Vec3};
 use jostle::{Filter, Shape};
 
-use super::ME;
-use crate::{Game, Mode, Player, Pose, Result, Tally, layer};
+use crate::state::{ME, Mode, Player, Tally};
+use crate::{Game, Pose, Result, layer};
 
 /// How many places round another player a newcomer tries, along a spiral.
 const PLACES: u32 = 64;
 /// The turn from one to the next, in radians, which spreads them most evenly.
 const GOLDEN_ANGLE: f32 = 2.4;
-
-/// What is remembered of the other players.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Roster {
-    arrivals: u32,
-    /// The deeds of those who have left.
-    departed: Tally,
-}
 
 /// The nearest of some places to a point, or the point itself if there are none.
 pub(crate) fn nearest(places: &[Vec3], point: Vec3) -> Vec3 {

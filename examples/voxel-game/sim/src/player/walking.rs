@@ -1,39 +1,19 @@
 //! Moving players: on foot, and by teleport.
 
-use std::f32::consts::PI;
-
 use jostle::Target;
 use jostle::glam::{Quat, Vec2, Vec3};
 use jostle_voxel::{Voxel, WalkerInput};
 
-use super::{HOME, ME, require_in_world};
-use crate::{DT, Game, Player, Result, What, layer};
+use super::require_in_world;
+use crate::state::{DT, HOME, ME, Player, What};
+use crate::{Game, Result, layer};
 
-/// The distance between two footfalls.
-const PACE: f32 = 1.9;
 /// The slowest landing that is heard.
 const THUD_SPEED: f32 = 7.0;
 /// Below this, a player has fallen off the world.
 const VOID: f32 = -160.0;
-/// The share of a correction that is still to be shown after each step.
-const EASING: f32 = 0.85;
 /// How many chunks a host keeps on each side of a guest: enough for the mobs that come for them.
 const GUEST_RADIUS: i32 = 2;
-
-impl Player {
-    /// Returns whether a foot came down.
-    pub(crate) fn take_stride(&mut self, distance: f32) -> bool {
-        let before = self.stride;
-        self.stride = (before + distance * PI / PACE) % (2.0 * PI);
-        (before < PI) != (self.stride < PI)
-    }
-
-    /// Notes where a step has left the feet.
-    pub(crate) fn arrive(&mut self, feet: Vec3) {
-        self.easing *= EASING;
-        (self.state.position, self.shown) = (feet, [self.shown[1], feet + self.easing]);
-    }
-}
 
 impl Game {
     /// Puts the player's feet somewhere, at rest, and loads all the chunks round them.

@@ -17,9 +17,9 @@ pub use slot::{SaveSlot, Saved, Storage};
 use crate::error::require;
 use crate::land::Cube;
 use crate::mobs::SavedMob;
-use crate::night::NIGHT_SECONDS;
-use crate::player::{ME, require_in_world};
-use crate::{Error, Game, Gravity, Mode, Options, Pose, Result, blocks};
+use crate::player::require_in_world;
+use crate::state::{Gravity, ME, Mode, NIGHT_SECONDS, Player};
+use crate::{Error, Game, Options, Pose, Result, blocks};
 
 /// Version 1 lacks the fields that have a default.
 const VERSION: u32 = 2;
@@ -101,7 +101,7 @@ impl Game {
         for (cell, voxel) in cells {
             blocks.entry(name(voxel)).or_default().push((cell, voxel.state));
         }
-        let crate::Player { state, look: Look { yaw, pitch, .. }, frame, .. } = *self.player();
+        let Player { state, look: Look { yaw, pitch, .. }, frame, .. } = *self.player();
         let night = if let Mode::Night { seconds_left } = self.mode { Some(seconds_left) } else { None };
         // The giants round a caught player belong to a night that is over.
         let mobs = self.mobs().iter().filter(|mob| night.is_some() || !mob.kind.is_monster());

@@ -6,12 +6,11 @@ use jostle_voxel::WalkerPredictor;
 use super::copies::Copies;
 use super::messages::{self, FromGuest, Hello, MOST_COMMANDS, Move, PlanetView, Update, VERSION, Welcome};
 use super::{PATIENCE, WINDOW};
-use crate::build::Link;
 use crate::error::require;
-use crate::happening::News;
 use crate::land::{Cube, Sharing};
-use crate::player::{ME, require_in_world};
-use crate::{DT, Game, Input, Options, Player, Result, Tally, What, blocks, layer};
+use crate::player::require_in_world;
+use crate::state::{DT, Link, ME, News, Player, Tally, What};
+use crate::{Game, Input, Options, Result, blocks, layer};
 
 /// A correction of more metres than this is a teleport, and is not eased in.
 const LONGEST_EASING: f32 = 4.0;

@@ -7,8 +7,8 @@ use super::UPDATE_STEPS;
 use super::messages::PlayerView;
 use crate::error::require;
 use crate::mobs::MobView;
-use crate::player::ME;
-use crate::{DT, Game, Pose, Result, layer};
+use crate::state::{DT, ME};
+use crate::{Game, Pose, Result, layer};
 
 /// A glide outlasts the wait for the next update by this many steps, so that one that is late does not stop it.
 const SPARE_STEPS: u32 = 3;

@@ -9,10 +9,10 @@ use super::interest::Interest;
 use super::messages::{Events, FromGuest, Move, Parting, PlanetView, PlayerView, Update, to_bytes};
 use super::{PATIENCE, WINDOW};
 use crate::build::Judge;
-use crate::happening::News;
 use crate::input::Button;
 use crate::mobs::MobView;
-use crate::{Command, Game, Player, Result};
+use crate::state::{News, Player};
+use crate::{Command, Game, Result};
 
 /// The size that an update aims for, in bytes: 44 kB a second.
 const UPDATE_BYTES: usize = 2200;

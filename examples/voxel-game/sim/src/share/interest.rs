@@ -3,8 +3,8 @@
 use jostle::glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::Mob;
 use crate::mobs::MobView;
+use crate::state::Mob;
 
 /// A mob this many metres away is sent half as often as one alongside.
 const HALF_RATE_DISTANCE: f32 = 8.0;

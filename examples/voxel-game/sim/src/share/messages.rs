@@ -8,13 +8,11 @@ use jostle_voxel::{Look, Reply, Request, Voxel, WalkerInput};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::build::{FreeEdit, FreeId};
 use crate::error::require;
-use crate::fight::SlamView;
-use crate::happening::News;
 use crate::input::Button;
 use crate::mobs::MobView;
-use crate::{Command, Gravity, Mode, Pose, Result, SwordState, Tally};
+use crate::state::{FreeEdit, FreeId, Gravity, Mode, News, SlamView, SwordState, Tally};
+use crate::{Command, Pose, Result};
 
 /// It goes up with any change to these messages, to the landscape or to the way that players walk.
 pub const VERSION: u32 = 1;

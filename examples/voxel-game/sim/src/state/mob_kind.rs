@@ -32,7 +32,7 @@ pub enum MobKind {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Stats {
+pub(crate) struct Stats {
     pub mass: f32,
     pub speed: f32,
     pub health: u32,
@@ -56,11 +56,11 @@ impl MobKind {
         matches!(self, Self::Normal | Self::Fast | Self::Giant | Self::Phantom)
     }
 
-    pub(super) fn flies(self) -> bool {
+    pub(crate) fn flies(self) -> bool {
         matches!(self, Self::SmallDragon | Self::LargeDragon | Self::Phantom)
     }
 
-    pub(super) fn stats(self) -> Stats {
+    pub(crate) fn stats(self) -> Stats {
         let (mass, speed, health) = match self {
             Self::Cow => (45.0, 1.1, 3),
             Self::SmallDragon => (40.0, 6.0, 4),
@@ -101,11 +101,11 @@ impl MobKind {
         }
     }
 
-    pub(super) fn character(self, up: Vec3) -> Option<Character<Dim3>> {
+    pub(crate) fn character(self, up: Vec3) -> Option<Character<Dim3>> {
         (!self.flies()).then(|| Character::default().up(up).step_height(0.6).snap(0.05))
     }
 
-    pub(super) fn body(self, up: Vec3) -> Body<Dim3> {
+    pub(crate) fn body(self, up: Vec3) -> Body<Dim3> {
         let (layer, mask) = self.filter();
         let mut body = Body::dynamic().mass(self.stats().mass);
         body.character = self.character(up);

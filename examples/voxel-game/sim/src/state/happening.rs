@@ -4,8 +4,8 @@ use jostle::glam::Vec3;
 use jostle_voxel::Voxel;
 use serde::{Deserialize, Serialize};
 
-use crate::build::FreeId;
-use crate::{Mob, MobKind, Pose, Swing};
+use super::{FreeId, Mob, MobKind, Swing};
+use crate::Pose;
 
 /// Something that happened in the last step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

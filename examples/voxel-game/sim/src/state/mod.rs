@@ -1,0 +1,41 @@
+//! The parts of the game's state, with the methods that need only their own part.
+
+mod blows;
+mod building;
+mod camera;
+mod happening;
+mod item;
+mod link;
+mod mob;
+mod mob_kind;
+mod moon;
+mod planet;
+mod player;
+mod slam;
+mod sword;
+mod time;
+
+pub(crate) use blows::{Blow, Fighting};
+pub use blows::{Shockwave, Wave};
+pub use building::{Aimed, FreeBlock, Ghost, Picked};
+pub(crate) use building::{Building, FreeEdit, FreeId};
+pub use camera::Camera;
+pub(crate) use camera::Rig;
+pub(crate) use happening::News;
+pub use happening::{Happening, Tally, Weapon, What};
+pub use item::Item;
+pub(crate) use item::hotbar_items;
+pub(crate) use link::Link;
+pub use mob::Mob;
+pub(crate) use mob::Mobs;
+pub use mob_kind::MobKind;
+pub use moon::Moon;
+pub(crate) use moon::orbit;
+pub use planet::{Gravity, Planet};
+pub use player::Player;
+pub(crate) use player::{HOME, ME, Roster};
+pub(crate) use slam::SlamView;
+pub use slam::{Slam, SlamState};
+pub use sword::{Swing, Sword, SwordState};
+pub use time::{DT, Mode};
+pub(crate) use time::{MORNING, NIGHT_SECONDS, NIGHTFALL, SUNRISE};
