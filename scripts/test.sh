@@ -36,6 +36,7 @@ setup() {
 lint() {
     cargo fmt --all --check
     cargo fmt --check --manifest-path fuzz/Cargo.toml
+    node scripts/check-rings.mjs
     cargo clippy --locked --workspace --all-targets --features "$extras" -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps --features "$extras"
     local glam_features

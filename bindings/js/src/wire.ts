@@ -17,7 +17,7 @@ export interface Exports {
   readonly abandon_engine?: (address: number) => void;
 }
 
-/** Carries calls to one module as runs of numbers, with no garbage. `wasm/shared/wire.rs` is the other end. */
+/** Carries calls to one module as runs of numbers, with no garbage. `wasm/wire.rs` is the other end. */
 export class Wire<D extends Dim> {
   /** A stack of writers. Several can be in use: a getter in a user's description may make a call of its own. */
   private spare: Writer | null = null;

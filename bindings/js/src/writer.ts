@@ -6,7 +6,7 @@ type Axes = Partial<Record<"x" | "y" | "z" | "w", unknown>>;
 
 const HALF = 2 ** 32;
 
-/** The arguments of one call, checked and flattened. `wasm/shared/wire.rs` reads them in the same order. */
+/** The arguments of one call, checked and flattened. `wasm/wire.rs` reads them in the same order. */
 export class Writer {
   numbers = new Float64Array(64);
   length = 0;

@@ -3,10 +3,8 @@
 use jostle::glam::DVec3;
 use jostle::{Body, Character, Collider, Dim, Shape, Vector, World};
 
-use crate::faces::{Face, Faces, Solid};
+use crate::faces::{Face, Faces, HEIGHT, Solid, WIDTH};
 
-pub const WIDTH: f64 = 0.8;
-pub const HEIGHT: f64 = 1.8;
 const STEP_HEIGHT: f64 = 0.5;
 const SNAP: f64 = 0.3;
 /// The cosine of a slope that is safely within the default limit of 45 degrees.

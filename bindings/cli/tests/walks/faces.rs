@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use jostle::glam::{DVec3, IVec3};
 
-use crate::bot::{HEIGHT, WIDTH};
+/// The size of the bot, which a place to start must have room for.
+pub const WIDTH: f64 = 0.8;
+pub const HEIGHT: f64 = 1.8;
 
 /// The hull of some points, rounded by a radius.
 #[derive(Clone)]

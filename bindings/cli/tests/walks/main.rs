@@ -44,7 +44,7 @@ fn wander_mesh(name: &str) {
 fn wander_map(name: &str, tile: f64, solid: impl IntoIterator<Item = Select>) {
     let Some(path) = real_level(name) else { return };
     let level = Level::open(path, &solid.into_iter().fold(Options::default(), Options::solid)).unwrap();
-    let units = Units(DVec3::new(1.0, -1.0, 1.0) * 1.5 * tile / bot::HEIGHT);
+    let units = Units(DVec3::new(1.0, -1.0, 1.0) * 1.5 * tile / faces::HEIGHT);
     let outlines = outlines::of(&level.collision, units);
     let faces = outlines::faces(&outlines);
 

@@ -1,20 +1,10 @@
-//! What is peculiar to 2D. The level readers use it too.
-
-use jostle::Shape;
-use jostle_tilemap::{Flip, Tile};
-
-use crate::shared::wire::{Arguments, Read, Results, Write};
+//! The types of 2D. The level readers use it too.
 
 pub type D = jostle::Dim2;
 pub type Vector = jostle::glam::Vec2;
 pub type Cell = jostle::glam::IVec2;
 pub type Rotation = f32;
 pub const AXES: usize = 2;
-
-pub fn shape_of_this_dimension(tag: u32, arguments: &mut Arguments) -> Shape<D> {
-    let points: Vec<Vector> = arguments.read();
-    if tag == 4 { Shape::polygon(points) } else { Shape::polyline(points) }
-}
 
 #[allow(dead_code, reason = "the level readers have no bodies to turn")]
 pub fn rotation_to_floats(rotation: Rotation) -> [f32; 1] {
@@ -24,22 +14,4 @@ pub fn rotation_to_floats(rotation: Rotation) -> [f32; 1] {
 #[allow(dead_code, reason = "the level readers have no bodies to turn")]
 pub fn rotation_from_floats([rotation]: [f32; 1]) -> Rotation {
     rotation
-}
-
-/// By bit, from the lowest, as in the top of a Tiled id.
-const FLIPS: [Flip; 4] = [Flip::HEX_120, Flip::DIAGONAL, Flip::VERTICAL, Flip::HORIZONTAL];
-
-impl Read for Tile {
-    fn read(arguments: &mut Arguments) -> Self {
-        let (id, bits): (u32, u8) = arguments.read();
-        let flips = FLIPS.into_iter().enumerate().filter(|(bit, _)| bits & 1 << bit != 0);
-        Self::new(id).flipped(flips.fold(Flip::NONE, |all, (_, flip)| all | flip))
-    }
-}
-
-impl Write for Tile {
-    fn write(self, results: &mut Results) {
-        let bits = FLIPS.into_iter().enumerate().map(|(bit, flip)| u8::from(self.flip.contains(flip)) << bit);
-        results.write((self.id, bits.sum::<u8>()));
-    }
 }

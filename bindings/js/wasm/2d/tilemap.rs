@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use crate::dim::{Cell, D, Vector};
 use crate::shared::Engine;
 use crate::shared::terrain::{Chunk, place};
-use crate::shared::wire::{Read, Reply, arguments, call, refuse, reply, reply_with};
+use crate::wire::{Read, Reply, arguments, call, refuse, reply, reply_with};
 
 type Rule = Vec<Part<D>>;
 

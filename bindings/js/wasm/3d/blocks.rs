@@ -3,7 +3,7 @@
 use jostle::{Error, World3};
 use jostle_voxel::{Block, BlockBox, Facing, RenderType, Result, Voxel, Voxels};
 
-use crate::shared::wire::{Arguments, Read, Results, Write};
+use crate::wire::{Arguments, Read, Results, Write};
 
 /// A block as it arrived. Only here can its type be refused, since the names of types are the crate's.
 pub struct GivenBlock(pub jostle::Result<Block>);

@@ -7,8 +7,8 @@ use wasm_bindgen::prelude::*;
 use crate::blocks::{GivenVoxel, NamedVoxel};
 use crate::dim::{Cell, Vector};
 use crate::shared::Engine;
-use crate::shared::wire::{Arguments, Read, Reply, Results, Write};
 use crate::voxels::call;
+use crate::wire::{Arguments, Read, Reply, Results, Write};
 
 const REFUSALS: [Refusal; 9] = [
     Refusal::Overlap,

@@ -2,8 +2,11 @@
 
 mod blocks;
 mod dim;
+mod dim_wire;
 mod edits;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod voxels;
 mod walker;
+#[path = "../wire.rs"]
+mod wire;

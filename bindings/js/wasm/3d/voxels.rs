@@ -8,7 +8,7 @@ use crate::blocks::{GivenBlock, GivenVoxel, NamedVoxel};
 use crate::dim::{Cell, Vector};
 use crate::shared::Engine;
 use crate::shared::terrain::{Chunk, place};
-use crate::shared::wire::{Code, Read, Reply, Write, arguments, refuse, refuse_with, reply};
+use crate::wire::{Code, Read, Reply, Write, arguments, refuse, refuse_with, reply};
 
 /// Each block's name, id and data value.
 type Ids = Vec<(String, u16, u8)>;

@@ -7,8 +7,8 @@ use wasm_bindgen::prelude::*;
 use crate::dim::Vector;
 use crate::shared::Engine;
 use crate::shared::characters::EncodedState;
-use crate::shared::wire::{Arguments, Read, Reply, Results, Write, arguments, reply_with};
 use crate::voxels::{call, refuse_voxels};
+use crate::wire::{Arguments, Read, Reply, Results, Write, arguments, reply_with};
 
 impl Read for Walker {
     fn read(arguments: &mut Arguments) -> Self {

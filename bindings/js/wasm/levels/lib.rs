@@ -1,13 +1,15 @@
 //! The WebAssembly module behind `jostle/levels`: the Tiled and LDtk readers, with no world.
 
+#[path = "../shared/descriptions.rs"]
+#[allow(dead_code, reason = "of all the descriptions, a level's options hold only parts")]
+mod descriptions;
 #[path = "../2d/dim.rs"]
 mod dim;
-#[path = "../shared"]
-#[allow(dead_code, reason = "of all the descriptions, a level's options hold only parts")]
-mod shared {
-    mod descriptions;
-    pub mod wire;
-}
+#[path = "../2d/dim_wire.rs"]
+mod dim_wire;
+#[path = "../wire.rs"]
+#[allow(dead_code, reason = "the level readers need only part of it")]
+mod wire;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -17,8 +19,8 @@ use jostle::Part;
 use jostle_tilemap::{Level, Options, Role, Select};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use shared::wire::{Arguments, Code, Read, Reply, arguments, refuse_with, reply, reply_with};
 use wasm_bindgen::prelude::*;
+use wire::{Arguments, Code, Read, Reply, arguments, refuse_with, reply, reply_with};
 
 impl Read for Select {
     fn read(arguments: &mut Arguments) -> Self {

@@ -4,8 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use super::Engine;
 use super::descriptions::ColliderChanges;
-use super::wire::{Reply, arguments, call, refuse, reply_with};
 use crate::dim::{Rotation, Vector};
+use crate::wire::{Reply, arguments, call, refuse, reply_with};
 
 #[wasm_bindgen]
 impl Engine {

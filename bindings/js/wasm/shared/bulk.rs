@@ -4,8 +4,8 @@ use jostle::{Body, BodyId, Error, Pose, Result, World, limits};
 use wasm_bindgen::prelude::*;
 
 use super::Engine;
-use super::wire::{Reply, arguments, call, refuse, reply, slot};
 use crate::dim::{AXES, D, rotation_from_floats, rotation_to_floats};
+use crate::wire::{Reply, arguments, call, refuse, reply, slot};
 
 /// The bodies of a bulk call, in the buffer's order. `None` is all of them, each at its slot.
 type Bodies = Option<Vec<BodyId>>;

@@ -4,8 +4,8 @@ use jostle::{BodyId, Character, CharacterMove, CharacterState, Error, Result};
 use wasm_bindgen::prelude::*;
 
 use super::Engine;
-use super::wire::{Arguments, Read, Reply, Results, Write, call};
 use crate::dim::{D, Vector};
+use crate::wire::{Arguments, Read, Reply, Results, Write, call};
 
 /// The first byte of an encoded state.
 const STATE_VERSION: u8 = 1;

@@ -4,8 +4,8 @@ use jostle::{ColliderId, DebugLine, LineRole, ShapeView, Target};
 use wasm_bindgen::prelude::*;
 
 use super::Engine;
-use super::wire::{Reply, arguments, refuse, reply_with};
 use crate::dim::{D, Vector};
+use crate::wire::{Reply, arguments, refuse, reply_with};
 
 const LINE_ROLES: [LineRole; 7] = [
     LineRole::Dynamic,

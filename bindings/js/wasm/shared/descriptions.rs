@@ -8,8 +8,8 @@ use jostle::{
     ShapeView, Unloaded,
 };
 
-use super::wire::{Arguments, Read, Results, Write};
 use crate::dim::{D, Rotation, Vector};
+use crate::wire::{Arguments, Read, Results, Write};
 
 const RESPONSES: [Response; 2] = [Response::Trigger, Response::Solid];
 const HEARS: [Hears; 4] = [Hears::All, Hears::Colliders, Hears::Cells, Hears::Nothing];
@@ -73,7 +73,7 @@ impl Read for Shape<D> {
             2 => Self::capsule(arguments.read(), arguments.read()),
             3 => Self::convex(arguments.read::<Vec<Vector>>()),
             9 => SHARED_SHAPES.with_borrow(|shapes| shapes[arguments.read::<u32>() as usize].clone()),
-            tag => crate::dim::shape_of_this_dimension(tag, arguments),
+            tag => crate::dim_wire::shape_of_this_dimension(tag, arguments),
         }
     }
 }

@@ -5,8 +5,8 @@ use wasm_bindgen::prelude::*;
 
 use super::Engine;
 use super::reports::PHASES;
-use super::wire::{Reply, arguments, call, reply, reply_with, slot};
 use crate::dim::D;
+use crate::wire::{Reply, arguments, call, reply, reply_with, slot};
 
 fn phases(bits: u8) -> Option<Phases> {
     let mut chosen = PHASES.into_iter().filter(|&phase| bits & 1 << phase as u8 != 0);

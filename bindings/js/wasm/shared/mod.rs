@@ -12,7 +12,6 @@ mod reports;
 mod sampler;
 mod shared_shapes;
 pub mod terrain;
-pub mod wire;
 mod world;
 
 pub use world::Engine;

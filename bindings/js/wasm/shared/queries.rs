@@ -4,8 +4,8 @@ use jostle::{BodyId, Filter, Hit, Pose, Result, Shape, Target};
 use wasm_bindgen::prelude::*;
 
 use super::Engine;
-use super::wire::{Read, Reply, Write, call, reply};
 use crate::dim::{D, Vector};
+use crate::wire::{Read, Reply, Write, call, reply};
 
 #[wasm_bindgen]
 extern "C" {

@@ -2,8 +2,8 @@
 
 use jostle::{CellContact, Contact, Diagnostics, Event, Hit, Phase, Response, ShapeHit, Side, Surface, Target};
 
-use super::wire::{Results, Write, halves};
 use crate::dim::D;
+use crate::wire::{Results, Write, halves};
 
 pub const PHASES: [Phase; 3] = [Phase::Enter, Phase::Stay, Phase::Exit];
 

@@ -4,8 +4,8 @@ use jostle::Shape;
 use jostle_mesh::Spread;
 use wasm_bindgen::prelude::*;
 
-use super::wire::{Reply, arguments, call, reply_with};
 use crate::dim::D;
+use crate::wire::{Reply, arguments, call, reply_with};
 
 const SPREADS: [Spread; 3] = [Spread::Surface, Spread::Edges, Spread::Vertices];
 

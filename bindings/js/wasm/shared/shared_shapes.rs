@@ -4,8 +4,8 @@ use jostle::{Error, Shape};
 use wasm_bindgen::prelude::*;
 
 use super::descriptions::SHARED_SHAPES;
-use super::wire::{Reply, call};
 use crate::dim::D;
+use crate::wire::{Reply, call};
 
 /// Keeps a shape under a number, in place of any before. Colliders that have the old one keep it alive.
 #[wasm_bindgen]

@@ -4,8 +4,8 @@ use jostle::{Error, Kind, KindId, Result, TerrainId, TerrainMut, Unloaded, World
 use wasm_bindgen::prelude::*;
 
 use super::Engine;
-use super::wire::{Reply, call};
 use crate::dim::{AXES, Cell, D, Vector};
+use crate::wire::{Reply, call};
 
 /// The origin, whether it is enabled, and what unloaded cells are.
 type Changes = (Option<Vector>, Option<bool>, Option<Unloaded>);

@@ -3,8 +3,8 @@
 use jostle::{BodyId, Diagnostics, World};
 use wasm_bindgen::prelude::*;
 
-use super::wire::{Reply, Results, call, reply, reply_with};
 use crate::dim::{D, Vector};
+use crate::wire::{Reply, Results, call, reply, reply_with};
 
 /// One world. Its methods take their arguments from the wire, and are documented by their TypeScript callers.
 #[wasm_bindgen]
