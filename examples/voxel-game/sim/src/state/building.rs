@@ -42,7 +42,7 @@ impl Building {
 pub enum Picked {
     /// The one in a cell.
     Cell(IVec3),
-    /// One of [`Game::free_blocks`].
+    /// One of [`Game::free_blocks`](crate::Game::free_blocks).
     Free(usize),
 }
 
