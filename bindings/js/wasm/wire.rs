@@ -19,7 +19,7 @@ thread_local! {
 /// follows.
 pub type Reply = *const f64;
 
-/// A panic is a bug in Jostle. Thrown as an `Error`, it at least says where.
+/// A panic is a bug in Jostle. Thrown as an `Error`, it says where. Only a `JOSTLE_DEBUG` build gets this far.
 #[wasm_bindgen(start)]
 fn report_panics() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
@@ -107,6 +107,12 @@ impl Arguments {
         ARGUMENTS.set(self.numbers);
     }
 
+    #[inline(always)]
+    fn take(&mut self) -> f64 {
+        self.read += 1;
+        self.numbers.get(self.read - 1).copied().unwrap_or_default()
+    }
+
     pub fn read<T: Read>(&mut self) -> T {
         T::read(self)
     }
@@ -189,8 +195,7 @@ macro_rules! numbers {
         impl Read for $number {
             #[inline(never)]
             fn read(arguments: &mut Arguments) -> Self {
-                arguments.read += 1;
-                arguments.numbers.get(arguments.read - 1).copied().unwrap_or_default() as Self
+                arguments.take() as Self
             }
         }
 
@@ -273,8 +278,10 @@ impl Write for () {
 }
 
 impl Read for bool {
+    // Most of a description is the flags of keys that were left out, and conversion to an integer is slow.
+    #[inline(never)]
     fn read(arguments: &mut Arguments) -> Self {
-        arguments.read::<u32>() != 0
+        arguments.take() != 0.0
     }
 }
 

@@ -28,7 +28,11 @@ impl Engine {
                 Some(bodies) => bodies.into_iter().enumerate().try_for_each(copy),
                 None => {
                     // These cannot be stale, and a loop with no way out is much the faster.
-                    world.bodies().for_each(|body| rows[slot(body)] = row_of(world, body).unwrap_or([0.0; N]));
+                    world.bodies().for_each(|body| {
+                        if let Ok(row) = row_of(world, body) {
+                            rows[slot(body)] = row;
+                        }
+                    });
                     Ok(())
                 }
             }
