@@ -4,8 +4,8 @@ use jostle::{Body, BodyId, Error, Pose, Result, World, limits};
 use wasm_bindgen::prelude::*;
 
 use super::Engine;
-use super::wire::{Reply, arguments, call, refuse, reply, slot};
 use crate::dim::{AXES, D, rotation_from_floats, rotation_to_floats};
+use crate::wire::{Reply, arguments, call, refuse, reply, slot};
 
 /// The bodies of a bulk call, in the buffer's order. `None` is all of them, each at its slot.
 type Bodies = Option<Vec<BodyId>>;
@@ -28,7 +28,11 @@ impl Engine {
                 Some(bodies) => bodies.into_iter().enumerate().try_for_each(copy),
                 None => {
                     // These cannot be stale, and a loop with no way out is much the faster.
-                    world.bodies().for_each(|body| rows[slot(body)] = row_of(world, body).unwrap_or([0.0; N]));
+                    world.bodies().for_each(|body| {
+                        if let Ok(row) = row_of(world, body) {
+                            rows[slot(body)] = row;
+                        }
+                    });
                     Ok(())
                 }
             }
