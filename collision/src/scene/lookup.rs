@@ -79,7 +79,7 @@ impl<D: Dim> Scene<D> {
         self.colliders[collider as usize].creation_index
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn side(&self, collider: u32) -> Side {
         let body = self.proxies[collider as usize].body;
         Side {
@@ -90,7 +90,7 @@ impl<D: Dim> Scene<D> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pose_of(&self, body: u32) -> Pose<D> {
         Pose { position: self.motions[body as usize].position, rotation: self.bodies[body as usize].rotation }
     }
@@ -116,7 +116,7 @@ impl<D: Dim> Scene<D> {
         self.chain(body).filter(|&slot| self.proxies[slot as usize].is(ColliderFlags::ACTIVE))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bounds_of(&self, collider: u32) -> Aabb<D> {
         let proxy = &self.proxies[collider as usize];
         proxy.bounds().moved(self.motions[proxy.body as usize].position)

@@ -87,9 +87,12 @@ impl<D: Dim> Aabb<D> {
     /// Whether it holds both ends of a line.
     #[inline(always)]
     pub fn holds(&self, from: D::Vector, to: D::Vector) -> bool {
-        let lanes =
-            |vector: D::Vector| f32x4::from_array(std::array::from_fn(|i| if i < D::N { vector[i] } else { 0.0 }));
-        let [min, max, from, to] = [self.min, self.max, from, to].map(lanes);
+        // With `map` and `from_fn`, WebAssembly passes the lanes through memory and stalls on reading them back.
+        let lanes = super::inlined(
+            #[inline(always)]
+            |v: D::Vector| f32x4::from_array([v[0], v[1], v[D::N - 1], v[D::N - 1]]),
+        );
+        let (min, max, from, to) = (lanes(self.min), lanes(self.max), lanes(from), lanes(to));
         (min.simd_le(from.fast_min(to)) & from.fast_max(to).simd_le(max)).all()
     }
 

@@ -38,7 +38,8 @@ impl<D: Dim> Sorted<'_, D> {
             all &= four(self.min[i]).simd_le(f32x4::splat(region.max[i]))
                 & four(self.max[i]).simd_ge(f32x4::splat(region.min[i]));
         }
-        all.to_bitmask() & [0, 1, 3, 7, 15][(end - first).min(4)]
+        static FIRST_LANES: [u8; 5] = [0, 1, 3, 7, 15];
+        all.to_bitmask() & u32::from(FIRST_LANES[(end - first).min(4)])
     }
 }
 
