@@ -5,10 +5,11 @@
 //! 1. What is near is gathered into a list of convex obstacles, each with its own motion (`gather`, `moving_walls`).
 //! 2. An obstacle that the shape starts outside is hard. One that it starts inside is a soft plane, on the side that
 //!    the shape came from (`soft`). Only a shape that came from no side searches for room (`search`).
-//! 3. The shape is cast in each obstacle's frame (`cast`, `one_way`), and slides on the planes that it meets (`slide`).
-//!    Soft planes only add to the motion that is cast, so nothing hard is ever crossed.
+//! 3. The shape is cast in each obstacle's frame (`cast`, `seams`, `one_way`), and slides on the planes that it meets
+//!    (`slide`). Soft planes only add to the motion that is cast, so nothing hard is ever crossed.
 //! 4. A character is a policy for that slide (`character`).
 
+mod buffers;
 mod cast;
 mod character;
 mod clearance;
@@ -21,13 +22,14 @@ mod nearby;
 mod one_way;
 mod projectile;
 mod report;
+mod seams;
 mod search;
 mod slide;
 mod soft;
 mod wall_planes;
 
-use std::collections::BinaryHeap;
-
+pub(crate) use buffers::Buffers;
+use buffers::{Lists, Squeezed};
 use cast::CastHit;
 pub(crate) use cast::flush_with_face;
 use clearance::Clearance;
@@ -78,88 +80,12 @@ pub(crate) struct Log<D: Dim> {
     pub pressed: D::Vector,
 }
 
-/// A body that this step has left squeezed, and one of its soft contacts.
-type Squeezed<D> = (u32, WallContact<D>);
-
-/// Lists that are kept for their memory.
-#[derive(Default)]
-struct Lists<D: Dim> {
-    candidates: BinaryHeap<cast::Candidate<D>>,
-    near: Vec<Near<D>>,
-    /// By obstacle, if the shape has one part and any obstacle is costly to test.
-    clearances: Vec<Clearance<D>>,
-    /// The colliders being gathered, after their creation indices.
-    colliders: Vec<(u64, u32)>,
-    /// The overlaps whose side is known.
-    sided: Vec<Near<D>>,
-    soft: Vec<soft::SoftPlane<D>>,
-    planes: Vec<Plane<D>>,
-    /// The one-way fixtures that the shape started on.
-    resting_on: Vec<FixtureId>,
-    /// Sorted by body.
-    squeezed: Vec<Squeezed<D>>,
-    spare_squeezed: Vec<Squeezed<D>>,
-    search: search::Search<D>,
-    nearby: nearby::Nearby<D>,
-}
-
-impl<D: Dim> Lists<D> {
-    fn add_squeezed(&mut self, squeezed: Squeezed<D>) {
-        self.squeezed.insert(self.squeezed.partition_point(|each| each.0 <= squeezed.0), squeezed);
-    }
-}
-
 /// A part and an obstacle, by their places in the lists, and how they stand.
 #[derive(Clone, Copy)]
 struct Near<D: Dim> {
     part: usize,
     obstacle: usize,
     found: Separation<D>,
-}
-
-/// The memory of a [`Mover`], kept from one to the next.
-#[derive(Default)]
-pub(crate) struct Buffers<D: Dim> {
-    parts: Vec<Part<'static, D>>,
-    obstacles: Vec<Obstacle<'static, D>>,
-    log: Log<D>,
-    lists: Lists<D>,
-}
-
-impl<D: Dim> Buffers<D> {
-    /// Where the last move turned.
-    pub fn waypoints(&self) -> impl Iterator<Item = D::Vector> {
-        self.log.waypoints.iter().map(|waypoint| waypoint.1)
-    }
-
-    /// How far the last move pressed on dynamic bodies.
-    pub fn pressed(&self) -> D::Vector {
-        self.log.pressed
-    }
-
-    /// Takes out the step's soft contacts so far, for movers to share.
-    pub fn take_squeezed(&mut self) -> Vec<Squeezed<D>> {
-        let spare = std::mem::take(&mut self.lists.spare_squeezed);
-        std::mem::replace(&mut self.lists.squeezed, spare)
-    }
-
-    /// Puts them back, ahead of the same bodies' later ones.
-    pub fn return_squeezed(&mut self, earlier: Vec<Squeezed<D>>) {
-        let mut later = std::mem::replace(&mut self.lists.squeezed, earlier);
-        later.drain(..).for_each(|each| self.lists.add_squeezed(each));
-        self.lists.spare_squeezed = later;
-    }
-
-    /// Takes in what another thread's mover has learned of other bodies.
-    pub fn join(&mut self, later: &mut Self) {
-        later.lists.squeezed.drain(..).for_each(|each| self.lists.add_squeezed(each));
-    }
-
-    /// Forgets what a step learned of its bodies, and turns on the cache that pays over many steps.
-    pub fn end_step(&mut self, scene: &Scene<D>) {
-        self.lists.squeezed.clear();
-        self.lists.nearby.make_room(scene);
-    }
 }
 
 pub(crate) struct Mover<'w, D: Dim> {

@@ -1,0 +1,82 @@
+//! The rule that hides seams.
+//!
+//! Rounding, or a pointed shape, can find the buried side of the next cell, triangle or box. So an obstacle that is
+//! wholly behind the plane of a surface neither blocks nor gives a normal.
+
+use super::{Mover, Obstacle, Part};
+use crate::base::tolerance::ROUNDING;
+use crate::base::{Dim, Vector, VectorOps};
+use crate::geometry::separation;
+
+impl<D: Dim> Mover<'_, D> {
+    /// Whether an obstacle lies wholly behind the plane that touches a part with this normal.
+    #[inline(always)]
+    pub(super) fn is_behind(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>, normal: D::Vector) -> bool {
+        part.gap_along(at, obstacle, normal) >= -self.tolerance.touch
+    }
+
+    /// A point on the edge of a triangle has many normals. If the part is wholly in front of the face, it takes that.
+    #[inline(always)]
+    pub(super) fn face_or(
+        &self,
+        part: &Part<D>,
+        at: D::Vector,
+        obstacle: &Obstacle<D>,
+        normal: D::Vector,
+    ) -> D::Vector {
+        let Some(face) = obstacle.convex.sheet_normal() else {
+            return normal;
+        };
+        let face = if face.dot(normal) < 0.0 { -face } else { face };
+        [face, -face].into_iter().find(|&face| self.is_behind(part, at, obstacle, face)).unwrap_or(normal)
+    }
+
+    /// If a part has met an obstacle on a side that a neighbour buries: that neighbour, and the true normal.
+    ///
+    /// Seen from a little way back, the nearest thing is never a buried side.
+    #[inline]
+    pub(super) fn hiding_surface(
+        &self,
+        part: &Part<D>,
+        position: D::Vector,
+        lag: f32,
+        met: &Obstacle<D>,
+        normal: D::Vector,
+    ) -> Option<(usize, D::Vector)> {
+        let (touch, back) = (self.tolerance.touch, self.tolerance.margin());
+        if let (Some(own), Some(other)) = (part.convex.as_box(), met.convex.as_box()) {
+            let own = own.moved(position + met.motion * lag);
+            let gaps = (other.min - own.max).max(own.min - other.max);
+            if D::Vector::all(|i| (normal[i] != 0.0) | (gaps[i] < -back)) {
+                return None;
+            }
+        }
+        // A round shape has one normal at each point, so a face that it meets is no buried side.
+        let is_face = || match met.convex.is_aligned() {
+            true => normal.max_abs() >= 1.0 - ROUNDING,
+            false => met.convex.face_normals().any(|face| face.dot(normal) >= 1.0 - ROUNDING),
+        };
+        if self.obstacles.len() == 1 || (part.convex.radius > 0.0 && is_face()) {
+            return None;
+        }
+        let mut nearest = (back + 2.0 * touch, None);
+        for (index, neighbour) in self.obstacles.iter().enumerate() {
+            let at = position + neighbour.motion * lag;
+            if !std::ptr::eq(neighbour, met)
+                && neighbour.bounds.overlaps(&part.bounds.moved(at).grown(touch))
+                && self.lists.clearances.get(index).is_none_or(|known| known.at(at) <= 3.0 * touch)
+                && self.blocks(part, neighbour)
+                && !self.is_behind(part, at, neighbour, normal)
+                && !self.is_behind(part, at, neighbour, -normal)
+                && let found = separation(&part.convex, at - normal * back, &neighbour.convex)
+                && (-2.0 * touch..nearest.0).contains(&found.gap)
+                && self.is_behind(part, position + met.motion * lag, met, found.normal)
+                && part.gap_along(at, neighbour, found.normal) <= 2.0 * touch
+                && self.is_solid_from(part, at, at, neighbour, found.normal)
+            {
+                nearest = (found.gap, Some((index, found.normal)));
+            }
+        }
+        nearest.1
+    }
+}
