@@ -56,10 +56,14 @@ function namesFor(order, imported) {
 }
 
 const [input, output] = process.argv.slice(2);
-const module = readFileSync(input);
-const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === "function");
-appendFileSync(input, namesFor(orderOf(functionsOf(module)), imported.length));
-// Inlining makes functions with many locals, which compress worse. The low memory is the far end of the stack.
-const passes = ["-Os", "--skip-pass=inlining-optimizing", "--low-memory-unused", "--reorder-functions-by-name"];
 const tool = fileURLToPath(new URL("node_modules/binaryen/bin/wasm-opt", import.meta.url));
-execFileSync(process.execPath, [tool, input, ...passes, "-o", output], { stdio: "inherit" });
+const wasmOpt = (from, ...options) =>
+  execFileSync(process.execPath, [tool, from, ...options, "-o", output], { stdio: "inherit" });
+
+// Inlining makes functions with many locals, which compress worse. The low memory is the far end of the stack.
+wasmOpt(input, "-Os", "--skip-pass=inlining-optimizing", "--low-memory-unused");
+const module = readFileSync(output);
+const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === "function");
+appendFileSync(output, namesFor(orderOf(functionsOf(module)), imported.length));
+// The levels run no passes, but without them it writes longer code.
+wasmOpt(output, "--reorder-functions-by-name", "--optimize-level=2", "--shrink-level=1");

@@ -103,7 +103,7 @@ impl<D: Dim> BroadPhase<D> {
                 });
             }
         }
-        enlarged.grid.rebuild(&enlarged.boxes, |index| enlarged.boxes[index] == enlarged.before[index]);
+        enlarged.grid.rebuild_by(&enlarged.boxes, &|index| enlarged.boxes[index] == enlarged.before[index]);
         let _ = enlarged.grid.all_pairs(longest_run, &mut |a, b| {
             let [a, b] = [a as usize, b as usize];
             if enlarged.before[a].overlaps(&enlarged.before[b]) {

@@ -3,6 +3,8 @@
 //! The gap is a convex function of time, so Newton's steps from the start never pass the first meeting. A step may take
 //! the gap along any direction, so against a triangle the first takes it along the normal, which is cheap to find.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use super::segments::Triangle;
@@ -12,6 +14,9 @@ use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
 
 /// The share of the skin at which a shape counts as having sunk in by all of it.
 const SUNK: f32 = 0.9;
+
+/// A motion near the smallest float would take longer than this to sink in.
+const NEVER: f32 = 1e30;
 
 /// A meeting that stops a motion.
 #[derive(Clone, Copy, Debug)]
@@ -36,10 +41,23 @@ pub(crate) fn impact<D: Dim>(
     obstacle: &Convex<D>,
     skin: f32,
 ) -> Option<Impact<D>> {
+    impact_by(mover, from, motion, obstacle, skin, NEVER)
+}
+
+/// The same, but it may give up on one that is `deep` only after a fraction of the motion.
+#[inline(always)]
+pub(crate) fn impact_by<D: Dim>(
+    mover: &Convex<D>,
+    from: D::Vector,
+    motion: D::Vector,
+    obstacle: &Convex<D>,
+    skin: f32,
+    latest: f32,
+) -> Option<Impact<D>> {
     match (mover.as_box(), obstacle.as_box()) {
         (Some(a), Some(b)) => box_impact(a, motion, &b.moved(-from), skin),
         _ if mover.is_aligned() && obstacle.is_aligned() => rounded_impact(mover, from, motion, obstacle, skin),
-        _ => general_impact(mover, from, motion, obstacle, skin),
+        _ => general_impact(mover, from, motion, obstacle, skin, min(latest, NEVER)),
     }
 }
 
@@ -60,6 +78,7 @@ fn general_impact<D: Dim>(
     motion: D::Vector,
     obstacle: &Convex<D>,
     skin: f32,
+    latest: f32,
 ) -> Option<Impact<D>> {
     let (triangle, mut start) = (triangle_of(obstacle), 0.0);
     if let Some(triangle) = &triangle {
@@ -80,7 +99,7 @@ fn general_impact<D: Dim>(
         }
         separation_within(mover, shift, obstacle, range)
     };
-    close_in(separation, |_, _| false, from, motion, start, skin)
+    close_in(separation, |_, _| false, from, motion, start..latest, skin)
 }
 
 /// The core, if it is a triangle with an area, or in 2D a segment with a length.
@@ -123,7 +142,7 @@ impl<D: Dim> Rounded<D> {
             is_over_face,
             from,
             motion,
-            0.0,
+            0.0..NEVER,
             skin,
         )
     }
@@ -165,7 +184,7 @@ fn separation_at<D: Dim>(
     Separation { gap: found.gap - lost.dot(found.normal), ..found }
 }
 
-/// Finds an impact, given the separation at any position of the mover, and a `time` before which there is none. Where a
+/// Finds an impact, given the separation at any position of the mover, and the times between which to look. Where a
 /// normal is known to hold as far as a position, the step to there is the last.
 #[inline(always)]
 fn close_in<D: Dim>(
@@ -173,19 +192,21 @@ fn close_in<D: Dim>(
     holds: impl Fn(D::Vector, D::Vector) -> bool,
     from: D::Vector,
     motion: D::Vector,
-    mut time: f32,
+    Range { start: mut time, end: latest }: Range<f32>,
     skin: f32,
 ) -> Option<Impact<D>> {
     let least_closing = motion.max_abs() * ROUNDING;
     for attempt in 0..32 {
+        if time > latest {
+            return None;
+        }
         let Separation { gap, normal, .. } = separation_at(separation, from, motion * time);
         let closing = normal.dot(motion);
         if closing <= 0.0 || (closing <= least_closing && gap - closing > -skin) {
             return None;
         }
         let (flush, deep) = (time + gap / closing, time + (gap + skin) / closing);
-        // A motion near the smallest float would take for ever to sink in.
-        if flush >= 1.0 || deep > 1e30 {
+        if flush >= 1.0 || deep > NEVER {
             return None;
         }
         if gap <= -SUNK * skin || deep <= time || holds(normal, from + motion * deep) || attempt == 31 {

@@ -82,7 +82,7 @@ impl<D: Dim> Hull<D> {
     #[inline(always)]
     pub fn ends(&self) -> u32 {
         let lines = self.first.0[..D::N].iter().map(|row| row[0].to_bits());
-        lines.fold(self.anchor[0].to_bits() ^ self.rest.len() as u32, |all, line| all ^ line)
+        lines.fold(self.anchor[0].to_bits() ^ (self.rest.len() ^ self.corners.len()) as u32, |all, line| all ^ line)
     }
 
     #[inline(always)]

@@ -132,6 +132,7 @@ fn tolerance_for<D: Dim>(scene: &Scene<D>, bounds: &Aabb<D>, at: D::Vector, min_
 }
 
 impl<'w, D: Dim> Mover<'w, D> {
+    #[inline(never)]
     pub fn new(scene: &'w Scene<D>, moves: &'w [Move<D>], dt: f32, buffers: Buffers<D>) -> Self {
         Self {
             scene,
@@ -157,12 +158,13 @@ impl<'w, D: Dim> Mover<'w, D> {
         }
     }
 
+    #[inline(never)]
     pub fn into_buffers(self) -> Buffers<D> {
         Buffers { parts: recycle(self.parts), obstacles: recycle(self.obstacles), log: self.log, lists: self.lists }
     }
 
     /// Brings into the cache what moving some bodies will read.
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, bodies: impl Iterator<Item = u32>) {
         if self.scene.dynamic.len() + self.scene.awake_fixed.len() <= FITS_IN_CACHE {
             return;

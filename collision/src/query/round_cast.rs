@@ -6,7 +6,7 @@
 use super::Found;
 use crate::base::tolerance::Tolerance;
 use crate::base::{Dim, Vector, VectorOps, max, min};
-use crate::geometry::{Convex, Impact, Slabs, impact, separation, separation_within};
+use crate::geometry::{Convex, Impact, Slabs, impact_by, separation, separation_within};
 use crate::mover::flush_with_face;
 use crate::scene::{FixtureId, Scene};
 use crate::spatial::Tree;
@@ -45,9 +45,11 @@ impl<D: Dim> Scene<D> {
             }
             self.placed(collider).parts_along(&start, motion, |index, part| {
                 let rank = |impact: Impact<D>, collider, index| (impact.deep, self.creation_index(collider), index);
+                // A little past the best, so that a tie does not depend on which was found first.
+                let latest = first.map_or(f32::MAX, |first| 1.001 * first.0.deep + 1e-6);
                 if part.bounds().overlaps(&start) && separation_within(shape, at, &part, 0.0).gap < -tolerance.slop {
                     fraction = -1.0;
-                } else if let Some(found) = impact(shape, at, motion, &part, tolerance.slop)
+                } else if let Some(found) = impact_by(shape, at, motion, &part, tolerance.slop, latest)
                     && first.is_none_or(|first| rank(found, collider, index) < rank(first.0, first.1, first.2))
                 {
                     (first, fraction) = (Some((found, collider, index, part)), min(found.deep, fraction));

@@ -199,7 +199,7 @@ impl<D: Dim> Scene<D> {
         mut visit: impl FnMut(u32),
     ) {
         let mut found = inlined(
-            #[inline(always)]
+            #[cfg_attr(not(target_family = "wasm"), inline(always))]
             |collider: u32| {
                 let body = self.proxies[collider as usize].body;
                 if body != wanted.body && body != wanted.ignored && self.bounds_of(collider).overlaps(region) {

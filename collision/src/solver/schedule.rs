@@ -144,9 +144,6 @@ impl<D: Dim> Schedule<D> {
 
     #[inline(never)]
     pub fn store(&mut self, contacts: &mut [Contact<D>]) {
-        self.each(
-            #[inline(always)]
-            |batch, loaded| batch.store(loaded, contacts),
-        );
+        self.each(|batch, loaded| batch.store(loaded, contacts));
     }
 }

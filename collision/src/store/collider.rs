@@ -264,7 +264,11 @@ impl<D: Dim> ColliderRest<D> {
     /// Something from each place on the heap that holds its shape.
     #[inline(always)]
     pub fn ends(&self) -> u32 {
-        u32::from(matches!(self.cached.as_deref(), Some(Cached::Points(_))) & self.shape.as_hull().is_some())
+        let frame = match self.cached.as_deref() {
+            Some(Cached::Points(frame)) => frame.center[0].to_bits() ^ frame.axis(D::N - 1)[D::N - 1].to_bits(),
+            _ => 0,
+        };
+        frame ^ u32::from(self.shape.as_hull().is_some())
     }
 
     /// Its shape from the body's position, if the proxy does not hold all of that.

@@ -126,6 +126,12 @@ impl<D: Dim> Grid<D> {
         self.sort(boxes);
     }
 
+    /// The same. One copy of the sort serves the callers that are seldom in a hurry.
+    #[inline(never)]
+    pub fn rebuild_by(&mut self, boxes: &[Aabb<D>], aloof: &dyn Fn(usize) -> bool) {
+        self.rebuild(boxes, aloof);
+    }
+
     /// Finds each box's cell, given its level, and counts those in each.
     fn count(&mut self, boxes: &[Aabb<D>], bounds: &Aabb<D>, level_of: impl Fn(usize) -> u8) {
         let mut table = 0;

@@ -58,7 +58,7 @@ impl<D: Dim> Thinning<D> {
         self.members.extend(self.crowded.iter());
         self.boxes.clear();
         self.boxes.extend(self.members.iter().map(|&member| boxes[member as usize]));
-        self.grid.rebuild(&self.boxes, |index| aloof(self.members[index] as usize));
+        self.grid.rebuild_by(&self.boxes, &|index| aloof(self.members[index] as usize));
         let _ = self.grid.all_pairs(CROWDED_RUN, &mut |a, b| {
             report(self.members[a as usize], self.members[b as usize]);
             ControlFlow::Continue(())
