@@ -4,6 +4,7 @@
 //! neighbouring cells. Cells are numbered row by row, and the numbers wrap round a table that follows the number of
 //! boxes, so empty space costs nothing. Three cells in a row are then one run of boxes, tested four at a time.
 
+mod pairs;
 mod search;
 #[cfg(all(test, feature = "dim2", feature = "dim3"))]
 mod tests;

@@ -7,14 +7,6 @@ use wide::f32x4;
 use super::{Grid, Level};
 use crate::base::{Aabb, Dim, Vector, inlined};
 
-/// Up to four pairs: a box with those of `lanes` from `first` on.
-#[derive(Clone, Copy, Default)]
-struct Found {
-    of: u32,
-    first: u32,
-    lanes: u32,
-}
-
 /// The boxes in sorted order. The slices are of one length, so one bounds check serves them all.
 #[derive(Clone, Copy)]
 pub(super) struct Sorted<'a, D: Dim> {
@@ -58,7 +50,7 @@ impl<D: Dim> Grid<D> {
 
     /// The boxes of `length` cells in a row. There is a second run where the row wraps round the table.
     #[inline(always)]
-    fn runs(&self, level: &Level<D>, first: u32, length: u32) -> (Range<usize>, Range<usize>) {
+    pub(super) fn runs(&self, level: &Level<D>, first: u32, length: u32) -> (Range<usize>, Range<usize>) {
         let start = |cell: u32| self.starts[level.table + cell as usize] as usize;
         let (end, size) = (first + length, level.wrap + 1);
         if end <= size {
@@ -66,116 +58,6 @@ impl<D: Dim> Grid<D> {
         } else {
             (start(first)..start(size), start(0)..start(end - size))
         }
-    }
-
-    /// Reports, by their places in the order given, the overlapping pairs that begin with a box of `places` in the
-    /// sorted order. Over all places, that is each pair once. Each run of boxes is cut short at `longest_run`.
-    pub fn pairs(
-        &self,
-        places: Range<usize>,
-        longest_run: usize,
-        mut report: impl FnMut(u32, u32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        for (index, level) in self.levels.iter().enumerate() {
-            let places = places.start.max(level.boxes.start)..places.end.min(level.boxes.end);
-            if !level.aloof {
-                self.pairs_within(level, places.clone(), longest_run, &mut report)?;
-            }
-            for (other_index, other) in self.levels.iter().enumerate() {
-                let (ours, theirs) = ((self.cost(level, other), index), (self.cost(other, level), other_index));
-                if ours < theirs && !(level.aloof && other.aloof) {
-                    for place in places.clone() {
-                        self.search(other, &self.sorted().get(place), longest_run, &mut |found| {
-                            report(self.given[place], found)
-                        })?;
-                    }
-                }
-            }
-        }
-        ControlFlow::Continue(())
-    }
-
-    /// The same for all places. One copy of the search serves the callers that are seldom in a hurry.
-    #[inline(never)]
-    pub fn all_pairs(
-        &self,
-        longest_run: usize,
-        report: &mut dyn FnMut(u32, u32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.pairs(0..self.given.len(), longest_run, report)
-    }
-
-    /// Roughly the work of looking up every box of one level in another.
-    fn cost(&self, from: &Level<D>, among: &Level<D>) -> f32 {
-        let rows = (1..D::N).fold(1.0, |rows, i| rows * (from.size[i] / among.size[i] + 2.0));
-        from.boxes.len() as f32 * crate::base::min(rows, 1.0 + among.boxes.len() as f32 / 8.0)
-    }
-
-    fn pairs_within(
-        &self,
-        level: &Level<D>,
-        places: Range<usize>,
-        longest_run: usize,
-        report: &mut impl FnMut(u32, u32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let [_, row, layer] = level.strides;
-        let rows_ahead = [row, layer.wrapping_sub(row), layer, layer + row];
-        let rows_ahead = &rows_ahead[..if D::N == 2 { 1 } else { 4 }];
-        let farthest = rows_ahead[rows_ahead.len() - 1] + 2;
-        let (sorted, mut batch, mut filled) = (self.sorted(), [Found::default(); 128], 0);
-        for place in places {
-            let region = sorted.get(place);
-            // Whether boxes overlap is a coin toss, so every result is written and only the count depends on it.
-            let mut test = inlined(
-                #[inline(always)]
-                |run: Range<usize>| {
-                    let mut first = run.start;
-                    loop {
-                        let lanes = sorted.overlapping(&region, first, run.end);
-                        batch[filled % 128] = Found { of: place as u32, first: first as u32, lanes };
-                        filled += usize::from(lanes != 0);
-                        if filled == batch.len() {
-                            self.report_batch(&batch, report)?;
-                            filled = 0;
-                        }
-                        first += 4;
-                        if first >= run.end || first - run.start >= longest_run {
-                            return ControlFlow::Continue(());
-                        }
-                    }
-                },
-            );
-            if level.wrap == 0 {
-                test(place + 1..level.boxes.end)?;
-                continue;
-            }
-            let cell = self.sorted_cells[place] - level.table as u32;
-            if cell + farthest < level.wrap {
-                let starts = &self.starts[level.table + cell as usize..];
-                test(place + 1..starts[2] as usize)?;
-                for &row in rows_ahead {
-                    test(starts[row as usize - 1] as usize..starts[row as usize + 2] as usize)?;
-                }
-                continue;
-            }
-            let (own, wrapped) = self.runs(level, cell, 2);
-            let ahead = rows_ahead.iter().map(|row| self.runs(level, (cell + row - 1) & level.wrap, 3));
-            for run in [(place + 1..own.end, wrapped)].into_iter().chain(ahead).flat_map(<[_; 2]>::from) {
-                test(run)?;
-            }
-        }
-        self.report_batch(&batch[..filled], report)
-    }
-
-    #[inline(never)]
-    fn report_batch(&self, batch: &[Found], report: &mut impl FnMut(u32, u32) -> ControlFlow<()>) -> ControlFlow<()> {
-        for &Found { of, first, mut lanes } in batch {
-            while lanes != 0 {
-                report(self.given[of as usize], self.given[(first + lanes.trailing_zeros()) as usize])?;
-                lanes &= lanes - 1;
-            }
-        }
-        ControlFlow::Continue(())
     }
 
     /// Visits the boxes that overlap a region, by their places in the order given.
