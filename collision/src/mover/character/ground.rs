@@ -5,7 +5,7 @@ use crate::base::{Aabb, Dim, Vector, VectorOps, clamped, limits, max, min, tidy}
 use crate::geometry::{Convex, Plane, Ray, project, separation};
 use crate::mover::slide::{MAX_PLANES, Reaction};
 use crate::mover::{CastHit, Mover, Obstacle};
-use crate::scene::Fixture;
+use crate::scene::{Fixture, FixtureId};
 use crate::store::{CharacterSettings, SHEER};
 use crate::types::Surface;
 
@@ -166,6 +166,12 @@ impl<'w, D: Dim> Mover<'w, D> {
     /// Of the fixtures that make up the ground, the one that is nearest to being under the character's middle.
     pub(super) fn fixture_under_middle(&self, settings: &CharacterSettings<D>, ground: &Ground<D>) -> Fixture<D> {
         let CastHit { position: at, normal, fixture, .. } = ground.hit;
+        // A collider's parts are listed together, so this says that it is the only thing near, as a level's mesh is.
+        let ends = [self.obstacles.first(), self.obstacles.last()];
+        if matches!(fixture.id, FixtureId::Collider(_)) && ends.iter().flatten().all(|end| end.fixture.id == fixture.id)
+        {
+            return fixture;
+        }
         let (part, touch) = (&self.parts[ground.hit.part], self.tolerance.touch);
         let (reach, mut best) = (part.bounds.moved(at).grown(touch), (f32::INFINITY, fixture));
         for each in self.obstacles.iter().filter(|each| each.bounds.overlaps(&reach)) {
