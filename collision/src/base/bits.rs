@@ -47,14 +47,6 @@ impl Bits {
         (self.len, self.used) = (self.words.iter().map(|word| word.count_ones() as usize).sum(), 0..self.words.len());
     }
 
-    /// It costs what the members span, and keeps its memory.
-    pub fn copy_from(&mut self, other: &Self) {
-        self.clear();
-        self.reserve(other.words.len() * 64);
-        self.words[other.words()].copy_from_slice(&other.words[other.words()]);
-        (self.len, self.used) = (other.len, other.used.clone());
-    }
-
     pub fn clear(&mut self) {
         if self.len > 0 {
             self.words[self.used.clone()].fill(0);

@@ -30,9 +30,8 @@ impl<D: Dim> EnlargedProxies<D> {
 }
 
 impl<D: Dim> BroadPhase<D> {
-    /// Lists the solver bodies that have been pushed past their margins. If there are any, it gives them more, and
-    /// replaces the pairs with the new ones that they can now reach.
-    pub fn enlarge(&mut self, scene: &Scene<D>, shifts: &[D::Vector], escaped: &mut Vec<u32>) {
+    /// Lists the solver bodies that have been pushed past their margins.
+    pub fn find_escaped(&mut self, shifts: &[D::Vector], escaped: &mut Vec<u32>) {
         escaped.clear();
         let margins = &self.listed.margins;
         self.enlarged.escaping.run(shifts.len(), escaped, |stretch, escaped| {
@@ -44,10 +43,12 @@ impl<D: Dim> BroadPhase<D> {
                 }
             }
         });
-        if !escaped.is_empty() {
-            self.grow_boxes(scene, shifts, escaped);
-            self.find_new_pairs(scene, escaped.len());
-        }
+    }
+
+    /// Gives some of those more margin, and replaces the pairs with the new ones that they can now reach.
+    pub fn enlarge(&mut self, scene: &Scene<D>, shifts: &[D::Vector], escaped: &[u32]) {
+        self.grow_boxes(scene, shifts, escaped);
+        self.find_new_pairs(scene, escaped.len());
     }
 
     fn grow_boxes(&mut self, scene: &Scene<D>, shifts: &[D::Vector], escaped: &[u32]) {

@@ -4,7 +4,7 @@
 
 use super::{BroadPhase, Pair, proxies_of};
 use crate::base::tolerance::Tolerance;
-use crate::base::{Bits, Dim, Vector, VectorOps, min};
+use crate::base::{Dim, Vector, VectorOps, min};
 use crate::geometry::{Separation, impact};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
@@ -20,42 +20,32 @@ const LEFT_OVER: f32 = 0.1;
 pub(crate) struct Entries<D: Dim> {
     /// Whether any pair can have a character or a swept side.
     pub are_wanted: bool,
-    dt: f32,
-    /// The bodies that did more than add their velocity, and by body, their starts.
-    listed: Bits,
+    /// By body, for those that are near walls. The rest have only added their velocity.
     starts: Vec<D::Vector>,
 }
 
 impl<D: Dim> Entries<D> {
-    pub fn begin_step(&mut self, bodies: usize, dt: f32) {
+    pub fn begin_step(&mut self, bodies: usize) {
         self.starts.resize(bodies, D::Vector::ZERO);
-        self.dt = dt;
-    }
-
-    /// Call it once the bodies have moved, with those that were given a start.
-    pub fn end_moves(&mut self, are_wanted: bool, listed: &Bits) {
-        self.are_wanted = are_wanted;
-        if are_wanted {
-            self.listed.copy_from(listed);
-        }
     }
 
     #[inline]
     pub fn set_start(&mut self, body: u32, start: D::Vector) {
         self.starts[body as usize] = start;
     }
+}
 
+impl<D: Dim> BroadPhase<D> {
+    /// A body's last straight stretch.
     fn motion(&self, scene: &Scene<D>, body: u32) -> D::Vector {
         let motion = &scene.motions[body as usize];
         let straight = motion.velocity * self.dt;
-        match self.listed.contains(body).then(|| self.starts[body as usize]) {
+        match self.wall_flags.near_walls.contains(body).then(|| self.entries.starts[body as usize]) {
             Some(start) if start + straight != motion.position => motion.position - start,
             _ => straight,
         }
     }
-}
 
-impl<D: Dim> BroadPhase<D> {
     /// The plane that a solid pair starts correction with, given the shortest way out.
     #[inline(always)]
     pub fn entry_plane(&self, scene: &Scene<D>, pair: Pair, shortest: Separation<D>) -> Separation<D> {
@@ -78,10 +68,8 @@ impl<D: Dim> BroadPhase<D> {
         let [PlacedShape::Convex(a), PlacedShape::Convex(b)] = proxies.map(|proxy| scene.placed(proxy.collider)) else {
             return None;
         };
-        let (motion, extent) = (
-            self.entries.motion(scene, bodies[0]) - self.entries.motion(scene, bodies[1]),
-            min(of_a.min_extent, of_b.min_extent),
-        );
+        let (motion, extent) =
+            (self.motion(scene, bodies[0]) - self.motion(scene, bodies[1]), min(of_a.min_extent, of_b.min_extent));
         let slop = Tolerance::new(scene.settings.tolerance, shortest.point.max_abs() + motion.max_abs(), extent).slop;
         let entry = impact(&a, -motion, motion, &b, slop).map(|entry| entry.normal);
         let along = |normal| Separation { normal, gap: a.gap_along(D::Vector::ZERO, &b, normal), ..shortest };

@@ -30,6 +30,7 @@ pub(crate) fn pair_budget(colliders: usize) -> usize {
 
 #[derive(Default)]
 pub(crate) struct BroadPhase<D: Dim> {
+    pub wall_flags: WallFlags,
     pub listed: Proxies<D>,
     pub shapes: shapes::Shapes<D>,
     listing: Shared<Proxies<D>>,
@@ -49,9 +50,9 @@ pub(crate) struct BroadPhase<D: Dim> {
 
 impl<D: Dim> BroadPhase<D> {
     /// `filters` holds the bits of all awake colliders' layers and masks.
-    pub fn find_pairs(&mut self, scene: &Scene<D>, filters: (u32, u32), wall_flags: &WallFlags, dt: f32) {
+    pub fn find_pairs(&mut self, scene: &Scene<D>, filters: (u32, u32), dt: f32) {
         let masks = scene.settings.masks;
-        self.listed.fill(&mut self.listing, scene, filters, wall_flags, dt);
+        self.listed.fill(&mut self.listing, scene, filters, &self.wall_flags, dt);
         let (aloof, all_pair) = self.listed.sociability(masks);
         self.enlarged.clear();
         self.thinning.crowded.clear();
@@ -71,10 +72,15 @@ impl<D: Dim> BroadPhase<D> {
         let budget = pair_budget(proxies.len());
         let is_heaped = all_pair && grid.surely_has_more_pairs(budget);
         self.shared.run(if is_heaped { 0 } else { proxies.len() }, pairs, |places, pairs| {
-            let _ = grid.pairs(places, usize::MAX, |a, b| {
-                add(pairs, a, b);
-                if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
+            let _ = grid.pairs(
+                places,
+                usize::MAX,
+                #[inline(always)]
+                |a, b| {
+                    add(pairs, a, b);
+                    if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                },
+            );
         });
         if is_heaped || pairs.len() > budget {
             self.is_overcrowded = true;

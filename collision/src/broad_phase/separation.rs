@@ -62,13 +62,15 @@ impl<D: Dim> BroadPhase<D> {
     fn general_separation(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
         let [a, b] = self.proxies(pair);
         let a_is_older = || scene.creation_index(a.collider) < scene.creation_index(b.collider);
-        let range = self.listed.margins[a.solver_body as usize]
-            + self.listed.margins[b.solver_body as usize]
-            + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core));
+        let range = || {
+            self.listed.margins[a.solver_body as usize]
+                + self.listed.margins[b.solver_body as usize]
+                + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core))
+        };
         let [first, second] = proxies_of(pair);
         if D::N == 2
             && let Some((of_a, of_b)) = self.shapes.edges(first).zip(self.shapes.edges(second))
-            && let Some(found) = of_a.separation(shift, of_b, range)
+            && let Some(found) = of_a.separation(shift, of_b, range())
         {
             return found;
         }
@@ -83,7 +85,7 @@ impl<D: Dim> BroadPhase<D> {
             Some(shape) => shape.placed(&scene.colliders[proxy.collider as usize].shape),
             None => PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core), radius: proxy.radius }),
         };
-        let (of_a, of_b) = (placed(shapes[0], a), placed(shapes[1], b));
+        let (of_a, of_b, range) = (placed(shapes[0], a), placed(shapes[1], b), range());
         let found = if a_is_older() {
             of_a.separation(shift, &of_b, range)
         } else {

@@ -43,38 +43,40 @@ impl<D: Dim, K: Key> Ledger<D, K> {
             let kept = record.flags & (RecordFlags::HASHED | RecordFlags::INTERRUPTED);
             Record { flags: kept | record.flags.owed(), ..*record }
         };
-        let (mut old, mut kept, mut unresolved) = (self.live.iter().peekable(), 0, 0);
-        for index in 0..found.len() {
-            let record = &mut found[index];
-            let rank = record.key.rank();
-            while let Some(gone) = old.next_if(|old| old.key.rank() < rank) {
+        let (records, mut old, mut kept, mut unresolved) = (&mut found[..], &self.live[..], 0, 0);
+        for index in 0..records.len() {
+            let record = &mut records[index];
+            let (rank, mut flags) = (record.key.rank(), record.flags);
+            while let [gone, later @ ..] = old
+                && gone.key.rank() < rank
+            {
                 self.ended.push(end(gone));
+                old = later;
             }
-            let solid = record.flags & RecordFlags::SOLID;
-            let goes_on = |old: &Record<D, K>| old.flags & (RecordFlags::SOLID | RecordFlags::INTERRUPTED) == solid;
-            match old.peek().filter(|old| old.key.rank() == rank && goes_on(old)) {
-                // It is leaving what it had already entered.
-                Some(_) if record.flags.contains(RecordFlags::ONLY_AT_START) => continue,
-                Some(before) => {
-                    record.flags |= before.flags.owed();
-                    if record.fraction == 0.0 {
+            let kind = |flags: RecordFlags| flags & (RecordFlags::SOLID | RecordFlags::INTERRUPTED);
+            match old {
+                [before, later @ ..] if before.key.rank() == rank && kind(before.flags) == kind(flags) => {
+                    // It is leaving what it had already entered.
+                    if flags.contains(RecordFlags::ONLY_AT_START) {
+                        continue;
+                    } else if record.fraction == 0.0 {
                         record.fraction = f32::INFINITY;
                     }
-                    old.next();
+                    (flags, old) = (flags | before.flags.owed(), later);
                 }
-                None => record.flags |= RecordFlags::NEW,
+                _ => flags |= RecordFlags::NEW,
             }
-            unresolved += u32::from(record.flags.contains(RecordFlags::UNRESOLVED));
-            record.flags.remove(RecordFlags::UNRESOLVED | RecordFlags::ONLY_AT_START);
-            if record.flags.has_change() {
+            unresolved += u32::from(flags.contains(RecordFlags::UNRESOLVED));
+            record.flags = flags - (RecordFlags::UNRESOLVED | RecordFlags::ONLY_AT_START);
+            if flags.has_change() {
                 self.changed.push(kept as u32);
             }
             if kept < index {
-                found[kept] = found[index];
+                records[kept] = records[index];
             }
             kept += 1;
         }
-        self.ended.extend(old.map(end));
+        self.ended.extend(old.iter().map(end));
         found.truncate(kept);
         // The two lists trade places, so each needs the room that either has needed.
         self.live.clear();

@@ -2,13 +2,34 @@
 
 use std::collections::BinaryHeap;
 
+use super::slide::MAX_PLANES;
 use super::{Clearance, Log, Near, Obstacle, Part, WallContact, cast, nearby, search, soft};
 use crate::base::Dim;
 use crate::geometry::Plane;
 use crate::scene::{FixtureId, Scene};
 
-/// A body that this step has left squeezed, and one of its soft contacts.
-pub(super) type Squeezed<D> = (u32, WallContact<D>);
+/// The soft contacts that a step has left bodies with, sorted by body and then oldest first.
+#[derive(Default)]
+pub(crate) struct Squeezed<D: Dim>(Vec<(u32, WallContact<D>)>);
+
+impl<D: Dim> Squeezed<D> {
+    pub(super) fn add(&mut self, body: u32, contact: WallContact<D>) {
+        self.0.insert(self.0.partition_point(|each| each.0 <= body), (body, contact));
+    }
+
+    pub fn append(&mut self, later: &mut Self) {
+        later.0.drain(..).for_each(|(body, contact)| self.add(body, contact));
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(super) fn of(&self, body: u32) -> impl Iterator<Item = &WallContact<D>> {
+        let from_first = &self.0[self.0.partition_point(|each| each.0 < body)..];
+        from_first.iter().take_while(move |each| each.0 == body).map(|each| &each.1)
+    }
+}
 
 /// Lists that are kept for their memory.
 #[derive(Default)]
@@ -25,17 +46,9 @@ pub(super) struct Lists<D: Dim> {
     pub planes: Vec<Plane<D>>,
     /// The one-way fixtures that the shape started on.
     pub resting_on: Vec<FixtureId>,
-    /// Sorted by body.
-    pub squeezed: Vec<Squeezed<D>>,
-    spare_squeezed: Vec<Squeezed<D>>,
+    pub squeezed: Squeezed<D>,
     pub search: search::Search<D>,
     pub nearby: nearby::Nearby<D>,
-}
-
-impl<D: Dim> Lists<D> {
-    pub fn add_squeezed(&mut self, squeezed: Squeezed<D>) {
-        self.squeezed.insert(self.squeezed.partition_point(|each| each.0 <= squeezed.0), squeezed);
-    }
 }
 
 /// The memory of a [`Mover`](super::Mover), kept from one to the next.
@@ -58,27 +71,17 @@ impl<D: Dim> Buffers<D> {
         self.log.pressed
     }
 
-    /// Takes out the step's soft contacts so far, for movers to share.
-    pub fn take_squeezed(&mut self) -> Vec<Squeezed<D>> {
-        let spare = std::mem::take(&mut self.lists.spare_squeezed);
-        std::mem::replace(&mut self.lists.squeezed, spare)
-    }
-
-    /// Puts them back, ahead of the same bodies' later ones.
-    pub fn return_squeezed(&mut self, earlier: Vec<Squeezed<D>>) {
-        let mut later = std::mem::replace(&mut self.lists.squeezed, earlier);
-        later.drain(..).for_each(|each| self.lists.add_squeezed(each));
-        self.lists.spare_squeezed = later;
-    }
-
-    /// Takes in what another thread's mover has learned of other bodies.
-    pub fn join(&mut self, later: &mut Self) {
-        later.lists.squeezed.drain(..).for_each(|each| self.lists.add_squeezed(each));
+    /// The soft contacts that its movers have found.
+    pub fn squeezed(&mut self) -> &mut Squeezed<D> {
+        &mut self.lists.squeezed
     }
 
     /// Forgets what a step learned of its bodies, and turns on the cache that pays over many steps.
     pub fn end_step(&mut self, scene: &Scene<D>) {
         self.lists.squeezed.clear();
         self.lists.nearby.make_room(scene);
+        // A game can play for minutes before a body first starts a move inside a wall.
+        self.lists.soft.clear();
+        self.lists.soft.reserve(MAX_PLANES);
     }
 }

@@ -47,7 +47,6 @@ impl<D: Dim> Mover<'_, D> {
     /// Gives triangles that have just been gathered their first planes, from where the shape first asks about them.
     #[inline(always)]
     pub(super) fn estimate_clearances(&mut self, at: D::Vector) {
-        // In 2D the exact test of a segment costs little more.
         if D::N == 3 && std::mem::take(&mut self.wants_estimates) {
             self.estimate_all(at);
         }

@@ -28,7 +28,7 @@ pub(crate) struct Findings<D: Dim> {
 impl<D: Dim> Findings<D> {
     /// Sorts one body's cell contacts. Bodies are mostly visited in order, so the whole list usually ends sorted.
     #[inline(always)]
-    pub(super) fn sort_cells_from(&mut self, first: usize) {
+    pub fn sort_cells_from(&mut self, first: usize) {
         if !self.cells[first..].is_sorted_by_key(|record| record.key.rank()) {
             crate::contacts::sort(&mut self.cells[first..]);
         }

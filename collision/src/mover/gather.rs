@@ -88,7 +88,8 @@ impl<'w, D: Dim> Mover<'w, D> {
         self.covered = *region;
         if self.parts.len() == 1 && self.obstacles.iter().any(|obstacle| !obstacle.convex.is_aligned()) {
             self.lists.clearances.resize(self.obstacles.len(), Clearance::UNKNOWN);
-            self.wants_estimates = self.obstacles.len() > 2;
+            // In 2D the exact test of a segment costs little more than an estimate.
+            self.wants_estimates = D::N == 3 && self.obstacles.len() > 2;
         }
     }
 

@@ -28,8 +28,8 @@ mod slide;
 mod soft;
 mod wall_planes;
 
-pub(crate) use buffers::Buffers;
-use buffers::{Lists, Squeezed};
+use buffers::Lists;
+pub(crate) use buffers::{Buffers, Squeezed};
 use cast::CastHit;
 pub(crate) use cast::flush_with_face;
 use clearance::Clearance;
@@ -94,7 +94,7 @@ pub(crate) struct Mover<'w, D: Dim> {
     pub moves: &'w [Move<D>],
     pub dt: f32,
     /// Of the step's soft contacts, those that several movers read at once.
-    pub squeezed_before: &'w [Squeezed<D>],
+    pub squeezed_before: Option<&'w Squeezed<D>>,
     pub wanted: QueryFilter<'w, D>,
     parts: Vec<Part<'w, D>>,
     /// Of all the parts.
@@ -138,7 +138,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             scene,
             moves,
             dt,
-            squeezed_before: &[],
+            squeezed_before: None,
             wanted: QueryFilter::nobody(),
             parts: recycle(buffers.parts),
             bounds: Aabb::empty(),

@@ -51,7 +51,7 @@ impl<D: Dim> Mover<'_, D> {
             let (blocks, is_sunk) = (self.blocks(part, obstacle), found.gap < -touch);
             if let Some(soft) = self.soft_plane_over(index, obstacle).filter(|_| blocks && is_sunk) {
                 (contact.normal, contact.depth) = (soft.normal, -part.gap_along(at, obstacle, soft.normal));
-                self.lists.add_squeezed((self.wanted.body, contact));
+                self.lists.squeezed.add(self.wanted.body, contact);
                 flags = RecordFlags::RESOLVED | RecordFlags::UNRESOLVED;
             } else if obstacle.fixture.solid && !self.is_solid_from(part, at, at, obstacle, found.normal) {
                 continue;
@@ -87,7 +87,7 @@ impl<D: Dim> Mover<'_, D> {
     }
 
     /// For a collider that walls do not stop.
-    fn report_collider(&mut self, collider: u32, pose: Pose<D>, findings: &mut Findings<D>) {
+    pub fn report_collider(&mut self, collider: u32, pose: Pose<D>, findings: &mut Findings<D>) {
         let (scene, proxy) = (self.scene, &self.scene.proxies[collider as usize]);
         let placed = scene.placed_at(collider, Pose { position: D::Vector::ZERO, ..pose });
         let bounds = placed.bounds().moved(pose.position);

@@ -4,7 +4,7 @@
 //! shortest way out has long been through the floor.
 
 use super::slide::MAX_PLANES;
-use super::{Mover, Near, Obstacle, Part, Squeezed, WallContact};
+use super::{Mover, Near, Obstacle, Part, WallContact};
 use crate::base::tolerance::{PARALLEL, ROUNDING};
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::contacts::{CellKey, PairKey, RecordFlags};
@@ -210,11 +210,7 @@ impl<D: Dim> Mover<'_, D> {
     /// The soft contacts that the body was left with earlier in this step.
     pub(super) fn squeezed(&self) -> impl Iterator<Item = &WallContact<D>> {
         let body = self.wanted.body;
-        let from_first = |all: &[Squeezed<D>]| all.partition_point(|each| each.0 < body);
-        let (before, since) = (self.squeezed_before, &self.lists.squeezed[..]);
-        let is_own = move |each: &&Squeezed<D>| each.0 == body;
-        let before = before[from_first(before)..].iter().take_while(is_own);
-        before.chain(since[from_first(since)..].iter().take_while(is_own)).map(|each| &each.1)
+        self.squeezed_before.into_iter().chain([&self.lists.squeezed]).flat_map(move |all| all.of(body))
     }
 
     fn owner(&self, id: FixtureId) -> Owner {

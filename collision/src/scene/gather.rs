@@ -1,7 +1,9 @@
 //! Finding the colliders and cells in a region.
 
+use arrayvec::ArrayVec;
+
 use super::Scene;
-use crate::base::{Aabb, Dim, VectorOps, inlined, limits};
+use crate::base::{Aabb, Dim, VectorOps, inlined, limits, prefetch, sort_by};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::spatial::Tree;
@@ -85,6 +87,9 @@ impl<'a, D: Dim> QueryFilter<'a, D> {
         }
     }
 }
+
+/// Colliders, after their creation indices.
+type Waiting = ArrayVec<(u64, u32), 128>;
 
 type Visit<'a, 'w, D> = &'a mut dyn FnMut(Fixture<D>, PlacedShape<'w, D>);
 
@@ -179,14 +184,33 @@ impl<D: Dim> Scene<D> {
         }
     }
 
-    /// Visits the colliders whose bounds overlap a region, in no fixed order.
+    /// Visits the colliders whose bounds overlap a region. Unless they are very many, the oldest come first.
     #[inline(never)]
     pub(crate) fn colliders_in<'w>(&'w self, region: &Aabb<D>, wanted: &QueryFilter<D>, visit: Visit<'_, 'w, D>) {
+        let mut waiting = Waiting::new();
         self.slots_in(None, region, wanted, |collider| {
+            waiting.push((0, collider));
+            if waiting.is_full() {
+                self.visit_by_age(&mut waiting, wanted, visit);
+            }
+        });
+        self.visit_by_age(&mut waiting, wanted, visit);
+    }
+
+    /// Slots are far quicker to sort than the hits that they become, and what those will need is fetched together.
+    #[inline(never)]
+    fn visit_by_age<'w>(&'w self, waiting: &mut Waiting, wanted: &QueryFilter<D>, visit: Visit<'_, 'w, D>) {
+        if waiting.len() > 1 {
+            waiting.iter_mut().for_each(|(age, collider)| *age = self.creation_index(*collider));
+            prefetch(waiting.iter().map(|&(_, collider)| self.side(collider).digest()));
+            sort_by(waiting, Ord::cmp);
+        }
+        for &(_, collider) in &*waiting {
             if let Some(fixture) = wanted.accept(self, self.fixture(collider)) {
                 visit(fixture, self.placed(collider));
             }
-        });
+        }
+        waiting.clear();
     }
 
     /// Visits their slots, which a filter has yet to accept. `known`, if given, includes every sleeper in the region.

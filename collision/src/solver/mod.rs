@@ -28,6 +28,7 @@ use concave::ConcavePairs;
 use deep::Coincident;
 use loads::{LIGHT_PUSH, Loads};
 use narrow_phase::NarrowPhase;
+pub(crate) use narrow_phase::shares_by_mass;
 use shock::Shock;
 use walls::Walls;
 use warm_start::WarmStart;
@@ -43,6 +44,9 @@ use crate::types::Diagnostics;
 
 /// The smallest change that a round makes, in tolerances.
 const LEAST_CHANGE: f32 = 1.0 / 16.0;
+/// The first round overshoots while it shares out the warm start, so a body may then be this many margins away. Most
+/// are back within one after the next.
+const OVERSHOOT: f32 = 2.0;
 /// How often shock propagation may go on after it has pushed a chain into bodies or walls that were not known.
 const MOST_SHOCKS: usize = 16;
 
@@ -159,7 +163,8 @@ impl<D: Dim> Solver<D> {
         let tally = self.blocks.relax(&round, &self.loads, &mut self.narrow_phase.contacts, &mut self.shifts);
         self.find_walls(mover, broad_phase);
         let has_changed = self.walls.relax(0, self.least_change, &mut self.shifts) | tally.has_changed;
-        let has_escapes = self.follow_escapes(mover, broad_phase);
+        let is_early = diagnostics.rounds == 0 && scene.settings.iterations > 2;
+        let has_escapes = self.follow_escapes(mover, broad_phase, if is_early { OVERSHOOT } else { 1.0 });
         let tests = self.concave.add_planes(scene, broad_phase, &mut self.narrow_phase.contacts, &self.shifts);
         diagnostics.rounds += 1;
         diagnostics.narrow_tests = diagnostics.narrow_tests.saturating_add(tally.tests + tests);
@@ -172,7 +177,7 @@ impl<D: Dim> Solver<D> {
         if self.shock.propagate(&self.walls, &mut self.narrow_phase.contacts, &mut self.shifts) {
             self.find_walls(mover, broad_phase);
             self.walls.relax(walls, self.least_change, &mut self.shifts);
-            self.follow_escapes(mover, broad_phase);
+            self.follow_escapes(mover, broad_phase, 1.0);
         }
         let (all, has_new) =
             (&self.narrow_phase.contacts, self.narrow_phase.contacts.len() > contacts || self.walls.len() > walls);
@@ -203,12 +208,19 @@ impl<D: Dim> Solver<D> {
         }
     }
 
-    /// Looks round again for the bodies that have been pushed past their margin. Says whether any had been.
-    fn follow_escapes(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>) -> bool {
-        broad_phase.enlarge(mover.scene, &self.shifts, &mut self.escaped);
-        if self.escaped.is_empty() {
-            return false;
+    /// Looks round again for the bodies that have been pushed past so many times their margin. Says whether any had
+    /// been pushed past it at all.
+    fn follow_escapes(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>, times: f32) -> bool {
+        broad_phase.find_escaped(&self.shifts, &mut self.escaped);
+        let has_escapes = !self.escaped.is_empty();
+        if times > 1.0 {
+            let margins = &broad_phase.listed.margins;
+            self.escaped.retain(|&body| self.shifts[body as usize].length() > times * margins[body as usize]);
         }
+        if self.escaped.is_empty() {
+            return has_escapes;
+        }
+        broad_phase.enlarge(mover.scene, &self.shifts, &self.escaped);
         let known = self.walls.len();
         for &solver_body in &self.escaped {
             self.walls.add(mover, broad_phase, solver_body);

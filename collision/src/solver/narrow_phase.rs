@@ -156,6 +156,12 @@ fn shares<D: Dim>(four: &[[&AwakeProxy<D>; 2]; 4], masks: Masks) -> (f32x4, u32)
     if masks == Masks::Directional {
         (a, b) = (a * lanes(four, |[a, b]| sees(a, b)), b * lanes(four, |[a, b]| sees(b, a)));
     }
+    shares_by_mass(a, b)
+}
+
+/// The same from the two masses, where zero stands for a body that the other cannot move.
+#[inline(always)]
+pub(crate) fn shares_by_mass(a: f32x4, b: f32x4) -> (f32x4, u32) {
     let (a_moves, b_moves) = (a.simd_gt(f32x4::ZERO), b.simd_gt(f32x4::ZERO));
     (a_moves & b_moves.select(f32x4::ONE / (f32x4::ONE + a / b), f32x4::ONE), (a_moves | b_moves).to_bitmask())
 }

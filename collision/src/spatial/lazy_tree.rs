@@ -9,6 +9,8 @@ use crate::base::{Aabb, Bits, Counter, Dim, Lazy};
 
 /// The visits to nodes that searches may waste, for each leaf, before the tree is sorted.
 const WASTE_PER_LEAF: u64 = 20;
+/// A tree that is built for a step is sorted if the searches of this many such steps would pay for it.
+const STEPS_PER_SORT: usize = 4;
 
 #[derive(Debug, Default)]
 struct Built<D: Dim> {
@@ -99,9 +101,18 @@ impl<D: Dim> LazyTree<D> {
         }
     }
 
-    /// A tree sorted afresh, unless nothing has changed. Until something does, every search gets this one.
-    pub fn build(&self, bounds_of: &dyn Fn(u32) -> Aabb<D>) -> &Tree<D> {
-        &self.current.get_or_fill(|built| self.sort(built, bounds_of)).dynamic.tree
+    /// A tree for about so many searches. Until something changes, every search gets this one.
+    pub fn build(&self, searches: usize, bounds_of: &dyn Fn(u32) -> Aabb<D>) -> &Tree<D> {
+        let fill = |built: &mut Built<D>| {
+            if self.members.is_empty() {
+                return self.sort(built, bounds_of);
+            }
+            self.catch_up(built, &bounds_of);
+            if built.patience.take().is_some_and(|patience| (patience as usize) < STEPS_PER_SORT * searches) {
+                self.sort(built, bounds_of);
+            }
+        };
+        &self.current.get_or_fill(fill).dynamic.tree
     }
 
     #[inline]

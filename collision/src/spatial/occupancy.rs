@@ -31,6 +31,11 @@ impl<D: Dim> Level<D> {
         x + self.counts[0] * (y + self.counts[1] * z)
     }
 
+    fn is_nearly_full(&self) -> bool {
+        let set: usize = self.cells.iter().map(|word| word.count_ones() as usize).sum();
+        10 * set > 9 * self.counts.iter().product::<usize>()
+    }
+
     /// `None` if the boxes cover the map so many times over that it would tell nothing.
     fn new(boxes: &[(Aabb<D>, u32)], bounds: &Aabb<D>, width: f32) -> Option<Self> {
         let counts = cell_counts(bounds, width);
@@ -74,7 +79,7 @@ impl<D: Dim> Occupancy<D> {
             .rev()
             .map(|width| Level::new(boxes, &bounds, width))
             .skip_while(Option::is_none)
-            .map_while(|level| level)
+            .map_while(|level| level.filter(|level| !level.is_nearly_full()))
             .collect();
         Self { levels }
     }

@@ -1,8 +1,8 @@
 //! Moving every body: fixed ones first, and then dynamic ones among them.
 
-use super::Step;
 use super::integrate::Group;
 use super::travellers::{Arrival, Departure};
+use super::{Step, either};
 use crate::base::{Dim, Pose, sort_by_key};
 use crate::mover::Move;
 use crate::scene::Scene;
@@ -15,7 +15,7 @@ impl<D: Dim> Step<D> {
         self.advance_group(scene, Group::Fixed);
         // Each wall is found anywhere along its way, so that it shoves what it passed.
         scene.walls.forget_tree();
-        scene.walls.build_tree(&|collider| {
+        scene.walls.build_tree(scene.movers.members().len(), &|collider| {
             let proxy = &scene.proxies[collider as usize];
             Move::of_collider(&self.moves, proxy.body, collider)
                 .map_or_else(|| scene.bounds_of(collider), |wall| wall.cover(proxy.bounds()))
@@ -52,10 +52,10 @@ impl<D: Dim> Step<D> {
         let mut points = &travellers.waypoints[..];
         for Departure { body, from, waypoints, is_near, is_buried } in travellers.departures.drain(..) {
             scene.free_spaces.all[body as usize].lookahead = (!is_near).into();
-            self.wall_flags.near_walls.set(body, true);
+            self.broad_phase.wall_flags.near_walls.set(body, true);
             self.broad_phase.entries.set_start(body, from);
             if is_buried {
-                self.wall_flags.buried.set(body, true);
+                self.broad_phase.wall_flags.buried.set(body, true);
                 self.diagnostics.buried += 1;
             }
             if waypoints > 0 {
@@ -65,8 +65,7 @@ impl<D: Dim> Step<D> {
         travellers.waypoints.clear();
         self.paths.add_wishes(&mut travellers.wishes);
         self.has_characters |= !(travellers.states.is_empty() && travellers.grounds.is_empty());
-        self.filters = (self.filters.0 | travellers.filters.0, self.filters.1 | travellers.filters.1);
-        travellers.filters = (0, 0);
+        self.filters = either(self.filters, std::mem::take(&mut travellers.filters));
     }
 
     /// Writes all that the travellers have listed.

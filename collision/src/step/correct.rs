@@ -8,8 +8,8 @@ use crate::scene::Scene;
 impl<D: Dim> Step<D> {
     pub(super) fn correct(&mut self, scene: &Scene<D>) {
         self.broad_phase.is_overcrowded = self.diagnostics.overcrowded;
-        self.broad_phase.entries.end_moves(self.has_characters || !scene.swept.is_empty(), &self.wall_flags.near_walls);
-        self.broad_phase.find_pairs(scene, self.filters, &self.wall_flags, self.dt);
+        self.broad_phase.entries.are_wanted = self.has_characters || !scene.swept.is_empty();
+        self.broad_phase.find_pairs(scene, self.filters, self.dt);
         self.diagnostics.overcrowded = self.broad_phase.is_overcrowded;
         self.among_walls(scene, |step, mover| {
             step.solver.solve(mover, &mut step.broad_phase, &mut step.diagnostics);
@@ -27,17 +27,11 @@ impl<D: Dim> Step<D> {
         self.pushed.iter().for_each(|&(_, body)| self.redone.set(body, true));
         self.forget_triggers(scene);
         let Self { crew, travellers, moves, pushed, solver, dt, .. } = self;
-        let first = travellers.arrivals.len();
         crew.run(travellers, (scene, moves, *dt), pushed, |travellers, mover, pushed| {
             mover.prefetch(pushed.iter().map(|&(_, body)| body));
             pushed.iter().for_each(|&(solver_body, body)| travellers.take_push(mover, solver, solver_body, body));
         });
-        for (&(solver_body, body), arrival) in pushed.iter().zip(&travellers.arrivals[first..]) {
-            let from = scene.motions[body as usize].position;
-            if arrival.position != from + solver.push(solver_body) {
-                solver.set_push(solver_body, arrival.position - from);
-            }
-        }
+        travellers.cut_short.drain(..).for_each(|(solver_body, push)| solver.set_push(solver_body, push));
     }
 
     /// For the bodies in `redone`. Solids that were met stay met, but triggers count only where a body ends.

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::Step;
+use super::{Step, either};
 use crate::base::threads::over_parts;
-use crate::base::{Aabb, Bits, Dim, Vector, VectorOps, limits, prefetch};
+use crate::base::{Aabb, Bits, Dim, Vector, VectorOps, inlined, limits, prefetch};
+use crate::geometry::ones;
 use crate::scene::Scene;
 use crate::spatial::Tree;
 use crate::store::{BodyFlags, FreeSpace, FreeSpaceCache, Motion, Proxy, Sleepers};
@@ -43,8 +44,7 @@ struct Scenery<'w, D: Dim> {
 }
 
 impl<D: Dim> Scenery<'_, D> {
-    /// Moves the members among 64 bodies, and adds to the bits of their layers and masks. Which of them must look
-    /// round is unpredictable, so each loop takes only those that it concerns.
+    /// Moves the members among 64 bodies, and adds to the bits of their layers and masks.
     #[inline(always)]
     fn integrate(
         &self,
@@ -53,41 +53,45 @@ impl<D: Dim> Scenery<'_, D> {
         free_spaces: &mut [FreeSpace<D>],
         filters: &mut (u32, u32),
     ) -> Integrated {
-        let each = |bodies: u64| Bits::slots_of(0, bodies).map(|body| body as usize);
-        let (mut sure, dt, free_spaces) = (0, self.dt, &mut free_spaces[..motions.len()]);
-        let is_plain =
-            |motion: &Motion<D>| motion.flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN;
-        let has_room = |motion: &Motion<D>, free_space: &FreeSpace<D>| {
-            is_plain(motion) & free_space.room.holds(motion.position, motion.position + motion.velocity * dt)
-        };
-        if members.count_ones() > 48 {
-            let all = motions.iter().zip(&*free_spaces).rev();
-            sure =
-                members & all.fold(0, |sure, (motion, free_space)| sure << 1 | u64::from(has_room(motion, free_space)));
-        } else {
-            each(members).for_each(|body| sure |= u64::from(has_room(&motions[body], &free_spaces[body])) << body);
-        }
-        let unsure = each(members & !sure).fold(0, |all, body| all | u64::from(is_plain(&motions[body])) << body);
-        let mut clear = sure;
-        prefetch(each(unsure).map(|body| self.proxies[motions[body].first as usize].layer));
-        for body in each(unsure) {
-            clear |= u64::from(self.look(&motions[body], &mut free_spaces[body])) << body;
-        }
-        if self.walls.is_some() || !self.terrain_paths.is_empty() {
-            each(clear).for_each(|body| clear ^= u64::from(self.meets_wall(&motions[body])) << body);
-        }
-        let (mut moved, mut bits) = (clear, 0);
-        for body in each(clear) {
-            let (motion, (layer, mask)) = (&mut motions[body], free_spaces[body].filter);
-            let to = motion.position + motion.velocity * dt;
-            if to == motion.position {
-                moved ^= 1 << body;
+        let (dt, free_spaces) = (self.dt, &mut free_spaces[..motions.len()]);
+        let has_walls = self.walls.is_some() || !self.terrain_paths.is_empty();
+        let (mut unsure, mut left, mut still, mut bits) = (0, 0, 0, 0);
+        let mut advance = inlined(
+            #[inline(always)]
+            |body: usize, motion: &mut Motion<D>, (layer, mask): (u32, u32)| {
+                let to = motion.position + motion.velocity * dt;
+                if has_walls && self.meets_wall(motion) {
+                    return left |= 1 << body;
+                } else if to == motion.position {
+                    still |= 1 << body;
+                }
+                (motion.position, motion.slid) = (to, motion.velocity);
+                bits |= u64::from(mask) << 32 | u64::from(layer);
+            },
+        );
+        let mut unclear = 0;
+        for body in ones(members) {
+            let (motion, free_space) = (&mut motions[body], &free_spaces[body]);
+            if !motion.is_plain() {
+                unclear |= 1 << body;
+            } else if free_space.room.holds(motion.position, motion.position + motion.velocity * dt) {
+                advance(body, motion, free_space.filter);
+            } else {
+                // One that is touching something has no need to look.
+                let is_touching = free_space.lookahead == 0;
+                (unclear, unsure) =
+                    (unclear | u64::from(is_touching) << body, unsure | u64::from(!is_touching) << body);
             }
-            (motion.position, motion.slid, bits) =
-                (to, motion.velocity, bits | u64::from(mask) << 32 | u64::from(layer));
+        }
+        prefetch(ones(unsure).map(|body| self.proxies[motions[body].first as usize].layer));
+        for body in ones(unsure) {
+            match self.look(&motions[body], &mut free_spaces[body]) {
+                true => advance(body, &mut motions[body], free_spaces[body].filter),
+                false => unclear |= 1 << body,
+            }
         }
         *filters = either(*filters, (bits as u32, (bits >> 32) as u32));
-        Integrated { moved, left: members & !clear }
+        Integrated { moved: members & !(left | unclear | still), left: left | unclear }
     }
 
     #[inline(always)]
@@ -132,7 +136,7 @@ impl<D: Dim> Scenery<'_, D> {
         let (proxy, here) = (&self.proxies[motion.first as usize], Aabb::point(motion.position));
         free_space.filter = (proxy.layer, proxy.mask);
         // A wall that moves must be listed, so it never gets room.
-        if free_space.lookahead == 0 || (proxy.is_wall() && !delta.is_zero()) {
+        if proxy.is_wall() && !delta.is_zero() {
             return false;
         }
         let needed = here.swept(delta);
@@ -227,9 +231,4 @@ impl<D: Dim> Step<D> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn either(a: (u32, u32), b: (u32, u32)) -> (u32, u32) {
-    (a.0 | b.0, a.1 | b.1)
 }

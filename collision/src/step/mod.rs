@@ -9,6 +9,8 @@ mod riders;
 mod swept;
 mod travellers;
 
+use std::mem::take;
+
 use crate::base::{Bits, Dim, Result, limits};
 use crate::broad_phase::{BroadPhase, WallFlags};
 use crate::contacts::PairRecord;
@@ -24,7 +26,6 @@ struct Step<D: Dim> {
     diagnostics: Diagnostics,
     /// Sorted by body.
     moves: Vec<Move<D>>,
-    wall_flags: WallFlags,
     has_characters: bool,
     looks_ahead: bool,
     /// The bits of all awake colliders' layers and masks.
@@ -66,7 +67,7 @@ impl<D: Dim> Scratch<D> {
     }
 
     pub fn take_buffers(&mut self) -> Buffers<D> {
-        std::mem::take(&mut self.step().travellers.buffers)
+        take(&mut self.step().travellers.buffers)
     }
 
     pub fn return_buffers(&mut self, buffers: Buffers<D>) {
@@ -90,8 +91,7 @@ impl<D: Dim> Scene<D> {
         step.travellers.buffers.end_step(self);
         step.crew.end_step(self);
 
-        let narrow_tests =
-            step.diagnostics.narrow_tests.saturating_add(std::mem::take(&mut step.travellers.narrow_tests));
+        let narrow_tests = step.diagnostics.narrow_tests.saturating_add(take(&mut step.travellers.narrow_tests));
         let diagnostics = Diagnostics { narrow_tests, ..step.diagnostics };
         if self.end_step(diagnostics) {
             *scratch = Scratch::default();
@@ -148,21 +148,28 @@ impl<D: Dim> Step<D> {
         scene.collider_slots.begin_step();
         scene.colliders_stepped = scene.colliders_made;
         scene.holding.clear();
-        for set in [&mut scene.moved, &mut self.wall_flags.near_walls, &mut self.wall_flags.buried] {
+        let WallFlags { near_walls, buried } = &mut self.broad_phase.wall_flags;
+        for set in [&mut scene.moved, near_walls, buried] {
             set.clear();
             set.reserve(scene.motions.len());
         }
-        self.broad_phase.entries.begin_step(scene.motions.len(), dt);
+        self.broad_phase.entries.begin_step(scene.motions.len());
         self.looks_ahead = scene.check_free_spaces();
         (self.dt, self.diagnostics, self.filters) = (dt, Diagnostics::default(), (0, 0));
     }
 
     /// Lends out a mover, which holds the step's moves meanwhile.
     fn among_walls(&mut self, scene: &Scene<D>, run: impl FnOnce(&mut Self, &mut Mover<D>)) {
-        let moves = std::mem::take(&mut self.moves);
-        let mut mover = Mover::new(scene, &moves, self.dt, std::mem::take(&mut self.travellers.buffers));
+        let (moves, squeezed) = (take(&mut self.moves), take(&mut self.crew.squeezed));
+        let mut mover = self.travellers.lend_mover((scene, &moves, self.dt), &squeezed);
         run(self, &mut mover);
-        self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(mover.narrow_tests);
-        (self.travellers.buffers, self.moves) = (mover.into_buffers(), moves);
+        self.travellers.take_back(mover);
+        (self.moves, self.crew.squeezed) = (moves, squeezed);
     }
+}
+
+/// The bits of two layers and masks together.
+#[inline(always)]
+fn either(a: (u32, u32), b: (u32, u32)) -> (u32, u32) {
+    (a.0 | b.0, a.1 | b.1)
 }

@@ -1,9 +1,10 @@
 //! Moving bodies among walls while the world is only read, so that threads can share them.
 
+use super::either;
 use crate::base::threads::{Lists, Shared};
-use crate::base::{Dim, Pose, VectorOps, slowed, tidy, velocity_for, within_world};
+use crate::base::{Dim, Pose, VectorOps, clamped, limits, slowed, tidy, velocity_for, within_world};
 use crate::geometry::{Plane, project};
-use crate::mover::{Buffers, FastMove, FastPath, Findings, Move, Mover, Policy, Request};
+use crate::mover::{Buffers, FastMove, FastPath, Findings, Move, Mover, Policy, Request, Squeezed};
 use crate::scene::Scene;
 use crate::solver::Solver;
 use crate::store::{BodyFlags, Motion};
@@ -34,6 +35,8 @@ pub(super) struct Arrival<D: Dim> {
 pub(super) struct Travellers<D: Dim> {
     pub departures: Vec<Departure<D>>,
     pub arrivals: Vec<Arrival<D>>,
+    /// The solver bodies whose pushes walls cut short, and how far they went.
+    pub cut_short: Vec<(u32, D::Vector)>,
     /// The bodies that had a target, and how near to it they came.
     pub reached: Vec<(u32, Pose<D>)>,
     pub states: Vec<(u32, CharacterState<D>)>,
@@ -55,6 +58,7 @@ impl<D: Dim> Lists for Travellers<D> {
     fn join(&mut self, later: &mut Self) {
         self.departures.append(&mut later.departures);
         self.arrivals.append(&mut later.arrivals);
+        self.cut_short.append(&mut later.cut_short);
         self.reached.append(&mut later.reached);
         self.states.append(&mut later.states);
         self.grounds.append(&mut later.grounds);
@@ -65,21 +69,28 @@ impl<D: Dim> Lists for Travellers<D> {
         self.narrow_tests = self.narrow_tests.wrapping_add(std::mem::take(&mut later.narrow_tests));
         self.findings.pairs.append(&mut later.findings.pairs);
         self.findings.cells.append(&mut later.findings.cells);
-        self.buffers.join(&mut later.buffers);
+        self.buffers.squeezed().append(later.buffers.squeezed());
     }
 }
 
-/// The lists of the threads that help.
+/// The world, the step's moves so far, and its length.
+type Surroundings<'w, D> = (&'w Scene<D>, &'w [Move<D>], f32);
+
+/// The threads that share the moves.
 #[derive(Default)]
-pub(super) struct Crew<D: Dim>(Shared<Travellers<D>>);
+pub(super) struct Crew<D: Dim> {
+    helpers: Shared<Travellers<D>>,
+    /// The step's soft contacts up to the last run, which every mover reads.
+    pub squeezed: Squeezed<D>,
+}
 
 impl<D: Dim> Crew<D> {
-    /// Hands out items a few at a time, with a mover among these moves in a step of this length. Items share no body.
+    /// Hands out items a few at a time, with a mover. Items share no body.
     #[inline]
     pub fn run<T: Sync>(
         &mut self,
         travellers: &mut Travellers<D>,
-        (scene, moves, dt): (&Scene<D>, &[Move<D>], f32),
+        surroundings: Surroundings<D>,
         items: &[T],
         work: impl Fn(&mut Travellers<D>, &mut Mover<D>, &[T]) + Sync,
     ) {
@@ -88,29 +99,57 @@ impl<D: Dim> Crew<D> {
         if items.is_empty() {
             return;
         }
-        let squeezed = travellers.buffers.take_squeezed();
-        self.0.run_costly(items.len(), COST, travellers, |stretch, travellers| {
-            let mut mover = Mover::new(scene, moves, dt, std::mem::take(&mut travellers.buffers));
-            mover.squeezed_before = &squeezed;
+        self.squeezed.append(travellers.buffers.squeezed());
+        self.helpers.run_costly(items.len(), COST, travellers, |stretch, travellers| {
+            let mut mover = travellers.lend_mover(surroundings, &self.squeezed);
             items[stretch].chunks(32).for_each(|few| work(travellers, &mut mover, few));
-            travellers.narrow_tests = travellers.narrow_tests.wrapping_add(mover.narrow_tests);
-            travellers.buffers = mover.into_buffers();
+            travellers.take_back(mover);
         });
-        travellers.buffers.return_squeezed(squeezed);
     }
 
     pub fn end_step(&mut self, scene: &Scene<D>) {
-        self.0.each_mut().for_each(|travellers| travellers.buffers.end_step(scene));
+        self.squeezed.clear();
+        self.helpers.each_mut().for_each(|travellers| travellers.buffers.end_step(scene));
     }
 }
 
 impl<D: Dim> Travellers<D> {
+    #[inline]
+    pub fn lend_mover<'w>(&mut self, (scene, moves, dt): Surroundings<'w, D>, before: &'w Squeezed<D>) -> Mover<'w, D> {
+        let mut mover = Mover::new(scene, moves, dt, std::mem::take(&mut self.buffers));
+        mover.squeezed_before = Some(before);
+        mover
+    }
+
+    #[inline]
+    pub fn take_back(&mut self, mover: Mover<D>) {
+        self.narrow_tests = self.narrow_tests.wrapping_add(mover.narrow_tests);
+        self.buffers = mover.into_buffers();
+    }
+
     /// Makes a body's own move.
     #[inline(always)]
     pub fn advance(&mut self, mover: &mut Mover<D>, body: u32) {
-        if self.take_fast_path(mover, body).is_none() {
+        let motion = &mover.scene.motions[body as usize];
+        if motion.is_plain() && motion.min_extent == 0.0 {
+            self.pass_through(mover, body);
+        } else if self.take_fast_path(mover, body).is_none() {
             self.travel(mover, body);
         }
+    }
+
+    /// For a body of one trigger, which nothing stops.
+    #[inline(never)]
+    fn pass_through(&mut self, mover: &mut Mover<D>, body: u32) {
+        let (scene, tests, first_cell) = (mover.scene, mover.narrow_tests, self.findings.cells.len());
+        let (Motion { velocity, first, .. }, from) = (scene.motions[body as usize], scene.pose_of(body));
+        let position = clamped(from.position + within_world(from.position, velocity * mover.dt), limits::COORDINATE);
+        mover.report_collider(first, Pose { position, ..from }, &mut self.findings);
+        self.findings.sort_cells_from(first_cell);
+        self.add_filter((scene.proxies[first as usize].layer, scene.proxies[first as usize].mask));
+        let is_near = mover.narrow_tests != tests;
+        self.departures.push(Departure { body, from: from.position, waypoints: 0, is_near, is_buried: false });
+        self.arrivals.push(Arrival { body, position, slid: velocity });
     }
 
     #[inline(always)]
@@ -183,8 +222,8 @@ impl<D: Dim> Travellers<D> {
     }
 
     #[inline(always)]
-    fn add_filter(&mut self, (layer, mask): (u32, u32)) {
-        self.filters = (self.filters.0 | layer, self.filters.1 | mask);
+    fn add_filter(&mut self, filter: (u32, u32)) {
+        self.filters = either(self.filters, filter);
     }
 
     /// Gives how many it kept.
@@ -200,7 +239,7 @@ impl<D: Dim> Travellers<D> {
     /// Moves a body by the net push that the solver has found for it.
     #[inline(always)]
     pub fn take_push(&mut self, mover: &mut Mover<D>, solver: &Solver<D>, solver_body: u32, body: u32) {
-        let (Motion { position: from, slid, .. }, push) =
+        let (Motion { position: from, slid, .. }, mut push) =
             (mover.scene.motions[body as usize], solver.push(solver_body));
         let position = self.push_by_fast_path(mover, solver, solver_body, body).unwrap_or_else(|| {
             let pose = self.move_by(mover, body, push);
@@ -208,7 +247,10 @@ impl<D: Dim> Travellers<D> {
             mover.report(pose, &mut self.findings);
             pose.position
         });
-        let push = if position == from + push { push } else { position - from };
+        if position != from + push {
+            push = position - from;
+            self.cut_short.push((solver_body, push));
+        }
         self.arrivals.push(Arrival { body, position, slid: slowed(slid, push, mover.dt) });
     }
 

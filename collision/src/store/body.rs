@@ -1,7 +1,7 @@
 //! A body in its slot.
 
 use super::{CharacterSettings, NONE};
-use crate::base::{Dim, Pose, Vector, VectorOps, max, min};
+use crate::base::{Dim, Pose, Vector, max, min};
 use crate::types::{Character, CharacterState};
 
 bitflags::bitflags! {
@@ -59,6 +59,12 @@ impl<D: Dim> Motion<D> {
         self.mass > 0.0
     }
 
+    /// Whether it is `PLAIN`, and is to follow its velocity.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.flags & (BodyFlags::PLAIN | BodyFlags::HAS_TARGET) == BodyFlags::PLAIN
+    }
+
     /// Whether walls stop it and correction moves it.
     #[inline(always)]
     pub fn yields(&self) -> bool {
@@ -69,7 +75,7 @@ impl<D: Dim> Motion<D> {
     #[inline(always)]
     pub fn margin(&self, dt: f32) -> f32 {
         let most = self.max_margin();
-        min(max(1.5 * dt * self.velocity.max_abs(), 0.2 * most), most)
+        min(max(1.5 * dt * self.velocity.length(), 0.2 * most), most)
     }
 
     #[inline(always)]

@@ -64,9 +64,9 @@ impl<D: Dim> Index<D> {
         self.groups[0].tree.get()
     }
 
-    /// Builds the tree of the solids, after `forget_tree`.
-    pub fn build_tree(&self, bounds_of: &dyn Fn(u32) -> Aabb<D>) -> &Tree<D> {
-        self.groups[0].tree.build(bounds_of)
+    /// Builds the tree of the solids for about so many searches, after `forget_tree`.
+    pub fn build_tree(&self, searches: usize, bounds_of: &dyn Fn(u32) -> Aabb<D>) -> &Tree<D> {
+        self.groups[0].tree.build(searches, bounds_of)
     }
 
     /// The tree of the solids or of the triggers, unless none of them is on one of these layers.

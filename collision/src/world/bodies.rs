@@ -218,20 +218,28 @@ impl<D: Dim> World<D> {
     }
 
     /// Sets the velocity that each step moves it by.
-    #[inline]
+    #[inline(always)]
     pub fn set_velocity(&mut self, body: BodyId, velocity: impl Into<D::Vector>) -> Result<()> {
         let (slot, velocity) = (self.scene.body_slot(body)?, check::velocity(velocity.into())?);
         let motion = &mut self.scene.motions[slot as usize];
         motion.velocity = crate::base::tidy(velocity);
-        if motion.flags.intersects(BodyFlags::ASLEEP | BodyFlags::UNSTEPPED) {
-            if motion.flags.contains(BodyFlags::UNSTEPPED) {
-                self.scene.launch(slot);
-            } else if !velocity.is_zero() {
-                self.scene.wake(slot);
-            }
+        if motion.flags.intersects(BodyFlags::ASLEEP | BodyFlags::UNSTEPPED) | self.recording.is_some() {
+            self.note_velocity(body, velocity);
+        }
+        Ok(())
+    }
+
+    /// The seldom needed part of `set_velocity`, which leaves that small enough to inline in a loop over bodies.
+    #[cold]
+    #[inline(never)]
+    fn note_velocity(&mut self, body: BodyId, velocity: D::Vector) {
+        let (slot, flags) = (body.0.slot, self.scene.motions[body.0.slot as usize].flags);
+        if flags.contains(BodyFlags::UNSTEPPED) {
+            self.scene.launch(slot);
+        } else if flags.contains(BodyFlags::ASLEEP) && !velocity.is_zero() {
+            self.scene.wake(slot);
         }
         self.record(|| Call::SetVelocity { body, velocity });
-        Ok(())
     }
 
     /// Makes it dynamic with a mass, or fixed with `None`.

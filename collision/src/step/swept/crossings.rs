@@ -40,7 +40,8 @@ impl<D: Dim> Step<D> {
     fn cross_scenery(&mut self, mover: &mut Mover<D>, collider: u32) {
         let scene = mover.scene;
         let proxy = &scene.proxies[collider as usize];
-        if !self.wall_flags.near_walls.contains(proxy.body) && !scene.motions[proxy.body as usize].yields() {
+        if !self.broad_phase.wall_flags.near_walls.contains(proxy.body) && !scene.motions[proxy.body as usize].yields()
+        {
             return;
         }
         let mut path = self.paths.path(scene, mover.moves, collider);

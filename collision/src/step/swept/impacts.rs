@@ -165,8 +165,8 @@ impl<D: Dim> Step<D> {
                 bodies.map(|body| scene.motions[body as usize].position - self.paths.position(scene, body, time));
             let touch = Touch { colliders, time, found, blocked: (a - b).dot(found.normal) - max(found.gap, 0.0) };
             let [a, b] = bodies.map(|body| scene.motions[body as usize].min_extent);
-            let is_fast =
-                touch.blocked > 0.5 * min(a, b) && bodies.iter().all(|&body| !self.wall_flags.buried.contains(body));
+            let is_fast = touch.blocked > 0.5 * min(a, b)
+                && bodies.iter().all(|&body| !self.broad_phase.wall_flags.buried.contains(body));
             if is_fast { &mut self.sweeps.impacts.fast } else { &mut self.sweeps.impacts.slow }.push(touch);
         }
     }
@@ -267,7 +267,7 @@ impl<D: Dim> Step<D> {
             let push = (pose.position - from) / max(1.0 - time, 1e-6) - carried - velocity * self.dt;
             mover.report(pose, &mut self.travellers.findings);
             self.broad_phase.entries.set_start(body, from);
-            self.wall_flags.near_walls.set(body, true);
+            self.broad_phase.wall_flags.near_walls.set(body, true);
             self.travellers.states.extend(state.map(|state| (body, state)));
             self.travellers.arrivals.push(Arrival {
                 body,

@@ -18,6 +18,7 @@ use crate::base::{Aabb, Dim, min};
 use crate::broad_phase::{Tag, pair_budget};
 use crate::geometry::Separation;
 use crate::scene::Scene;
+use crate::solver::shares_by_mass;
 use crate::spatial::Grid;
 use crate::store::ColliderFlags;
 
@@ -132,10 +133,6 @@ fn shares<D: Dim>(scene: &Scene<D>, colliders: [u32; 2]) -> Option<f32> {
         if own.mask & other.layer != 0 { scene.motions[own.body as usize].mass } else { 0.0 }
     };
     (a.flags & b.flags).contains(ColliderFlags::SOLID | ColliderFlags::DYNAMIC).then_some(())?;
-    let (of_a, of_b) = (mass(a, b), mass(b, a));
-    match (of_a > 0.0, of_b > 0.0) {
-        (true, true) => Some(1.0 / (1.0 + of_a / of_b)),
-        (false, false) => None,
-        (a_moves, _) => Some(f32::from(a_moves)),
-    }
+    let (shares, movable) = shares_by_mass(mass(a, b).into(), mass(b, a).into());
+    (movable != 0).then_some(shares.as_array()[0])
 }

@@ -37,7 +37,7 @@ impl<D: Dim> Step<D> {
             let scene = mover.scene;
             let any_wall_moves = scene.meets_moving_wall(&Aabb::everywhere());
             for collider in scene.stopping.iter().filter(|&collider| scene.swept.contains(collider)) {
-                if step.wall_flags.near_walls.contains(scene.proxies[collider as usize].body)
+                if step.broad_phase.wall_flags.near_walls.contains(scene.proxies[collider as usize].body)
                     || (any_wall_moves && scene.meets_moving_wall(&step.paths.bounds(scene, mover.moves, collider)))
                 {
                     step.stop_at_walls(mover, collider);
@@ -104,7 +104,7 @@ impl<D: Dim> Step<D> {
             waypoints.extend(self.paths.waypoints(body).iter().filter(|point| point.0 < contact.fraction));
             waypoints.push((contact.fraction, position));
             self.paths.set_waypoints(body, waypoints);
-            if self.wall_flags.near_walls.contains(body) {
+            if self.broad_phase.wall_flags.near_walls.contains(body) {
                 let pose = Pose { position, ..scene.pose_of(body) };
                 mover.take_body(body, pose);
                 mover.report(pose, &mut self.travellers.findings);
