@@ -76,8 +76,9 @@ fn chase(name: &str, layout: Layout) -> Workload {
     let calm = [IfKnownAtMost("mean_shake", 0.2), IfKnownAtMost("p99_shake", 1.5), NoWorse("mean_depth")];
     let same_job = [BothAtMost("escaped", 0.0), Within("radius99", 1.3)];
     let workload = crowd::<Dim2>(name, layout).played(SETTLING_FRAMES, 60).beats(Fastest, 2.5);
-    // With one substep, Box2D crushes the crowd and Rapier's boils.
-    Workload { reference: Some("box2d"), ..workload.checks([&same_job[..], &calm].concat()) }
+    // With one substep, Box2D crushes the crowd and Rapier's boils. To hold up the deeper crowd, Box2D needs eight.
+    let reference = Some(if layout == Layout::Pointer { "box2d-8" } else { "box2d" });
+    Workload { reference, ..workload.checks([&same_job[..], &calm].concat()) }
 }
 
 fn walk(name: &str, file: &'static str) -> Workload {

@@ -1,6 +1,6 @@
 //! The set-ups of Rapier, Box2D and Box3D that are worth timing on each scene.
 //!
-//! A bare name has the engine's default of 4 substeps, and `-1` has one.
+//! A bare name has the engine's default of 4 substeps, `-1` has one, and `-8` has eight.
 
 use super::rapier::{self, flat, solid};
 use super::{box2d, box3d, jostle};
@@ -28,6 +28,9 @@ pub fn crowd(layout: Layout, dim: usize) -> Vec<Entry> {
                 Entry::new(box3d, move |n| CrowdJob::new(layout, 3, n, |crowd| box3d::Crowd::new(crowd, substeps))),
             ]);
         }
+    }
+    if layout == Layout::Pointer {
+        entries.push(Entry::new("box2d-8", move |n| CrowdJob::new(layout, 2, n, |crowd| box2d::Crowd::new(crowd, 8))));
     }
     entries
 }

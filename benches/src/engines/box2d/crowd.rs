@@ -19,7 +19,12 @@ pub struct Crowd {
 
 impl Crowd {
     pub fn new(crowd: &crowd::Crowd, substeps: usize) -> Self {
-        let world = World::new();
+        let (world, b2WorldDef { contactHertz, contactDampingRatio, contactSpeed, .. }) =
+            (World::new(), unsafe { b2DefaultWorldDef() });
+        // Its default stiffness is the most that 4 substeps allow.
+        unsafe {
+            b2World_SetContactTuning(world.0, contactHertz * substeps as f32 / 4.0, contactDampingRatio, contactSpeed)
+        };
         let ground = world.add_body(&unsafe { b2DefaultBodyDef() });
         let shape = b2ShapeDef { invokeContactCreation: false, updateBodyMass: false, ..slippery() };
         for wall in &crowd.walls {
