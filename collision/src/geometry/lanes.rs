@@ -49,25 +49,25 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Boxes<D: Dim> {
-    min: D::Lanes,
-    max: D::Lanes,
+    /// The low ones and the high ones, which a ray picks between by number.
+    corners: [D::Lanes; 2],
 }
 
 impl<D: Dim> Boxes<D> {
     pub fn new(boxes: [Aabb<D>; 4]) -> Self {
-        Self { min: lanes_of::<D>(|lane| boxes[lane].min), max: lanes_of::<D>(|lane| boxes[lane].max) }
+        Self { corners: [lanes_of::<D>(|lane| boxes[lane].min), lanes_of::<D>(|lane| boxes[lane].max)] }
     }
 
     #[inline(always)]
     pub fn get(&self, lane: usize) -> Aabb<D> {
-        Aabb { min: in_lane::<D>(&self.min, lane), max: in_lane::<D>(&self.max, lane) }
+        Aabb { min: in_lane::<D>(&self.corners[0], lane), max: in_lane::<D>(&self.corners[1], lane) }
     }
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, bounds: &Aabb<D>) {
         for axis in 0..D::N {
-            self.min.as_mut()[axis][lane] = bounds.min[axis];
-            self.max.as_mut()[axis][lane] = bounds.max[axis];
+            self.corners[0].as_mut()[axis][lane] = bounds.min[axis];
+            self.corners[1].as_mut()[axis][lane] = bounds.max[axis];
         }
     }
 
@@ -82,7 +82,7 @@ impl<D: Dim> Boxes<D> {
 
     #[inline(always)]
     fn sides(&self, axis: usize) -> (f32x4, f32x4) {
-        (on_axis::<D>(&self.min, axis), on_axis::<D>(&self.max, axis))
+        (on_axis::<D>(&self.corners[0], axis), on_axis::<D>(&self.corners[1], axis))
     }
 
     /// A bit for each box that overlaps a region.
@@ -133,8 +133,8 @@ impl<D: Dim> Slabs<D> {
     pub fn entries(&self, boxes: &Boxes<D>) -> (f32x4, f32x4) {
         let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(f32::MAX));
         for axis in 0..D::N {
-            let (sides, is_forward) = ([&boxes.min, &boxes.max], self.inverse[axis] >= 0.0);
-            let [first, last] = [!is_forward, is_forward].map(|side| on_axis::<D>(sides[usize::from(side)], axis));
+            let side = |is_high: bool| on_axis::<D>(&boxes.corners[usize::from(is_high)], axis);
+            let (first, last) = (side(self.inverse[axis] < 0.0), side(self.inverse[axis] >= 0.0));
             enter = enter.fast_max((first - f32x4::splat(self.front[axis])) * f32x4::splat(self.inverse[axis]));
             leave = leave.fast_min((last - f32x4::splat(self.back[axis])) * f32x4::splat(self.inverse[axis]));
         }
@@ -162,8 +162,8 @@ impl<D: Dim> Simplices<D> {
         let mut boxes = Boxes::<D>::default();
         for axis in 0..D::N {
             let corner = |corner: usize| on_axis::<D>(&self.0[corner], axis);
-            boxes.min.as_mut()[axis] = corner(0).fast_min(corner(1)).fast_min(corner(2)).to_array();
-            boxes.max.as_mut()[axis] = corner(0).fast_max(corner(1)).fast_max(corner(2)).to_array();
+            boxes.corners[0].as_mut()[axis] = corner(0).fast_min(corner(1)).fast_min(corner(2)).to_array();
+            boxes.corners[1].as_mut()[axis] = corner(0).fast_max(corner(1)).fast_max(corner(2)).to_array();
         }
         boxes
     }
@@ -205,7 +205,7 @@ pub(crate) struct Shear {
 
 impl Shear {
     /// The box must already have room for the rounding of its own coordinates and the triangles'.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new<D: Dim>(start: &Aabb<D>, direction: D::Vector) -> Self {
         let main = direction.abs().largest_axis();
         let axes = [main, (main + 1) % D::N, (main + 2) % D::N];

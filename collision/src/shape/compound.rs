@@ -85,8 +85,7 @@ impl<'a, D: Dim> Compound<'a, D> {
 
     #[inline(never)]
     pub(super) fn each_in(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32, Convex<'a, D>)) {
-        let (roomy, region, is_only_moved) =
-            (self.local_start(region), self.local_region(region), self.is_only_moved());
+        let (region, is_only_moved) = (self.local_start(region), self.is_only_moved());
         if let Some(field) = self.field.filter(|_| D::N == 3) {
             let overlapping = |boxes: &Boxes<D>| (f32x4::ZERO, boxes.overlapping(&region));
             return self.search_field(field, field.block_under(&region), &overlapping, 0.0, &mut |index, part| {
@@ -95,7 +94,7 @@ impl<'a, D: Dim> Compound<'a, D> {
             });
         }
         // A long or slanting triangle fills little of its bounds. Seen along the region, most of those are beside it.
-        let shear = Shear::new(&roomy, D::Vector::axis(roomy.size().largest_axis()));
+        let shear = Shear::new(&region, D::Vector::axis(region.size().largest_axis()));
         self.parts.tree.each(&region, |leaf| {
             let Some(pack) = self.parts.packs.get(leaf as usize) else { return visit(leaf, self.hull(leaf)) };
             let in_the_way = if D::N == 3 { pack.simplices.in_the_way(&shear) } else { 0b1111 };

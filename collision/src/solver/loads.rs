@@ -87,12 +87,11 @@ impl<D: Dim> Loads<D> {
     ) {
         self.loads.resize(shifts.len(), Load { mobility: 1.0, ..Load::default() });
         for contact in contacts {
-            let excess = contact.accumulated - LIGHT_PUSH * contact.thickness;
-            if excess > 0.0 {
-                for (body, share) in contact.bodies.into_iter().zip([contact.share, 1.0 - contact.share]) {
-                    let load = &mut self.loads[body as usize];
-                    (load.total, load.largest_share) = (load.total + excess * share, max(load.largest_share, share));
-                }
+            // Whether a contact is loaded is a coin toss, so one that is not adds nothing in place of being passed over.
+            let excess = max(contact.accumulated - LIGHT_PUSH * contact.thickness, 0.0);
+            for (body, share) in contact.bodies.into_iter().zip([contact.share, 1.0 - contact.share]) {
+                let (load, share) = (&mut self.loads[body as usize], share * f32::from(excess > 0.0));
+                (load.total, load.largest_share) = (load.total + excess * share, max(load.largest_share, share));
             }
         }
         let bodies = self.loads.iter_mut().zip(&broad_phase.listed.proxies).zip(shifts);

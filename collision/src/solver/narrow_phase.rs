@@ -76,7 +76,10 @@ impl<D: Dim> NarrowPhase<D> {
     /// Takes up to four pairs. All are first tested as rounded boxes, and those that are not are then put right.
     #[inline(always)]
     fn add_four(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair]) {
-        let proxies = |lane: usize| broad_phase.proxies(pairs[lane.min(pairs.len() - 1)]);
+        let proxies = inlined(
+            #[inline(always)]
+            |lane: usize| broad_phase.proxies(pairs[lane.min(pairs.len() - 1)]),
+        );
         let (four, masks) = ([proxies(0), proxies(1), proxies(2), proxies(3)], scene.settings.masks);
         let bits = inlined(
             #[inline(always)]
