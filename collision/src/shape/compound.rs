@@ -34,16 +34,16 @@ impl<'a, D: Dim> Compound<'a, D> {
         self.frame.axes == D::axes(D::IDENTITY)
     }
 
+    /// A local box that holds a region, with room for the rounding of any part's corners on their way to the world.
     #[inline(always)]
     fn local_region(&self, region: &Aabb<D>) -> Aabb<D> {
+        let room = self.parts.bounds.max.max(-self.parts.bounds.min).largest() * ROUNDING;
         if !self.is_only_moved() {
-            return self.frame.localize(region);
+            return self.frame.localize(region).grown(room);
         }
         let (local, center) = (region.moved(-self.frame.center), self.frame.center.abs());
-        Aabb {
-            min: local.min - (local.min.abs() + center) * ROUNDING,
-            max: local.max + (local.max.abs() + center) * ROUNDING,
-        }
+        let (below, above) = ((local.min.abs() + center) * ROUNDING, (local.max.abs() + center) * ROUNDING);
+        Aabb { min: local.min - below, max: local.max + above }.grown(room)
     }
 
     #[inline(always)]
@@ -85,7 +85,7 @@ impl<'a, D: Dim> Compound<'a, D> {
 
     #[inline(never)]
     pub(super) fn each_in(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32, Convex<'a, D>)) {
-        let (region, is_only_moved) = (self.local_start(region), self.is_only_moved());
+        let (region, is_only_moved) = (self.local_region(region), self.is_only_moved());
         if let Some(field) = self.field.filter(|_| D::N == 3) {
             let overlapping = |boxes: &Boxes<D>| (f32x4::ZERO, boxes.overlapping(&region));
             return self.search_field(field, field.block_under(&region), &overlapping, 0.0, &mut |index, part| {
@@ -133,19 +133,13 @@ impl<'a, D: Dim> Compound<'a, D> {
         });
     }
 
-    /// A local box that holds a region, with room for the rounding of any part's corners on their way to the world.
-    #[inline(always)]
-    fn local_start(&self, region: &Aabb<D>) -> Aabb<D> {
-        self.local_region(region).grown(self.parts.bounds.max.max(-self.parts.bounds.min).largest() * ROUNDING)
-    }
-
     pub(super) fn each_along(
         &self,
         start: &Aabb<D>,
         motion: D::Vector,
         visit: &mut dyn FnMut(u32, Convex<'a, D>) -> f32,
     ) {
-        let (start, motion) = (self.local_start(start), self.local_vector(motion));
+        let (start, motion) = (self.local_region(start), self.local_vector(motion));
         let (slabs, shear) = (Slabs::new(&start, motion), Shear::new(&start, motion));
         let of_pack = |pack: &Pack<D>| {
             let (times, met) = slabs.entries(&pack.simplices.bounds());
@@ -157,7 +151,7 @@ impl<'a, D: Dim> Compound<'a, D> {
     #[inline(never)]
     pub(super) fn ray(&self, ray: &Ray<D>, reach: f32) -> Option<PartHit<D>> {
         // The local direction is not of unit length, so that distances stay the world's.
-        let (start, direction) = (self.local_start(&Aabb::point(ray.from)), self.local_vector(ray.direction));
+        let (start, direction) = (self.local_region(&Aabb::point(ray.from)), self.local_vector(ray.direction));
         let (slabs, shear) = (Slabs::new(&start, direction), Shear::new(&start, direction));
         let mut best = None;
         let of_pack = |pack: &Pack<D>| (f32x4::ZERO, pack.simplices.in_the_way(&shear));

@@ -9,6 +9,8 @@ struct Level<D: Dim> {
     widest: f32,
     per_unit: f32,
     counts: [usize; 3],
+    /// The counts less one.
+    last: D::Vector,
     cells: Vec<u64>,
 }
 
@@ -22,8 +24,9 @@ impl<D: Dim> Level<D> {
     /// It never decreases along an axis, however it rounds, and that is all that the map relies on.
     #[inline(always)]
     fn cell(&self, point: D::Vector) -> [usize; 3] {
-        let scaled = (point - self.origin) * self.per_unit;
-        per_axis::<D, _>(|i| (scaled[i] as i32).min(self.counts[i] as i32 - 1).max(0) as usize)
+        // Adding 2^23 leaves the nearest whole number in the low bits.
+        let scaled = ((point - self.origin) * self.per_unit).max(D::Vector::ZERO).min(self.last);
+        per_axis::<D, _>(|i| (scaled[i] + 8_388_608.0).to_bits() as usize % (1 << 23))
     }
 
     #[inline(always)]
@@ -41,8 +44,8 @@ impl<D: Dim> Level<D> {
         let counts = cell_counts(bounds, width);
         let total = counts[0] * counts[1] * counts[2];
         let origin = bounds.min - D::Vector::splat(2.0 * width);
-        let cells = vec![0; total.div_ceil(64)];
-        let mut level = Self { origin, widest: width * 0.99, per_unit: 1.0 / width, counts, cells };
+        let (cells, last) = (vec![0; total.div_ceil(64)], D::Vector::from_fn(|i| (counts[i] - 1) as f32));
+        let mut level = Self { origin, widest: width * 0.99, per_unit: 1.0 / width, counts, last, cells };
         let mut budget = 4 * total;
         for (bounds, _) in boxes {
             let (low, high) = (level.cell(bounds.min - D::Vector::splat(width)), level.cell(bounds.max));

@@ -111,41 +111,53 @@ impl<D: Dim> Tree<D> {
         index as u32
     }
 
-    /// Visits the leaves that overlap a region, until told to stop.
-    #[inline]
-    pub fn try_each(&self, region: &Aabb<D>, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
-        let Some(mut node) = self.nodes.first() else { return ControlFlow::Continue(()) };
-        let mut lanes = node.boxes.overlapping(region);
+    /// Visits the leaves that overlap a region, each with its box, until told to stop.
+    #[inline(always)]
+    pub fn try_each_box(
+        &self,
+        region: &Aabb<D>,
+        mut visit: impl FnMut(u32, Aabb<D>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Some(root) = self.nodes.first() else { return ControlFlow::Continue(()) };
+        let (mut index, mut lanes) = (0, root.boxes.overlapping(region));
         // Most of the way down, just one child overlaps.
         while lanes.is_power_of_two() {
-            let child = node.children[lanes.trailing_zeros() as usize & 3];
+            let child = self.nodes[index as usize].children[lanes.trailing_zeros() as usize % 4];
             if child & LEAF != 0 {
-                return visit(child & !LEAF);
+                break;
             }
-            node = &self.nodes[child as usize];
-            lanes = node.boxes.overlapping(region);
+            (index, lanes) = (child, self.nodes[child as usize].boxes.overlapping(region));
         }
         if lanes == 0 {
             return ControlFlow::Continue(());
         }
+        // An entry is a node's index times four, plus one of its lanes.
         let (mut stack, mut waiting) = ([0u32; STACK], 0);
         loop {
-            for (lane, &child) in node.children.iter().enumerate() {
-                stack[waiting % STACK] = child;
+            for lane in 0..4 {
+                stack[waiting % STACK] = index * 4 + lane;
                 waiting += (lanes >> lane & 1) as usize;
             }
-            loop {
+            index = loop {
                 let Some(top) = waiting.checked_sub(1) else { return ControlFlow::Continue(()) };
                 waiting = top;
-                let child = stack[top % STACK];
-                if child & LEAF == 0 {
-                    node = &self.nodes[child as usize];
-                    break;
+                let (node, lane) = (&self.nodes[stack[top % STACK] as usize / 4], stack[top % STACK] as usize % 4);
+                if node.children[lane] & LEAF == 0 {
+                    break node.children[lane];
                 }
-                visit(child & !LEAF)?;
-            }
-            lanes = node.boxes.overlapping(region);
+                visit(node.children[lane] & !LEAF, node.boxes.get(lane))?;
+            };
+            lanes = self.nodes[index as usize].boxes.overlapping(region);
         }
+    }
+
+    #[inline]
+    pub fn try_each(&self, region: &Aabb<D>, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.try_each_box(
+            region,
+            #[inline(always)]
+            |leaf, _| visit(leaf),
+        )
     }
 
     #[inline]
@@ -160,34 +172,6 @@ impl<D: Dim> Tree<D> {
     pub fn any(&self, region: &Aabb<D>, test: impl Fn(u32) -> bool) -> bool {
         self.try_each(region, |leaf| if test(leaf) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             .is_break()
-    }
-
-    /// The same as `try_each`, with each leaf's box.
-    #[inline]
-    pub fn try_each_box(
-        &self,
-        region: &Aabb<D>,
-        mut visit: impl FnMut(u32, Aabb<D>) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        // An entry is a node's index and one of its lanes.
-        let (mut stack, mut waiting, mut index) = ([0u32; STACK], 0, 0);
-        while let Some(node) = self.nodes.get(index) {
-            let lanes = node.boxes.overlapping(region);
-            for lane in 0..4 {
-                stack[waiting % STACK] = (index * 4 + lane) as u32;
-                waiting += (lanes >> lane & 1) as usize;
-            }
-            index = loop {
-                let Some(top) = waiting.checked_sub(1) else { return ControlFlow::Continue(()) };
-                waiting = top;
-                let (node, lane) = (&self.nodes[stack[top % STACK] as usize / 4], stack[top % STACK] as usize % 4);
-                if node.children[lane] & LEAF == 0 {
-                    break node.children[lane] as usize;
-                }
-                visit(node.children[lane] & !LEAF, node.boxes.get(lane))?;
-            };
-        }
-        ControlFlow::Continue(())
     }
 
     /// Visits the leaves that a ray may meet within `reach`, roughly nearest first. `visit` gives the new reach.

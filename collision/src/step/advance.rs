@@ -34,7 +34,9 @@ impl<D: Dim> Step<D> {
         if !bodies.is_empty() {
             self.crew.run(&mut self.travellers, (scene, &self.moves, self.dt), &bodies, |travellers, mover, bodies| {
                 mover.prefetch(bodies.iter().copied());
-                bodies.iter().for_each(|&body| travellers.advance(mover, body));
+                for &body in bodies {
+                    travellers.advance(mover, body);
+                }
             });
             self.arrive(scene);
         }

@@ -29,7 +29,9 @@ impl<D: Dim> Step<D> {
         let Self { crew, travellers, moves, pushed, solver, dt, .. } = self;
         crew.run(travellers, (scene, moves, *dt), pushed, |travellers, mover, pushed| {
             mover.prefetch(pushed.iter().map(|&(_, body)| body));
-            pushed.iter().for_each(|&(solver_body, body)| travellers.take_push(mover, solver, solver_body, body));
+            for &(solver_body, body) in pushed {
+                travellers.take_push(mover, solver, solver_body, body);
+            }
         });
         travellers.cut_short.drain(..).for_each(|(solver_body, push)| solver.set_push(solver_body, push));
     }

@@ -90,10 +90,14 @@ impl<D: Dim> Aabb<D> {
         // With `map` and `from_fn`, WebAssembly passes the lanes through memory and stalls on reading them back.
         let lanes = super::inlined(
             #[inline(always)]
-            |v: D::Vector| f32x4::from_array([v[0], v[1], v[D::N - 1], v[D::N - 1]]),
+            |a: D::Vector, b: D::Vector| {
+                f32x4::from_array(if D::N == 2 { [a[0], a[1], b[0], b[1]] } else { [a[0], a[1], a[2], a[2]] })
+            },
         );
-        let (min, max, from, to) = (lanes(self.min), lanes(self.max), lanes(from), lanes(to));
-        (min.simd_le(from.fast_min(to)) & from.fast_max(to).simd_le(max)).all()
+        // In 2D both ends fit in one vector.
+        let (low, high) = (lanes(from, to), lanes(to, from));
+        let (low, high) = if D::N == 2 { (low, low) } else { (low.fast_min(high), low.fast_max(high)) };
+        (lanes(self.min, self.min).simd_le(low) & high.simd_le(lanes(self.max, self.max))).all()
     }
 
     #[inline(always)]
