@@ -53,9 +53,10 @@ impl<D: Dim, K: Key> Ledger<D, K> {
                 self.ended.push(end(gone));
                 old = later;
             }
-            let kind = |flags: RecordFlags| flags & (RecordFlags::SOLID | RecordFlags::INTERRUPTED);
+            let solid = flags & RecordFlags::SOLID;
+            let goes_on = |old: &Record<D, K>| old.flags & (RecordFlags::SOLID | RecordFlags::INTERRUPTED) == solid;
             match old {
-                [before, later @ ..] if before.key.rank() == rank && kind(before.flags) == kind(flags) => {
+                [before, later @ ..] if before.key.rank() == rank && goes_on(before) => {
                     // It is leaving what it had already entered.
                     if flags.contains(RecordFlags::ONLY_AT_START) {
                         continue;

@@ -94,7 +94,8 @@ impl<'a, D: Dim> Compound<'a, D> {
             });
         }
         // A long or slanting triangle fills little of its bounds. Seen along the region, most of those are beside it.
-        let shear = Shear::new(&region, D::Vector::axis(region.size().largest_axis()));
+        let (size, longest) = (region.size().largest(), region.size().largest_axis());
+        let shear = Shear::new(&region.grown(size * ROUNDING), D::Vector::axis(longest));
         self.parts.tree.each(&region, |leaf| {
             let Some(pack) = self.parts.packs.get(leaf as usize) else { return visit(leaf, self.hull(leaf)) };
             let in_the_way = if D::N == 3 { pack.simplices.in_the_way(&shear) } else { 0b1111 };

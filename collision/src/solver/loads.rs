@@ -87,7 +87,7 @@ impl<D: Dim> Loads<D> {
     ) {
         self.loads.resize(shifts.len(), Load { mobility: 1.0, ..Load::default() });
         for contact in contacts {
-            // Whether a contact is loaded is a coin toss, so one that is not adds nothing in place of being passed over.
+            // Whether a contact is loaded is a coin toss, so there is no branch: one that is not adds zero.
             let excess = max(contact.accumulated - LIGHT_PUSH * contact.thickness, 0.0);
             for (body, share) in contact.bodies.into_iter().zip([contact.share, 1.0 - contact.share]) {
                 let (load, share) = (&mut self.loads[body as usize], share * f32::from(excess > 0.0));

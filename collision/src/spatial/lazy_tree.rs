@@ -9,8 +9,6 @@ use crate::base::{Aabb, Bits, Counter, Dim, Lazy};
 
 /// The visits to nodes that searches may waste, for each leaf, before the tree is sorted.
 const WASTE_PER_LEAF: u64 = 20;
-/// A tree that is built for a step is sorted if the searches of this many such steps would pay for it.
-const STEPS_PER_SORT: usize = 4;
 
 #[derive(Debug, Default)]
 struct Built<D: Dim> {
@@ -19,6 +17,8 @@ struct Built<D: Dim> {
     patience: Option<u32>,
     /// Leaves changed since the patience was worked out.
     edits: usize,
+    /// The searches that it has been built for since the last sort.
+    expected: usize,
 }
 
 /// How much is known of what has changed since the last search.
@@ -108,7 +108,8 @@ impl<D: Dim> LazyTree<D> {
                 return self.sort(built, bounds_of);
             }
             self.catch_up(built, &bounds_of);
-            if built.patience.take().is_some_and(|patience| (patience as usize) < STEPS_PER_SORT * searches) {
+            built.expected = built.expected.saturating_add(searches);
+            if built.patience.take().is_some_and(|patience| (patience as usize) < built.expected) {
                 self.sort(built, bounds_of);
             }
         };
@@ -155,7 +156,7 @@ impl<D: Dim> LazyTree<D> {
     #[inline(never)]
     fn sort(&self, built: &mut Built<D>, bounds_of: &dyn Fn(u32) -> Aabb<D>) {
         built.dynamic.sort(&mut self.members.iter().map(|leaf| (bounds_of(leaf), leaf)));
-        (built.patience, built.edits) = (None, 0);
+        (built.patience, built.edits, built.expected) = (None, 0, 0);
     }
 
     #[inline(never)]
@@ -212,6 +213,19 @@ mod tests {
             }
             assert!(lookups.get() < 4 * 4096, "{} lookups", lookups.get());
         }
+    }
+
+    #[test]
+    fn a_tree_built_for_few_searches_at_a_time_is_sorted_once_they_add_up() {
+        let mut tree = LazyTree::<Dim2>::default();
+        (0..4096).for_each(|leaf| tree.update(leaf, true));
+        let is_sorted = |_: &u32| {
+            tree.update_all();
+            tree.build(5, &|leaf| place(leaf, 7919));
+            tree.current.get().is_some_and(|built| built.expected == 0)
+        };
+        let builds = (1..1000).find(is_sorted);
+        assert!(builds.is_some_and(|builds| builds > 5), "sorted after {builds:?}");
     }
 
     #[test]

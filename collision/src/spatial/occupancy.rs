@@ -61,7 +61,7 @@ impl<D: Dim> Level<D> {
 }
 
 fn cell_counts<D: Dim>(bounds: &Aabb<D>, width: f32) -> [usize; 3] {
-    std::array::from_fn(|i| if i < D::N { (bounds.size()[i] / width) as usize + 4 } else { 1 })
+    std::array::from_fn(|i| if i < D::N { (bounds.size()[i] / width) as usize + 5 } else { 1 })
 }
 
 impl<D: Dim> Occupancy<D> {

@@ -55,43 +55,35 @@ impl<D: Dim> Scenery<'_, D> {
     ) -> Integrated {
         let (dt, free_spaces) = (self.dt, &mut free_spaces[..motions.len()]);
         let has_walls = self.walls.is_some() || !self.terrain_paths.is_empty();
-        let (mut unsure, mut left, mut still, mut bits) = (0, 0, 0, 0);
+        let (mut unsure, mut clear, mut still, mut bits) = (0, 0, 0, 0);
         let mut advance = inlined(
             #[inline(always)]
             |body: usize, motion: &mut Motion<D>, (layer, mask): (u32, u32)| {
-                let to = motion.position + motion.velocity * dt;
-                if has_walls && self.meets_wall(motion) {
-                    return left |= 1 << body;
-                } else if to == motion.position {
-                    still |= 1 << body;
+                if !(has_walls && self.meets_wall(motion)) {
+                    let to = motion.position + motion.velocity * dt;
+                    (clear, still) = (clear | 1 << body, still | u64::from(to == motion.position) << body);
+                    (motion.position, motion.slid) = (to, motion.velocity);
+                    bits |= u64::from(mask) << 32 | u64::from(layer);
                 }
-                (motion.position, motion.slid) = (to, motion.velocity);
-                bits |= u64::from(mask) << 32 | u64::from(layer);
             },
         );
-        let mut unclear = 0;
         for body in ones(members) {
             let (motion, free_space) = (&mut motions[body], &free_spaces[body]);
-            if !motion.is_plain() {
-                unclear |= 1 << body;
-            } else if free_space.room.holds(motion.position, motion.position + motion.velocity * dt) {
+            if motion.is_plain() && free_space.room.holds(motion.position, motion.position + motion.velocity * dt) {
                 advance(body, motion, free_space.filter);
             } else {
                 // One that is touching something has no need to look.
-                let is_touching = free_space.lookahead == 0;
-                (unclear, unsure) =
-                    (unclear | u64::from(is_touching) << body, unsure | u64::from(!is_touching) << body);
+                unsure |= u64::from(motion.is_plain() & (free_space.lookahead > 0)) << body;
             }
         }
         prefetch(ones(unsure).map(|body| self.proxies[motions[body].first as usize].layer));
         for body in ones(unsure) {
-            match self.look(&motions[body], &mut free_spaces[body]) {
-                true => advance(body, &mut motions[body], free_spaces[body].filter),
-                false => unclear |= 1 << body,
+            if self.look(&motions[body], &mut free_spaces[body]) {
+                advance(body, &mut motions[body], free_spaces[body].filter);
             }
         }
         *filters = either(*filters, (bits as u32, (bits >> 32) as u32));
-        Integrated { moved: members & !(left | unclear | still), left: left | unclear }
+        Integrated { moved: clear & !still, left: members & !clear }
     }
 
     #[inline(always)]

@@ -41,9 +41,11 @@ fn mover<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Body
     let shape = if is_character && rng.chance(0.7) { shapes[2].clone() } else { rng.pick(&shapes) };
     let at = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(20.0, 2.0, 5.0)
         + D::v(0.0, up * if is_character { 6.0 } else { 9.0 });
-    let collider = if is_character || rng.chance(0.8) { Collider::solid(shape) } else { Collider::trigger(shape) };
-    let collider = collider.layer(2).mask(rng.pick(&[9, 9, 11]));
-    let body = Body::dynamic().at(origin + at * unit).scaled(D::Vector::splat(unit)).with(collider);
+    let is_solid = is_character || rng.chance(0.8);
+    let collider = if is_solid { Collider::solid(shape) } else { Collider::trigger(shape) };
+    let body = if is_solid || rng.chance(0.5) { Body::dynamic() } else { Body::fixed() };
+    let body = body.at(origin + at * unit).scaled(D::Vector::splat(unit));
+    let body = body.with(collider.layer(2).mask(rng.pick(&[9, 9, 11])));
     let character = Character::default().up(D::v(0.0, up)).step_height(1.05 * unit).snap(rng.pick(&[0.0, 0.3 * unit]));
     if is_character { body.character(character) } else { body }
 }
