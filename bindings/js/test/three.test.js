@@ -150,6 +150,36 @@ test("conventions take what the names and properties mark, and say why", () => {
   assert.match(plain.warnings[0], /conventions: true/);
 });
 
+const colliding = (...objects) =>
+  insertObject(new World(), new THREE.Group().add(...objects), { conventions: true }).bodies.map(({ name }) => name);
+const groupOf = (name, ...names) => Object.assign(new THREE.Group(), { name }).add(...names.map(cube));
+
+test("Unreal's collision meshes replace only the meshes that they are named after", () => {
+  const marks = ["UCX_Rock_00", "UCX_Rock_01", "UBX_Crate"];
+  const drawn = () => [cube("Floor"), cube("Rock_LOD0"), groupOf("Crate", "wood", "iron")];
+  assert.deepEqual(colliding(...drawn(), ...marks.map(cube)), ["Floor", ...marks]);
+  assert.deepEqual(colliding(...drawn(), cube("UCX_Level")), ["UCX_Level"]);
+  assert.deepEqual(colliding(...drawn(), cube("UBX_Crate"), cube("wall-col")), ["UBX_Crate", "wall-col"]);
+});
+
+test("the word collision in a name marks an object and its children, unless it is denied", () => {
+  const others = [
+    "art",
+    "RoofCollider.002",
+    "barrel-rigid",
+    "fog_no_collision",
+    "a-nocol",
+    "b-occonly",
+    "c-constructor",
+  ];
+  assert.deepEqual(colliding(groupOf("Collision", "ramp"), ...others.map(cube)), [
+    "ramp",
+    "RoofCollider.002",
+    "barrel-rigid",
+  ]);
+  assert.deepEqual(colliding(...["floor", "NoCollision", "a-nocol"].map(cube)), ["floor"]);
+});
+
 test("where nothing is marked, conventions take the finest level of every mesh", () => {
   const lod = new THREE.LOD().addLevel(cube("near"), 0).addLevel(cube("far"), 50);
   const root = new THREE.Group().add(cube("Rock_LOD0"), cube("Rock_LOD1"), cube("a-navmesh"), lod);

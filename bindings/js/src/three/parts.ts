@@ -5,7 +5,7 @@ import { type BatchedMesh, type InstancedMesh, type LOD, Matrix4, type Mesh, typ
 import type { ColliderInput } from "../3d.js";
 import { choice, fields } from "../check.js";
 import { invalid } from "../error.js";
-import { type Form, FORMS, type Mark, markOf, nameOf } from "./conventions.js";
+import { type Form, FORMS, type Mark, markOf, nameOf, replacedBy } from "./conventions.js";
 import { type Stated, statedBy } from "./physics.js";
 import type { Primitive, Triangles } from "./shapes.js";
 
@@ -68,7 +68,11 @@ export function partsOf(model: Object3D | LoadedGltf, options: ObjectOptions, wa
   const stated = objects.flatMap(({ object }) =>
     statedBy(object.userData, model.userData).map((each) => ({ object, ...each })),
   );
-  const isMarked = stated.length > 0 || objects.some(({ object, mark }) => isMesh(object) && mark?.form);
+  const meshes = objects.filter(({ object }) => isMesh(object));
+  const solids = meshes.flatMap(({ mark }) => (mark?.form ? [mark] : []));
+  const unmarked = meshes.filter(({ mark }) => !mark).map(({ object }) => object);
+  const isMarked = stated.length > 0 || solids.length > 0;
+  const replaced = stated.length > 0 ? new Set(unmarked) : replacedBy(solids, unmarked);
   if (isMarked && !conventions && form == null) {
     warnings.push("the model marks its own collision, but every mesh collides: give `conventions: true` to follow it");
   } else if (!isMarked && conventions) {
@@ -80,7 +84,7 @@ export function partsOf(model: Object3D | LoadedGltf, options: ObjectOptions, wa
   const parts = objects.flatMap(({ object, mark: written }) => {
     if (!isMesh(object)) return [];
     const mark = conventions ? written : null;
-    const usual = mark ? mark.form : conventions && isMarked ? null : "mesh";
+    const usual = mark ? mark.form : conventions && replaced.has(object) ? null : "mesh";
     const given = typeof form === "function" ? form(object) : usual && !mark ? (form ?? undefined) : undefined;
     const chosen = given === undefined ? usual : given;
     return chosen === null ? [] : meshParts(object, FORMS[choice(chosen, "form", FORMS)], mark, warnings);
