@@ -4,7 +4,7 @@ use jostle::{Dim, Event, Filter, Hit, Pose, Shape, ShapeHit, Target, Vector, Wor
 
 use super::report::shape_hit;
 use super::stage::Stage;
-use crate::command::{Against, Cast, Common, Fits, Nearest, Overlap, Point, Ray};
+use crate::command::queries::{Against, Cast, Common, Fits, Nearest, Overlap, Point, Ray};
 use crate::describe::value::{Object, Turn, Xyz};
 use crate::error::{Refusal, Result, Within};
 use crate::json::{Fields, field, list};

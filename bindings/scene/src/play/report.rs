@@ -6,7 +6,8 @@ use jostle::{
 };
 
 use super::stage::Stage;
-use crate::command::{Common, Step};
+use crate::command::Step;
+use crate::command::queries::Common;
 use crate::error::Result;
 use crate::json::{self, Fields, Raw, field, list, raw};
 
