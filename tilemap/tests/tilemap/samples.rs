@@ -13,7 +13,8 @@ use crate::common::{bounds, what_is_at, world_of};
 fn folder() -> Option<PathBuf> {
     let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../shared/levels");
     if !folder.is_dir() {
-        eprintln!("skipped: there are no sample levels at {}", folder.display());
+        // Past the test harness, which hides what a passing test prints.
+        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: there is no ../shared/levels\n").unwrap();
     }
     folder.is_dir().then_some(folder)
 }

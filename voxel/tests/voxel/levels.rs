@@ -8,7 +8,8 @@ use serde_json::Value;
 pub fn files(section: &str) -> Vec<(String, Vec<u8>, Value)> {
     let levels = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/levels");
     let Ok(expected) = std::fs::read(levels.join("expected.json")) else {
-        eprintln!("skipped: ../shared/levels is absent");
+        // Past the test harness, which hides what a passing test prints.
+        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: there is no ../shared/levels\n").unwrap();
         return Vec::new();
     };
     let expected: Value = serde_json::from_slice(&expected).unwrap();

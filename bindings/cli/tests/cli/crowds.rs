@@ -128,7 +128,7 @@ fn a_crowd_stays_out_of_an_ldtk_level() {
         }
     }
     let walls = Walls { size: 16.0, cells, pen: [DVec2::new(0.0, -400.0), DVec2::new(1152.0, 592.0)] };
-    none_ends_in_or_beyond_a_wall(&repository("examples/scenes/crowds/ldtk.json"), &walls);
+    none_ends_in_or_beyond_a_wall(&repository("bindings/cli/tests/crowds/ldtk.json"), &walls);
 }
 
 #[test]
@@ -160,5 +160,5 @@ fn a_crowd_stays_out_of_a_tiled_map() {
     }
     assert_eq!(cells.len(), 103);
     let walls = Walls { size: 128.0, cells, pen: [DVec2::new(-1536.0, -512.0), DVec2::new(1920.0, 1408.0)] };
-    none_ends_in_or_beyond_a_wall(&repository("examples/scenes/crowds/tiled.json"), &walls);
+    none_ends_in_or_beyond_a_wall(&repository("bindings/cli/tests/crowds/tiled.json"), &walls);
 }

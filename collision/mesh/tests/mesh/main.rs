@@ -29,7 +29,8 @@ fn fetch(files: &[(&str, &[u8])], path: &str) -> io::Result<Vec<u8>> {
 fn level_path(name: &str) -> Option<String> {
     let levels = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/levels");
     if !levels.exists() {
-        eprintln!("skipped: ../shared/levels is absent");
+        // Past the test harness, which hides what a passing test prints.
+        std::io::Write::write_all(&mut std::io::stderr(), b"skipped: there is no ../shared/levels\n").unwrap();
         return None;
     }
     Some(levels.join(name).to_str().unwrap().into())
