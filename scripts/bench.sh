@@ -4,7 +4,7 @@
 #   scripts/bench.sh default|v3 [WORKLOADS [N] [OPTIONS]]
 #
 # `default` uses the compiler's default flags, and `v3` uses x86-64-v3 with the peers' 8-lane SIMD. With no workloads it
-# runs all that have a target, in about half an hour; `games` takes four minutes. Results go to $BENCH_OUT/FLAGS (default
+# runs the main ones, in about half an hour; `games` takes four minutes. Results go to $BENCH_OUT/FLAGS (default
 # target/bench/results/FLAGS), and a later run replaces only the rows that it repeats. Builds go to $BENCH_TARGET/FLAGS
 # (default target/bench/FLAGS).
 set -euo pipefail

@@ -50,10 +50,13 @@ fn mover<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Body
     if is_character { body.character(character) } else { body }
 }
 
-fn without_shortcuts<D: Space>(world: &World<D>, bodies: &[BodyId]) -> World<D> {
-    let mut general = world.clone();
+/// The world itself has the spare colliders for a moment, so that its fixed bodies stay awake for as long as the copy's.
+fn without_shortcuts<D: Space>(world: &mut World<D>, bodies: &[BodyId]) -> World<D> {
+    let (mut general, spare) = (world.clone(), Collider::trigger(Shape::ball(1.0)).disabled());
     for &body in bodies {
-        general.add_collider(body, Collider::trigger(Shape::ball(1.0)).disabled()).unwrap();
+        general.add_collider(body, spare.clone()).unwrap();
+        let brief = world.add_collider(body, spare.clone()).unwrap();
+        world.remove_collider(brief).unwrap();
     }
     general
 }
@@ -80,7 +83,7 @@ both_dimensions!(
                 let sword = Collider::trigger(Shape::cuboid(D::xyz(0.1, 60.0, 60.0) * unit)).mask(2).swept();
                 quick.insert(Body::fixed().at(origin).velocity(D::v(0.05 * unit, 0.0)).with(sword)).unwrap();
             }
-            let mut general = without_shortcuts(&quick, &bodies);
+            let mut general = without_shortcuts(&mut quick, &bodies);
 
             let (mut headings, mut tests) = (vec![D::Vector::ZERO; bodies.len()], [0; 2]);
             for step in 0..300 {
@@ -114,7 +117,7 @@ both_dimensions!(
                 quick.insert(body.scaled(D::Vector::splat(unit)).with(collider)).unwrap()
             };
             let bodies: Vec<_> = (0..60).map(&mut add).collect();
-            let (mut general, mut goal) = (without_shortcuts(&quick, &bodies), origin);
+            let (mut general, mut goal) = (without_shortcuts(&mut quick, &bodies), origin);
             for step in 0..200 {
                 if step % 50 == 0 {
                     goal = origin + D::v(rng.pick(&[-8.0, 0.0, 8.0]), rng.pick(&[0.0, 8.0, 14.0])) * unit;
