@@ -151,7 +151,8 @@ impl<D: Dim> Tree<D> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
     pub fn try_each(&self, region: &Aabb<D>, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
         self.try_each_box(
             region,
@@ -162,10 +163,14 @@ impl<D: Dim> Tree<D> {
 
     #[inline]
     pub fn each(&self, region: &Aabb<D>, mut visit: impl FnMut(u32)) {
-        let _ = self.try_each(region, |leaf| {
+        let visit = |leaf| {
             visit(leaf);
             ControlFlow::Continue(())
-        });
+        };
+        // In WebAssembly one copy of the search serves every caller, since each would add to the download.
+        #[cfg(target_family = "wasm")]
+        let visit: &mut dyn FnMut(u32) -> ControlFlow<()> = &mut { visit };
+        let _ = self.try_each(region, visit);
     }
 
     #[inline]
