@@ -13,6 +13,12 @@ pub(crate) trait Lists: Default + Send {
 
 impl<T: Send> Lists for Vec<T> {
     fn join(&mut self, later: &mut Self) {
+        #[cfg(feature = "parallel")]
+        if stretches(size_of_val(&later[..]) / 64) > 1 {
+            use rayon::prelude::*;
+
+            return self.par_extend(later.par_drain(..));
+        }
         self.append(later);
     }
 }
@@ -82,6 +88,12 @@ fn each<L: Lists>(first: &mut L, later: &mut [L], work: &(impl Fn(usize, &mut L)
         || work(0, first),
         || later.par_iter_mut().enumerate().for_each(|(index, lists)| work(index + 1, lists)),
     );
+}
+
+/// The length of each thread's part of a list, in a job of about `size` items.
+#[inline]
+pub(crate) fn part_length(length: usize, size: usize) -> usize {
+    length.div_ceil(stretches(size)).max(1)
 }
 
 /// Works on parts that share nothing, in any order. `both` must not depend on the order either.

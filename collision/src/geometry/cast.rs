@@ -3,7 +3,7 @@
 //! The gap is a convex function of time, so Newton's steps from the start never pass the first meeting. A step may take
 //! the gap along any direction, so against a triangle the first takes it along the normal, which is cheap to find.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use glam::DVec3;
 
@@ -131,20 +131,39 @@ impl<D: Dim> Rounded<D> {
         if self.radius + obstacle.radius == 0.0 {
             return box_impact(&self.core, motion, &obstacle.core.moved(-from), skin);
         }
-        let is_over_face = |normal: D::Vector, shift: D::Vector| {
-            let core = obstacle.core.moved(-shift);
-            let gaps = (core.min - self.core.max).max(self.core.min - core.max);
-            D::Vector::all(|i| (normal[i].abs() == 1.0) | ((normal[i] == 0.0) & (gaps[i] <= 0.0)))
-        };
+        // One step settles most casts: those that leave, fall short or meet a face.
+        let holds = |normal, time| self.is_over_face(from + motion * time, obstacle, normal);
+        match newton_step(self.separation(from, obstacle), holds, motion, 0.0, skin) {
+            ControlFlow::Break(impact) => impact,
+            ControlFlow::Continue(time) => self.impact_from(time, from, motion, obstacle, skin),
+        }
+    }
+
+    #[inline(never)]
+    fn impact_from(
+        &self,
+        time: f32,
+        from: D::Vector,
+        motion: D::Vector,
+        obstacle: &Self,
+        skin: f32,
+    ) -> Option<Impact<D>> {
         close_in(
             #[inline(always)]
             |shift| self.separation(shift, obstacle),
-            is_over_face,
+            |normal, shift| self.is_over_face(shift, obstacle, normal),
             from,
             motion,
-            0.0..NEVER,
+            time..NEVER,
             skin,
         )
+    }
+
+    #[inline(always)]
+    fn is_over_face(&self, shift: D::Vector, obstacle: &Self, normal: D::Vector) -> bool {
+        let core = obstacle.core.moved(-shift);
+        let gaps = (core.min - self.core.max).max(self.core.min - core.max);
+        D::Vector::all(|i| (normal[i].abs() == 1.0) | ((normal[i] == 0.0) & (gaps[i] <= 0.0)))
     }
 }
 
@@ -195,26 +214,40 @@ fn close_in<D: Dim>(
     Range { start: mut time, end: latest }: Range<f32>,
     skin: f32,
 ) -> Option<Impact<D>> {
-    let least_closing = motion.max_abs() * ROUNDING;
     for attempt in 0..32 {
         if time > latest {
             return None;
         }
-        let Separation { gap, normal, .. } = separation_at(separation, from, motion * time);
-        let closing = normal.dot(motion);
-        if closing <= 0.0 || (closing <= least_closing && gap - closing > -skin) {
-            return None;
+        let is_last = |normal, time| holds(normal, from + motion * time) || attempt == 31;
+        match newton_step(separation_at(separation, from, motion * time), is_last, motion, time, skin) {
+            ControlFlow::Break(impact) => return impact,
+            ControlFlow::Continue(next) => time = next,
         }
-        let (flush, deep) = (time + gap / closing, time + (gap + skin) / closing);
-        if flush >= 1.0 || deep > NEVER {
-            return None;
-        }
-        if gap <= -SUNK * skin || deep <= time || holds(normal, from + motion * deep) || attempt == 31 {
-            return Some(Impact { flush: max(flush, 0.0), deep: max(deep, 0.0), normal });
-        }
-        time = deep;
     }
     None
+}
+
+/// Gives the answer or the next time to try, from the separation at a time.
+#[inline(always)]
+fn newton_step<D: Dim>(
+    Separation { gap, normal, .. }: Separation<D>,
+    is_last: impl FnOnce(D::Vector, f32) -> bool,
+    motion: D::Vector,
+    time: f32,
+    skin: f32,
+) -> ControlFlow<Option<Impact<D>>, f32> {
+    let closing = normal.dot(motion);
+    if closing <= 0.0 || (closing <= motion.max_abs() * ROUNDING && gap - closing > -skin) {
+        return ControlFlow::Break(None);
+    }
+    let (flush, deep) = (time + gap / closing, time + (gap + skin) / closing);
+    if flush >= 1.0 || deep > NEVER {
+        ControlFlow::Break(None)
+    } else if gap <= -SUNK * skin || deep <= time || is_last(normal, deep) {
+        ControlFlow::Break(Some(Impact { flush: max(flush, 0.0), deep: max(deep, 0.0), normal }))
+    } else {
+        ControlFlow::Continue(deep)
+    }
 }
 
 /// The first fraction of a motion at which two shapes are within `tolerance`, and how they stand then.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Clearance, Move, Mover, Obstacle};
-use crate::base::{Aabb, Dim, Vector, VectorOps, max, sort_by, sort_by_key};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, sort_by_key};
 use crate::scene::{Fixture, FixtureId};
 use crate::shape::PlacedShape;
 
@@ -58,7 +58,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             |collider| colliders.push((scene.creation_index(collider), collider)),
         );
         if colliders.len() > 1 {
-            sort_by(colliders, Ord::cmp);
+            sort_by_key(colliders, |&(age, _)| age);
         }
         for &(_, collider) in &*colliders {
             if let Some(fixture) = self.wanted.accept(scene, scene.fixture(collider)).filter(is_still) {

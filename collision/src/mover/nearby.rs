@@ -25,6 +25,8 @@ pub(super) struct Nearby<D: Dim> {
     /// Those that were found in this edition of the scenery.
     current: Bits,
     edition: u64,
+    /// The last answer that no entry could give.
+    found: Vec<u32>,
 }
 
 impl<D: Dim> Nearby<D> {
@@ -53,6 +55,24 @@ impl<D: Dim> Nearby<D> {
         }
         let entry = &self.entries[place];
         entry.colliders.get(..entry.count as usize)
+    }
+
+    /// The same for a body of one collider, with a search where that is no help. It may leave out those never met.
+    #[inline(always)]
+    pub fn all_sleepers(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> &[u32] {
+        match self.sleepers(scene, body, region, margin).map(<[u32]>::len) {
+            Some(count) => &self.entries[self.place(body)].colliders[..count],
+            None => self.search(scene, body, region),
+        }
+    }
+
+    #[inline(never)]
+    fn search(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>) -> &[u32] {
+        let own = &scene.proxies[scene.motions[body as usize].first as usize];
+        let meets = |layer, mask| scene.settings.masks.pair((own.layer, own.mask), (layer, mask));
+        self.found.clear();
+        scene.sleepers.each(region, &scene.proxies, meets, &mut |collider| self.found.push(collider));
+        &self.found
     }
 
     #[inline(never)]

@@ -15,14 +15,19 @@ pub(crate) struct WallPlane<D: Dim> {
 impl<D: Dim> Mover<'_, D> {
     /// Adds a plane for each wall within `margin` of a body, nearest first, unless it lies behind one in the list.
     pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>) {
-        let controller = self.scene.controller(body);
         if planes.is_empty()
-            && controller.is_none()
+            && self.scene.controller(body).is_none()
             && let Some(fast) = FastPath::of(self.scene, body, D::Vector::ZERO)
-            && let Some(plane) = fast.wall_plane(self, margin)
+            && fast.add_wall_plane(self, margin, planes).is_some()
         {
-            return planes.extend(plane);
+            return;
         }
+        self.gather_wall_planes(body, margin, planes);
+    }
+
+    #[inline(never)]
+    fn gather_wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>) {
+        let controller = self.scene.controller(body);
         let pose = self.scene.pose_of(body);
         self.take_body(body, pose);
         if !self.is_solid() {

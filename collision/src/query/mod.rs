@@ -57,10 +57,10 @@ impl<D: Dim> Scene<D> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn hit(&self, Found { id, part, distance, point, normal, inside }: Found<D>) -> Hit<D> {
         let axis = normal.abs().largest_axis();
-        let face = D::Cell::from_fn(|i| if i == axis && !inside { normal[i].signum() as i32 } else { 0 });
+        let face = D::Cell::from_fn(|i| i32::from((i == axis) & !inside) * if normal[i] < 0.0 { -1 } else { 1 });
         let triangle = matches!(id, FixtureId::Collider(collider) if self.is_hollow(collider)).then_some(part);
         Hit { target: self.target(id), distance, point, normal: tidy(normal), face, inside, depth: 0.0, triangle }
     }
@@ -79,6 +79,12 @@ impl<D: Dim> Scene<D> {
 
     /// Puts hits in the order of ties. A cell may have been hit in several parts: the nearest and deepest counts.
     fn one_for_each_target(&self, hits: &mut Vec<Hit<D>>) {
+        // Colliders alone are mostly found in order.
+        if hits.last().is_none_or(|last| last.target.body().is_some())
+            && hits.is_sorted_by_key(|hit| self.rank_of(&hit.target).0)
+        {
+            return;
+        }
         let bits = |hit: &Hit<D>| [hit.normal, hit.point].map(|vector| [0, 1, D::N - 1].map(|i| vector[i].to_bits()));
         sort(hits, &|a, b| match [&a.target, &b.target] {
             // A collider is hit only once.

@@ -1,8 +1,8 @@
 //! What a shape or a point overlaps.
 
 use super::Found;
-use crate::base::{Dim, Pose, Result, Vector, check, max};
-use crate::geometry::Convex;
+use crate::base::{Dim, Pose, Result, Vector, check, inlined, max};
+use crate::geometry::{Convex, Separation};
 use crate::scene::{Fixture, QueryFilter, Scene};
 use crate::shape::{PlacedShape, Shape};
 use crate::types::{Filter, Hit};
@@ -61,15 +61,26 @@ impl<D: Dim> Scene<D> {
     pub(super) fn each_touch(&self, placed: &PlacedShape<D>, at: D::Vector, filter: Filter<D>, visit: Touched<D>) {
         let (bounds, wanted) = (placed.bounds().moved(at), QueryFilter::query(filter));
         let tolerance = self.settings.tolerance_in(&bounds);
-        let mut test = |fixture: Fixture<D>, other: PlacedShape<D>| {
-            if let Some((near, part)) = placed.separation_and_part(at, &other, tolerance)
-                && near.gap <= tolerance
-            {
+        let mut offer = inlined(
+            #[inline(always)]
+            |fixture: &Fixture<D>, (near, part): (Separation<D>, u32)| {
                 let (point, normal, inside) = (near.point, -near.normal, near.gap <= -tolerance);
-                visit(&fixture, Found { id: fixture.id, part, distance: 0.0, point, normal, inside }, near.gap);
-            }
-        };
-        self.colliders_in(&bounds.grown(tolerance), &wanted, &mut test);
-        self.parts_in(&bounds.grown(tolerance), &wanted, &mut test);
+                visit(fixture, Found { id: fixture.id, part, distance: 0.0, point, normal, inside }, near.gap);
+            },
+        );
+        let touch = |other: &PlacedShape<D>| placed.separation_and_part(at, other, tolerance);
+        let touches = |(near, _): &(Separation<D>, u32)| near.gap <= tolerance;
+        let own = if let PlacedShape::Convex(convex) = placed { convex.as_rounded() } else { None };
+        self.slots_by_age(&bounds.grown(tolerance), &wanted, &mut |collider| {
+            let Some(fixture) = wanted.accept(self, self.fixture(collider)) else { return };
+            let near = match own.zip(self.rounded(collider)) {
+                Some((own, other)) => Some((own.separation(at, &other), 0)),
+                None => touch(&self.placed(collider)),
+            };
+            near.filter(touches).into_iter().for_each(|near| offer(&fixture, near));
+        });
+        self.parts_in(&bounds.grown(tolerance), &wanted, &mut |fixture, other| {
+            touch(&other).filter(touches).into_iter().for_each(|near| offer(&fixture, near));
+        });
     }
 }

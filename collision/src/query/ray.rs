@@ -1,7 +1,7 @@
 //! Rays.
 
 use super::{Found, nearer, sort};
-use crate::base::{Dim, Result, Vector, VectorOps, check, limits, min, prefetch};
+use crate::base::{Dim, Result, Vector, VectorOps, check, limits, min};
 use crate::geometry::{Ray, RayHit};
 use crate::scene::{Fixture, Scene};
 use crate::shape::PartHit;
@@ -91,7 +91,7 @@ impl<D: Dim> Scene<D> {
         });
         self.search_colliders(filter, reach, along, |collider, reach| {
             // A hit will need these, and they arrive while the shape does.
-            prefetch([self.side(collider).digest()].into_iter());
+            self.prefetch_sides([collider].into_iter());
             let placed = self.placed(collider);
             let hit = match may_pass {
                 true => self.first_unpassed(&ray, reach, filter, &self.fixture(collider), &placed, None),

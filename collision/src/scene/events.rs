@@ -1,7 +1,7 @@
 //! Turning contact records into events.
 
 use super::Scene;
-use crate::base::{Dim, prefetch, tidy};
+use crate::base::{Dim, tidy};
 use crate::contacts::{CellRecord, Entry, List, PairRecord, RecordFlags};
 use crate::store::ColliderFlags;
 use crate::terrain;
@@ -38,10 +38,9 @@ impl<D: Dim> Scene<D> {
     }
 
     #[inline(never)]
-    pub fn prefetch_sides(&self, entries: &[Entry]) {
+    pub fn prefetch_events(&self, entries: &[Entry]) {
         let pairs = entries.iter().filter(|entry| !entry.is_cell);
-        let keys = pairs.map(|entry| self.contacts.pairs.list(entry.list)[entry.index as usize].key.0);
-        prefetch(keys.map(|[a, b]| self.side(a).digest() ^ self.side(b).digest()));
+        self.prefetch_sides(pairs.flat_map(|entry| self.contacts.pairs.list(entry.list)[entry.index as usize].key.0));
     }
 
     /// Moves on to the next side of a record.
@@ -58,7 +57,7 @@ impl<D: Dim> Scene<D> {
             };
             if entry.rank != cursor.rank {
                 if cursor.hint.is_multiple_of(BATCH) {
-                    self.prefetch_sides(&order[cursor.hint..order.len().min(cursor.hint + BATCH)]);
+                    self.prefetch_events(&order[cursor.hint..order.len().min(cursor.hint + BATCH)]);
                 }
                 (cursor.time, cursor.rank, cursor.sides_read) = (self.time_of(&entry), entry.rank, 0);
             }

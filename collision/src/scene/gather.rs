@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Scene;
-use crate::base::{Aabb, Dim, VectorOps, inlined, limits, prefetch, sort_by};
+use crate::base::{Aabb, Dim, VectorOps, inlined, limits, sort_by_key};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::spatial::Tree;
@@ -176,7 +176,7 @@ impl<D: Dim> Scene<D> {
             .facing(self.bodies[self.proxies[collider as usize].body as usize].scale, rotation)
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn target(&self, id: FixtureId) -> Target<D> {
         match id {
             FixtureId::Collider(collider) => Target::Collider(self.side(collider)),
@@ -187,33 +187,39 @@ impl<D: Dim> Scene<D> {
     /// Visits the colliders whose bounds overlap a region. Unless they are very many, the oldest come first.
     #[inline(never)]
     pub(crate) fn colliders_in<'w>(&'w self, region: &Aabb<D>, wanted: &QueryFilter<D>, visit: Visit<'_, 'w, D>) {
+        self.slots_by_age(region, wanted, &mut |collider| {
+            if let Some(fixture) = wanted.accept(self, self.fixture(collider)) {
+                visit(fixture, self.placed(collider));
+            }
+        });
+    }
+
+    /// The same for their slots, which a filter has yet to accept.
+    #[inline(never)]
+    pub(crate) fn slots_by_age(&self, region: &Aabb<D>, wanted: &QueryFilter<D>, visit: &mut dyn FnMut(u32)) {
         let mut waiting = Waiting::new();
         self.slots_in(None, region, wanted, |collider| {
             waiting.push((0, collider));
             if waiting.is_full() {
-                self.visit_by_age(&mut waiting, wanted, visit);
+                self.visit_by_age(&mut waiting, visit);
             }
         });
-        self.visit_by_age(&mut waiting, wanted, visit);
+        self.visit_by_age(&mut waiting, visit);
     }
 
     /// Slots are far quicker to sort than the hits that they become, and what those will need is fetched together.
     #[inline(never)]
-    fn visit_by_age<'w>(&'w self, waiting: &mut Waiting, wanted: &QueryFilter<D>, visit: Visit<'_, 'w, D>) {
+    fn visit_by_age(&self, waiting: &mut Waiting, visit: &mut dyn FnMut(u32)) {
         if waiting.len() > 1 {
             waiting.iter_mut().for_each(|(age, collider)| *age = self.creation_index(*collider));
-            prefetch(waiting.iter().map(|&(_, collider)| self.side(collider).digest()));
-            sort_by(waiting, Ord::cmp);
+            self.prefetch_sides(waiting.iter().map(|&(_, collider)| collider));
+            sort_by_key(waiting, |&(age, _)| age);
         }
-        for &(_, collider) in &*waiting {
-            if let Some(fixture) = wanted.accept(self, self.fixture(collider)) {
-                visit(fixture, self.placed(collider));
-            }
-        }
+        waiting.iter().for_each(|&(_, collider)| visit(collider));
         waiting.clear();
     }
 
-    /// Visits their slots, which a filter has yet to accept. `known`, if given, includes every sleeper in the region.
+    /// The same in no fixed order. `known`, if given, includes every sleeper in the region.
     #[inline(always)]
     pub fn slots_in(
         &self,
@@ -231,14 +237,16 @@ impl<D: Dim> Scene<D> {
                 }
             },
         );
-        #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
-        self.sleepers_among(
-            known,
-            region,
-            wanted,
-            #[inline(always)]
-            |collider| found(collider),
-        );
+        match known {
+            Some(known) => {
+                for &slot in known.iter().filter(|&&slot| self.proxies[slot as usize].static_tree != 0) {
+                    found(slot);
+                }
+            }
+            None => {
+                self.sleepers.each(region, &self.proxies, |layer, mask| wanted.meets(self, (layer, mask)), &mut found)
+            }
+        }
         let mut found: &mut dyn FnMut(u32) = &mut found;
         match &wanted.scope {
             Scope::Scenery => {}
@@ -260,24 +268,6 @@ impl<D: Dim> Scene<D> {
             let index = if set == 0 { &self.walls } else { &self.movers };
             index.search(set < 2, mask, |collider| self.bounds_of(collider))
         })
-    }
-
-    /// Visits the sleepers in a region that a seeker meets, and perhaps others.
-    #[inline(always)]
-    pub fn sleepers_among(
-        &self,
-        known: Option<&[u32]>,
-        region: &Aabb<D>,
-        wanted: &QueryFilter<D>,
-        mut visit: impl FnMut(u32),
-    ) {
-        let Some(known) = known else {
-            let meets = |layer, mask| wanted.meets(self, (layer, mask));
-            return self.sleepers.each(region, &self.proxies, meets, &mut visit);
-        };
-        for &slot in known.iter().filter(|&&slot| self.proxies[slot as usize].static_tree != 0) {
-            visit(slot);
-        }
     }
 
     /// Visits the parts of cells whose bounds overlap a region, in a fixed order.

@@ -1,7 +1,8 @@
 //! From ids to slots, and from slots to what they hold.
 
 use super::Scene;
-use crate::base::{Aabb, BodyId, ColliderId, Dim, Error, Pose, Result, SlotKey, TerrainId};
+use crate::base::{Aabb, BodyId, ColliderId, Dim, Error, FITS_IN_CACHE, Pose, Result, SlotKey, TerrainId, prefetch};
+use crate::geometry::Rounded;
 use crate::shape::PlacedShape;
 use crate::store::{BodyFlags, BodyRest, ColliderFlags, Controller, Motion, NONE};
 use crate::types::{Body, Collider, Side};
@@ -90,6 +91,14 @@ impl<D: Dim> Scene<D> {
         }
     }
 
+    /// Brings into the cache what naming some colliders will read.
+    #[inline(always)]
+    pub fn prefetch_sides(&self, colliders: impl Iterator<Item = u32>) {
+        if self.colliders.len() > FITS_IN_CACHE {
+            prefetch(colliders.map(|collider| self.side(collider).digest()));
+        }
+    }
+
     #[inline(always)]
     pub fn pose_of(&self, body: u32) -> Pose<D> {
         Pose { position: self.motions[body as usize].position, rotation: self.bodies[body as usize].rotation }
@@ -126,6 +135,14 @@ impl<D: Dim> Scene<D> {
     pub fn placed(&self, collider: u32) -> PlacedShape<'_, D> {
         let proxy = &self.proxies[collider as usize];
         self.colliders[collider as usize].placed(proxy, self.motions[proxy.body as usize].position)
+    }
+
+    /// Its shape, if that is a ball, an upright capsule or an unrotated box.
+    #[inline(always)]
+    pub fn rounded(&self, collider: u32) -> Option<Rounded<D>> {
+        let proxy = &self.proxies[collider as usize];
+        let core = proxy.core.moved(self.motions[proxy.body as usize].position);
+        (!proxy.is(ColliderFlags::GENERAL)).then_some(Rounded { core, radius: proxy.radius })
     }
 
     /// A collider's shape, were its body at this pose.

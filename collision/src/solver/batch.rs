@@ -23,6 +23,13 @@ pub(super) struct Batch<D: Dim> {
     contacts: [u32; 4],
 }
 
+/// One side of a batch. With the bodies at hand, a scatter needs none of the bounds checks that the gather made.
+#[derive(Clone, Copy)]
+struct Four<D: Dim> {
+    bodies: [u32; 4],
+    shifts: Wide<D>,
+}
+
 /// What a round reads.
 pub(super) struct Round<'a, D: Dim> {
     pub scene: &'a Scene<D>,
@@ -79,17 +86,18 @@ impl<D: Dim> Batch<D> {
         }
     }
 
-    #[inline(always)]
-    fn gather(&self, shifts: &[D::Vector]) -> [Wide<D>; 2] {
-        [Wide::gather(shifts, self.bodies[0]), Wide::gather(shifts, self.bodies[1])]
-    }
-
     /// Moves the second bodies by `apart` relative to the first.
     #[inline(always)]
-    fn push(&self, [a, b]: [Wide<D>; 2], apart: Wide<D>, shifts: &mut [D::Vector]) {
-        let (of_first, bodies) = (apart * self.share, self.bodies);
-        (a - of_first).scatter(shifts, bodies[0]);
-        (b + (apart - of_first)).scatter(shifts, bodies[1]);
+    fn push(&self, [first, second]: [Four<D>; 2], apart: Wide<D>, shifts: &mut [D::Vector]) {
+        let of_first = apart * self.share;
+        (first.shifts - of_first).scatter(shifts, first.bodies);
+        (second.shifts + (apart - of_first)).scatter(shifts, second.bodies);
+    }
+
+    #[inline(always)]
+    fn gather(&self, shifts: &[D::Vector]) -> [Four<D>; 2] {
+        let [a, b] = self.bodies;
+        [Four { bodies: a, shifts: Wide::gather(shifts, a) }, Four { bodies: b, shifts: Wide::gather(shifts, b) }]
     }
 
     #[inline(always)]
@@ -107,11 +115,15 @@ impl<D: Dim> Batch<D> {
         shifts: &mut [D::Vector],
         tally: &mut Tally,
     ) -> f32x4 {
-        let [a, b] = self.gather(shifts);
-        let (relative, mut approach) = (b - a, self.normal.dot(b - a));
+        let mut sides = self.gather(shifts);
+        let mut relative = sides[1].shifts - sides[0].shifts;
+        let mut approach = self.normal.dot(relative);
         let crossed = (self.gap + approach).simd_le(self.retest_at).to_bitmask();
         if crossed != 0 {
             self.retest(crossed, round, contacts, shifts, tally);
+            // Read again, so that nothing has to be saved from the registers for the sake of this rare call.
+            sides = self.gather(shifts);
+            relative = sides[1].shifts - sides[0].shifts;
             approach = self.normal.dot(relative);
         }
         let gap = self.gap + approach;
@@ -126,7 +138,7 @@ impl<D: Dim> Batch<D> {
             apart = apart - sliding * viscosity;
             changed |= viscosity.simd_gt(f32x4::ZERO);
         }
-        self.push([a, b], apart, shifts);
+        self.push(sides, apart, shifts);
         changed
     }
 

@@ -8,12 +8,12 @@
 use wide::f32x4;
 
 use super::contacts::Contact;
-use crate::base::{Dim, Vector, Wide, lanes, max, min};
+use crate::base::{Bits, Dim, Vector, Wide, lanes, max, min};
 use crate::broad_phase::BroadPhase;
 use crate::scene::Scene;
 
 /// A push counts as load beyond this many thicknesses of the pair's thinner collider.
-pub(super) const LIGHT_PUSH: f32 = 0.25;
+const LIGHT_PUSH: f32 = 0.25;
 /// A body is made heavier until its pushes add up to this many of its thicknesses, but by no more than `MOST_SCALING`.
 const BEARABLE_LOAD: f32 = 3.0;
 const MOST_SCALING: f32 = 64.0;
@@ -34,7 +34,13 @@ const FAST_PUSH: f32 = 0.5;
 const VISCOSITY: f32 = 0.5;
 const MOST_VISCOSITY: f32 = 0.5;
 
-#[derive(Clone, Copy, Default)]
+/// The part of a contact's push that counts as load.
+#[inline(always)]
+pub(super) fn excess_push<D: Dim>(contact: &Contact<D>) -> f32 {
+    max(contact.accumulated - LIGHT_PUSH * contact.thickness, 0.0)
+}
+
+#[derive(Clone, Copy)]
 struct Load<D: Dim> {
     /// The sum of its shares of pushes.
     total: f32,
@@ -46,6 +52,11 @@ struct Load<D: Dim> {
     motion: D::Vector,
     travel: f32,
     radius: f32,
+}
+
+impl<D: Dim> Load<D> {
+    const NONE: Self =
+        Self { total: 0.0, largest_share: 0.0, mobility: 1.0, motion: D::Vector::ZERO, travel: 0.0, radius: 0.0 };
 }
 
 /// What four contacts need besides in the rounds, if any of their bodies is loaded.
@@ -62,20 +73,22 @@ pub(super) struct Loaded<D: Dim> {
 
 #[derive(Default)]
 pub(super) struct Loads<D: Dim> {
-    /// By solver body. Empty if nothing is loaded.
+    /// By solver body. It is `NONE` for all but the bodies of loaded contacts.
     loads: Vec<Load<D>>,
+    bodies: Bits,
 }
 
 impl<D: Dim> Loads<D> {
     pub fn clear(&mut self) {
-        self.loads.clear();
+        self.bodies.iter().for_each(|body| self.loads[body as usize] = Load::NONE);
+        self.bodies.clear();
     }
 
     pub fn is_empty(&self) -> bool {
-        self.loads.is_empty()
+        self.bodies.is_empty()
     }
 
-    /// Weighs the pushes that the contacts start with. A body that is made heavier by the crowd must press no harder for
+    /// Weighs the pushes that some contacts start with. A body that is made heavier by the crowd must press no harder for
     /// that, so its shift starts by taking back some of its move.
     #[inline(never)]
     pub fn weigh(
@@ -83,19 +96,25 @@ impl<D: Dim> Loads<D> {
         scene: &Scene<D>,
         broad_phase: &BroadPhase<D>,
         contacts: &[Contact<D>],
+        loaded: &[u32],
         shifts: &mut [D::Vector],
     ) {
-        self.loads.resize(shifts.len(), Load { mobility: 1.0, ..Load::default() });
-        for contact in contacts {
-            // Whether a contact is loaded is a coin toss, so there is no branch: one that is not adds zero.
-            let excess = max(contact.accumulated - LIGHT_PUSH * contact.thickness, 0.0);
+        self.loads.resize(shifts.len(), Load::NONE);
+        let loaded = || loaded.iter().map(|&index| &contacts[index as usize]);
+        for contact in loaded() {
+            // One whose island has been released adds zero.
+            let excess = excess_push(contact);
             for (body, share) in contact.bodies.into_iter().zip([contact.share, 1.0 - contact.share]) {
                 let (load, share) = (&mut self.loads[body as usize], share * f32::from(excess > 0.0));
                 (load.total, load.largest_share) = (load.total + excess * share, max(load.largest_share, share));
             }
         }
-        let bodies = self.loads.iter_mut().zip(&broad_phase.listed.proxies).zip(shifts);
-        for ((load, proxy), shift) in bodies.filter(|((load, _), _)| load.total > 0.0) {
+        self.bodies.insert_all(shifts.len(), loaded().flat_map(|contact| contact.bodies));
+        for body in self.bodies.iter().map(|body| body as usize) {
+            let (load, proxy) = (&mut self.loads[body], &broad_phase.listed.proxies[body]);
+            if load.total == 0.0 {
+                continue;
+            }
             let motion = &scene.motions[proxy.tag.body as usize];
             let thicknesses = load.total / (2.0 * motion.min_extent);
             let ratio = load.largest_share / max(1.0 - load.largest_share, 1.0 / IMMOVABLE);
@@ -103,19 +122,19 @@ impl<D: Dim> Loads<D> {
             let scaling = max(min(thicknesses / BEARABLE_LOAD, MOST_SCALING), by_neighbour);
             (load.motion, load.radius) = (motion.slid * broad_phase.dt, proxy.radius);
             (load.travel, load.mobility) = (load.motion.length(), 1.0 / scaling);
-            *shift -= load.motion * (1.0 - by_neighbour / scaling);
+            shifts[body] -= load.motion * (1.0 - by_neighbour / scaling);
         }
     }
 
     /// Scales the shares and the pushes of four contacts, unless none of their bodies is loaded.
     #[inline(always)]
     pub fn scale(&self, contacts: &[&Contact<D>; 4], share: &mut f32x4, accumulated: &mut f32x4) -> Option<Loaded<D>> {
+        if !contacts.iter().any(|contact| contact.bodies.iter().any(|&body| self.bodies.contains(body))) {
+            return None;
+        }
         let load = |lane: usize, side: usize| &self.loads[contacts[lane].bodies[side] as usize];
         let (a, b) =
             ([load(0, 0), load(1, 0), load(2, 0), load(3, 0)], [load(0, 1), load(1, 1), load(2, 1), load(3, 1)]);
-        if a.iter().chain(&b).all(|load| load.total == 0.0) {
-            return None;
-        }
         let (of_a, of_b, thickness) = (*share, f32x4::ONE - *share, lanes(contacts, |contact| contact.thickness));
         let weight = of_a * lanes(&a, |load| load.mobility);
         // Exactly 1 if neither body is loaded.

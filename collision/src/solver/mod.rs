@@ -26,12 +26,12 @@ use batch::Round;
 use blocks::Blocks;
 use concave::ConcavePairs;
 use deep::Coincident;
-use loads::{LIGHT_PUSH, Loads};
+use loads::Loads;
 use narrow_phase::NarrowPhase;
 pub(crate) use narrow_phase::shares_by_mass;
 use shock::Shock;
 use walls::Walls;
-use warm_start::WarmStart;
+use warm_start::Islands;
 
 use crate::base::threads::Shared;
 use crate::base::{Bits, Dim, Vector, VectorOps, Wide, clamped, limits, slowed};
@@ -59,7 +59,7 @@ pub(crate) struct Solver<D: Dim> {
     shifts: Vec<D::Vector>,
     least_change: f32,
     coincident: Coincident,
-    warm_start: WarmStart,
+    islands: Islands,
     loads: Loads<D>,
     blocks: Blocks<D>,
     concave: ConcavePairs<D>,
@@ -122,7 +122,7 @@ impl<D: Dim> Solver<D> {
     }
 
     /// The walls that held a solver body back.
-    pub fn wall_contacts(&self, solver_body: u32) -> impl Iterator<Item = WallContact<D>> {
+    pub fn wall_contacts(&self, solver_body: u32) -> impl Iterator<Item = &WallContact<D>> {
         self.walls.contacts(solver_body)
     }
 
@@ -145,13 +145,16 @@ impl<D: Dim> Solver<D> {
 
     /// Readies the contacts for the rounds, and applies the pushes that they start with.
     fn prepare(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>) {
-        let contacts = &mut self.narrow_phase.contacts[..];
-        if self.narrow_phase.any_deep {
+        let NarrowPhase { contacts, any_deep, recalled, .. } = &mut self.narrow_phase;
+        if *any_deep {
             deep::keep_sides(scene, broad_phase, contacts);
             self.coincident.spread(scene, broad_phase, contacts);
         }
-        if self.warm_start.recall(contacts, &scene.contacts.pairs.live, broad_phase) >= LIGHT_PUSH {
-            self.loads.weigh(scene, broad_phase, contacts, &mut self.shifts);
+        if recalled.any_idle {
+            self.islands.release_idle(contacts, broad_phase);
+        }
+        if !recalled.loaded.is_empty() {
+            self.loads.weigh(scene, broad_phase, contacts, &recalled.loaded, &mut self.shifts);
         }
         self.blocks.begin(&broad_phase.listed.proxies, &self.loads, contacts, &mut self.shifts);
     }
@@ -191,14 +194,19 @@ impl<D: Dim> Solver<D> {
     /// Adds wall constraints for the bodies that have been pushed for the first time.
     fn find_walls(&mut self, mover: &mut Mover<D>, broad_phase: &BroadPhase<D>) {
         let Solver { unpushed, pushed, walls, near_walls, shifts, .. } = self;
-        let (mut stay, mut go) = (0, 0);
-        pushed.resize(unpushed.capacity(), 0);
-        for index in 0..unpushed.len() {
-            let (solver_body, is_pushed) = (unpushed[index], !shifts[unpushed[index] as usize].is_zero());
-            (unpushed[stay], pushed[go]) = (solver_body, solver_body);
-            (stay, go) = (stay + usize::from(!is_pushed), go + usize::from(is_pushed));
+        // After the first round, there are seldom any.
+        if unpushed.iter().all(|&solver_body| shifts[solver_body as usize].is_zero()) {
+            return;
         }
-        unpushed.truncate(stay);
+        let mut go = 0;
+        pushed.resize(unpushed.capacity(), 0);
+        let (all, pushed, shifts) = (&mut unpushed[..], &mut pushed[..], &shifts[..]);
+        for index in 0..all.len() {
+            let (solver_body, is_pushed) = (all[index], !shifts[all[index] as usize].is_zero());
+            (all[index - go], pushed[go]) = (solver_body, solver_body);
+            go += usize::from(is_pushed);
+        }
+        unpushed.truncate(unpushed.len() - go);
         for group in pushed[..go].chunks(32) {
             mover.prefetch(group.iter().map(|&solver_body| broad_phase.listed.proxies[solver_body as usize].tag.body));
             for &solver_body in group {

@@ -3,11 +3,12 @@
 use wide::f32x4;
 
 use super::contacts::{Contact, ContactFlags, DEEP};
+use super::warm_start::Recalled;
 use crate::base::threads::{Lists, Shared};
 use crate::base::tolerance::touches;
 use crate::base::{Dim, Vector, Wide, inlined, lanes};
 use crate::broad_phase::{AwakeProxy, BroadPhase, Pair};
-use crate::contacts::PairKey;
+use crate::contacts::{PairKey, PairRecord};
 use crate::geometry::{FourRounded, Separation, ones};
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
@@ -29,11 +30,15 @@ pub(super) struct NarrowPhase<D: Dim> {
     pub others: Vec<Pair>,
     distant: Vec<Distant>,
     pub any_deep: bool,
+    pub recalled: Recalled,
 }
 
 impl<D: Dim> Lists for NarrowPhase<D> {
     fn join(&mut self, later: &mut Self) {
-        self.contacts.append(&mut later.contacts);
+        let first = self.contacts.len() as u32;
+        self.recalled.loaded.extend(later.recalled.loaded.drain(..).map(|contact| first + contact));
+        self.recalled.any_idle |= std::mem::take(&mut later.recalled.any_idle);
+        self.contacts.join(&mut later.contacts);
         self.others.append(&mut later.others);
         self.distant.append(&mut later.distant);
         self.any_deep |= std::mem::take(&mut later.any_deep);
@@ -46,9 +51,12 @@ impl<D: Dim> NarrowPhase<D> {
         self.contacts.clear();
         self.others.clear();
         self.distant.clear();
-        self.any_deep = false;
+        self.recalled.loaded.clear();
+        (self.any_deep, self.recalled.any_idle) = (false, false);
         shared.run(broad_phase.pairs.len(), self, |stretch, lists| {
-            lists.add(scene, broad_phase, &broad_phase.pairs[stretch]);
+            let (pairs, last) = (&broad_phase.pairs[stretch], &scene.contacts.pairs.live);
+            let first = pairs.first().map_or(u32::MAX, |&pair| broad_phase.proxies(pair)[0].collider);
+            lists.add(scene, broad_phase, pairs, &last[last.partition_point(|record| record.key.0[0] < first)..]);
         });
     }
 
@@ -62,14 +70,19 @@ impl<D: Dim> NarrowPhase<D> {
             }
             is_distant
         });
-        self.add(scene, broad_phase, &broad_phase.pairs);
+        self.add(scene, broad_phase, &broad_phase.pairs, &[]);
     }
 
+    /// Each contact is warm-started from the records in `last` while it is still in the cache.
     #[inline(never)]
-    fn add(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair]) {
+    fn add(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair], mut last: &[PairRecord<D>]) {
+        // Room for all, so that a steady step allocates nothing as loads come and go.
+        self.recalled.loaded.reserve(last.len().min(pairs.len()));
         for pairs in pairs.chunks(64) {
+            let first = self.contacts.len();
             broad_phase.prefetch(scene, pairs);
             pairs.chunks(4).for_each(|pairs| self.add_four(scene, broad_phase, pairs));
+            last = self.recalled.add(&mut self.contacts, first, last);
         }
     }
 

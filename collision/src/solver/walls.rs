@@ -1,5 +1,7 @@
 //! Wall constraints: planes that a pushed body cannot cross. They are found when the body is first pushed.
 
+use std::hint::select_unpredictable;
+
 use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::broad_phase::BroadPhase;
 use crate::mover::{Mover, WallContact, WallPlane};
@@ -19,6 +21,11 @@ impl<D: Dim> WallConstraint<D> {
     fn touches(&self, shifts: &[D::Vector]) -> bool {
         self.plane.gap - shifts[self.body as usize].dot(self.plane.contact.normal) <= self.tolerance
     }
+}
+
+/// A body's constraints, from its last.
+fn chain<D: Dim>(constraints: &[WallConstraint<D>], last: u32) -> impl Iterator<Item = &WallConstraint<D>> {
+    std::iter::successors(constraints.get(last as usize), |wall| constraints.get(wall.previous as usize))
 }
 
 #[derive(Default)]
@@ -46,28 +53,27 @@ impl<D: Dim> Walls<D> {
     }
 
     fn of(&self, body: u32) -> impl Iterator<Item = &WallConstraint<D>> {
-        let last = self.constraints.get(self.latest[body as usize] as usize);
-        std::iter::successors(last, |wall| self.constraints.get(wall.previous as usize))
+        chain(&self.constraints, self.latest[body as usize])
     }
 
     /// The walls that held a body back.
-    pub fn contacts(&self, body: u32) -> impl Iterator<Item = WallContact<D>> {
-        self.of(body).filter(|wall| wall.accumulated > 0.0).map(|wall| wall.plane.contact)
+    pub fn contacts(&self, body: u32) -> impl Iterator<Item = &WallContact<D>> {
+        self.of(body).filter(|wall| wall.accumulated > 0.0).map(|wall| &wall.plane.contact)
     }
 
     /// Adds a plane for each wall within a solver body's margin.
     pub fn add(&mut self, mover: &mut Mover<D>, broad_phase: &BroadPhase<D>, body: u32) {
-        let mut planes = std::mem::take(&mut self.planes);
+        let (Self { constraints, latest, planes }, listed) = (self, &broad_phase.listed);
+        let latest = &mut latest[body as usize];
         planes.clear();
-        planes.extend(self.of(body).map(|wall| wall.plane));
-        let (known, listed) = (planes.len(), &broad_phase.listed);
-        mover.wall_planes(listed.proxies[body as usize].tag.body, listed.margins[body as usize], &mut planes);
-        let tolerance = mover.scene.settings.tolerance_in(&listed.boxes[body as usize]);
-        for &plane in &planes[known..] {
-            let previous = std::mem::replace(&mut self.latest[body as usize], self.constraints.len() as u32);
-            self.constraints.push(WallConstraint { body, previous, accumulated: 0.0, tolerance, plane });
+        planes.extend(chain(constraints, *latest).map(|wall| wall.plane));
+        let known = planes.len();
+        mover.wall_planes(listed.proxies[body as usize].tag.body, listed.margins[body as usize], planes);
+        for plane in &planes[known..] {
+            let tolerance = mover.scene.settings.tolerance_in(&listed.boxes[body as usize]);
+            let previous = std::mem::replace(latest, constraints.len() as u32);
+            constraints.push(WallConstraint { body, previous, accumulated: 0.0, tolerance, plane: *plane });
         }
-        self.planes = planes;
     }
 
     /// One round over the constraints from `first` on. Says whether it changed anything.
@@ -79,10 +85,12 @@ impl<D: Dim> Walls<D> {
             let shift = &mut shifts[*body as usize];
             let overlap = shift.dot(contact.normal) - *gap;
             let change = max(overlap, -*accumulated);
-            if change.abs() > least_change {
-                *shift -= contact.normal * change;
-                (*accumulated, contact.depth, has_changed) = (*accumulated + change, max(contact.depth, overlap), true);
-            }
+            // Whether it changes anything is a coin toss, so there is no branch.
+            let changes = change.abs() > least_change;
+            let [change, overlap] = [change, overlap].map(|length| select_unpredictable(changes, length, 0.0));
+            *shift -= contact.normal * change;
+            (*accumulated, contact.depth) = (*accumulated + change, max(overlap, contact.depth));
+            has_changed |= changes;
         }
         has_changed
     }

@@ -3,9 +3,11 @@
 //! A few rounds carry a load only a few bodies deep, so a packed crowd stands on what earlier steps found.
 
 use super::contacts::{Contact, ContactFlags};
-use crate::base::{Dim, max, min};
+use super::loads::excess_push;
+use crate::base::{Dim, min};
 use crate::broad_phase::BroadPhase;
 use crate::contacts::{Key, PairRecord};
+use crate::geometry::ones;
 use crate::store::ColliderFlags;
 
 /// The part of a push that is carried over. At 1, errors would never fade.
@@ -13,41 +15,57 @@ const CARRIED: f32 = 0.985;
 /// The most that is carried over, in thicknesses, so that no snapshot can bring in a number that overflows.
 const MOST_CARRIED: f32 = 1e4;
 
+/// What the contacts' starting pushes call for.
 #[derive(Default)]
-pub(super) struct WarmStart {
-    /// The forest of a union-find. Each solver body is at its index plus one; zero is the island of all that are driven.
-    islands: Vec<u32>,
+pub(super) struct Recalled {
+    /// The contacts that start with more than a light push.
+    pub loaded: Vec<u32>,
+    /// Whether any that starts with a push has a body that is not trying to move.
+    pub any_idle: bool,
 }
 
-impl WarmStart {
-    /// Gives each contact its starting push. Both lists are in order. Returns the largest push, in thicknesses.
-    pub fn recall<D: Dim>(
+impl Recalled {
+    /// Gives up to 64 contacts, from `first` on, their starting pushes. Both lists are in order. Returns the records that
+    /// are left for later contacts.
+    #[inline(never)]
+    pub fn add<'a, D: Dim>(
         &mut self,
         contacts: &mut [Contact<D>],
-        last: &[PairRecord<D>],
-        broad_phase: &BroadPhase<D>,
-    ) -> f32 {
-        let (mut place, mut largest, mut all) = (0, 0.0, ContactFlags::all());
-        for before in last.iter().filter(|before| before.push > 0.0) {
+        first: usize,
+        mut last: &'a [PairRecord<D>],
+    ) -> &'a [PairRecord<D>] {
+        let (contacts, mut place, mut loaded, mut all) = (&mut contacts[first..], 0, 0, ContactFlags::all());
+        while let [before, later @ ..] = last {
             let rank = before.key.rank();
             while contacts.get(place).is_some_and(|contact| contact.key.rank() < rank) {
                 place += 1;
             }
             let Some(contact) = contacts.get_mut(place) else { break };
-            if contact.key.rank() == rank && contact.is(ContactFlags::UNDISTURBED) {
-                contact.accumulated = min(CARRIED * before.push, MOST_CARRIED * contact.thickness);
-                (contact.flags, all) = (contact.flags | ContactFlags::WARM_STARTED, all & contact.flags);
-                largest = max(contact.accumulated / contact.thickness, largest);
+            if contact.key.rank() == rank {
+                if before.push > 0.0 && contact.is(ContactFlags::UNDISTURBED) {
+                    contact.accumulated = min(CARRIED * before.push, MOST_CARRIED * contact.thickness);
+                    (contact.flags, all) = (contact.flags | ContactFlags::WARM_STARTED, all & contact.flags);
+                    loaded |= u64::from(excess_push(contact) > 0.0) << place;
+                }
+                place += 1;
             }
+            last = later;
         }
-        if !all.contains(ContactFlags::DRIVEN) {
-            self.release_idle_islands(contacts, broad_phase);
-        }
-        largest
+        self.loaded.extend(ones(loaded).map(|place| (first + place) as u32));
+        self.any_idle |= !all.contains(ContactFlags::DRIVEN);
+        last
     }
+}
 
+#[derive(Default)]
+pub(super) struct Islands {
+    /// The forest of a union-find. Each solver body is at its index plus one; zero is the island of all that are driven.
+    islands: Vec<u32>,
+}
+
+impl Islands {
     /// A carried push would make an island spring apart once nothing presses it together.
-    fn release_idle_islands<D: Dim>(&mut self, contacts: &mut [Contact<D>], broad_phase: &BroadPhase<D>) {
+    pub fn release_idle<D: Dim>(&mut self, contacts: &mut [Contact<D>], broad_phase: &BroadPhase<D>) {
         let proxies = &broad_phase.listed.proxies;
         let is_driven = |body: u32| proxies[body as usize].tag.flags.contains(ColliderFlags::DRIVEN);
         self.islands.clear();

@@ -34,6 +34,15 @@ impl<D: Dim> Level<D> {
         x + self.counts[0] * (y + self.counts[1] * z)
     }
 
+    #[inline(always)]
+    fn set_row(&mut self, mut first: usize, mut length: usize) {
+        while length > 0 {
+            let in_word = length.min(64 - first % 64);
+            self.cells[first / 64] |= u64::MAX >> (64 - in_word) << (first % 64);
+            (first, length) = (first + in_word, length - in_word);
+        }
+    }
+
     fn is_nearly_full(&self) -> bool {
         let set: usize = self.cells.iter().map(|word| word.count_ones() as usize).sum();
         10 * set > 9 * self.counts.iter().product::<usize>()
@@ -50,9 +59,9 @@ impl<D: Dim> Level<D> {
         for (bounds, _) in boxes {
             let (low, high) = (level.cell(bounds.min - D::Vector::splat(width)), level.cell(bounds.max));
             budget = budget.checked_sub((0..3).map(|i| high[i] - low[i] + 1).product())?;
-            for (y, z) in (low[2]..=high[2]).flat_map(|z| (low[1]..=high[1]).map(move |y| (y, z))) {
-                for index in level.index([low[0], y, z])..=level.index([high[0], y, z]) {
-                    level.cells[index / 64] |= 1 << (index % 64);
+            for z in low[2]..high[2] + 1 {
+                for y in low[1]..high[1] + 1 {
+                    level.set_row(level.index([low[0], y, z]), high[0] - low[0] + 1);
                 }
             }
         }

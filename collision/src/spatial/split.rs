@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use wide::f32x4;
+use wide::{f32x4, i32x4};
 
 use crate::base::{Aabb, Dim, Vector, VectorOps};
 
@@ -10,6 +10,8 @@ use crate::base::{Aabb, Dim, Vector, VectorOps};
 pub(super) type Leaves<'a, D> = &'a mut [(Aabb<D>, u32)];
 
 const BINS: usize = 8;
+/// Up to this many leaves, sorting them all is quicker than selecting.
+const FEW: usize = 16;
 
 /// The bounds of twice each centre.
 fn spread<D: Dim>(leaves: &[(Aabb<D>, u32)]) -> Aabb<D> {
@@ -20,12 +22,36 @@ fn spread<D: Dim>(leaves: &[(Aabb<D>, u32)]) -> Aabb<D> {
 #[inline(never)]
 pub(super) fn at_count<D: Dim>(leaves: Leaves<D>, count: usize) -> (Leaves<D>, Leaves<D>) {
     if count < leaves.len() {
-        let axis = spread(leaves).size().largest_axis();
+        let spread = spread(leaves);
+        let axis = spread.size().largest_axis();
         let center = |bounds: &Aabb<D>| bounds.min[axis] + bounds.max[axis];
-        // No centre is NaN, so the slower total order of floats is not needed.
-        leaves.select_nth_unstable_by(count, |a, b| center(&a.0).partial_cmp(&center(&b.0)).unwrap_or(Ordering::Equal));
+        if leaves.len() <= FEW {
+            rank_sort(leaves, |bounds| center(bounds) - spread.min[axis]);
+        } else {
+            // No centre is NaN, so the slower total order of floats is not needed.
+            leaves.select_nth_unstable_by(count, |a, b| {
+                center(&a.0).partial_cmp(&center(&b.0)).unwrap_or(Ordering::Equal)
+            });
+        }
     }
     leaves.split_at_mut(count.min(leaves.len()))
+}
+
+/// Sorts a few leaves, with no branches, by counting the lower ones. A key's last bits give way to its index.
+#[inline(always)]
+fn rank_sort<D: Dim>(leaves: Leaves<D>, key: impl Fn(&Aabb<D>) -> f32) {
+    let (mut keys, mut unsorted, mut ranks) = ([0; FEW], [leaves[0]; FEW], [i32x4::ZERO; FEW / 4]);
+    for (index, leaf) in leaves.iter().enumerate() {
+        (keys[index], unsorted[index]) = (key(&leaf.0).to_bits() as i32 & -(FEW as i32) | index as i32, *leaf);
+    }
+    for &lower in &keys[..leaves.len()] {
+        for (ranks, &keys) in ranks.iter_mut().zip(keys.as_chunks::<4>().0) {
+            *ranks -= i32x4::splat(lower).simd_lt(i32x4::from_array(keys));
+        }
+    }
+    for index in 0..leaves.len() {
+        leaves[ranks[index / 4].as_array()[index % 4] as usize] = unsorted[index];
+    }
 }
 
 /// Half the perimeter or surface, which the chance that a line meets the box follows.

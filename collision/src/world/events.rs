@@ -42,7 +42,7 @@ impl<D: Dim> World<D> {
     pub fn events_in(&self, phases: impl Into<Phases>) -> impl Iterator<Item = Event<D>> {
         let phases = phases.into();
         self.scene.contacts.iterated.count_up_to(phases.contains(Phase::Enter).into());
-        let batches = self.scene.order(phases).chunks(BATCH).inspect(|batch| self.scene.prefetch_sides(batch));
+        let batches = self.scene.order(phases).chunks(BATCH).inspect(|batch| self.scene.prefetch_events(batch));
         batches.flatten().flat_map(move |entry| {
             let sides = (0..2 - u8::from(entry.is_cell)).map(|turn| usize::from(turn ^ entry.first_side));
             sides.filter_map(move |side| match self.scene.reading(entry, side, phases) {

@@ -1,7 +1,7 @@
 //! A body that is no character, with at most one thing in its way.
 
 use super::{FastMove, FastPath};
-use crate::base::{Dim, Vector, VectorOps, inlined, max, min};
+use crate::base::{Aabb, Dim, Vector, VectorOps, inlined, max, min};
 use crate::contacts::RecordFlags;
 use crate::geometry::{Convex, Core, Plane, Rounded, Separation, project};
 use crate::mover::cast::flush_with_face;
@@ -19,72 +19,70 @@ struct Wall<D: Dim> {
 
 impl<D: Dim> FastPath<'_, D> {
     /// `held` is the wall that held the body back in the solver, if one did.
-    #[inline(never)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn past_one_wall(
         &self,
         mover: &mut Mover<D>,
-        held: Option<WallContact<D>>,
+        held: Option<&WallContact<D>>,
         findings: &mut Findings<D>,
     ) -> Option<FastMove<D>> {
         // A slide may turn any way, but never lengthens the move.
-        let (wall, is_near) = self.only_wall(mover, self.delta.length() + 3.0 * self.tolerance.touch)?;
-        if held.is_some_and(|held| wall.is_none_or(|wall| wall.fixture.id != held.fixture.id)) {
+        let mut wall = None;
+        let is_near = self.find_only_wall(mover, self.delta.length() + 3.0 * self.tolerance.touch, &mut wall)?;
+        if held.is_some_and(|held| wall.as_ref().is_none_or(|wall| wall.fixture.id != held.fixture.id)) {
             return None;
         }
-        match wall {
+        match &wall {
             None => Some(FastMove { is_near, ..FastMove::freely(self.from + self.delta) }),
-            Some(wall) => self.slide_along(&wall, held, findings),
+            Some(wall) => self.slide_along(wall, held, findings),
         }
     }
 
-    /// The first plane of [`Mover::wall_planes`], if there can be no other.
+    /// Adds the first plane of [`Mover::wall_planes`], if there can be no other.
     #[inline(always)]
-    pub fn wall_plane(&self, mover: &mut Mover<D>, margin: f32) -> Option<Option<WallPlane<D>>> {
-        let range = min(margin, self.bounds.size().largest()) + self.tolerance.touch;
-        let Some(wall) = self.only_wall(mover, range)?.0 else { return Some(None) };
-        let found = self.separation(self.from, &wall);
-        let contact = WallContact::touching(self.collider, wall.fixture, found);
-        let plane = WallPlane { gap: max(found.gap, 0.0), contact: WallContact { depth: 0.0, ..contact } };
-        (found.gap > -self.tolerance.rest()).then_some((found.gap <= range).then_some(plane))
+    pub fn add_wall_plane(&self, mover: &mut Mover<D>, margin: f32, planes: &mut Vec<WallPlane<D>>) -> Option<()> {
+        let (range, mut wall) = (min(margin, self.bounds.size().largest()) + self.tolerance.touch, None);
+        self.find_only_wall(mover, range, &mut wall)?;
+        let Some(wall) = &wall else { return Some(()) };
+        let found = self.separation(self.from, wall);
+        (found.gap > -self.tolerance.rest()).then_some(())?;
+        if found.gap <= range {
+            let contact = WallContact::touching(self.collider, wall.fixture, found);
+            planes.push(WallPlane { gap: max(found.gap, 0.0), contact: WallContact { depth: 0.0, ..contact } });
+        }
+        Some(())
     }
 
-    /// The wall within a range, unless there is anything else. Also says whether a push could reach a sleeper.
-    #[inline(always)]
-    fn only_wall(&self, mover: &mut Mover<D>, range: f32) -> Option<(Option<Wall<D>>, bool)> {
+    /// Finds the wall within a range, or gives up if there is anything else. Says whether a push could reach a sleeper.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn find_only_wall(&self, mover: &mut Mover<D>, range: f32, wall: &mut Option<Wall<D>>) -> Option<bool> {
         let (scene, region) = (self.scene, self.bounds.moved(self.from).grown(range));
         if scene.meets_moving_wall(&region) {
             return None;
         }
         let reach = region.grown(scene.motions[self.proxy.body as usize].max_margin());
-        let (mut wall, mut is_alone, mut is_near) = (None, true, false);
-        let margin = 0.5 * self.bounds.size().largest();
-        let known = mover.lists.nearby.sleepers(scene, self.proxy.body, &reach, margin);
-        scene.sleepers_among(
-            known,
-            &reach,
-            &self.wanted(),
-            #[inline(always)]
-            |collider| {
-                let (proxy, bounds) = (&scene.proxies[collider as usize], scene.bounds_of(collider));
-                if scene.settings.masks.pair(self.filter(), (proxy.layer, proxy.mask)) && bounds.overlaps(&reach) {
-                    is_near = true;
-                    if bounds.overlaps(&region) {
-                        is_alone &=
-                            wall.is_none() & !proxy.flags.intersects(ColliderFlags::GENERAL | ColliderFlags::SWEPT);
-                        let core = proxy.core.moved(scene.motions[proxy.body as usize].position);
-                        let shape = Rounded { core, radius: proxy.radius };
-                        wall = Some(Wall { fixture: scene.fixture(collider), shape });
-                    }
+        let (mut is_alone, mut is_near) = (true, false);
+        for &collider in
+            mover.lists.nearby.all_sleepers(scene, self.proxy.body, &reach, 0.5 * self.bounds.size().largest())
+        {
+            let (proxy, bounds) = (&scene.proxies[collider as usize], scene.bounds_of(collider));
+            if proxy.static_tree != 0
+                && scene.settings.masks.pair(self.filter(), (proxy.layer, proxy.mask))
+                && bounds.overlaps(&reach)
+            {
+                is_near = true;
+                if bounds.overlaps(&region) {
+                    is_alone &= wall.is_none() & !proxy.flags.intersects(ColliderFlags::GENERAL | ColliderFlags::SWEPT);
+                    let core = proxy.core.moved(scene.motions[proxy.body as usize].position);
+                    let shape = Rounded { core, radius: proxy.radius };
+                    *wall = Some(Wall { fixture: scene.fixture(collider), shape });
                 }
-            },
-        );
+            }
+        }
         if !scene.terrains.is_empty() {
-            scene.parts_in(&region, &self.wanted(), &mut |fixture, placed| match (placed, wall) {
-                (PlacedShape::Convex(Convex { core: Core::Aligned(core), radius }), None) => {
-                    wall = Some(Wall { fixture, shape: Rounded { core, radius } });
-                }
-                _ => is_alone = false,
-            });
+            is_alone &= self.find_only_cell(&region, wall);
         }
         let blocks = |Wall { fixture, .. }: &Wall<D>| {
             fixture.solid
@@ -92,7 +90,20 @@ impl<D: Dim> FastPath<'_, D> {
                 && scene.settings.masks.moves(self.filter(), fixture.filter)
                 && !scene.ignores_fixture(self.collider, fixture.id)
         };
-        (is_alone && wall.as_ref().is_none_or(blocks)).then_some((wall, is_near))
+        (is_alone && wall.as_ref().is_none_or(blocks)).then_some(is_near)
+    }
+
+    /// Says whether the cells of a region leave it with at most one wall.
+    #[inline(always)]
+    fn find_only_cell(&self, region: &Aabb<D>, wall: &mut Option<Wall<D>>) -> bool {
+        let mut is_alone = true;
+        self.scene.parts_in(region, &self.wanted(), &mut |fixture, placed| match (placed, &wall) {
+            (PlacedShape::Convex(Convex { core: Core::Aligned(core), radius }), None) => {
+                *wall = Some(Wall { fixture, shape: Rounded { core, radius } });
+            }
+            _ => is_alone = false,
+        });
+        is_alone
     }
 
     #[inline(always)]
@@ -109,7 +120,7 @@ impl<D: Dim> FastPath<'_, D> {
     fn slide_along(
         &self,
         met: &Wall<D>,
-        mut held: Option<WallContact<D>>,
+        mut held: Option<&WallContact<D>>,
         findings: &mut Findings<D>,
     ) -> Option<FastMove<D>> {
         let (scene, from, delta, own) = (self.scene, self.from, self.delta, self.shape());
@@ -155,14 +166,22 @@ impl<D: Dim> FastPath<'_, D> {
             let (mut contact, is_sunk) =
                 (WallContact::touching(self.collider, *fixture, found), found.gap < -tolerance);
             let mut flags = RecordFlags::UNRESOLVED.when(is_sunk);
-            let is_flush = |normal: D::Vector| !is_sunk && own.gap_along(end, wall, normal) >= -tolerance;
-            if let Some((_, normal, depth)) = stop.take_if(|(_, normal, _)| is_flush(*normal)) {
-                (contact.normal, contact.depth, flags) = (normal, depth, RecordFlags::RESOLVED);
-            }
-            if let Some(held) = held.take_if(|held| is_flush(held.normal))
-                && (held.depth > contact.depth || flags.is_empty())
+            let is_flush = inlined(
+                #[inline(always)]
+                |normal: D::Vector| !is_sunk && own.gap_along(end, wall, normal) >= -tolerance,
+            );
+            if let Some((_, normal, depth)) = stop
+                && is_flush(normal)
             {
-                (contact.normal, contact.depth, flags) = (held.normal, held.depth, RecordFlags::RESOLVED);
+                (contact.normal, contact.depth, flags, stop) = (normal, depth, RecordFlags::RESOLVED, None);
+            }
+            if let Some(&WallContact { normal, depth, .. }) = held
+                && is_flush(normal)
+            {
+                held = None;
+                if depth > contact.depth || flags.is_empty() {
+                    (contact.normal, contact.depth, flags) = (normal, depth, RecordFlags::RESOLVED);
+                }
             }
             findings.add(scene, &contact, flags);
         }

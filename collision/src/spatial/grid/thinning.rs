@@ -31,7 +31,7 @@ impl<D: Dim> Thinning<D> {
         &mut self,
         grid: &Grid<D>,
         boxes: &[Aabb<D>],
-        aloof: impl Fn(usize) -> bool,
+        aloof: impl Fn(usize) -> bool + Sync,
         mut report: impl FnMut(u32, u32),
     ) {
         let places = || grid.levels.iter().flat_map(|level| level.boxes.clone().map(move |place| (level, place)));
