@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use super::slide::MAX_PLANES;
-use super::{Clearance, Log, Near, Obstacle, Part, WallContact, cast, nearby, search, soft};
+use super::{Clearance, Log, Near, Obstacle, Part, WallContact, cast, fast_paths, nearby, search, soft};
 use crate::base::Dim;
 use crate::geometry::Plane;
 use crate::scene::{FixtureId, Scene};
@@ -49,6 +49,7 @@ pub(super) struct Lists<D: Dim> {
     pub squeezed: Squeezed<D>,
     pub search: search::Search<D>,
     pub nearby: nearby::Nearby<D>,
+    pub walls: Vec<fast_paths::Wall<D>>,
 }
 
 /// The memory of a [`Mover`](super::Mover), kept from one to the next.

@@ -100,6 +100,14 @@ impl<D: Dim> Sweep<D> {
     }
 }
 
+/// All that a cast may hit. Along an axis that it does not move on, it passes whatever it only touches.
+#[inline(always)]
+pub(super) fn path_bounds<D: Dim>(own: &Aabb<D>, from: D::Vector, motion: D::Vector, tolerance: Tolerance) -> Aabb<D> {
+    let path = own.moved(from).swept(motion);
+    let margin = D::Vector::from_fn(|i| if motion[i] == 0.0 { -tolerance.rest() } else { tolerance.slop });
+    Aabb { min: path.min - margin, max: path.max + margin }
+}
+
 /// Lands a shape exactly on a box's face along an axis, unless it is already well inside.
 #[inline(always)]
 pub(crate) fn flush_with_face<D: Dim>(
@@ -216,12 +224,7 @@ impl<D: Dim> Mover<'_, D> {
         self.lists.candidates.clear();
         let slop = self.tolerance.slop;
         for (part_index, part) in self.parts.iter().enumerate() {
-            // Along an axis that it does not move on, it passes whatever it only touches.
-            let path = |from: D::Vector, motion: D::Vector| {
-                let path = part.bounds.moved(from).swept(motion);
-                let margin = D::Vector::from_fn(|i| if motion[i] == 0.0 { -0.5 * slop } else { slop });
-                Aabb::<D> { min: path.min - margin, max: path.max + margin }
-            };
+            let path = |from: D::Vector, motion: D::Vector| path_bounds(&part.bounds, from, motion, self.tolerance);
             let (any_moves, still) = (self.substep.moves, path(sweep.from, sweep.motion));
             let (clearances, tolerance) = (&self.lists.clearances[..], self.tolerance);
             let is_on_path = |obstacle: &Obstacle<D>| any_moves || obstacle.bounds.overlaps(&still);

@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::base::{Aabb, Bits, Dim, VectorOps};
+use crate::base::{Aabb, Bits, Dim, VectorOps, sort_by_key};
 use crate::scene::Scene;
 
 const MOST_ENTRIES: usize = 1 << 14;
@@ -29,6 +29,11 @@ pub(super) struct Nearby<D: Dim> {
     found: Vec<u32>,
 }
 
+#[inline(never)]
+fn sort_by_age<D: Dim>(scene: &Scene<D>, colliders: &mut [u32]) {
+    sort_by_key(colliders, |&collider| scene.creation_index(collider));
+}
+
 impl<D: Dim> Nearby<D> {
     #[inline(always)]
     fn place(&self, body: u32) -> usize {
@@ -41,7 +46,8 @@ impl<D: Dim> Nearby<D> {
         self.entries.get(self.place(body)).map_or(0, |entry| entry.region.min[0].to_bits() ^ entry.count)
     }
 
-    /// Colliders that include every sleeper in a region, unless there are many or this is no help. Some may have woken.
+    /// Colliders, oldest first, that include every sleeper in a region, unless there are many or this is no help. Some
+    /// may have woken.
     #[inline(always)]
     pub fn sleepers(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> Option<&[u32]> {
         let place = self.place(body);
@@ -72,6 +78,7 @@ impl<D: Dim> Nearby<D> {
         let meets = |layer, mask| scene.settings.masks.pair((own.layer, own.mask), (layer, mask));
         self.found.clear();
         scene.sleepers.each(region, &scene.proxies, meets, &mut |collider| self.found.push(collider));
+        sort_by_age(scene, &mut self.found);
         &self.found
     }
 
@@ -92,6 +99,7 @@ impl<D: Dim> Nearby<D> {
                 if entry.count as usize > COLLIDERS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
         }
+        sort_by_age(scene, entry.colliders.get_mut(..entry.count as usize).unwrap_or_default());
     }
 
     /// It remembers nothing until this is called, so that a single query does not pay for the memory.

@@ -4,9 +4,21 @@
 //! wholly behind the plane of a surface neither blocks nor gives a normal.
 
 use super::{Mover, Obstacle, Part};
-use crate::base::tolerance::ROUNDING;
-use crate::base::{Dim, Vector, VectorOps};
+use crate::base::tolerance::{ROUNDING, Tolerance};
+use crate::base::{Aabb, Dim, Vector, VectorOps};
 use crate::geometry::separation;
+
+/// Whether two boxes that meet along a normal overlap across it by too much for that side to be a buried one.
+#[inline(always)]
+pub(super) fn is_well_within_face<D: Dim>(
+    own: &Aabb<D>,
+    other: &Aabb<D>,
+    normal: D::Vector,
+    tolerance: Tolerance,
+) -> bool {
+    let gaps = (other.min - own.max).max(own.min - other.max);
+    D::Vector::all(|i| (normal[i] != 0.0) | (gaps[i] < -tolerance.margin()))
+}
 
 impl<D: Dim> Mover<'_, D> {
     /// Whether an obstacle lies wholly behind the plane that touches a part with this normal.
@@ -44,12 +56,10 @@ impl<D: Dim> Mover<'_, D> {
         normal: D::Vector,
     ) -> Option<(usize, D::Vector)> {
         let (touch, back) = (self.tolerance.touch, self.tolerance.margin());
-        if let (Some(own), Some(other)) = (part.convex.as_box(), met.convex.as_box()) {
-            let own = own.moved(position + met.motion * lag);
-            let gaps = (other.min - own.max).max(own.min - other.max);
-            if D::Vector::all(|i| (normal[i] != 0.0) | (gaps[i] < -back)) {
-                return None;
-            }
+        if let (Some(own), Some(other)) = (part.convex.as_box(), met.convex.as_box())
+            && is_well_within_face(&own.moved(position + met.motion * lag), other, normal, self.tolerance)
+        {
+            return None;
         }
         // A round shape has one normal at each point, so a face that it meets is no buried side.
         let is_face = || match met.convex.is_aligned() {

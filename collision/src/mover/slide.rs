@@ -11,7 +11,7 @@ use crate::geometry::{Plane, project};
 pub(super) const MAX_PLANES: usize = 8;
 const MAX_CASTS: usize = 32;
 /// Normals that differ by no more are one surface's, but for rounding.
-const SAME_NORMAL: f32 = 1e-4;
+pub(super) const SAME_NORMAL: f32 = 1e-4;
 
 /// Two walls that close on a shape squeeze it out only if that takes at most this many times their own motion: a
 /// wedge of about 7 degrees. In a narrower one it has no room, and is not fired out like a pip.

@@ -15,13 +15,14 @@ pub(crate) struct WallPlane<D: Dim> {
 impl<D: Dim> Mover<'_, D> {
     /// Adds a plane for each wall within `margin` of a body, nearest first, unless it lies behind one in the list.
     pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>) {
-        if planes.is_empty()
-            && self.scene.controller(body).is_none()
+        let known = planes.len();
+        if self.scene.controller(body).is_none()
             && let Some(fast) = FastPath::of(self.scene, body, D::Vector::ZERO)
-            && fast.add_wall_plane(self, margin, planes).is_some()
+            && fast.add_wall_planes(self, margin, planes).is_some()
         {
             return;
         }
+        planes.truncate(known);
         self.gather_wall_planes(body, margin, planes);
     }
 

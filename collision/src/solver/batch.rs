@@ -23,13 +23,6 @@ pub(super) struct Batch<D: Dim> {
     contacts: [u32; 4],
 }
 
-/// One side of a batch. With the bodies at hand, a scatter needs none of the bounds checks that the gather made.
-#[derive(Clone, Copy)]
-struct Four<D: Dim> {
-    bodies: [u32; 4],
-    shifts: Wide<D>,
-}
-
 /// What a round reads.
 pub(super) struct Round<'a, D: Dim> {
     pub scene: &'a Scene<D>,
@@ -49,6 +42,11 @@ pub(super) struct Tally {
 fn pick<D: Dim>(contacts: &[Contact<D>], indices: [u32; 4]) -> [&Contact<D>; 4] {
     let [a, b, c, d] = indices;
     [&contacts[a as usize], &contacts[b as usize], &contacts[c as usize], &contacts[d as usize]]
+}
+
+#[inline(always)]
+fn gather<D: Dim>([a, b]: [[u32; 4]; 2], shifts: &[D::Vector]) -> [Wide<D>; 2] {
+    [Wide::gather(shifts, a), Wide::gather(shifts, b)]
 }
 
 impl<D: Dim> Batch<D> {
@@ -88,21 +86,15 @@ impl<D: Dim> Batch<D> {
 
     /// Moves the second bodies by `apart` relative to the first.
     #[inline(always)]
-    fn push(&self, [first, second]: [Four<D>; 2], apart: Wide<D>, shifts: &mut [D::Vector]) {
+    fn push(&self, bodies: [[u32; 4]; 2], [a, b]: [Wide<D>; 2], apart: Wide<D>, shifts: &mut [D::Vector]) {
         let of_first = apart * self.share;
-        (first.shifts - of_first).scatter(shifts, first.bodies);
-        (second.shifts + (apart - of_first)).scatter(shifts, second.bodies);
-    }
-
-    #[inline(always)]
-    fn gather(&self, shifts: &[D::Vector]) -> [Four<D>; 2] {
-        let [a, b] = self.bodies;
-        [Four { bodies: a, shifts: Wide::gather(shifts, a) }, Four { bodies: b, shifts: Wide::gather(shifts, b) }]
+        (a - of_first).scatter(shifts, bodies[0]);
+        (b + (apart - of_first)).scatter(shifts, bodies[1]);
     }
 
     #[inline(always)]
     pub fn warm_start(&self, shifts: &mut [D::Vector]) {
-        self.push(self.gather(shifts), self.normal * self.accumulated, shifts);
+        self.push(self.bodies, gather(self.bodies, shifts), self.normal * self.accumulated, shifts);
     }
 
     /// Solves each contact once. Gives a mask of the lanes that changed anything.
@@ -115,15 +107,13 @@ impl<D: Dim> Batch<D> {
         shifts: &mut [D::Vector],
         tally: &mut Tally,
     ) -> f32x4 {
-        let mut sides = self.gather(shifts);
-        let mut relative = sides[1].shifts - sides[0].shifts;
-        let mut approach = self.normal.dot(relative);
+        // With a copy of the bodies, the scatter needs none of the bounds checks that the gather makes.
+        let bodies = self.bodies;
+        let [a, b] = gather(bodies, shifts);
+        let (relative, mut approach) = (b - a, self.normal.dot(b - a));
         let crossed = (self.gap + approach).simd_le(self.retest_at).to_bitmask();
         if crossed != 0 {
             self.retest(crossed, round, contacts, shifts, tally);
-            // Read again, so that nothing has to be saved from the registers for the sake of this rare call.
-            sides = self.gather(shifts);
-            relative = sides[1].shifts - sides[0].shifts;
             approach = self.normal.dot(relative);
         }
         let gap = self.gap + approach;
@@ -138,7 +128,7 @@ impl<D: Dim> Batch<D> {
             apart = apart - sliding * viscosity;
             changed |= viscosity.simd_gt(f32x4::ZERO);
         }
-        self.push(sides, apart, shifts);
+        self.push(bodies, [a, b], apart, shifts);
         changed
     }
 

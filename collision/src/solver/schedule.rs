@@ -46,11 +46,12 @@ impl<D: Dim> Schedule<D> {
         loads: &Loads<D>,
         mut pass_over: impl FnMut(u32),
     ) {
-        let mask = bodies.len().min(8 * members.len()).next_power_of_two() - 1;
+        let mask = (bodies.len().min(8 * members.len()).next_power_of_two() - 1) as u32 as usize;
         self.free_levels.clear();
         self.free_levels.resize(mask + 1, 0);
         self.waiting.resize(members.len(), [0; 2]);
-        let (free_levels, mut count, mut levels) = (&mut self.free_levels[..=mask], 0, 0);
+        let (free_levels, waiting) = (&mut self.free_levels[..mask + 1], &mut self.waiting[..]);
+        let (mut count, mut levels) = (0, 0);
         for index in members {
             let [a, b] = contacts[index as usize].bodies.map(|body| body.wrapping_sub(bodies.start) as usize);
             if a.max(b) >= bodies.len() {
@@ -59,7 +60,7 @@ impl<D: Dim> Schedule<D> {
             }
             let level = free_levels[a & mask].max(free_levels[b & mask]);
             (free_levels[a & mask], free_levels[b & mask]) = (level + 1, level + 1);
-            self.waiting[count] = [index, level];
+            waiting[count] = [index, level];
             (count, levels) = (count + 1, levels.max(level + 1));
         }
         self.waiting.truncate(count);

@@ -3,11 +3,11 @@
 use super::either;
 use crate::base::threads::{Lists, Shared};
 use crate::base::{Dim, Pose, VectorOps, clamped, limits, slowed, tidy, velocity_for, within_world};
-use crate::geometry::{Plane, project};
+use crate::geometry::project;
 use crate::mover::{Buffers, FastMove, FastPath, Findings, Move, Mover, Policy, Request, Squeezed};
 use crate::scene::Scene;
 use crate::solver::Solver;
-use crate::store::{BodyFlags, Motion};
+use crate::store::{BodyFlags, Controller, Motion};
 use crate::types::{CharacterState, Surface};
 
 /// How a body's own move began and went.
@@ -157,18 +157,19 @@ impl<D: Dim> Travellers<D> {
         let scene = mover.scene;
         let Motion { position: from, velocity, .. } = scene.motions[body as usize];
         let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.controller(body));
-        let FastMove { position, waypoint, blocked, ground, is_near, narrow_tests } = match controller {
-            None => fast.past_one_wall(mover, None, &mut self.findings)?,
-            Some(controller) => fast.over_level_floor(&controller.settings, &controller.state, &mut self.findings)?,
+        let FastMove { position, ground, is_near, narrow_tests } = match controller {
+            None => fast.among_walls(mover, std::iter::empty(), &mut self.findings)?,
+            Some(Controller { settings, state, .. }) => {
+                fast.over_level_floor(settings, state, &mut mover.log, &mut self.findings)?
+            }
         };
         if controller.is_some() {
             self.grounds.push((body, ground));
         }
-        let blocked = blocked.map(|normal| Plane::<D> { normal, limit: 0.0 });
-        let slid = tidy(project(velocity, blocked.as_slice()).unwrap_or_default());
+        let slid = tidy(project(velocity, &mover.log.blocked).unwrap_or_default());
         mover.narrow_tests = mover.narrow_tests.wrapping_add(narrow_tests);
         self.add_filter(fast.filter());
-        let waypoints = self.add_waypoints(mover, waypoint.as_slice());
+        let waypoints = self.add_waypoints(mover);
         self.departures.push(Departure { body, from, waypoints, is_near, is_buried: false });
         self.arrivals.push(Arrival { body, position, slid });
         Some(())
@@ -196,7 +197,7 @@ impl<D: Dim> Travellers<D> {
         let pose = target.filter(|_| outcome.pose.position == from.position + delta).unwrap_or(outcome.pose);
         let velocity = if target.is_some() { velocity_for(delta, dt) } else { motion.velocity };
         let slid = if outcome.buried { D::Vector::default() } else { mover.unblocked(velocity) };
-        let waypoints = self.add_waypoints(mover, &mover.log.waypoints);
+        let waypoints = self.add_waypoints(mover);
         if !scene.swept.is_empty() && motion.is_dynamic() && (target.is_some() || !outcome.carried.is_zero()) {
             self.wishes.push((body, delta, outcome.carried));
         }
@@ -226,14 +227,14 @@ impl<D: Dim> Travellers<D> {
         self.filters = either(self.filters, filter);
     }
 
-    /// Gives how many it kept.
+    /// Takes those of the last move, and gives how many it kept.
     #[inline(always)]
-    fn add_waypoints(&mut self, mover: &Mover<D>, waypoints: &[(f32, D::Vector)]) -> u32 {
+    fn add_waypoints(&mut self, mover: &Mover<D>) -> u32 {
         if mover.scene.swept.is_empty() {
             return 0;
         }
-        self.waypoints.extend_from_slice(waypoints);
-        waypoints.len() as u32
+        self.waypoints.extend_from_slice(&mover.log.waypoints);
+        mover.log.waypoints.len() as u32
     }
 
     /// Moves a body by the net push that the solver has found for it.
@@ -262,12 +263,9 @@ impl<D: Dim> Travellers<D> {
         solver_body: u32,
         body: u32,
     ) -> Option<D::Vector> {
-        let (scene, mut held) = (mover.scene, solver.wall_contacts(solver_body));
-        let (fast, first) = (FastPath::of(scene, body, solver.push(solver_body))?, held.next());
-        if held.next().is_some() || scene.motions[body as usize].flags.contains(BodyFlags::CHARACTER) {
-            return None;
-        }
-        let moved = fast.past_one_wall(mover, first, &mut self.findings)?;
+        let fast = FastPath::of(mover.scene, body, solver.push(solver_body));
+        let fast = fast.filter(|_| mover.scene.controller(body).is_none())?;
+        let moved = fast.among_walls(mover, solver.wall_contacts(solver_body), &mut self.findings)?;
         mover.narrow_tests = mover.narrow_tests.wrapping_add(moved.narrow_tests);
         Some(moved.position)
     }

@@ -105,6 +105,42 @@ both_dimensions!(
         }
     }
 
+    fn bodies_in_the_corners_of_a_room_of_boxes_move_and_report_alike_too<D: Space>() {
+        for mut rng in seeds(12) {
+            let (unit, origin) = (rng.pick(&[1.0, 16.0]), rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 500.0]));
+            let mut quick = World::<D>::default();
+            let mut add = |body: Body<D>, at: D::Vector, shape: Shape<D>| {
+                let body = body.at(origin + at * unit).scaled(D::Vector::splat(unit));
+                quick.insert(body.with(Collider::solid(shape))).unwrap()
+            };
+            // Each side is two flush boxes, so it has a seam.
+            for side in 0..4 * D::N {
+                let (out, along) = (D::Vector::axis(side / 4), D::Vector::axis((side / 4 + 1) % D::N));
+                let at = out * [3.0, -3.0][side % 2] + along * [2.0, -2.0][side / 2 % 2];
+                add(Body::fixed(), at, Shape::cuboid(D::Vector::splat(8.0) - out * 7.0 - along * 4.0));
+            }
+            let shapes = [Shape::ball(0.4), Shape::ball(0.6), Shape::capsule(0.3, 1.2), Shape::cuboid(D::Vector::ONE)];
+            add(Body::fixed(), D::Vector::splat(rng.pick(&[1.5, 2.0, 2.5])), rng.pick(&shapes));
+            let bodies: Vec<_> =
+                (0..10).map(|_| add(Body::dynamic(), rng.vector(-1.5, 1.0), rng.pick(&shapes))).collect();
+            let mut general = without_shortcuts(&mut quick, &bodies);
+            for step in 0..300 {
+                for &body in &bodies {
+                    if step == 0 || rng.chance(0.03) {
+                        let diagonal = D::Vector::from_fn(|_| rng.pick(&[-1.0, 0.0, 1.0]));
+                        let heading = if rng.chance(0.5) { diagonal } else { rng.direction() };
+                        let velocity = heading * rng.pick(&[0.05, 0.2, 0.7]) * unit;
+                        quick.set_velocity(body, velocity).unwrap();
+                        general.set_velocity(body, velocity).unwrap();
+                    }
+                }
+                quick.step(1.0).unwrap();
+                general.step(1.0).unwrap();
+                assert_alike(&quick, &general, &bodies, step);
+            }
+        }
+    }
+
     fn a_crowd_that_presses_its_members_on_walls_moves_and_reports_alike_too<D: Space>() {
         for mut rng in seeds(6) {
             let (unit, origin) = (rng.pick(&[1.0, 16.0]), rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 500.0]));

@@ -3,10 +3,10 @@
 use super::{FastMove, FastPath};
 use crate::base::{Aabb, Dim, Vector, VectorOps, max};
 use crate::contacts::RecordFlags;
-use crate::geometry::{Convex, Core, Rounded};
+use crate::geometry::{Convex, Core, Plane, Rounded};
 use crate::mover::character::lateral_gap;
 use crate::mover::move_shape::time_by_length;
-use crate::mover::{Findings, WallContact};
+use crate::mover::{Findings, Log, WallContact};
 use crate::scene::FixtureId;
 use crate::shape::PlacedShape;
 use crate::store::CharacterSettings;
@@ -30,6 +30,7 @@ impl<D: Dim> FastPath<'_, D> {
         &self,
         settings: &CharacterSettings<D>,
         state: &CharacterState<D>,
+        log: &mut Log<D>,
         findings: &mut Findings<D>,
     ) -> Option<FastMove<D>> {
         let (scene, from, up, axis) = (self.scene, self.from, settings.up, settings.axis?);
@@ -47,13 +48,15 @@ impl<D: Dim> FastPath<'_, D> {
         }
         let (level, first) = (level.unwrap_or_default(), findings.cells.len());
         let floor = self.find_floor(&region, (up, axis), (level, max(-rise, 0.0)), findings);
+        log.blocked.clear();
+        log.waypoints.clear();
         if floor.count == 0 && (rises || !state.grounded()) {
             let middle = if rises || rise < 0.0 { from + up * rise } else { from };
-            let mut waypoint = [(0.0, middle)];
             if !scene.swept.is_empty() {
-                time_by_length(from, &mut waypoint, middle + level);
+                log.waypoints.push((0.0, middle));
+                time_by_length(from, &mut log.waypoints, middle + level);
             }
-            return Some(FastMove { waypoint: Some(waypoint[0]), ..FastMove::freely(middle + level) });
+            return Some(FastMove { position: middle + level, ground: None, is_near: false, narrow_tests: 0 });
         }
         // A fall shorter than the tolerance may end before it has closed a gap of rounding.
         let is_level = !floor.is_uneven & !rises & (self.proxy.radius == 0.0) & !(-tolerance..0.0).contains(&rise);
@@ -62,11 +65,13 @@ impl<D: Dim> FastPath<'_, D> {
             return None;
         };
         findings.sort_cells_from(first);
+        log.waypoints.push((0.0, from));
+        if rise < 0.0 {
+            log.blocked.push(Plane { normal: -up, limit: 0.0 });
+        }
         let target = scene.target(ground);
         Some(FastMove {
             position: from + level,
-            waypoint: Some((0.0, from)),
-            blocked: (rise < 0.0).then_some(-up),
             ground: Some(Surface { target, normal: crate::base::tidy(up), velocity: D::Vector::ZERO }),
             is_near: true,
             narrow_tests: floor.count,

@@ -1,10 +1,13 @@
 //! Fast paths: the commonest moves among walls, worked out without gathering obstacles.
 //!
-//! Each gives just what [`move_shape`](super::Mover::move_shape) and its report would, or gives up and leaves no trace.
+//! Each gives just what [`move_shape`](super::Mover::move_shape) and its report would, or gives up and reports nothing.
 //! A test holds them to that, bit for bit.
 
 mod level_floor;
-mod one_wall;
+mod slide;
+mod walls;
+
+pub(super) use walls::Wall;
 
 use super::tolerance_for;
 use crate::base::tolerance::Tolerance;
@@ -25,24 +28,13 @@ pub(crate) struct FastPath<'w, D: Dim> {
     tolerance: Tolerance,
 }
 
-/// How a fast path ended.
+/// How a fast path ended. Its waypoints and the planes that blocked it are in the mover's log.
 pub(crate) struct FastMove<D: Dim> {
     pub position: D::Vector,
-    /// Where its path turned, and at what fraction of the move.
-    pub waypoint: Option<(f32, D::Vector)>,
-    /// The way in which its velocity was blocked.
-    pub blocked: Option<D::Vector>,
     pub ground: Option<Surface<D>>,
     /// Whether anything was within its reach.
     pub is_near: bool,
     pub narrow_tests: u32,
-}
-
-impl<D: Dim> FastMove<D> {
-    #[inline(always)]
-    fn freely(position: D::Vector) -> Self {
-        Self { position, waypoint: None, blocked: None, ground: None, is_near: false, narrow_tests: 0 }
-    }
 }
 
 impl<'w, D: Dim> FastPath<'w, D> {

@@ -1,0 +1,157 @@
+//! A body that is no character, among a few simple walls.
+
+use arrayvec::ArrayVec;
+
+use super::{FastMove, FastPath, Wall};
+use crate::base::tolerance::ROUNDING;
+use crate::base::{Dim, Vector, VectorOps, max};
+use crate::contacts::RecordFlags;
+use crate::geometry::{Impact, Plane, project};
+use crate::mover::cast::{flush_with_face, path_bounds};
+use crate::mover::slide::SAME_NORMAL;
+use crate::mover::{Findings, Log, Mover, WallContact};
+
+/// Where the slide met a wall.
+#[derive(Clone, Copy)]
+struct Hit<'a, D: Dim> {
+    wall: &'a Wall<D>,
+    at: D::Vector,
+    normal: D::Vector,
+    depth: f32,
+}
+
+/// One for each axis stops any motion.
+type Hits<'a, D> = ArrayVec<Hit<'a, D>, 3>;
+
+impl<D: Dim> FastPath<'_, D> {
+    /// `held` are the walls that held the body back in the solver.
+    #[inline(always)]
+    pub fn among_walls<'a>(
+        &self,
+        mover: &mut Mover<D>,
+        held: impl Iterator<Item = &'a WallContact<D>> + Clone,
+        findings: &mut Findings<D>,
+    ) -> Option<FastMove<D>> {
+        // A slide may turn any way, but never lengthens the move.
+        let is_near = self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
+        let (walls, mut hits, firsts) =
+            (&mover.lists.walls[..], Hits::new(), [findings.pairs.len(), findings.cells.len()]);
+        let position = self.slide(walls, &mut hits, &mut mover.log)?;
+        let Some(touches) = self.report(walls, position, &hits, held, findings) else {
+            findings.pairs.truncate(firsts[0]);
+            findings.cells.truncate(firsts[1]);
+            return None;
+        };
+        findings.sort_cells_from(firsts[1]);
+        let narrow_tests = touches + 2 * hits.len() as u32;
+        Some(FastMove { position, ground: None, is_near: is_near | !walls.is_empty(), narrow_tests })
+    }
+
+    /// Gives where it ends.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn slide<'a>(&self, walls: &'a [Wall<D>], hits: &mut Hits<'a, D>, log: &mut Log<D>) -> Option<D::Vector> {
+        let (mut at, mut motion, mut left) = (self.from, self.delta, 1.0);
+        let (rest, inner) = (self.tolerance.rest(), self.bounds.moved(at).grown(-0.5 * self.tolerance.rest()));
+        if walls.iter().any(|wall| wall.bounds.overlaps(&inner) && self.separation(at, wall).gap <= -rest) {
+            return None;
+        }
+        log.blocked.clear();
+        log.waypoints.clear();
+        while let Some((wall, Impact { flush, normal, .. })) = self.first_impact(walls, at, motion) {
+            let mut position = at + motion * flush;
+            let is_rounding = |earlier: &Hit<D>| {
+                (earlier.normal - normal).within(SAME_NORMAL)
+                    || self.gap_along(position, wall, earlier.normal) >= -self.tolerance.touch
+            };
+            self.check_seam(walls, wall, position, normal).filter(|()| !hits.iter().any(is_rounding))?;
+            if wall.shape.radius == 0.0 {
+                position = flush_with_face(position, normal, &self.bounds, &wall.bounds, self.tolerance);
+            }
+            let depth = max(motion.dot(normal) - (position - at).dot(normal), 0.0);
+            hits.try_push(Hit { wall, at: position, normal, depth }).ok()?;
+            (at, left) = (position, left * (1.0 - flush));
+            log.waypoints.push((1.0 - left, at));
+            log.blocked.push(Plane { normal, limit: 0.0 });
+            motion = project(self.delta * left, &log.blocked).unwrap_or_default();
+            if motion.max_abs() <= ROUNDING * self.delta.max_abs() {
+                motion = D::Vector::ZERO;
+            } else if motion.max_abs() > self.bounds.size().largest() {
+                return None;
+            }
+        }
+        Some(at + motion)
+    }
+
+    #[inline(always)]
+    fn first_impact<'a>(
+        &self,
+        walls: &'a [Wall<D>],
+        from: D::Vector,
+        motion: D::Vector,
+    ) -> Option<(&'a Wall<D>, Impact<D>)> {
+        let (path, mut first) = (path_bounds(&self.bounds, from, motion, self.tolerance), None::<(_, Impact<D>)>);
+        for wall in walls.iter().filter(|wall| wall.bounds.overlaps(&path) && !motion.is_zero()) {
+            if let Some(impact) = self.shape().impact(from, motion, &wall.shape, self.tolerance.slop)
+                && first.is_none_or(|(_, first)| impact.deep < first.deep)
+            {
+                first = Some((wall, impact));
+            }
+        }
+        first
+    }
+
+    /// Reports what it touches at the end, and what it met on the way. Gives the number of tests made.
+    #[inline(always)]
+    fn report<'a>(
+        &self,
+        walls: &[Wall<D>],
+        end: D::Vector,
+        hits: &Hits<D>,
+        held: impl Iterator<Item = &'a WallContact<D>> + Clone,
+        findings: &mut Findings<D>,
+    ) -> Option<u32> {
+        let (scene, touch) = (self.scene, self.tolerance.touch);
+        let (bounds, mut reported, mut tests) = (self.bounds.moved(end).grown(touch), 0u32, 0);
+        for wall in walls.iter().filter(|wall| wall.bounds.overlaps(&bounds)) {
+            let found = self.separation(end, wall);
+            tests += 1;
+            if found.gap > touch {
+                continue;
+            }
+            let (mut normal, mut depth, mut flags) = (found.normal, max(-found.gap, 0.0), RecordFlags::empty());
+            let met = hits.iter().map(|hit| (&hit.wall.fixture.id, hit.normal, hit.depth));
+            let met = met.chain(held.clone().map(|held| (&held.fixture.id, held.normal, held.depth)));
+            (found.gap >= -touch).then_some(())?;
+            for (number, (id, its_normal, its_depth)) in met.enumerate() {
+                if self.gap_along(end, wall, its_normal) >= -touch {
+                    reported |= u32::from(*id == wall.fixture.id).checked_shl(number as u32)?;
+                    if its_depth > depth || flags.is_empty() {
+                        (normal, depth, flags) = (its_normal, its_depth, RecordFlags::RESOLVED);
+                    }
+                }
+            }
+            if flags.is_empty() {
+                self.check_seam(walls, wall, end, normal)?;
+            }
+            let contact = WallContact { normal, depth, ..WallContact::touching(self.collider, wall.fixture, found) };
+            findings.add(scene, &contact, flags);
+        }
+        for &Hit { wall, at, normal, depth } in hits {
+            if reported & 1 == 0 {
+                let found = self.shape().separation(at, &wall.shape);
+                let contact =
+                    WallContact { normal, depth, ..WallContact::touching(self.collider, wall.fixture, found) };
+                findings.add(scene, &contact, RecordFlags::RESOLVED);
+            }
+            reported >>= 1;
+        }
+        for held in held {
+            if reported & 1 == 0 {
+                findings.add(scene, held, RecordFlags::RESOLVED);
+            }
+            reported >>= 1;
+        }
+        Some(tests)
+    }
+}

@@ -1,0 +1,134 @@
+//! The walls round a simple body, where they are few and as simple as it is.
+
+use super::FastPath;
+use crate::base::tolerance::ROUNDING;
+use crate::base::{Aabb, Dim, VectorOps, max, min};
+use crate::geometry::{Rounded, Separation, ones};
+use crate::mover::seams::is_well_within_face;
+use crate::mover::slide::MAX_PLANES;
+use crate::mover::{Mover, WallContact, WallPlane};
+use crate::scene::Fixture;
+use crate::shape::PlacedShape;
+use crate::store::ColliderFlags;
+
+const MOST_WALLS: usize = 32;
+
+/// A solid ball, upright capsule or unrotated box that stands still.
+#[derive(Clone, Copy)]
+pub(in crate::mover) struct Wall<D: Dim> {
+    pub fixture: Fixture<D>,
+    pub shape: Rounded<D>,
+    pub bounds: Aabb<D>,
+}
+
+impl<D: Dim> FastPath<'_, D> {
+    /// Lists the walls within a range in the mover's order, or gives up if there is anything else. Says whether a push
+    /// could reach a sleeper.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn find_walls(&self, mover: &mut Mover<D>, range: f32) -> Option<bool> {
+        let (scene, region) = (self.scene, self.bounds.moved(self.from).grown(range));
+        if scene.meets_moving_wall(&region) {
+            return None;
+        }
+        let reach = region.grown(scene.motions[self.proxy.body as usize].max_margin());
+        let (walls, margin, mut is_near) = (&mut mover.lists.walls, 0.5 * self.bounds.size().largest(), false);
+        walls.clear();
+        for &collider in mover.lists.nearby.all_sleepers(scene, self.proxy.body, &reach, margin) {
+            let (proxy, bounds) = (&scene.proxies[collider as usize], scene.bounds_of(collider));
+            let filter = (proxy.layer, proxy.mask);
+            if proxy.static_tree == 0 || !scene.settings.masks.pair(self.filter(), filter) || !bounds.overlaps(&reach) {
+                continue;
+            }
+            is_near = true;
+            if bounds.overlaps(&region) {
+                let unusual = ColliderFlags::GENERAL | ColliderFlags::SWEPT | ColliderFlags::ONE_WAY;
+                (!proxy.flags.intersects(unusual) && !scene.ignores(self.collider, collider)).then_some(())?;
+                let core = proxy.core.moved(scene.motions[proxy.body as usize].position);
+                self.add_wall(walls, scene.fixture(collider), Rounded { core, radius: proxy.radius })?;
+            }
+        }
+        if !scene.terrains.is_empty() {
+            self.find_cells(&region, walls)?;
+        }
+        Some(is_near)
+    }
+
+    #[inline(never)]
+    fn find_cells(&self, region: &Aabb<D>, walls: &mut Vec<Wall<D>>) -> Option<()> {
+        let mut found = Some(());
+        self.scene.parts_in(region, &self.wanted(), &mut |fixture, placed| {
+            let shape = if let PlacedShape::Convex(convex) = placed { convex.as_rounded() } else { None };
+            found = found.and(shape).and_then(|shape| self.add_wall(walls, fixture, shape));
+        });
+        found
+    }
+
+    #[inline(always)]
+    fn add_wall(&self, walls: &mut Vec<Wall<D>>, fixture: Fixture<D>, shape: Rounded<D>) -> Option<()> {
+        let blocks = fixture.solid & self.scene.settings.masks.moves(self.filter(), fixture.filter);
+        (blocks & fixture.one_way.is_none() & (walls.len() < MOST_WALLS))
+            .then(|| walls.push(Wall { fixture, shape, bounds: shape.core.grown(shape.radius) }))
+    }
+
+    /// Does the work of [`Mover::wall_planes`]. If it gives up, it may have added some.
+    #[inline(always)]
+    pub fn add_wall_planes(&self, mover: &mut Mover<D>, margin: f32, planes: &mut Vec<WallPlane<D>>) -> Option<()> {
+        let (from, touch, most) = (self.from, self.tolerance.touch, planes.len() + MAX_PLANES);
+        let range = min(margin, self.bounds.size().largest()) + touch;
+        self.find_walls(mover, range)?;
+        let walls = &mover.lists.walls[..];
+        let mut left = (1 << walls.len()) - 1;
+        while left != 0 && planes.len() < most {
+            let mut nearest: Option<(usize, Separation<D>)> = None;
+            for (index, wall) in ones(left).map(|index| (index, &walls[index])) {
+                let found = self.separation(from, wall);
+                (found.gap > -self.tolerance.rest()).then_some(())?;
+                let hides =
+                    |plane: &WallPlane<D>| self.gap_along(from, wall, plane.contact.normal) >= plane.gap - touch;
+                if found.gap > range || planes.iter().any(hides) {
+                    left ^= 1 << index;
+                } else if nearest.is_none_or(|(_, nearest)| found.gap < nearest.gap) {
+                    nearest = Some((index, found));
+                }
+            }
+            let Some((index, found)) = nearest else { break };
+            let gap = max(found.gap, 0.0);
+            self.check_seam(walls, &walls[index], from + found.normal * gap, found.normal)?;
+            let contact = WallContact::touching(self.collider, walls[index].fixture, found);
+            planes.push(WallPlane { gap, contact: WallContact { depth: 0.0, ..contact } });
+            left ^= 1 << index;
+        }
+        Some(())
+    }
+
+    /// Gives up if the mover would ask whether a neighbour buries this side of a wall.
+    #[inline(always)]
+    pub(super) fn check_seam(&self, walls: &[Wall<D>], wall: &Wall<D>, at: D::Vector, normal: D::Vector) -> Option<()> {
+        let is_face = || match self.proxy.radius > 0.0 {
+            true => normal.max_abs() >= 1.0 - ROUNDING,
+            false => {
+                wall.shape.radius == 0.0
+                    && is_well_within_face(&self.proxy.core.moved(at), &wall.shape.core, normal, self.tolerance)
+            }
+        };
+        (walls.len() == 1 || is_face()).then_some(())
+    }
+
+    #[inline(always)]
+    pub(super) fn shape(&self) -> Rounded<D> {
+        Rounded { core: self.proxy.core, radius: self.proxy.radius }
+    }
+
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn separation(&self, at: D::Vector, wall: &Wall<D>) -> Separation<D> {
+        self.shape().separation_or(at, &wall.shape, || self.scene.is_older(wall.fixture.id, self.collider))
+    }
+
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn gap_along(&self, at: D::Vector, wall: &Wall<D>, normal: D::Vector) -> f32 {
+        self.shape().gap_along(at, &wall.shape, normal)
+    }
+}
