@@ -23,11 +23,6 @@ impl Tag {
         Self { filter: (proxy.layer, proxy.mask), body: proxy.body, flags: proxy.flags }
     }
 
-    #[inline(always)]
-    fn is_like(&self, other: &Self) -> bool {
-        (self.filter == other.filter) & !(self.flags ^ other.flags).contains(ColliderFlags::DYNAMIC)
-    }
-
     /// Who sees whom in a pair of the two.
     #[inline(always)]
     pub fn sides(&self, other: &Self, masks: Masks) -> RecordFlags {
@@ -87,8 +82,10 @@ pub(crate) struct Proxies<D: Dim> {
     pub general: usize,
     /// Whether any body has several colliders.
     pub has_followers: bool,
-    /// Whether two proxies differ in what they can pair with.
+    /// Whether any has a layer or a mask of its own, and not those of all the awake colliders together.
     varied: bool,
+    /// How many are on dynamic bodies.
+    dynamic: usize,
     /// By body, for those with several colliders.
     solver_bodies: Vec<u32>,
 }
@@ -96,12 +93,8 @@ pub(crate) struct Proxies<D: Dim> {
 impl<D: Dim> Lists for Proxies<D> {
     fn join(&mut self, later: &mut Self) {
         let first = self.proxies.len();
-        let differs = self
-            .proxies
-            .first()
-            .zip(later.proxies.first())
-            .is_some_and(|(ours, theirs)| !ours.tag.is_like(&theirs.tag));
-        self.varied |= differs | std::mem::take(&mut later.varied);
+        self.varied |= std::mem::take(&mut later.varied);
+        self.dynamic += std::mem::take(&mut later.dynamic);
         self.has_followers |= std::mem::take(&mut later.has_followers);
         self.general += std::mem::take(&mut later.general);
         self.near_walls.extend(later.near_walls.drain(..).map(|proxy| proxy + first as u32));
@@ -139,7 +132,7 @@ impl<D: Dim> Scene<D> {
         for index in slots.start.div_ceil(64)..slots.end.div_ceil(64) {
             for collider in Bits::slots_of(index, walls.word(index) | movers.word(index)) {
                 let proxy = &self.proxies[collider as usize];
-                if masks.pair((proxy.layer, proxy.mask), filters) {
+                if (proxy.layer, proxy.mask) == filters || masks.pair((proxy.layer, proxy.mask), filters) {
                     visit(collider, proxy);
                 }
             }
@@ -160,7 +153,7 @@ impl<D: Dim> Proxies<D> {
         self.near_walls.clear();
         self.boxes.clear();
         self.margins.clear();
-        (self.has_followers, self.varied, self.general) = Default::default();
+        (self.has_followers, self.varied, self.dynamic, self.general) = Default::default();
         let slots = scene.awake_slots(filters);
         shared.run(slots.len(), self, |stretch, lists| {
             let stretch = slots.start + stretch.start..slots.start + stretch.end;
@@ -168,7 +161,10 @@ impl<D: Dim> Proxies<D> {
                 stretch,
                 filters,
                 #[inline(always)]
-                |collider, proxy| lists.add(scene, collider, proxy, wall_flags, dt),
+                |collider, proxy| {
+                    lists.varied |= (proxy.layer, proxy.mask) != filters;
+                    lists.add(scene, collider, proxy, wall_flags, dt);
+                },
             );
         });
         if self.has_followers {
@@ -184,7 +180,7 @@ impl<D: Dim> Proxies<D> {
         tag.flags
             .set(ColliderFlags::UNDISTURBED, scene.teleported.is_empty() || !scene.teleported.contains(proxy.body));
         self.has_followers |= motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
-        self.varied |= self.proxies.first().is_some_and(|first| !first.tag.is_like(&tag));
+        self.dynamic += usize::from(proxy.is(ColliderFlags::DYNAMIC));
         let (core, radius, margin) = (proxy.core.moved(motion.position), proxy.radius, motion.margin(dt));
         self.boxes.push(core.grown(radius + margin + scene.settings.tolerance_in(&core.grown(radius))));
         self.margins.push(margin);
@@ -215,7 +211,8 @@ impl<D: Dim> Proxies<D> {
             }
             votes += if commonest == proxy.tag.filter { 1 } else { -1 };
         }
+        let are_alike = !self.varied && [0, self.proxies.len()].contains(&self.dynamic);
         let sociable = masks.pair(commonest, commonest);
-        ((!sociable).then_some(commonest), sociable && !self.varied && !self.has_followers)
+        ((!sociable).then_some(commonest), sociable && are_alike && !self.has_followers)
     }
 }

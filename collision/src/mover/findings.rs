@@ -29,7 +29,7 @@ impl<D: Dim> Findings<D> {
     /// Sorts one body's cell contacts. Bodies are mostly visited in order, so the whole list usually ends sorted.
     #[inline(always)]
     pub fn sort_cells_from(&mut self, first: usize) {
-        if !self.cells[first..].is_sorted_by_key(|record| record.key.rank()) {
+        if self.cells.len() > first + 1 && !self.cells[first..].is_sorted_by_key(|record| record.key.rank()) {
             crate::contacts::sort(&mut self.cells[first..]);
         }
     }

@@ -50,6 +50,21 @@ impl<D: Dim> Nearby<D> {
     /// may have woken.
     #[inline(always)]
     pub fn sleepers(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> Option<&[u32]> {
+        self.update(scene, body, region, margin).map(|(place, count)| &self.entries[place].colliders[..count])
+    }
+
+    /// The same for a body of one collider, with a search where that is no help. It may leave out those never met.
+    #[inline(always)]
+    pub fn all_sleepers(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> &[u32] {
+        match self.update(scene, body, region, margin) {
+            Some((place, count)) => &self.entries[place].colliders[..count],
+            None => self.search(scene, body, region),
+        }
+    }
+
+    /// Gives the place and the count of the body's entry, if that can answer for a region.
+    #[inline(always)]
+    fn update(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> Option<(usize, usize)> {
         let place = self.place(body);
         let is_current = (self.edition == scene.free_spaces.edition) & self.current.contains(place as u32);
         if !(is_current & self.entries.get(place)?.region.contains(region)) {
@@ -59,17 +74,7 @@ impl<D: Dim> Nearby<D> {
             }
             self.look(scene, place, region.grown(margin));
         }
-        let entry = &self.entries[place];
-        entry.colliders.get(..entry.count as usize)
-    }
-
-    /// The same for a body of one collider, with a search where that is no help. It may leave out those never met.
-    #[inline(always)]
-    pub fn all_sleepers(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> &[u32] {
-        match self.sleepers(scene, body, region, margin).map(<[u32]>::len) {
-            Some(count) => &self.entries[self.place(body)].colliders[..count],
-            None => self.search(scene, body, region),
-        }
+        Some((place, self.entries[place].count as usize)).filter(|&(_, count)| count <= COLLIDERS)
     }
 
     #[inline(never)]

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use wide::u8x16;
+
 use crate::base::KindId;
 
 pub(crate) const CHUNK_CELLS: usize = 4096;
@@ -92,11 +94,12 @@ impl Chunk {
     /// Whether any of a row of cells can be met.
     #[inline(always)]
     pub fn any_matters(&self, first: usize, length: usize, unloaded_blocks: bool) -> bool {
-        // Eight at a time. The bytes of a cell with no kind are 0 and 1.
-        if let (Store::Narrow(values), 1..=8, false) = (&self.store, length, unloaded_blocks)
-            && let Some(eight) = values.get(first..).and_then(<[u8]>::first_chunk)
+        // Sixteen at a time. The bytes of a cell with no kind are 0 and 1.
+        if let (Store::Narrow(values), 1..=16, false) = (&self.store, length, unloaded_blocks)
+            && let Some(&sixteen) = values.get(first..).and_then(<[u8]>::first_chunk)
         {
-            return (u64::from_le_bytes(*eight) & 0xfefe_fefe_fefe_fefe) << (64 - 8 * length) != 0;
+            let have_no_kind = (u8x16::from_array(sixteen) & u8x16::splat(0xfe)).simd_eq(u8x16::ZERO).to_bitmask();
+            return (!have_no_kind).trailing_zeros() < length as u32;
         }
         (first..first + length).any(|index| self.get(index).matters(unloaded_blocks))
     }

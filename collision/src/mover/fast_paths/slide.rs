@@ -34,8 +34,13 @@ impl<D: Dim> FastPath<'_, D> {
     ) -> Option<FastMove<D>> {
         // A slide may turn any way, but never lengthens the move.
         let is_near = self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
-        let (walls, mut hits, firsts) =
-            (&mover.lists.walls[..], Hits::new(), [findings.pairs.len(), findings.cells.len()]);
+        mover.log.blocked.clear();
+        mover.log.waypoints.clear();
+        let (walls, mut hits) = (&mover.lists.walls[..], Hits::new());
+        if walls.is_empty() && held.clone().next().is_none() {
+            return Some(FastMove { position: self.from + self.delta, ground: None, is_near, narrow_tests: 0 });
+        }
+        let firsts = [findings.pairs.len(), findings.cells.len()];
         let position = self.slide(walls, &mut hits, &mut mover.log)?;
         let Some(touches) = self.report(walls, position, &hits, held, findings) else {
             findings.pairs.truncate(firsts[0]);
@@ -44,7 +49,7 @@ impl<D: Dim> FastPath<'_, D> {
         };
         findings.sort_cells_from(firsts[1]);
         let narrow_tests = touches + 2 * hits.len() as u32;
-        Some(FastMove { position, ground: None, is_near: is_near | !walls.is_empty(), narrow_tests })
+        Some(FastMove { position, ground: None, is_near: true, narrow_tests })
     }
 
     /// Gives where it ends.
@@ -53,11 +58,9 @@ impl<D: Dim> FastPath<'_, D> {
     fn slide<'a>(&self, walls: &'a [Wall<D>], hits: &mut Hits<'a, D>, log: &mut Log<D>) -> Option<D::Vector> {
         let (mut at, mut motion, mut left) = (self.from, self.delta, 1.0);
         let (rest, inner) = (self.tolerance.rest(), self.bounds.moved(at).grown(-0.5 * self.tolerance.rest()));
-        if walls.iter().any(|wall| wall.bounds.overlaps(&inner) && self.separation(at, wall).gap <= -rest) {
-            return None;
+        for wall in walls.iter().filter(|wall| wall.bounds.overlaps(&inner)) {
+            (self.separation(at, wall).gap > -rest).then_some(())?;
         }
-        log.blocked.clear();
-        log.waypoints.clear();
         while let Some((wall, Impact { flush, normal, .. })) = self.first_impact(walls, at, motion) {
             let mut position = at + motion * flush;
             let is_rounding = |earlier: &Hit<D>| {

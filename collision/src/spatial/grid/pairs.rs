@@ -4,12 +4,16 @@ use std::ops::{ControlFlow, Range};
 
 use super::{Grid, Level};
 use crate::base::{Dim, inlined};
+use crate::geometry::ones;
 
-/// Up to four pairs: a box with those of `lanes` from `first` on.
+const BATCH: usize = 128;
+
+/// Up to four pairs: a box with those of `lanes` from `first` on, but for any from `end` on.
 #[derive(Clone, Copy, Default)]
 struct Found {
     of: u32,
     first: u32,
+    end: u32,
     lanes: u32,
 }
 
@@ -68,46 +72,45 @@ impl<D: Dim> Grid<D> {
         let rows_ahead = [row, layer.wrapping_sub(row), layer, layer + row];
         let rows_ahead = &rows_ahead[..if D::N == 2 { 1 } else { 4 }];
         let farthest = rows_ahead[rows_ahead.len() - 1] + 2;
-        let (sorted, mut batch, mut filled) = (self.sorted(), [Found::default(); 128], 0);
-        for place in places {
-            let region = sorted.get(place);
+        let (sorted, mut batch, mut filled) = (self.sorted(), [Found::default(); BATCH], 0);
+        let starts = &self.starts[level.table..];
+        for (of, &cell) in (places.start as u32..).zip(self.sorted_cells.get(places).unwrap_or_default()) {
+            let (region, cell) = (sorted.get(of as usize), cell - level.table as u32);
             // Whether boxes overlap is a coin toss, so every result is written and only the count depends on it.
             let mut test = inlined(
                 #[inline(always)]
-                |run: Range<usize>| {
-                    let mut first = run.start;
+                |start: u32, end: u32| {
+                    let mut first = start;
                     loop {
-                        let lanes = sorted.overlapping(&region, first, run.end);
-                        batch[filled % 128] = Found { of: place as u32, first: first as u32, lanes };
+                        let lanes = sorted.overlapping(&region, first as usize);
+                        batch[filled % BATCH] = Found { of, first, end, lanes };
                         filled += usize::from(lanes != 0);
-                        if filled == batch.len() {
+                        if filled == BATCH {
                             self.report_batch(&batch, report)?;
                             filled = 0;
                         }
                         first += 4;
-                        if first >= run.end || first - run.start >= longest_run {
+                        if first >= end || (first - start) as usize >= longest_run {
                             return ControlFlow::Continue(());
                         }
                     }
                 },
             );
-            if level.wrap == 0 {
-                test(place + 1..level.boxes.end)?;
+            if cell + farthest < level.wrap {
+                test(of + 1, starts[cell as usize + 2])?;
+                for &row in rows_ahead {
+                    test(starts[(cell + row - 1) as usize], starts[(cell + row - 1) as usize + 3])?;
+                }
                 continue;
             }
-            let cell = self.sorted_cells[place] - level.table as u32;
-            if cell + farthest < level.wrap {
-                let starts = &self.starts[level.table + cell as usize..];
-                test(place + 1..starts[2] as usize)?;
-                for &row in rows_ahead {
-                    test(starts[row as usize - 1] as usize..starts[row as usize + 2] as usize)?;
-                }
+            if level.wrap == 0 {
+                test(of + 1, level.boxes.end as u32)?;
                 continue;
             }
             let (own, wrapped) = self.runs(level, cell, 2);
             let ahead = rows_ahead.iter().map(|row| self.runs(level, (cell + row - 1) & level.wrap, 3));
-            for run in [(place + 1..own.end, wrapped)].into_iter().chain(ahead).flat_map(<[_; 2]>::from) {
-                test(run)?;
+            for run in [(of as usize + 1..own.end, wrapped)].into_iter().chain(ahead).flat_map(<[_; 2]>::from) {
+                test(run.start as u32, run.end as u32)?;
             }
         }
         self.report_batch(&batch[..filled], report)
@@ -115,10 +118,10 @@ impl<D: Dim> Grid<D> {
 
     #[inline(never)]
     fn report_batch(&self, batch: &[Found], report: &mut impl FnMut(u32, u32) -> ControlFlow<()>) -> ControlFlow<()> {
-        for &Found { of, first, mut lanes } in batch {
-            while lanes != 0 {
-                report(self.given[of as usize], self.given[(first + lanes.trailing_zeros()) as usize])?;
-                lanes &= lanes - 1;
+        for &Found { of, first, end, lanes } in batch {
+            for other in ones(lanes.into()).map(|lane| first as usize + lane).take_while(|&other| other < end as usize)
+            {
+                report(self.given[of as usize], self.given[other])?;
             }
         }
         ControlFlow::Continue(())

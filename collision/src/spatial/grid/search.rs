@@ -21,17 +21,22 @@ impl<D: Dim> Sorted<'_, D> {
         Aabb { min: D::Vector::from_fn(|i| self.min[i][place]), max: D::Vector::from_fn(|i| self.max[i][place]) }
     }
 
-    /// Which of the four boxes from `first` on, and before `end`, overlap the region.
+    /// Which of the four boxes from `first` on overlap the region.
     #[inline(always)]
-    pub fn overlapping(&self, region: &Aabb<D>, first: usize, end: usize) -> u32 {
+    pub fn overlapping(&self, region: &Aabb<D>, first: usize) -> u32 {
         let four = |values: &[f32]| f32x4::from_array(values[first..first + 4].try_into().unwrap_or_default());
         let mut all = !f32x4::ZERO;
         for i in 0..D::N {
             all &= four(self.min[i]).simd_le(f32x4::splat(region.max[i]))
                 & four(self.max[i]).simd_ge(f32x4::splat(region.min[i]));
         }
-        static FIRST_LANES: [u8; 5] = [0, 1, 3, 7, 15];
-        all.to_bitmask() & u32::from(FIRST_LANES[(end - first).min(4)])
+        all.to_bitmask()
+    }
+
+    /// The same for those before `end`.
+    #[inline(always)]
+    pub fn overlapping_before(&self, region: &Aabb<D>, first: usize, end: usize) -> u32 {
+        self.overlapping(region, first) & !(u32::MAX << (end - first).min(4))
     }
 }
 
@@ -97,7 +102,7 @@ impl<D: Dim> Grid<D> {
             |run: Range<usize>, row: Option<[i64; 2]>, most: usize| {
                 let (mut first, mut allowance) = (run.start, longest_run);
                 loop {
-                    let lanes = sorted.overlapping(region, first, run.end);
+                    let lanes = sorted.overlapping_before(region, first, run.end);
                     if lanes != 0 {
                         take(first, lanes, row, &mut allowance)?;
                     }

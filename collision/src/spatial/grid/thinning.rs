@@ -99,7 +99,7 @@ impl<D: Dim> Grid<D> {
         if !level.aloof {
             let window = place.saturating_sub(WINDOW).max(level.boxes.start)..level.boxes.end.min(place + WINDOW);
             let mut totals = window.clone().step_by(4).scan(0, |total, first| {
-                *total += sorted.overlapping(&region, first, window.end).count_ones() as usize;
+                *total += sorted.overlapping_before(&region, first, window.end).count_ones() as usize;
                 Some(*total)
             });
             if totals.any(|total| total > allowance) {

@@ -16,7 +16,12 @@ use crate::terrain::Value;
 impl<D: Dim> Step<D> {
     pub(in crate::step) fn cross(&mut self, scene: &Scene<D>) {
         self.among_walls(scene, |step, mover| {
-            scene.swept.iter().for_each(|collider| step.cross_scenery(mover, collider))
+            for collider in scene.swept.iter() {
+                let body = scene.proxies[collider as usize].body;
+                if step.broad_phase.wall_flags.near_walls.contains(body) || scene.motions[body as usize].yields() {
+                    step.cross_scenery(mover, collider);
+                }
+            }
         });
         if !self.sweeps.impacts.knocked.is_empty() {
             self.sweeps.pairs.sort_unstable();
@@ -37,13 +42,10 @@ impl<D: Dim> Step<D> {
     }
 
     /// Reports the cells and sleeping colliders that a swept collider passed through.
+    #[inline(never)]
     fn cross_scenery(&mut self, mover: &mut Mover<D>, collider: u32) {
         let scene = mover.scene;
         let proxy = &scene.proxies[collider as usize];
-        if !self.broad_phase.wall_flags.near_walls.contains(proxy.body) && !scene.motions[proxy.body as usize].yields()
-        {
-            return;
-        }
         let mut path = self.paths.path(scene, mover.moves, collider);
         let (points, filter) = (path.points.clone(), (proxy.layer, proxy.mask));
         let is_stopped = proxy.is(ColliderFlags::SOLID | ColliderFlags::DYNAMIC) || scene.stopping.contains(collider);
