@@ -29,8 +29,13 @@ impl<D: Dim> RayHit<D> {
 impl<D: Dim> Ray<D> {
     #[inline(always)]
     pub fn checked(from: D::Vector, direction: D::Vector) -> Result<Self> {
-        let from = check::point("a ray's start", from)?;
-        Ok(Self { from, direction: check::direction("a ray's direction", direction)? })
+        // Vectors that came back inside a `Result` would pass through memory in pieces, and stall on being read.
+        let unit = direction.unit();
+        check::point("a ray's start", from)?;
+        if unit.is_none() {
+            check::direction("a ray's direction", direction)?;
+        }
+        Ok(Self { from, direction: unit.unwrap_or_default() })
     }
 
     #[inline(always)]

@@ -144,7 +144,8 @@ impl<'w, D: Dim> Mover<'w, D> {
 }
 
 /// Adds the parts of a fixture that may overlap a region.
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn add_obstacles<'w, D: Dim>(
     obstacles: &mut Vec<Obstacle<'w, D>>,
     region: &Aabb<D>,

@@ -93,9 +93,9 @@ impl<D: Dim> Scene<D> {
 
     /// Brings into the cache what naming some colliders will read.
     #[inline(always)]
-    pub fn prefetch_sides(&self, colliders: impl Iterator<Item = u32>) {
+    pub fn prefetch_sides<const N: usize>(&self, colliders: impl Iterator<Item = [u32; N]>) {
         if self.colliders.len() > FITS_IN_CACHE {
-            prefetch(colliders.map(|collider| self.side(collider).digest()));
+            prefetch(colliders.map(|few| few.into_iter().fold(0, |all, collider| all ^ self.side(collider).digest())));
         }
     }
 

@@ -122,7 +122,7 @@ impl<D: Dim> Solver<D> {
     }
 
     /// The walls that held a solver body back.
-    pub fn wall_contacts(&self, solver_body: u32) -> impl Iterator<Item = &WallContact<D>> + Clone {
+    pub fn wall_contacts(&self, solver_body: u32) -> impl Iterator<Item = &WallContact<D>> {
         self.walls.contacts(solver_body)
     }
 

@@ -24,7 +24,7 @@ impl<D: Dim> WallConstraint<D> {
 }
 
 /// A body's constraints, from its last.
-fn chain<D: Dim>(constraints: &[WallConstraint<D>], last: u32) -> impl Iterator<Item = &WallConstraint<D>> + Clone {
+fn chain<D: Dim>(constraints: &[WallConstraint<D>], last: u32) -> impl Iterator<Item = &WallConstraint<D>> {
     std::iter::successors(constraints.get(last as usize), |wall| constraints.get(wall.previous as usize))
 }
 
@@ -52,12 +52,12 @@ impl<D: Dim> Walls<D> {
         self.constraints[first..].iter().map(|wall| wall.body)
     }
 
-    fn of(&self, body: u32) -> impl Iterator<Item = &WallConstraint<D>> + Clone {
+    fn of(&self, body: u32) -> impl Iterator<Item = &WallConstraint<D>> {
         chain(&self.constraints, self.latest[body as usize])
     }
 
     /// The walls that held a body back.
-    pub fn contacts(&self, body: u32) -> impl Iterator<Item = &WallContact<D>> + Clone {
+    pub fn contacts(&self, body: u32) -> impl Iterator<Item = &WallContact<D>> {
         self.of(body).filter(|wall| wall.accumulated > 0.0).map(|wall| &wall.plane.contact)
     }
 

@@ -1,5 +1,7 @@
 //! Moving bodies among walls while the world is only read, so that threads can share them.
 
+use arrayvec::ArrayVec;
+
 use super::either;
 use crate::base::threads::{Lists, Shared};
 use crate::base::{Dim, Pose, VectorOps, clamped, limits, slowed, tidy, velocity_for, within_world};
@@ -158,7 +160,7 @@ impl<D: Dim> Travellers<D> {
         let Motion { position: from, velocity, .. } = scene.motions[body as usize];
         let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.controller(body));
         let FastMove { position, ground, is_near, narrow_tests } = match controller {
-            None => fast.among_walls(mover, std::iter::empty(), &mut self.findings)?,
+            None => fast.among_walls(mover, &[], &mut self.findings)?,
             Some(Controller { settings, state, .. }) => {
                 fast.over_level_floor(settings, state, &mut mover.log, &mut self.findings)?
             }
@@ -265,7 +267,9 @@ impl<D: Dim> Travellers<D> {
     ) -> Option<D::Vector> {
         let fast = FastPath::of(mover.scene, body, solver.push(solver_body));
         let fast = fast.filter(|_| mover.scene.controller(body).is_none())?;
-        let moved = fast.among_walls(mover, solver.wall_contacts(solver_body), &mut self.findings)?;
+        let mut held = ArrayVec::<_, 8>::new();
+        solver.wall_contacts(solver_body).try_for_each(|contact| held.try_push(contact)).ok()?;
+        let moved = fast.among_walls(mover, &held, &mut self.findings)?;
         mover.narrow_tests = mover.narrow_tests.wrapping_add(moved.narrow_tests);
         Some(moved.position)
     }

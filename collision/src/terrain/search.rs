@@ -53,7 +53,8 @@ impl<D: Dim> Terrain<D> {
     }
 
     /// The cells that a region covers.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn span(&self, region: &Aabb<D>) -> Span {
         let side = inlined(
             #[inline(always)]
@@ -202,7 +203,8 @@ impl<D: Dim> Terrain<D> {
         Aabb { min: self.point_in(cell, profile.bounds.min), max: self.point_in(cell, profile.bounds.max) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn placed(&self, cell: Coords, value: Value, index: usize, profile: &Profile<D>) -> PlacedShape<'_, D> {
         match value.kind().filter(|_| !profile.is_box) {
             None => PlacedShape::Convex(Convex::sharp(Core::Aligned(self.bounds_of(cell, profile)))),

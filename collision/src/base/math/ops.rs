@@ -55,15 +55,12 @@ pub(crate) trait VectorOps: Vector {
     /// The direction, however long or short it is.
     #[inline]
     fn unit(self) -> Option<Self> {
-        let squared = self.dot(self);
-        if (1e-20..1e20).contains(&squared) {
-            return Some(self / squared.sqrt());
+        let mut scaled = self;
+        if !(1e-20..1e20).contains(&self.dot(self)) {
+            (self.max_abs() > 0.0 && self.within(f32::MAX)).then_some(())?;
+            scaled = self / self.max_abs();
         }
-        let magnitude = self.max_abs();
-        (magnitude > 0.0 && self.within(f32::MAX)).then(|| {
-            let scaled = self / magnitude;
-            scaled / scaled.length()
-        })
+        Some(scaled / scaled.length())
     }
 
     /// What is left without the part along a unit vector.

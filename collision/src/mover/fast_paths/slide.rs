@@ -24,12 +24,13 @@ struct Hit<'a, D: Dim> {
 type Hits<'a, D> = ArrayVec<Hit<'a, D>, 3>;
 
 impl<D: Dim> FastPath<'_, D> {
-    /// `held` are the walls that held the body back in the solver.
-    #[inline(always)]
-    pub fn among_walls<'a>(
+    /// `held` are the walls, no more than a few, that held the body back in the solver.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn among_walls(
         &self,
         mover: &mut Mover<D>,
-        held: impl Iterator<Item = &'a WallContact<D>> + Clone,
+        held: &[&WallContact<D>],
         findings: &mut Findings<D>,
     ) -> Option<FastMove<D>> {
         // A slide may turn any way, but never lengthens the move.
@@ -37,7 +38,7 @@ impl<D: Dim> FastPath<'_, D> {
         mover.log.blocked.clear();
         mover.log.waypoints.clear();
         let (walls, mut hits) = (&mover.lists.walls[..], Hits::new());
-        if walls.is_empty() && held.clone().next().is_none() {
+        if walls.is_empty() && held.is_empty() {
             return Some(FastMove { position: self.from + self.delta, ground: None, is_near, narrow_tests: 0 });
         }
         let firsts = [findings.pairs.len(), findings.cells.len()];
@@ -53,8 +54,7 @@ impl<D: Dim> FastPath<'_, D> {
     }
 
     /// Gives where it ends.
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn slide<'a>(&self, walls: &'a [Wall<D>], hits: &mut Hits<'a, D>, log: &mut Log<D>) -> Option<D::Vector> {
         let (mut at, mut motion, mut left) = (self.from, self.delta, 1.0);
         let (rest, inner) = (self.tolerance.rest(), self.bounds.moved(at).grown(-0.5 * self.tolerance.rest()));
@@ -106,12 +106,12 @@ impl<D: Dim> FastPath<'_, D> {
 
     /// Reports what it touches at the end, and what it met on the way. Gives the number of tests made.
     #[inline(always)]
-    fn report<'a>(
+    fn report(
         &self,
         walls: &[Wall<D>],
         end: D::Vector,
         hits: &Hits<D>,
-        held: impl Iterator<Item = &'a WallContact<D>> + Clone,
+        held: &[&WallContact<D>],
         findings: &mut Findings<D>,
     ) -> Option<u32> {
         let (scene, touch) = (self.scene, self.tolerance.touch);
@@ -124,11 +124,11 @@ impl<D: Dim> FastPath<'_, D> {
             }
             let (mut normal, mut depth, mut flags) = (found.normal, max(-found.gap, 0.0), RecordFlags::empty());
             let met = hits.iter().map(|hit| (&hit.wall.fixture.id, hit.normal, hit.depth));
-            let met = met.chain(held.clone().map(|held| (&held.fixture.id, held.normal, held.depth)));
+            let met = met.chain(held.iter().map(|held| (&held.fixture.id, held.normal, held.depth)));
             (found.gap >= -touch).then_some(())?;
             for (number, (id, its_normal, its_depth)) in met.enumerate() {
                 if self.gap_along(end, wall, its_normal) >= -touch {
-                    reported |= u32::from(*id == wall.fixture.id).checked_shl(number as u32)?;
+                    reported |= u32::from(*id == wall.fixture.id) << number;
                     if its_depth > depth || flags.is_empty() {
                         (normal, depth, flags) = (its_normal, its_depth, RecordFlags::RESOLVED);
                     }
