@@ -89,6 +89,9 @@ impl<D: Dim> Mover<'_, D> {
     /// For a collider that walls do not stop.
     pub fn report_collider(&mut self, collider: u32, pose: Pose<D>, findings: &mut Findings<D>) {
         let (scene, proxy) = (self.scene, &self.scene.proxies[collider as usize]);
+        if scene.flies_past_scenery(collider) {
+            return;
+        }
         let placed = scene.placed_at(collider, Pose { position: D::Vector::ZERO, ..pose });
         let bounds = placed.bounds().moved(pose.position);
         let tolerance = scene.settings.tolerance_in(&bounds);

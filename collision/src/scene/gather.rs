@@ -7,7 +7,7 @@ use crate::base::{Aabb, Dim, VectorOps, inlined, limits, sort_by_key};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::spatial::Tree;
-use crate::store::{BodyFlags, ColliderFlags, NONE};
+use crate::store::{ColliderFlags, NONE};
 use crate::terrain::{Coords, Profile, Terrain, Value};
 use crate::types::{Filter, Target};
 
@@ -143,32 +143,6 @@ impl<D: Dim> Scene<D> {
             }
         }
         .across(normal)
-    }
-
-    /// Whether a collider is a projectile that a fixture would stop.
-    #[inline]
-    pub fn is_stopped_by(&self, collider: u32, fixture: &Fixture<D>) -> bool {
-        let proxy = &self.proxies[collider as usize];
-        self.stopping.contains(collider)
-            && fixture.solid
-            && self.settings.masks.moves((proxy.layer, proxy.mask), fixture.filter)
-    }
-
-    /// Whether that is so and it is in flight, when it hears no solid but the one that does stop it.
-    #[inline]
-    pub fn flies_past(&self, collider: u32, fixture: &Fixture<D>) -> bool {
-        self.is_stopped_by(collider, fixture) && {
-            let body = self.proxies[collider as usize].body;
-            let motion = &self.motions[body as usize];
-            !motion.velocity.is_zero() || motion.flags.contains(BodyFlags::HAS_TARGET) || self.moved.contains(body)
-        }
-    }
-
-    #[inline]
-    pub fn either_flies_past(&self, [a, b]: [u32; 2]) -> bool {
-        [(a, b), (b, a)]
-            .into_iter()
-            .any(|(own, other)| self.stopping.contains(own) && self.flies_past(own, &self.fixture(other)))
     }
 
     pub fn facing(&self, collider: u32, rotation: D::Rotation) -> Option<D::Vector> {

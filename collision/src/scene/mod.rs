@@ -10,6 +10,7 @@ mod ignore;
 mod lookup;
 mod refresh;
 mod sleep;
+mod stopping;
 mod terrain_edits;
 mod terrain_moves;
 mod travel;

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::Proxy;
+use super::{ColliderFlags, Proxy};
 use crate::base::{Aabb, Dim};
 use crate::spatial::{Occupancy, Tree};
 
@@ -19,6 +19,7 @@ pub(crate) struct StaticTree<D: Dim> {
     /// The bits of all its colliders' layers and masks.
     pub layers: u32,
     masks: u32,
+    trigger_layers: u32,
 }
 
 impl<D: Dim> StaticTree<D> {
@@ -70,15 +71,30 @@ impl<D: Dim> Sleepers<D> {
         if slots.is_empty() {
             return;
         }
-        let (number, mut layers, mut masks) = (self.trees.len() as u8 + 1, 0, 0);
+        let (number, mut layers, mut masks, mut trigger_layers) = (self.trees.len() as u8 + 1, 0, 0, 0);
         let mut leaves = Vec::with_capacity(slots.len());
         for slot in slots {
             let proxy = &mut proxies[slot as usize];
             (proxy.static_tree, layers, masks) = (number, layers | proxy.layer, masks | proxy.mask);
+            trigger_layers |= if proxy.is(ColliderFlags::SOLID) { 0 } else { proxy.layer };
             leaves.push((bounds_of(proxy), slot));
         }
         let (tree, occupancy) = (Tree::new(&mut leaves), Occupancy::new(&leaves));
-        self.trees.push(Arc::new(StaticTree { tree, occupancy, number, leaves: leaves.len(), layers, masks }));
+        self.trees.push(Arc::new(StaticTree {
+            tree,
+            occupancy,
+            number,
+            leaves: leaves.len(),
+            layers,
+            masks,
+            trigger_layers,
+        }));
+    }
+
+    /// Holds the bits of the layers of all the triggers, and perhaps more.
+    #[inline]
+    pub fn trigger_layers(&self) -> u32 {
+        self.trees.iter().fold(0, |all, static_tree| all | static_tree.trigger_layers)
     }
 
     /// Whether a collider that passes `meets` may overlap the region.

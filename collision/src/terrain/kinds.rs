@@ -84,11 +84,13 @@ pub(crate) struct Kinds<D: Dim> {
     /// The bits of all the parts' layers and masks.
     pub layers: u32,
     pub masks: u32,
+    /// Holds the bits of the triggers' layers, and perhaps more.
+    pub trigger_layers: u32,
 }
 
 impl<D: Dim> Default for Kinds<D> {
     fn default() -> Self {
-        Self { entries: Vec::new(), by_name: Vec::new(), overhang: Span::ZERO, layers: 0, masks: 0 }
+        Self { entries: Vec::new(), by_name: Vec::new(), overhang: Span::ZERO, layers: 0, masks: 0, trigger_layers: 0 }
     }
 }
 
@@ -118,6 +120,7 @@ impl<D: Dim> Kinds<D> {
         self.by_name.insert(self.place_of(&entry.kind.name, id), id);
         let (overhang, (layers, masks)) = (entry.overhang, entry.filter());
         self.include(overhang, (layers, masks));
+        self.trigger_layers |= entry.profiles.iter().filter(|part| !part.solid).fold(0, |all, part| all | part.layer);
         if let Some(slot) = self.entries.get_mut(usize::from(id.0)) {
             let old = std::mem::replace(slot, entry);
             if old.overhang.union(overhang) != overhang || (old.filter().0 & !layers) | (old.filter().1 & !masks) != 0 {

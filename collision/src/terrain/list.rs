@@ -15,9 +15,10 @@ const FEW: usize = 3;
 #[derive(Clone, Copy, Debug, Default)]
 struct Summary<D: Dim> {
     bytes: u64,
-    /// These two may overstate: the most cells to a world unit, and whether any terrain is blurred.
+    /// These may overstate: the most cells to a world unit, whether any terrain is blurred, and the triggers' layers.
     per_unit: D::Vector,
     any_is_blurred: bool,
+    trigger_layers: u32,
 }
 
 impl<D: Dim> Summary<D> {
@@ -25,6 +26,7 @@ impl<D: Dim> Summary<D> {
         self.bytes += terrain.cells.bytes();
         self.per_unit = self.per_unit.max(terrain.per_unit);
         self.any_is_blurred |= terrain.is_blurred();
+        self.trigger_layers |= terrain.kinds.trigger_layers;
     }
 }
 
@@ -89,6 +91,12 @@ impl<D: Dim> Terrains<D> {
     #[inline]
     pub fn any_is_blurred(&self) -> bool {
         self.summary().any_is_blurred
+    }
+
+    /// Holds the bits of the layers of all their triggers, and perhaps more.
+    #[inline]
+    pub fn trigger_layers(&self) -> u32 {
+        self.summary().trigger_layers
     }
 
     /// No box of this width covers more cells of a terrain that is not blurred.

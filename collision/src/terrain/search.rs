@@ -1,5 +1,6 @@
 //! From regions of the world to cells, and from cells to shapes in the world.
 
+use super::chunk::Chunk;
 use super::{Cells, Coords, Profile, Span, Terrain, Value, cell};
 use crate::base::{Aabb, Dim, Placement, Pose, Vector, VectorOps, inlined, limits, max, min, per_axis};
 use crate::geometry::{Convex, Core};
@@ -8,6 +9,16 @@ use crate::types::{Target, Unloaded};
 
 /// Searches stop here, a little past the last cell that can be loaded.
 const FARTHEST: f32 = 2.0 * limits::CELL_COORDINATE as f32;
+
+/// Whether any cell of a span within a chunk can be met.
+#[inline(never)]
+fn any_in<D: Dim>(chunk: &Chunk, span: Span, unloaded_blocks: bool) -> bool {
+    let mut found = false;
+    if chunk.matters(unloaded_blocks) {
+        span.each_row(|first, length| found |= chunk.any_matters(Cells::<D>::index_of(first), length, unloaded_blocks));
+    }
+    found
+}
 
 impl<D: Dim> Terrain<D> {
     #[inline(always)]
@@ -105,11 +116,18 @@ impl<D: Dim> Terrain<D> {
     /// Whether the shape of any cell may reach into a span.
     #[inline]
     pub(crate) fn any_near(&self, span: Span) -> bool {
-        let (span, mut found) = (span.plus(self.kinds.overhang.reversed()), false);
-        let blocks = self.unloaded_blocks();
-        self.cells.chunks_in(span, blocks, |chunk, span| {
-            span.each_row(|first, length| found |= chunk.any_matters(Cells::<D>::index_of(first), length, blocks));
-        });
+        let (span, blocks) = (span.plus(self.kinds.overhang.reversed()), self.unloaded_blocks());
+        let places = Cells::<D>::places_of(span);
+        if (0..D::N).all(|axis| places.low[axis] == places.high[axis]) {
+            return any_in::<D>(self.cells.chunk(places.low), span, blocks);
+        }
+        self.any_across_chunks(span)
+    }
+
+    #[inline(never)]
+    fn any_across_chunks(&self, span: Span) -> bool {
+        let (blocks, mut found) = (self.unloaded_blocks(), false);
+        self.cells.chunks_in(span, blocks, |chunk, span| found |= any_in::<D>(chunk, span, blocks));
         found
     }
 

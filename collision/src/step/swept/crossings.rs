@@ -46,9 +46,12 @@ impl<D: Dim> Step<D> {
     fn cross_scenery(&mut self, mover: &mut Mover<D>, collider: u32) {
         let scene = mover.scene;
         let proxy = &scene.proxies[collider as usize];
+        let is_stopped = proxy.is(ColliderFlags::SOLID | ColliderFlags::DYNAMIC) || scene.stopping.contains(collider);
+        if is_stopped && scene.meets_only_solids(proxy) {
+            return;
+        }
         let mut path = self.paths.path(scene, mover.moves, collider);
         let (points, filter) = (path.points.clone(), (proxy.layer, proxy.mask));
-        let is_stopped = proxy.is(ColliderFlags::SOLID | ColliderFlags::DYNAMIC) || scene.stopping.contains(collider);
         if !path.moves() {
             return;
         }
