@@ -82,8 +82,9 @@ pub(crate) struct Proxies<D: Dim> {
     pub general: usize,
     /// Whether any body has several colliders.
     pub has_followers: bool,
-    /// Whether any has a layer or a mask of its own, and not those of all the awake colliders together.
-    varied: bool,
+    /// The last one's layer and mask, and the number of runs that share theirs. No layer is zero.
+    filter: (u32, u32),
+    filter_runs: usize,
     /// How many are on dynamic bodies.
     dynamic: usize,
     /// By body, for those with several colliders.
@@ -93,7 +94,11 @@ pub(crate) struct Proxies<D: Dim> {
 impl<D: Dim> Lists for Proxies<D> {
     fn join(&mut self, later: &mut Self) {
         let first = self.proxies.len();
-        self.varied |= std::mem::take(&mut later.varied);
+        if let Some(next) = later.proxies.first() {
+            self.filter_runs += later.filter_runs - usize::from(next.tag.filter == self.filter);
+            self.filter = later.filter;
+        }
+        (later.filter, later.filter_runs) = Default::default();
         self.dynamic += std::mem::take(&mut later.dynamic);
         self.has_followers |= std::mem::take(&mut later.has_followers);
         self.general += std::mem::take(&mut later.general);
@@ -132,6 +137,7 @@ impl<D: Dim> Scene<D> {
         for index in slots.start.div_ceil(64)..slots.end.div_ceil(64) {
             for collider in Bits::slots_of(index, walls.word(index) | movers.word(index)) {
                 let proxy = &self.proxies[collider as usize];
+                // There are no slots unless `filters` pairs with itself.
                 if (proxy.layer, proxy.mask) == filters || masks.pair((proxy.layer, proxy.mask), filters) {
                     visit(collider, proxy);
                 }
@@ -153,7 +159,7 @@ impl<D: Dim> Proxies<D> {
         self.near_walls.clear();
         self.boxes.clear();
         self.margins.clear();
-        (self.has_followers, self.varied, self.dynamic, self.general) = Default::default();
+        (self.has_followers, self.filter, self.filter_runs, self.dynamic, self.general) = Default::default();
         let slots = scene.awake_slots(filters);
         shared.run(slots.len(), self, |stretch, lists| {
             let stretch = slots.start + stretch.start..slots.start + stretch.end;
@@ -161,10 +167,7 @@ impl<D: Dim> Proxies<D> {
                 stretch,
                 filters,
                 #[inline(always)]
-                |collider, proxy| {
-                    lists.varied |= (proxy.layer, proxy.mask) != filters;
-                    lists.add(scene, collider, proxy, wall_flags, dt);
-                },
+                |collider, proxy| lists.add(scene, collider, proxy, wall_flags, dt),
             );
         });
         if self.has_followers {
@@ -180,6 +183,9 @@ impl<D: Dim> Proxies<D> {
         tag.flags
             .set(ColliderFlags::UNDISTURBED, scene.teleported.is_empty() || !scene.teleported.contains(proxy.body));
         self.has_followers |= motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
+        if tag.filter != self.filter {
+            (self.filter, self.filter_runs) = (tag.filter, self.filter_runs + 1);
+        }
         self.dynamic += usize::from(proxy.is(ColliderFlags::DYNAMIC));
         let (core, radius, margin) = (proxy.core.moved(motion.position), proxy.radius, motion.margin(dt));
         self.boxes.push(core.grown(radius + margin + scene.settings.tolerance_in(&core.grown(radius))));
@@ -205,13 +211,13 @@ impl<D: Dim> Proxies<D> {
     /// Also says whether any two proxies are a pair.
     pub fn sociability(&self, masks: Masks) -> (Option<(u32, u32)>, bool) {
         let (mut commonest, mut votes) = ((0, 0), 0);
-        for proxy in self.proxies.iter().take(if self.varied { usize::MAX } else { 1 }) {
+        for proxy in self.proxies.iter().take(if self.filter_runs > 1 { usize::MAX } else { 1 }) {
             if votes == 0 {
                 commonest = proxy.tag.filter;
             }
             votes += if commonest == proxy.tag.filter { 1 } else { -1 };
         }
-        let are_alike = !self.varied && [0, self.proxies.len()].contains(&self.dynamic);
+        let are_alike = self.filter_runs <= 1 && [0, self.proxies.len()].contains(&self.dynamic);
         let sociable = masks.pair(commonest, commonest);
         ((!sociable).then_some(commonest), sociable && are_alike && !self.has_followers)
     }

@@ -33,7 +33,7 @@ pub(crate) use buffers::{Buffers, Squeezed};
 use cast::CastHit;
 pub(crate) use cast::flush_with_face;
 use clearance::Clearance;
-pub(crate) use fast_paths::{FastMove, FastPath};
+pub(crate) use fast_paths::{FastMove, FastPath, Held};
 pub(crate) use findings::{Findings, WallContact};
 pub(crate) use move_shape::{Policy, Request};
 pub(crate) use moving_walls::Move;

@@ -53,7 +53,8 @@ impl<D: Dim> Nearby<D> {
         self.update(scene, body, region, margin).map(|(place, count)| &self.entries[place].colliders[..count])
     }
 
-    /// The same for a body of one collider, with a search where that is no help. It may leave out those never met.
+    /// The same for a body of one collider, with a search where that is no help. It may leave out those that the
+    /// collider's layer and mask cannot pair with.
     #[inline(always)]
     pub fn all_sleepers(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> &[u32] {
         match self.update(scene, body, region, margin) {

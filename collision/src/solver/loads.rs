@@ -88,8 +88,8 @@ impl<D: Dim> Loads<D> {
         self.bodies.is_empty()
     }
 
-    /// Weighs the pushes that some contacts start with. A body that is made heavier by the crowd must press no harder for
-    /// that, so its shift starts by taking back some of its move.
+    /// Weighs the pushes that the `loaded` contacts start with. A body that is made heavier by the crowd must press no
+    /// harder for that, so its shift starts by taking back some of its move.
     #[inline(never)]
     pub fn weigh(
         &mut self,
@@ -126,7 +126,7 @@ impl<D: Dim> Loads<D> {
         }
     }
 
-    /// Scales the shares and the pushes of four contacts, unless none of their bodies is loaded.
+    /// Scales the shares and the pushes of four contacts, unless none of their bodies is in a loaded contact.
     #[inline(always)]
     pub fn scale(&self, contacts: &[&Contact<D>; 4], share: &mut f32x4, accumulated: &mut f32x4) -> Option<Loaded<D>> {
         if !contacts.iter().any(|contact| contact.bodies.iter().any(|&body| self.bodies.contains(body))) {

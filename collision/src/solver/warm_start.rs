@@ -25,8 +25,8 @@ pub(super) struct Recalled {
 }
 
 impl Recalled {
-    /// Gives up to 64 contacts, from `first` on, their starting pushes. Both lists are in order. Returns the records that
-    /// are left for later contacts.
+    /// Gives the contacts from `first` on, at most 64, their starting pushes. Both lists are in order. Returns the
+    /// records that are left for later contacts.
     #[inline(never)]
     pub fn add<'a, D: Dim>(
         &mut self,

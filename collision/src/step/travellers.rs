@@ -1,12 +1,10 @@
 //! Moving bodies among walls while the world is only read, so that threads can share them.
 
-use arrayvec::ArrayVec;
-
 use super::either;
 use crate::base::threads::{Lists, Shared};
 use crate::base::{Dim, Pose, VectorOps, clamped, limits, slowed, tidy, velocity_for, within_world};
 use crate::geometry::project;
-use crate::mover::{Buffers, FastMove, FastPath, Findings, Move, Mover, Policy, Request, Squeezed};
+use crate::mover::{Buffers, FastMove, FastPath, Findings, Held, Move, Mover, Policy, Request, Squeezed};
 use crate::scene::Scene;
 use crate::solver::Solver;
 use crate::store::{BodyFlags, Controller, Motion};
@@ -160,7 +158,7 @@ impl<D: Dim> Travellers<D> {
         let Motion { position: from, velocity, .. } = scene.motions[body as usize];
         let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.controller(body));
         let FastMove { position, ground, is_near, narrow_tests } = match controller {
-            None => fast.among_walls(mover, &[], &mut self.findings)?,
+            None => fast.among_walls(mover, &Held::new(), &mut self.findings)?,
             Some(Controller { settings, state, .. }) => {
                 fast.over_level_floor(settings, state, &mut mover.log, &mut self.findings)?
             }
@@ -267,7 +265,7 @@ impl<D: Dim> Travellers<D> {
     ) -> Option<D::Vector> {
         let fast = FastPath::of(mover.scene, body, solver.push(solver_body));
         let fast = fast.filter(|_| mover.scene.controller(body).is_none())?;
-        let mut held = ArrayVec::<_, 8>::new();
+        let mut held = Held::new();
         solver.wall_contacts(solver_body).try_for_each(|contact| held.try_push(contact)).ok()?;
         let moved = fast.among_walls(mover, &held, &mut self.findings)?;
         mover.narrow_tests = mover.narrow_tests.wrapping_add(moved.narrow_tests);

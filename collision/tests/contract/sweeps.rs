@@ -24,6 +24,37 @@ both_dimensions!(
         }
     }
 
+    fn a_shot_hears_a_trigger_that_joins_scenery_which_had_only_solids<D: Space>() {
+        let shots = [Collider::trigger(Shape::ball(0.1)).stops(), Collider::solid(Shape::ball(0.1)).swept()];
+        for (way, shot) in (0..3).flat_map(|way| shots.clone().map(|shot| (way, shot))) {
+            let mut world = World::<D>::default();
+            let terrain = world.insert_terrain(D::Vector::ONE).unwrap();
+            let rock = world.terrain_mut(terrain).unwrap().add_kind(Kind::solid()).unwrap();
+            let shot = world.insert(Body::dynamic().at(D::Vector::splat(0.5)).with(shot.mask(3))).unwrap();
+            world.step(1.0).unwrap();
+
+            let mist = Kind::default().with(Part::trigger().layer(2));
+            let mut cells = world.terrain_mut(terrain).unwrap();
+            match way {
+                0 => cells.add_kind(mist).and_then(|mist| cells.set(D::cell(5, 0, 0), mist)).unwrap(),
+                1 => cells.set_kind(rock, mist).and_then(|()| cells.set(D::cell(5, 0, 0), rock)).unwrap(),
+                _ => {
+                    let zone = Collider::trigger(Shape::ball(0.5)).layer(2).hears(Hears::Nothing);
+                    world.insert(Body::fixed().at(D::xyz(5.5, 0.5, 0.5)).with(zone)).unwrap();
+                }
+            }
+            // Long enough for a fixed body to fall asleep.
+            (0..100).for_each(|_| _ = world.step(1.0).unwrap());
+            let mut restored = World::default();
+            restored.restore(&world.snapshot()).unwrap();
+            for mut world in [world, restored] {
+                world.set_velocity(shot, D::v(10.0, 0.0)).unwrap();
+                world.step(1.0).unwrap();
+                assert_eq!(only(world.events_in(Enter).collect()).this().body, shot, "way {way}");
+            }
+        }
+    }
+
     fn swept_solids_stop_at_first_touch_and_share_the_rest_by_inverse_mass<D: Space>() {
         // They touch with 10.5 of each move left.
         for (mut s, (mass, middle)) in Stage::<D>::each([(1.0, 0.0), (3.0, 5.25)]) {

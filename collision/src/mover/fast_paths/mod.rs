@@ -1,4 +1,4 @@
-//! Fast paths: the commonest moves among walls, worked out without gathering obstacles.
+//! Fast paths: the commonest moves among walls, of a simple body with only simple, still things near it.
 //!
 //! Each gives just what [`move_shape`](super::Mover::move_shape) and its report would, or gives up and reports nothing.
 //! A test holds them to that, bit for bit.
@@ -7,6 +7,7 @@ mod level_floor;
 mod slide;
 mod walls;
 
+pub(crate) use slide::Held;
 pub(super) use walls::Wall;
 
 use super::tolerance_for;

@@ -20,19 +20,16 @@ struct Hit<'a, D: Dim> {
     depth: f32,
 }
 
-/// One for each axis stops any motion.
+/// One for each axis stops nearly any motion. At a fourth, the fast path gives up.
 type Hits<'a, D> = ArrayVec<Hit<'a, D>, 3>;
 
+/// The walls that held a body back in the solver. With the hits, they must fit the bits of a mask.
+pub(crate) type Held<'a, D> = ArrayVec<&'a WallContact<D>, 8>;
+
 impl<D: Dim> FastPath<'_, D> {
-    /// `held` are the walls, no more than a few, that held the body back in the solver.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn among_walls(
-        &self,
-        mover: &mut Mover<D>,
-        held: &[&WallContact<D>],
-        findings: &mut Findings<D>,
-    ) -> Option<FastMove<D>> {
+    pub fn among_walls(&self, mover: &mut Mover<D>, held: &Held<D>, findings: &mut Findings<D>) -> Option<FastMove<D>> {
         // A slide may turn any way, but never lengthens the move.
         let is_near = self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
         mover.log.blocked.clear();
@@ -111,7 +108,7 @@ impl<D: Dim> FastPath<'_, D> {
         walls: &[Wall<D>],
         end: D::Vector,
         hits: &Hits<D>,
-        held: &[&WallContact<D>],
+        held: &Held<D>,
         findings: &mut Findings<D>,
     ) -> Option<u32> {
         let (scene, touch) = (self.scene, self.tolerance.touch);

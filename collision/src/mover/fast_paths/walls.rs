@@ -35,12 +35,12 @@ impl<D: Dim> FastPath<'_, D> {
         let (walls, margin, mut is_near) = (&mut mover.lists.walls, 0.5 * self.bounds.size().largest(), false);
         walls.clear();
         for &collider in mover.lists.nearby.all_sleepers(scene, self.proxy.body, &reach, margin) {
-            let (proxy, bounds) = (&scene.proxies[collider as usize], scene.bounds_of(collider));
-            let filter = (proxy.layer, proxy.mask);
-            if proxy.static_tree == 0 || !scene.settings.masks.pair(self.filter(), filter) || !bounds.overlaps(&reach) {
+            let proxy = &scene.proxies[collider as usize];
+            if proxy.static_tree == 0 || !scene.settings.masks.pair(self.filter(), (proxy.layer, proxy.mask)) {
                 continue;
             }
-            is_near = true;
+            let bounds = scene.bounds_of(collider);
+            is_near |= bounds.overlaps(&reach);
             if bounds.overlaps(&region) {
                 let unusual = ColliderFlags::GENERAL | ColliderFlags::SWEPT | ColliderFlags::ONE_WAY;
                 (!proxy.flags.intersects(unusual) && !scene.ignores(self.collider, collider)).then_some(())?;

@@ -83,7 +83,7 @@ pub(crate) struct Grid<D: Dim> {
     starts: Vec<u32>,
     /// One for each exponent of the boxes' widths, narrowest first, and as many again for aloof boxes.
     classes: Vec<sort::Class<D>>,
-    /// Each box's cell, in the order given.
+    /// Each box's cell, in the order given. Until the levels are laid out, it holds their classes.
     cells: Vec<u32>,
     /// In sorted order: the boxes by axis, with a spare lane-full at the end, and their places in the order given.
     min: [Vec<f32>; 3],

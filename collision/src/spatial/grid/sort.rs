@@ -89,7 +89,7 @@ impl<D: Dim> Grid<D> {
         is_hopeful
     }
 
-    /// Turns each box's entry in `cells` from its class, if there are several levels, into its cell. Counts those in each.
+    /// Finds each box's cell, and counts those in each. With several levels, `cells` must hold the boxes' classes.
     #[inline(never)]
     fn count(&mut self, boxes: &[Aabb<D>], bounds: &Aabb<D>) {
         let Self { levels, classes, cells, starts, .. } = self;
