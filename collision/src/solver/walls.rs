@@ -1,6 +1,6 @@
 //! Wall constraints: planes that a pushed body cannot cross. They are found when the body is first pushed.
 
-use std::hint::select_unpredictable;
+use wide::f32x4;
 
 use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::broad_phase::BroadPhase;
@@ -78,7 +78,7 @@ impl<D: Dim> Walls<D> {
 
     /// One round over the constraints from `first` on. Says whether it changed anything.
     pub fn relax(&mut self, first: usize, least_change: f32, shifts: &mut [D::Vector]) -> bool {
-        let mut has_changed = false;
+        let mut changed = f32x4::ZERO;
         for WallConstraint { body, accumulated, plane: WallPlane { gap, contact }, .. } in
             &mut self.constraints[first..]
         {
@@ -86,13 +86,13 @@ impl<D: Dim> Walls<D> {
             let overlap = shift.dot(contact.normal) - *gap;
             let change = max(overlap, -*accumulated);
             // Whether it changes anything is a coin toss, so there is no branch.
-            let changes = change.abs() > least_change;
-            let [change, overlap] = [change, overlap].map(|length| select_unpredictable(changes, length, 0.0));
+            let changes = f32x4::splat(change.abs()).simd_gt(f32x4::splat(least_change));
+            let [change, overlap, ..] = (f32x4::from_array([change, overlap, 0.0, 0.0]) & changes).to_array();
             *shift -= contact.normal * change;
             (*accumulated, contact.depth) = (*accumulated + change, max(overlap, contact.depth));
-            has_changed |= changes;
+            changed |= changes;
         }
-        has_changed
+        changed.any()
     }
 
     /// A warm start measures no overlap.

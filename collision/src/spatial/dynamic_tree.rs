@@ -4,7 +4,7 @@
 
 use super::tree::{LEAF, Node, Tree};
 use crate::base::{Aabb, Dim, Vector, VectorOps};
-use crate::geometry::Boxes;
+use crate::geometry::{Boxes, ones};
 
 /// The most levels that insertions may add before the tree is built again. A search's stack has room for them.
 const EXTRA_LEVELS: u32 = 4;
@@ -131,9 +131,11 @@ impl<D: Dim> DynamicTree<D> {
 
     fn visits(&self, node: u32, region: &Aabb<D>) -> u32 {
         let node = &self.tree.nodes[node as usize];
-        let lanes = node.boxes.overlapping(region);
-        let inner = (0..4).filter(|&lane| lanes >> lane & 1 != 0 && node.children[lane] & LEAF == 0);
-        1 + inner.map(|lane| self.visits(node.children[lane], region)).sum::<u32>()
+        let mut visits = 1;
+        for child in ones(node.boxes.overlapping(region).into()).map(|lane| node.children[lane % 4]) {
+            visits += if child & LEAF == 0 { self.visits(child, region) } else { 0 };
+        }
+        visits
     }
 
     fn child(&self, place: Place) -> u32 {

@@ -32,14 +32,40 @@ impl<D: Dim> FastPath<'_, D> {
     pub fn among_walls(&self, mover: &mut Mover<D>, held: &Held<D>, findings: &mut Findings<D>) -> Option<FastMove<D>> {
         // A slide may turn any way, but never lengthens the move.
         let is_near = self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
-        mover.log.blocked.clear();
-        mover.log.waypoints.clear();
-        let (walls, mut hits) = (&mover.lists.walls[..], Hits::new());
-        if walls.is_empty() && held.is_empty() {
-            return Some(FastMove { position: self.from + self.delta, ground: None, is_near, narrow_tests: 0 });
+        let (walls, log) = (&mover.lists.walls[..], &mut mover.log);
+        log.blocked.clear();
+        log.waypoints.clear();
+        match walls.len() {
+            0 if held.is_empty() => {
+                Some(FastMove { position: self.from + self.delta, ground: None, is_near, narrow_tests: 0 })
+            }
+            // The commonest case gets a copy with no loops over the walls, where size does not matter.
+            1 if !cfg!(target_family = "wasm") => self.slide_and_report(&walls[..1], held, log, findings),
+            _ => self.slide_among_several(walls, held, log, findings),
         }
-        let firsts = [findings.pairs.len(), findings.cells.len()];
-        let position = self.slide(walls, &mut hits, &mut mover.log)?;
+    }
+
+    #[inline(never)]
+    fn slide_among_several(
+        &self,
+        walls: &[Wall<D>],
+        held: &Held<D>,
+        log: &mut Log<D>,
+        findings: &mut Findings<D>,
+    ) -> Option<FastMove<D>> {
+        self.slide_and_report(walls, held, log, findings)
+    }
+
+    #[inline(always)]
+    fn slide_and_report(
+        &self,
+        walls: &[Wall<D>],
+        held: &Held<D>,
+        log: &mut Log<D>,
+        findings: &mut Findings<D>,
+    ) -> Option<FastMove<D>> {
+        let (mut hits, firsts) = (Hits::new(), [findings.pairs.len(), findings.cells.len()]);
+        let position = self.slide(walls, &mut hits, log)?;
         let Some(touches) = self.report(walls, position, &hits, held, findings) else {
             findings.pairs.truncate(firsts[0]);
             findings.cells.truncate(firsts[1]);
@@ -59,6 +85,8 @@ impl<D: Dim> FastPath<'_, D> {
             (self.separation(at, wall).gap > -rest).then_some(())?;
         }
         while let Some((wall, Impact { flush, normal, .. })) = self.first_impact(walls, at, motion) {
+            // A wall that is hit twice has a corner in the way, which may take many casts.
+            (hits.len() < walls.len()).then_some(())?;
             let mut position = at + motion * flush;
             let is_rounding = |earlier: &Hit<D>| {
                 (earlier.normal - normal).within(SAME_NORMAL)
