@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::base::{Dim, Pose};
-use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Controller, Motion, NONE, Proxy};
+use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Controller, Identity, Motion, NONE, Proxy};
 use crate::types::{Body, CharacterState, Collider};
 
 impl<D: Dim> Scene<D> {
@@ -22,16 +22,18 @@ impl<D: Dim> Scene<D> {
 
     /// Gives a collider a slot, at the end of a body's chain. It is inactive until refreshed.
     pub fn attach(&mut self, owner: u32, collider: Collider<D>) -> u32 {
-        let reused = self.collider_slots.reuse(|slot| self.colliders[slot as usize].generation);
+        let reused = self.collider_slots.reuse(|slot| self.identities[slot as usize].generation);
         let (slot, generation) = reused.unwrap_or_else(|| {
             self.proxies.push(Proxy::default());
-            self.colliders.push(ColliderRest::unused(0));
+            self.identities.push(Identity::unused(0));
+            self.colliders.push(ColliderRest::unused());
             (self.proxies.len() as u32 - 1, 1)
         });
         self.colliders_made += 1;
         let (proxy, rest) = (&mut self.proxies[slot as usize], &mut self.colliders[slot as usize]);
         *proxy = Proxy { body: owner, flags: ColliderFlags::ALIVE, ..Proxy::default() };
-        (rest.generation, rest.creation_index, rest.next) = (generation, self.colliders_made, NONE);
+        self.identities[slot as usize] =
+            Identity { user_data: collider.user_data, creation_index: self.colliders_made, generation, next: NONE };
         rest.assign(proxy, collider);
         self.link(slot);
         slot
@@ -43,7 +45,7 @@ impl<D: Dim> Scene<D> {
         match std::mem::replace(&mut self.bodies[owner as usize].last, slot) {
             NONE => self.motions[owner as usize].first = slot,
             last => {
-                self.colliders[last as usize].next = slot;
+                self.identities[last as usize].next = slot;
                 self.motions[owner as usize].flags.insert(BodyFlags::SEVERAL_COLLIDERS);
             }
         }
@@ -60,7 +62,7 @@ impl<D: Dim> Scene<D> {
                 .into_iter()
                 .for_each(|set| set.set(slot, false));
         }
-        if rest.creation_index <= self.colliders_stepped {
+        if self.identities[slot as usize].creation_index <= self.colliders_stepped {
             self.contacts.silence(slot, proxy);
             self.motions[proxy.body as usize].flags.insert(BodyFlags::LINGERS);
             self.collider_slots.dying.push(slot);

@@ -46,8 +46,8 @@ impl<D: Dim> Scene<D> {
     #[inline]
     pub fn collider_slot(&self, collider: ColliderId) -> Result<u32> {
         let slot = collider.0.slot as usize;
-        match self.colliders.get(slot) {
-            Some(rest) if rest.generation == collider.0.generation && self.proxies[slot].is(ColliderFlags::ALIVE) => {
+        match self.identities.get(slot) {
+            Some(known) if known.generation == collider.0.generation && self.proxies[slot].is(ColliderFlags::ALIVE) => {
                 Ok(collider.0.slot)
             }
             _ => Err(Error::Stale { what: "collider", id: collider.into() }),
@@ -55,8 +55,8 @@ impl<D: Dim> Scene<D> {
     }
 
     pub fn describe_collider(&self, slot: u32) -> Collider<D> {
-        let ignore = self.ignored_by(slot).collect();
-        Collider { ignore, ..self.colliders[slot as usize].describe(&self.proxies[slot as usize]) }
+        let (ignore, user_data) = (self.ignored_by(slot).collect(), self.identities[slot as usize].user_data);
+        Collider { ignore, ..self.colliders[slot as usize].describe(&self.proxies[slot as usize], user_data) }
     }
 
     #[inline]
@@ -72,12 +72,12 @@ impl<D: Dim> Scene<D> {
 
     #[inline(always)]
     pub fn collider_id(&self, slot: u32) -> ColliderId {
-        ColliderId(SlotKey { slot, generation: self.colliders[slot as usize].generation })
+        ColliderId(SlotKey { slot, generation: self.identities[slot as usize].generation })
     }
 
     #[inline(always)]
     pub fn creation_index(&self, collider: u32) -> u64 {
-        self.colliders[collider as usize].creation_index
+        self.identities[collider as usize].creation_index
     }
 
     #[inline(always)]
@@ -86,7 +86,7 @@ impl<D: Dim> Scene<D> {
         Side {
             collider: self.collider_id(collider),
             body: self.body_id(body),
-            user_data: self.colliders[collider as usize].user_data,
+            user_data: self.identities[collider as usize].user_data,
             body_data: self.bodies[body as usize].user_data,
         }
     }
@@ -116,7 +116,7 @@ impl<D: Dim> Scene<D> {
     pub fn chain(&self, body: u32) -> impl Iterator<Item = u32> {
         let motion = &self.motions[body as usize];
         let several = motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
-        let next = move |&slot: &u32| several.then(|| self.colliders[slot as usize].next).filter(|&next| next != NONE);
+        let next = move |&slot: &u32| several.then(|| self.identities[slot as usize].next).filter(|&next| next != NONE);
         std::iter::successors(Some(motion.first).filter(|&first| first != NONE), next)
     }
 

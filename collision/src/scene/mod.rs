@@ -25,7 +25,7 @@ pub(crate) use travel::Travel;
 
 use crate::base::{Aabb, Bits, Dim, Pose};
 use crate::contacts::Contacts;
-use crate::store::{BodyRest, ColliderRest, FreeSpaceCache, Index, Motion, Proxy, Sleepers, Slots, Sparse};
+use crate::store::{BodyRest, ColliderRest, FreeSpaceCache, Identity, Index, Motion, Proxy, Sleepers, Slots, Sparse};
 use crate::terrain::Terrains;
 use crate::types::Settings;
 
@@ -37,6 +37,7 @@ pub(crate) struct Scene<D: Dim> {
     pub body_slots: Slots,
     pub body_count: usize,
     pub proxies: Vec<Proxy<D>>,
+    pub identities: Vec<Identity>,
     pub colliders: Vec<ColliderRest<D>>,
     pub collider_slots: Slots,
     /// How many colliders have been made, now and at the last step.

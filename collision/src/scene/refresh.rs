@@ -18,7 +18,7 @@ impl<D: Dim> Scene<D> {
         let mut collider = self.motions[body as usize].first;
         while collider != NONE {
             visit(self, collider);
-            collider = self.colliders[collider as usize].next;
+            collider = self.identities[collider as usize].next;
         }
     }
 
@@ -61,7 +61,9 @@ impl<D: Dim> Scene<D> {
         if active {
             rest.place(proxy, body.scale, body.rotation);
             self.widest = max(self.widest, proxy.bounds().size().largest());
-        } else if proxy.is(ColliderFlags::ACTIVE) && rest.creation_index <= self.colliders_stepped {
+        } else if proxy.is(ColliderFlags::ACTIVE)
+            && self.identities[collider as usize].creation_index <= self.colliders_stepped
+        {
             self.contacts.silence(collider, proxy);
         }
         if rest.options.is_some() {

@@ -10,7 +10,7 @@ use crate::base::{Counter, Dim, Error, KindId, Pose, Result, VectorOps, check, l
 use crate::contacts::{Key, Ledger, Record, RecordFlags};
 use crate::scene::{Scene, check_body, check_collider};
 use crate::shape::{Shape, ShapeView};
-use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Motion, Proxy, Slots};
+use crate::store::{BodyFlags, BodyRest, ColliderFlags, ColliderRest, Identity, Motion, Proxy, Slots};
 use crate::terrain::{CHUNK_CELLS, Cells, Chunk, Entry, Terrain, Value};
 use crate::types::{Body, CharacterState, Collider, Kind, Part, Response, Settings};
 
@@ -270,19 +270,20 @@ impl<D: Dim> Scene<D> {
                 flags: ColliderFlags::from_bits_truncate(saved.flags) & ColliderFlags::SAVED,
                 ..Proxy::default()
             };
-            let mut rest = ColliderRest::unused(saved.generation);
-            (rest.creation_index, rest.user_data) = (saved.creation_index, saved.user_data);
+            let (mut rest, user_data, creation_index) = (ColliderRest::unused(), saved.user_data, saved.creation_index);
+            self.identities.push(Identity { user_data, creation_index, ..Identity::unused(saved.generation) });
             proxy.flags.set(ColliderFlags::ALIVE, saved.living.is_some());
-            ensure(saved.creation_index <= self.colliders_made, "a collider is from the future")?;
+            ensure(creation_index <= self.colliders_made, "a collider is from the future")?;
             if let Some(v1::LivingCollider { shape, pose, layer, mask, one_way }) = saved.living {
                 let owner =
                     self.motions.get(saved.body as usize).filter(|motion| motion.flags.contains(BodyFlags::ALIVE));
                 let owner = owner.ok_or_else(|| broken("a collider has no body"))?;
                 let (shape, offset, rotation) = (reader.shape(shape)?, pose.position, pose.rotation);
-                let collider = Collider { shape, offset, rotation, layer, mask, one_way, ..rest.describe(&proxy) };
+                let collider =
+                    Collider { shape, offset, rotation, layer, mask, one_way, ..rest.describe(&proxy, user_data) };
                 check_collider(&collider, self.bodies[saved.body as usize].scale, owner.mass)?;
                 rest.assign(&mut proxy, collider);
-                living.push((saved.creation_index, slot));
+                living.push((creation_index, slot));
             }
             self.contacts.silenced.extend(proxy.is(ColliderFlags::SILENCED).then_some(slot));
             self.proxies.push(proxy);

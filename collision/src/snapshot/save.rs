@@ -11,7 +11,7 @@ use crate::base::Dim;
 use crate::contacts::{Key, Ledger, RecordFlags};
 use crate::scene::Scene;
 use crate::shape::{Shape, ShapeView};
-use crate::store::{BodyFlags, ColliderFlags};
+use crate::store::{BodyFlags, ColliderFlags, Identity};
 use crate::terrain::{CHUNK_CELLS, Terrain};
 use crate::types::Response;
 
@@ -188,7 +188,7 @@ impl<D: Dim> Scene<D> {
             writer.write(&v1::Body { generation: motion.generation, user_data: rest.user_data, living });
         }
         let saved = if kept { ColliderFlags::SAVED } else { ColliderFlags::SAVED - ColliderFlags::SILENCED_UNREAD };
-        for (proxy, rest) in self.proxies.iter().zip(&self.colliders) {
+        for ((proxy, rest), identity) in self.proxies.iter().zip(&self.colliders).zip(&self.identities) {
             let living = proxy.is(ColliderFlags::ALIVE).then(|| v1::LivingCollider {
                 shape: writer.shape(&rest.shape),
                 pose: v1::Pose { position: rest.offset, rotation: rest.rotation },
@@ -196,7 +196,7 @@ impl<D: Dim> Scene<D> {
                 mask: proxy.mask,
                 one_way: proxy.is(ColliderFlags::ONE_WAY).then(|| rest.one_way()),
             });
-            let (generation, creation_index, user_data) = (rest.generation, rest.creation_index, rest.user_data);
+            let &Identity { generation, creation_index, user_data, .. } = identity;
             writer.write(&v1::Collider {
                 generation,
                 creation_index,

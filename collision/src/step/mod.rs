@@ -117,6 +117,7 @@ impl<D: Dim> Scene<D> {
             self.motions.shrink_to(self.motions.len() + 1024);
             self.bodies.shrink_to(self.bodies.len() + 1024);
             self.proxies.shrink_to(self.proxies.len() + 1024);
+            self.identities.shrink_to(self.identities.len() + 1024);
             self.colliders.shrink_to(self.colliders.len() + 1024);
         }
         has_loaded

@@ -119,36 +119,38 @@ pub(crate) struct ColliderOptions<D: Dim> {
     pub one_way: D::Vector,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct ColliderRest<D: Dim> {
-    pub shape: Shape<D>,
-    pub offset: D::Vector,
-    pub rotation: D::Rotation,
+/// What events and hits read of a collider. It is kept apart so that many fit in the cache.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Identity {
     pub user_data: u64,
     /// Its place in the order of creation.
     pub creation_index: u64,
     pub generation: u32,
     /// The body's next collider.
     pub next: u32,
+}
+
+impl Identity {
+    pub fn unused(generation: u32) -> Self {
+        Self { user_data: 0, creation_index: 0, generation, next: NONE }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ColliderRest<D: Dim> {
+    pub shape: Shape<D>,
+    pub offset: D::Vector,
+    pub rotation: D::Rotation,
     pub options: Option<Box<ColliderOptions<D>>>,
     cached: Option<Box<Cached<D>>>,
 }
 
 impl<D: Dim> ColliderRest<D> {
-    pub fn unused(generation: u32) -> Self {
-        Self {
-            shape: Shape::ball(1.0),
-            offset: D::Vector::ZERO,
-            rotation: D::IDENTITY,
-            user_data: 0,
-            creation_index: 0,
-            generation,
-            next: NONE,
-            options: None,
-            cached: None,
-        }
+    pub fn unused() -> Self {
+        Self { shape: Shape::ball(1.0), offset: D::Vector::ZERO, rotation: D::IDENTITY, options: None, cached: None }
     }
 
+    /// Takes all but its user data.
     pub fn assign(&mut self, proxy: &mut Proxy<D>, collider: Collider<D>) {
         (proxy.layer, proxy.mask) = (collider.layer, collider.mask);
         proxy.flags.set(ColliderFlags::ENABLED, collider.enabled);
@@ -158,7 +160,6 @@ impl<D: Dim> ColliderRest<D> {
         proxy.flags.set(ColliderFlags::HEARS_CELLS, matches!(collider.hears, Hears::All | Hears::Cells));
         proxy.flags.set(ColliderFlags::ONE_WAY, collider.one_way.is_some());
         (self.shape, self.offset, self.rotation) = (collider.shape, collider.offset, collider.rotation);
-        self.user_data = collider.user_data;
         let (merge, stops, surface_velocity) = (collider.merge, collider.stops, tidy(collider.surface_velocity));
         let has_any = merge || stops || collider.one_way.is_some() || !surface_velocity.is_zero();
         if has_any || !collider.ignore.is_empty() || self.options.is_some() {
@@ -203,7 +204,7 @@ impl<D: Dim> ColliderRest<D> {
     }
 
     /// All but the bodies that it ignores.
-    pub fn describe(&self, proxy: &Proxy<D>) -> Collider<D> {
+    pub fn describe(&self, proxy: &Proxy<D>, user_data: u64) -> Collider<D> {
         Collider {
             shape: self.shape.clone(),
             offset: self.offset,
@@ -220,7 +221,7 @@ impl<D: Dim> ColliderRest<D> {
                 (false, true) => Hears::Cells,
                 (false, false) => Hears::Nothing,
             },
-            user_data: self.user_data,
+            user_data,
             ignore: Vec::new(),
             merge: self.merges(),
             stops: self.stops(),

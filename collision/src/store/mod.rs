@@ -1,6 +1,7 @@
 //! How a world keeps its bodies and colliders.
 //!
-//! Each has a slot in two arrays: one with the little that every step reads, and one with the rest.
+//! Each has a slot in two arrays: one with the little that every step reads, and one with the rest. A collider has a
+//! third, with what names it.
 
 mod body;
 mod character;
@@ -13,7 +14,7 @@ mod sparse;
 
 pub(crate) use body::{BodyFlags, BodyRest, Controller, Motion};
 pub(crate) use character::{CharacterSettings, SHEER};
-pub(crate) use collider::{Cached, ColliderFlags, ColliderRest, Proxy};
+pub(crate) use collider::{Cached, ColliderFlags, ColliderRest, Identity, Proxy};
 pub(crate) use free_space::{FreeSpace, FreeSpaceCache};
 pub(crate) use index::Index;
 pub(crate) use sleepers::Sleepers;

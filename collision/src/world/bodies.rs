@@ -46,7 +46,7 @@ impl<D: Dim> World<D> {
         self.scene.wake(slot);
         let mut collider = std::mem::replace(&mut self.scene.motions[slot as usize].first, NONE);
         while collider != NONE {
-            let next = self.scene.colliders[collider as usize].next;
+            let next = self.scene.identities[collider as usize].next;
             self.scene.retire(collider);
             collider = next;
         }

@@ -29,11 +29,11 @@ impl<D: Dim> World<D> {
     pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
         let slot = self.scene.collider_slot(collider)?;
         self.record(|| Call::RemoveCollider { collider });
-        let (owner, next) = (self.scene.proxies[slot as usize].body, self.scene.colliders[slot as usize].next);
+        let (owner, next) = (self.scene.proxies[slot as usize].body, self.scene.identities[slot as usize].next);
         self.scene.wake(owner);
-        let before = self.scene.chain(owner).find(|&other| self.scene.colliders[other as usize].next == slot);
+        let before = self.scene.chain(owner).find(|&other| self.scene.identities[other as usize].next == slot);
         match before {
-            Some(before) => self.scene.colliders[before as usize].next = next,
+            Some(before) => self.scene.identities[before as usize].next = next,
             None => self.scene.motions[owner as usize].first = next,
         }
         if next == NONE {
@@ -101,6 +101,7 @@ impl<D: Dim> World<D> {
             self.scene.check_pending_target(slot, &edited, self.scene.bodies[owner as usize].scale)?;
             self.record(|| Call::EditCollider { collider, to: edited.clone() });
             self.scene.wake(owner);
+            self.scene.identities[slot as usize].user_data = edited.user_data;
             self.scene.colliders[slot as usize].assign(&mut self.scene.proxies[slot as usize], edited);
             self.scene.refresh_collider(slot);
             self.scene.refresh_min_extent(owner);

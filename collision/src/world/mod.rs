@@ -21,7 +21,7 @@ use crate::base::{Dim, Result, VectorOps, check};
 use crate::scene::Scene;
 use crate::snapshot::Level;
 use crate::step::Scratch;
-use crate::store::{BodyFlags, BodyRest, ColliderRest, Motion, Proxy, Slots};
+use crate::store::{BodyFlags, BodyRest, ColliderRest, Identity, Motion, Proxy, Slots};
 use crate::types::{Call, Diagnostics, Recording, Settings};
 
 /// The bodies, terrain and contacts of one scene.
@@ -101,7 +101,8 @@ impl<D: Dim> World<D> {
             bodies: vec![BodyRest::unused(); self.scene.bodies.len()],
             body_slots: all_free(self.scene.bodies.len()),
             proxies: vec![Proxy::default(); self.scene.proxies.len()],
-            colliders: self.scene.colliders.iter().map(|collider| ColliderRest::unused(collider.generation)).collect(),
+            identities: self.scene.identities.iter().map(|identity| Identity::unused(identity.generation)).collect(),
+            colliders: vec![ColliderRest::unused(); self.scene.colliders.len()],
             collider_slots: all_free(self.scene.colliders.len()),
             terrains_made: self.scene.terrains_made,
             ..Scene::default()
