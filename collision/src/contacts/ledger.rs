@@ -150,26 +150,30 @@ fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<
     if extra.is_empty() {
         return;
     }
-    sort(extra);
-    let (mut unplaced, mut repeats) =
-        (sorted.len(), extra.windows(2).any(|two| two[0].key.rank() == two[1].key.rank()));
-    if unplaced == 0 {
+    let mut repeats = false;
+    if sorted.is_empty() {
+        // Bodies move in order, so the records of their own moves are mostly one run, which needs no sort.
+        let ranks = extra.windows(2).map(|two| two[0].key.rank().cmp(&two[1].key.rank()));
+        let run = 1 + ranks.take_while(|order| order.is_le()).inspect(|order| repeats |= order.is_eq()).count();
         // The two lists trade places, so each needs the room that either has needed.
         sorted.reserve_exact(extra.capacity());
         std::mem::swap(sorted, extra);
+        extra.extend_from_slice(&sorted[run..]);
     } else {
         sorted.extend_from_slice(extra);
-        for (before, record) in extra.iter().enumerate().rev() {
-            let rank = record.key.rank();
-            // Contacts with walls mostly come in runs, with nothing to make way between them.
-            let mut place = unplaced;
-            if sorted[..unplaced].last().is_some_and(|last| last.key.rank() > rank) {
-                place = sorted[..unplaced].partition_point(|other| other.key.rank() <= rank);
-                sorted.copy_within(place..unplaced, place + before + 1);
-            }
-            repeats |= place > 0 && sorted[place - 1].key.rank() == rank;
-            (sorted[place + before], unplaced) = (*record, place);
+    }
+    sort(extra);
+    repeats |= extra.windows(2).any(|two| two[0].key.rank() == two[1].key.rank());
+    let mut unplaced = sorted.len() - extra.len();
+    for (before, record) in extra.iter().enumerate().rev() {
+        let rank = record.key.rank();
+        let place = sorted[..unplaced].iter().rposition(|other| other.key.rank() <= rank).map_or(0, |last| last + 1);
+        // Contacts with walls mostly come in runs, with nothing to make way between them.
+        if place < unplaced {
+            sorted.copy_within(place..unplaced, place + before + 1);
         }
+        repeats |= place > 0 && sorted[place - 1].key.rank() == rank;
+        (sorted[place + before], unplaced) = (*record, place);
     }
     extra.clear();
     if repeats {
