@@ -1,6 +1,7 @@
 //! What every layer needs: maths, ids, errors, limits, tolerances and threads.
 
 mod bits;
+mod cache;
 pub(crate) mod check;
 mod error;
 mod id;
@@ -12,6 +13,7 @@ pub(crate) mod threads;
 pub(crate) mod tolerance;
 
 pub(crate) use bits::Bits;
+pub(crate) use cache::{FITS_IN_CACHE, prefetch};
 pub use error::{Error, Result};
 pub(crate) use id::SlotKey;
 pub use id::{BodyId, ColliderId, KindId, TerrainId};

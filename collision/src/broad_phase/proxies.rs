@@ -61,14 +61,6 @@ pub(crate) struct AwakeProxy<D: Dim> {
     pub tag: Tag,
 }
 
-impl<D: Dim> AwakeProxy<D> {
-    /// Something from each cache line that it lies in.
-    #[inline(always)]
-    pub fn ends(&self) -> u32 {
-        self.core.min[0].to_bits() ^ self.tag.body ^ self.solver_body
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Proxies<D: Dim> {
     pub proxies: Vec<AwakeProxy<D>>,

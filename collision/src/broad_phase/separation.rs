@@ -14,18 +14,27 @@ impl<D: Dim> BroadPhase<D> {
         [&self.listed.proxies[a], &self.listed.proxies[b]]
     }
 
-    /// Brings into the cache what testing some pairs will read. The first sides come in order, and need no help.
+    /// Whether the proxies are too many to stay in the cache.
     #[inline(always)]
-    pub fn prefetch(&self, scene: &Scene<D>, pairs: &[Pair]) {
-        let seconds = || pairs.iter().map(|&pair| &self.listed.proxies[proxies_of(pair)[1]]);
-        if self.listed.proxies.len() > FITS_IN_CACHE {
-            prefetch(seconds().map(AwakeProxy::ends));
-        }
+    pub fn is_large(&self) -> bool {
+        self.listed.proxies.len() > FITS_IN_CACHE
+    }
+
+    /// Asks for a proxy and its margin.
+    #[inline(always)]
+    pub fn prefetch_proxy(&self, proxy: usize) {
+        prefetch(&self.listed.proxies[proxy]);
+        prefetch(&self.listed.margins[proxy]);
+    }
+
+    /// Asks for the general shapes of some pairs. In 2D the first sides come in order, and need no help.
+    #[inline(always)]
+    pub fn prefetch_shapes(&self, scene: &Scene<D>, pairs: &[Pair]) {
         if self.shapes.are_many() && D::N == 2 {
-            prefetch(pairs.iter().map(|&pair| self.shapes.edges(proxies_of(pair)[1]).map_or(0, Edges::ends)));
+            pairs.iter().filter_map(|&pair| self.shapes.edges(proxies_of(pair)[1])).for_each(Edges::prefetch);
         } else if self.shapes.are_many() {
             let hull = |proxy: &AwakeProxy<D>| scene.colliders[proxy.collider as usize].shape.as_hull();
-            prefetch(pairs.iter().flat_map(|&pair| self.proxies(pair)).map(|proxy| hull(proxy).map_or(0, Hull::ends)));
+            pairs.iter().flat_map(|&pair| self.proxies(pair)).filter_map(hull).for_each(Hull::prefetch);
         }
     }
 

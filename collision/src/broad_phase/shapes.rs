@@ -2,11 +2,11 @@
 
 use super::proxies::Proxies;
 use super::{Pair, proxies_of};
-use crate::base::{Bits, Dim, prefetch};
+use crate::base::{Bits, Dim};
 use crate::geometry::{Edges, Hull};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
-use crate::store::{Cached, ColliderFlags, NONE};
+use crate::store::{Cached, ColliderFlags, ColliderRest, NONE};
 
 /// With fewer general shapes than this, all are in the cache.
 const MANY_SHAPES: usize = 1024;
@@ -76,8 +76,8 @@ impl<D: Dim> Shapes<D> {
         for group in self.waiting.chunks(64) {
             if self.waiting.len() > MANY_SHAPES {
                 let rests = || group.iter().map(|&index| &scene.colliders[collider(index)]);
-                prefetch(rests().map(|rest| rest.ends()));
-                prefetch(rests().filter(|_| D::N == 2).map(|rest| rest.shape.as_hull().map_or(0, Hull::ends)));
+                rests().for_each(ColliderRest::prefetch);
+                rests().filter(|_| D::N == 2).filter_map(|rest| rest.shape.as_hull()).for_each(Hull::prefetch);
             }
             for &index in group {
                 let (rest, proxy) = (&scene.colliders[collider(index)], &scene.proxies[collider(index)]);

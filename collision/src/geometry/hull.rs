@@ -6,7 +6,7 @@ use wide::f32x4;
 use super::Separation;
 use super::lanes::largest;
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
+use crate::base::{Aabb, Dim, Placement, Vector, VectorOps, prefetch};
 
 /// The coordinates of some corners, by axis: 8 in 2D and 16 in 3D, which is all that most hulls have.
 #[derive(Debug)]
@@ -78,11 +78,12 @@ impl<D: Dim> Hull<D> {
         Self { anchor, faces, first: block(0), rest: (1..corners.len().div_ceil(size)).map(block).collect(), corners }
     }
 
-    /// Something from each cache line that a test reads.
+    /// Asks for what a test reads.
     #[inline(always)]
-    pub fn ends(&self) -> u32 {
-        let lines = self.first.0[..D::N].iter().map(|row| row[0].to_bits());
-        lines.fold(self.anchor[0].to_bits() ^ (self.rest.len() ^ self.corners.len()) as u32, |all, line| all ^ line)
+    pub fn prefetch(&self) {
+        self.first.0[..D::N].iter().for_each(|row| prefetch(&row[0]));
+        prefetch(&self.anchor[0]);
+        std::hint::black_box(self.rest.len() ^ self.corners.len());
     }
 
     #[inline(always)]

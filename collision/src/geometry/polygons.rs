@@ -12,7 +12,7 @@ use super::lanes::largest;
 use super::segments::fraction;
 use super::{Between, Convex, Core, Separation};
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Dim, VectorOps, max};
+use crate::base::{Dim, VectorOps, max, prefetch};
 
 /// A number for each corner, or for the edge that starts there.
 type Eight = [f32x4; 2];
@@ -138,10 +138,11 @@ impl Edges {
         Some(Polygon::of(shape).filter(|_| D::N == 2 && shape.radius == 0.0)?.edges())
     }
 
-    /// Something from each cache line that it lies in.
     #[inline(always)]
-    pub fn ends(&self) -> u32 {
-        [&self.x, &self.normal_x, &self.reach].iter().fold(self.size.to_bits(), |all, row| all ^ at(row, 0).to_bits())
+    pub fn prefetch(&self) {
+        prefetch(&self.x);
+        prefetch(&self.normal_y);
+        prefetch(&self.size);
     }
 
     /// As [`separation_within`](super::separation_within), but only as exact as single precision at their place, and

@@ -169,14 +169,15 @@ impl<'w, D: Dim> Mover<'w, D> {
         if self.scene.dynamic.len() + self.scene.awake_fixed.len() <= FITS_IN_CACHE {
             return;
         }
-        prefetch(bodies.map(|body| {
-            let (scene, motion) = (self.scene, &self.scene.motions[body as usize]);
-            let proxy = scene.proxies.get(motion.first as usize);
-            let proxy = proxy.map_or(0, |proxy| proxy.core.min[0].to_bits() ^ u32::from(proxy.flags.bits()));
-            let is_character = motion.flags.contains(BodyFlags::CHARACTER);
-            let rest = if is_character { scene.bodies[body as usize].last } else { self.lists.nearby.ends(body) };
-            motion.position[0].to_bits() ^ proxy ^ rest
-        }));
+        for body in bodies {
+            let motion = &self.scene.motions[body as usize];
+            prefetch(motion);
+            self.scene.proxies.get(motion.first as usize).into_iter().for_each(prefetch);
+            match motion.flags.contains(BodyFlags::CHARACTER) {
+                true => prefetch(&self.scene.bodies[body as usize].last),
+                false => self.lists.nearby.prefetch(body),
+            }
+        }
     }
 
     /// Starts on a body at a pose. Its parts are those of the colliders that walls stop.

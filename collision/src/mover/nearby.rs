@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::base::{Aabb, Bits, Dim, VectorOps, sort_by_key};
+use crate::base::{Aabb, Bits, Dim, VectorOps, prefetch, sort_by_key};
 use crate::scene::Scene;
 
 const MOST_ENTRIES: usize = 1 << 14;
@@ -40,10 +40,9 @@ impl<D: Dim> Nearby<D> {
         body as usize & self.entries.len().wrapping_sub(1)
     }
 
-    /// Something from each cache line of a body's entry.
     #[inline(always)]
-    pub fn ends(&self, body: u32) -> u32 {
-        self.entries.get(self.place(body)).map_or(0, |entry| entry.region.min[0].to_bits() ^ entry.count)
+    pub fn prefetch(&self, body: u32) {
+        self.entries.get(self.place(body)).into_iter().for_each(prefetch);
     }
 
     /// Colliders, oldest first, that include every sleeper in a region, unless there are many or this is no help. Some

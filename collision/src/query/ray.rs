@@ -91,7 +91,7 @@ impl<D: Dim> Scene<D> {
         });
         self.search_colliders(filter, reach, along, |collider, reach| {
             // A hit will need these, and they arrive while the shape does.
-            self.prefetch_sides(std::iter::once([collider]));
+            self.prefetch_sides(std::iter::once(collider));
             let placed = self.placed(collider);
             let hit = match may_pass {
                 true => self.first_unpassed(&ray, reach, filter, &self.fixture(collider), &placed, None),

@@ -40,7 +40,7 @@ impl<D: Dim> Scene<D> {
     #[inline(never)]
     pub fn prefetch_events(&self, entries: &[Entry]) {
         let pairs = entries.iter().filter(|entry| !entry.is_cell);
-        self.prefetch_sides(pairs.map(|entry| self.contacts.pairs.list(entry.list)[entry.index as usize].key.0));
+        self.prefetch_sides(pairs.flat_map(|entry| self.contacts.pairs.list(entry.list)[entry.index as usize].key.0));
     }
 
     /// Moves on to the next side of a record.

@@ -186,7 +186,7 @@ impl<D: Dim> Scene<D> {
     fn visit_by_age(&self, waiting: &mut Waiting, visit: &mut dyn FnMut(u32)) {
         if waiting.len() > 1 {
             waiting.iter_mut().for_each(|(age, collider)| *age = self.creation_index(*collider));
-            self.prefetch_sides(waiting.iter().map(|&(_, collider)| [collider]));
+            self.prefetch_sides(waiting.iter().map(|&(_, collider)| collider));
             sort_by_key(waiting, |&(age, _)| age);
         }
         waiting.iter().for_each(|&(_, collider)| visit(collider));

@@ -93,9 +93,15 @@ impl<D: Dim> Scene<D> {
 
     /// Brings into the cache what naming some colliders will read.
     #[inline(always)]
-    pub fn prefetch_sides<const N: usize>(&self, colliders: impl Iterator<Item = [u32; N]>) {
+    pub fn prefetch_sides(&self, colliders: impl Iterator<Item = u32>) {
         if self.colliders.len() > FITS_IN_CACHE {
-            prefetch(colliders.map(|few| few.into_iter().fold(0, |all, collider| all ^ self.side(collider).digest())));
+            for collider in colliders {
+                let proxy = &self.proxies[collider as usize];
+                prefetch(&proxy.flags);
+                prefetch(&self.identities[collider as usize]);
+                prefetch(&self.motions[proxy.body as usize].generation);
+                prefetch(&self.bodies[proxy.body as usize].user_data);
+            }
         }
     }
 

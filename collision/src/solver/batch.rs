@@ -6,12 +6,13 @@ use wide::f32x4;
 
 use super::contacts::Contact;
 use super::loads::{Loaded, Loads};
-use crate::base::{Dim, Wide, lanes};
+use crate::base::{Dim, Wide, lanes, prefetch};
 use crate::broad_phase::BroadPhase;
 use crate::scene::Scene;
 
 /// The fields are those of `Contact`. A short batch repeats a contact, whose lanes then write the same.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(super) struct Batch<D: Dim> {
     bodies: [[u32; 4]; 2],
     normal: Wide<D>,
@@ -66,6 +67,18 @@ impl<D: Dim> Batch<D> {
             retest_at: accumulated.simd_gt(f32x4::ZERO).select(f32x4::splat(f32::NEG_INFINITY), retest_at),
             contacts: indices,
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        [&self.bodies[0][0], &self.contacts[0]].into_iter().for_each(prefetch);
+        prefetch(&self.gap.as_array()[0]);
+    }
+
+    /// Asks for what [`Self::store`] writes.
+    #[inline(always)]
+    pub fn prefetch_contacts(&self, contacts: &[Contact<D>]) {
+        pick(contacts, self.contacts).iter().for_each(|contact| prefetch(&contact.closest));
     }
 
     #[inline(always)]

@@ -7,12 +7,15 @@ use super::warm_start::Recalled;
 use crate::base::threads::{Lists, Shared};
 use crate::base::tolerance::touches;
 use crate::base::{Dim, Vector, Wide, inlined, lanes};
-use crate::broad_phase::{AwakeProxy, BroadPhase, Pair};
+use crate::broad_phase::{AwakeProxy, BroadPhase, Pair, proxies_of};
 use crate::contacts::{PairKey, PairRecord};
 use crate::geometry::{FourRounded, Separation, ones};
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
 use crate::types::Masks;
+
+/// How many pairs before its test a pair's proxies are asked for.
+const AHEAD: usize = 48;
 
 /// A solid pair that cannot meet unless one of the two is given more margin.
 #[derive(Clone, Copy)]
@@ -78,10 +81,16 @@ impl<D: Dim> NarrowPhase<D> {
     fn add(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair], mut last: &[PairRecord<D>]) {
         // Room for all, so that a steady step allocates nothing as loads come and go.
         self.recalled.loaded.reserve(last.len().min(pairs.len()));
+        let mut ahead =
+            pairs.get(AHEAD..).filter(|_| broad_phase.is_large()).unwrap_or_default().as_chunks::<4>().0.iter();
         for pairs in pairs.chunks(64) {
             let first = self.contacts.len();
-            broad_phase.prefetch(scene, pairs);
-            pairs.chunks(4).for_each(|pairs| self.add_four(scene, broad_phase, pairs));
+            broad_phase.prefetch_shapes(scene, pairs);
+            for pairs in pairs.chunks(4) {
+                // The first sides come in order, and need no help.
+                ahead.next().into_iter().flatten().for_each(|&pair| broad_phase.prefetch_proxy(proxies_of(pair)[1]));
+                self.add_four(scene, broad_phase, pairs);
+            }
             last = self.recalled.add(&mut self.contacts, first, last);
         }
     }

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::Solver;
 use super::contacts::{Contact, ContactFlags};
-use crate::base::{Dim, VectorOps, max, min};
+use crate::base::{Dim, VectorOps, max, min, prefetch};
 use crate::broad_phase::{BroadPhase, Pair};
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::{Separation, ones};
@@ -36,46 +36,57 @@ fn report_contacts<D: Dim>(
     shifts: &[D::Vector],
     records: &mut Vec<PairRecord<D>>,
 ) {
-    // Whether a pair has met is a coin toss, so those that may have are picked out with no branch.
-    let picked = contacts.chunks(64).flat_map(|group| {
-        let has_met = |contact: &Contact<D>| (contact.closest <= contact.tolerance) | (contact.accumulated > 0.0);
-        let met = group.iter().rev().fold(0, |bits, contact| bits << 1 | u64::from(has_met(contact)));
-        let meets = |contact: &Contact<D>| contact.gap_at(contact.shifts_in(shifts)) <= contact.tolerance;
-        let others = ones(!met & u64::MAX >> (64 - group.len()));
-        ones(others.fold(met, |bits, index| bits | u64::from(meets(&group[index])) << index)).map(|index| &group[index])
-    });
-    for contact in picked {
-        let (mut contact, mut retested) = (contact, None);
-        let [shift_a, shift_b] = contact.shifts_in(shifts);
-        let mut gap = contact.gap_at([shift_a, shift_b]);
-        if gap <= contact.retest_at {
-            let retested = retested.insert(*contact);
-            gap = retested.retest(scene, broad_phase, [shift_a, shift_b]);
-            contact = retested;
+    for group in contacts.chunks(64) {
+        // Whether a pair has met is a coin toss, so those that may have are picked out with no branch.
+        let (mut picked, mut to_test) = (0, 0);
+        for contact in group.iter().rev() {
+            let gap = contact.gap_at(contact.shifts_in(shifts));
+            let has_met = (min(contact.closest, gap) <= contact.tolerance) | (contact.accumulated > 0.0);
+            picked = picked << 1 | u64::from(has_met);
+            to_test = to_test << 1 | u64::from(gap <= max(contact.retest_at, -contact.tolerance));
         }
-        let (closest, is_pushed) = (min(contact.closest, gap), contact.accumulated > 0.0);
-        if (closest > contact.tolerance) & !is_pushed {
-            continue;
+        for index in ones(if broad_phase.is_large() { to_test } else { 0 }) {
+            broad_phase.proxies(group[index].pair).into_iter().for_each(prefetch);
         }
-        // The plane can only make a gap seem smaller than it is.
-        let is_unresolved = gap < -contact.tolerance
-            && broad_phase.separation(scene, contact.pair, shift_a - shift_b).gap < -contact.tolerance;
-        let outcome = RecordFlags::RESOLVED.when(is_pushed) | RecordFlags::UNRESOLVED.when(is_unresolved);
-        records.push(Record {
-            key: contact.key,
-            normal: contact.normal,
-            point: contact.point + (shift_a + shift_b) * 0.5,
-            // While a warm start is being shared out, overlaps come and go that mean nothing.
-            depth: max(
-                -select_unpredictable(contact.is(ContactFlags::WARM_STARTED), min(contact.gap, gap), closest),
-                0.0,
-            ),
-            fraction: f32::INFINITY,
-            // No push can part a jammed pair, and one that grew from step to step would fling it when the jam opens.
-            push: if contact.is(ContactFlags::JAMMED) { 0.0 } else { contact.accumulated },
-            flags: RecordFlags::SOLID | contact.sides | outcome,
-        });
+        ones(picked).for_each(|index| records.extend(record_of(scene, broad_phase, &group[index], shifts)));
     }
+}
+
+/// The record of a solid pair that may have met, if it has.
+#[inline(always)]
+fn record_of<D: Dim>(
+    scene: &Scene<D>,
+    broad_phase: &BroadPhase<D>,
+    contact: &Contact<D>,
+    shifts: &[D::Vector],
+) -> Option<PairRecord<D>> {
+    let (mut contact, mut retested) = (contact, None);
+    let [shift_a, shift_b] = contact.shifts_in(shifts);
+    let mut gap = contact.gap_at([shift_a, shift_b]);
+    if gap <= contact.retest_at {
+        let retested = retested.insert(*contact);
+        gap = retested.retest(scene, broad_phase, [shift_a, shift_b]);
+        contact = retested;
+    }
+    let (closest, is_pushed) = (min(contact.closest, gap), contact.accumulated > 0.0);
+    if (closest > contact.tolerance) & !is_pushed {
+        return None;
+    }
+    // The plane can only make a gap seem smaller than it is.
+    let is_unresolved = gap < -contact.tolerance
+        && broad_phase.separation(scene, contact.pair, shift_a - shift_b).gap < -contact.tolerance;
+    let outcome = RecordFlags::RESOLVED.when(is_pushed) | RecordFlags::UNRESOLVED.when(is_unresolved);
+    Some(Record {
+        key: contact.key,
+        normal: contact.normal,
+        point: contact.point + (shift_a + shift_b) * 0.5,
+        // While a warm start is being shared out, overlaps come and go that mean nothing.
+        depth: max(-select_unpredictable(contact.is(ContactFlags::WARM_STARTED), min(contact.gap, gap), closest), 0.0),
+        fraction: f32::INFINITY,
+        // No push can part a jammed pair, and one that grew from step to step would fling it when the jam opens.
+        push: if contact.is(ContactFlags::JAMMED) { 0.0 } else { contact.accumulated },
+        flags: RecordFlags::SOLID | contact.sides | outcome,
+    })
 }
 
 /// The record of a pair that correction cannot move, if it touches.

@@ -11,7 +11,10 @@ use wide::f32x4;
 use super::batch::{Batch, Round, Tally};
 use super::contacts::Contact;
 use super::loads::{Loaded, Loads};
-use crate::base::Dim;
+use crate::base::{Dim, FITS_IN_CACHE};
+
+/// How many batches before its turn a batch's memory is asked for.
+const AHEAD: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Schedule<D: Dim> {
@@ -112,17 +115,24 @@ impl<D: Dim> Schedule<D> {
         }));
     }
 
-    /// Visits the batches in order.
+    /// Visits the batches in order. `prepare` is shown each some time before, if they are many.
     #[inline(always)]
-    fn each(&mut self, mut visit: impl FnMut(&mut Batch<D>, Option<&Loaded<D>>)) {
-        let (mut done, mut loaded, count) = (0, &self.loaded[..], self.batches.len());
+    fn each<T: ?Sized>(
+        &mut self,
+        shared: &mut T,
+        prepare: impl Fn(&Batch<D>, &T),
+        mut visit: impl FnMut(&mut Batch<D>, Option<&Loaded<D>>, &mut T),
+    ) {
+        let (batches, mut done, mut loaded) = (&mut self.batches[..], 0, self.loaded.iter());
+        let (count, ahead) = (batches.len(), if batches.len() > FITS_IN_CACHE / 8 { AHEAD } else { batches.len() });
         for run in self.runs.iter().chain([&(count..count)]) {
-            for batch in &mut self.batches[done..run.start] {
-                visit(batch, None);
+            for index in done..run.start {
+                batches.get(index + ahead).into_iter().for_each(|later| prepare(later, shared));
+                visit(&mut batches[index], None, shared);
             }
-            let own = loaded.split_off(..run.len()).unwrap_or_default();
-            for (batch, loaded) in self.batches[run.clone()].iter_mut().zip(own) {
-                visit(batch, Some(loaded));
+            for (index, loaded) in run.clone().zip(&mut loaded) {
+                batches.get(index + ahead).into_iter().for_each(|later| prepare(later, shared));
+                visit(&mut batches[index], Some(loaded), shared);
             }
             done = run.end;
         }
@@ -137,14 +147,16 @@ impl<D: Dim> Schedule<D> {
     pub fn relax(&mut self, round: &Round<D>, contacts: &mut [Contact<D>], shifts: &mut [D::Vector]) -> Tally {
         let (mut tally, mut changed) = (Tally::default(), f32x4::ZERO);
         self.each(
+            contacts,
+            |batch, _| batch.prefetch(),
             #[inline(always)]
-            |batch, loaded| changed |= batch.relax(loaded, round, contacts, shifts, &mut tally),
+            |batch, loaded, contacts| changed |= batch.relax(loaded, round, contacts, shifts, &mut tally),
         );
         Tally { has_changed: tally.has_changed | changed.any(), ..tally }
     }
 
     #[inline(never)]
     pub fn store(&mut self, contacts: &mut [Contact<D>]) {
-        self.each(|batch, loaded| batch.store(loaded, contacts));
+        self.each(contacts, Batch::prefetch_contacts, |batch, loaded, contacts| batch.store(loaded, contacts));
     }
 }

@@ -74,9 +74,9 @@ impl<D: Dim> Scenery<'_, D> {
             } else {
                 // One that is touching something has no need to look.
                 unsure |= u64::from(motion.is_plain() & (free_space.lookahead > 0)) << body;
+                self.proxies.get(motion.first as usize).into_iter().for_each(prefetch);
             }
         }
-        prefetch(ones(unsure).map(|body| self.proxies[motions[body].first as usize].layer));
         for body in ones(unsure) {
             if self.look(&motions[body], &mut free_spaces[body]) {
                 advance(body, &mut motions[body], free_spaces[body].filter);

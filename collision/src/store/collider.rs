@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::NONE;
-use crate::base::{Aabb, BodyId, Dim, Placement, Pose, Vector, VectorOps, sort_by, tidy};
+use crate::base::{Aabb, BodyId, Dim, Placement, Pose, Vector, VectorOps, prefetch, sort_by, tidy};
 use crate::geometry::{Convex, Core};
 use crate::shape::{PlacedShape, Shape};
 use crate::types::{Collider, Hears, Response};
@@ -262,14 +262,11 @@ impl<D: Dim> ColliderRest<D> {
         }
     }
 
-    /// Something from each place on the heap that holds its shape.
+    /// Asks for what the heap holds of its shape.
     #[inline(always)]
-    pub fn ends(&self) -> u32 {
-        let frame = match self.cached.as_deref() {
-            Some(Cached::Points(frame)) => frame.center[0].to_bits() ^ frame.axis(D::N - 1)[D::N - 1].to_bits(),
-            _ => 0,
-        };
-        frame ^ u32::from(self.shape.as_hull().is_some())
+    pub fn prefetch(&self) {
+        self.cached.as_deref().into_iter().for_each(prefetch);
+        std::hint::black_box(self.shape.as_hull().is_some());
     }
 
     /// Its shape from the body's position, if the proxy does not hold all of that.

@@ -75,14 +75,6 @@ pub struct Side {
     pub body_data: u64,
 }
 
-impl Side {
-    /// Something from each field, for a prefetch.
-    #[inline(always)]
-    pub(crate) fn digest(self) -> u32 {
-        self.body.0.generation ^ self.collider.0.generation ^ (self.body_data ^ self.user_data) as u32
-    }
-}
-
 /// Two colliders that touch, as one of them sees it. An Exit repeats the last values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -26,16 +26,6 @@ mod sealed {
     pub trait Sealed {}
 }
 
-/// What a step reads of this many bodies or colliders stays in the cache, and needs no [`prefetch`].
-pub(crate) const FITS_IN_CACHE: usize = 4096;
-
-/// Reads some numbers only to bring them into the cache. A loop this short has many reads under way at once, where the
-/// long one that needs them would wait for each in turn.
-#[inline(always)]
-pub(crate) fn prefetch(numbers: impl Iterator<Item = u32>) {
-    std::hint::black_box(numbers.fold(0, |all, number| all ^ number));
-}
-
 /// For `#[inline(always)]` on a closure, which is allowed only where it is an argument.
 #[inline(always)]
 pub(crate) fn inlined<F>(closure: F) -> F {
