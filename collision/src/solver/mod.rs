@@ -30,14 +30,14 @@ use loads::Loads;
 use narrow_phase::NarrowPhase;
 pub(crate) use narrow_phase::shares_by_mass;
 use shock::Shock;
-use walls::Walls;
+pub(crate) use walls::{NewWalls, Walls};
 use warm_start::Islands;
 
 use crate::base::threads::Shared;
 use crate::base::{Bits, Dim, Vector, VectorOps, Wide, clamped, limits, slowed};
 use crate::broad_phase::{AwakeProxy, BroadPhase};
 use crate::contacts::PairRecord;
-use crate::mover::{Mover, WallContact};
+use crate::mover::WallContact;
 use crate::scene::Scene;
 use crate::store::Motion;
 use crate::types::Diagnostics;
@@ -49,6 +49,16 @@ const LEAST_CHANGE: f32 = 1.0 / 16.0;
 const OVERSHOOT: f32 = 2.0;
 /// How often shock propagation may go on after it has pushed a chain into bodies or walls that were not known.
 const MOST_SHOCKS: usize = 16;
+
+/// What a solve works on.
+pub(crate) struct Problem<'a, D: Dim> {
+    pub scene: &'a Scene<D>,
+    pub broad_phase: &'a mut BroadPhase<D>,
+    pub add_walls: AddWalls<'a, D>,
+}
+
+/// Adds constraints for the walls within the margins of some solver bodies.
+type AddWalls<'a, D> = &'a mut dyn FnMut(&mut Walls<D>, &BroadPhase<D>, &[u32]);
 
 #[derive(Default)]
 pub(crate) struct Solver<D: Dim> {
@@ -77,19 +87,19 @@ pub(crate) struct Solver<D: Dim> {
 }
 
 impl<D: Dim> Solver<D> {
-    pub fn solve(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>, diagnostics: &mut Diagnostics) {
-        self.begin(mover.scene, broad_phase);
+    pub fn solve(&mut self, problem: &mut Problem<D>, diagnostics: &mut Diagnostics) {
+        self.begin(problem.scene, problem.broad_phase);
         if self.narrow_phase.contacts.is_empty() {
             return;
         }
-        self.prepare(mover.scene, broad_phase);
-        self.find_walls(mover, broad_phase);
+        self.prepare(problem.scene, problem.broad_phase);
+        self.find_walls(problem);
         self.walls.relax(0, self.least_change, &mut self.shifts);
         self.walls.forget_depths();
-        while diagnostics.rounds < mover.scene.settings.iterations && self.round(mover, broad_phase, diagnostics) {}
+        while diagnostics.rounds < problem.scene.settings.iterations && self.round(problem, diagnostics) {}
         self.blocks.store(&mut self.narrow_phase.contacts, &mut self.shifts);
         for _ in 0..MOST_SHOCKS {
-            if !self.propagate_shock(mover, broad_phase) {
+            if !self.propagate_shock(problem) {
                 break;
             }
         }
@@ -160,27 +170,27 @@ impl<D: Dim> Solver<D> {
     }
 
     /// Says whether another round has anything to do.
-    fn round(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>, diagnostics: &mut Diagnostics) -> bool {
-        let (scene, known) = (mover.scene, self.narrow_phase.contacts.len());
-        let round = Round { scene, broad_phase, least_change: self.least_change };
+    fn round(&mut self, problem: &mut Problem<D>, diagnostics: &mut Diagnostics) -> bool {
+        let (scene, known) = (problem.scene, self.narrow_phase.contacts.len());
+        let round = Round { scene, broad_phase: problem.broad_phase, least_change: self.least_change };
         let tally = self.blocks.relax(&round, &self.loads, &mut self.narrow_phase.contacts, &mut self.shifts);
-        self.find_walls(mover, broad_phase);
+        self.find_walls(problem);
         let has_changed = self.walls.relax(0, self.least_change, &mut self.shifts) | tally.has_changed;
         let is_early = diagnostics.rounds == 0 && scene.settings.iterations > 2;
-        let has_escapes = self.follow_escapes(mover, broad_phase, if is_early { OVERSHOOT } else { 1.0 });
-        let tests = self.concave.add_planes(scene, broad_phase, &mut self.narrow_phase.contacts, &self.shifts);
+        let has_escapes = self.follow_escapes(problem, if is_early { OVERSHOOT } else { 1.0 });
+        let tests = self.concave.add_planes(scene, problem.broad_phase, &mut self.narrow_phase.contacts, &self.shifts);
         diagnostics.rounds += 1;
         diagnostics.narrow_tests = diagnostics.narrow_tests.saturating_add(tally.tests + tests);
         has_changed || has_escapes || self.narrow_phase.contacts.len() > known
     }
 
     /// Says whether it pushed a body into the reach of something new.
-    fn propagate_shock(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>) -> bool {
+    fn propagate_shock(&mut self, problem: &mut Problem<D>) -> bool {
         let (contacts, walls) = (self.narrow_phase.contacts.len(), self.walls.len());
         if self.shock.propagate(&self.walls, &mut self.narrow_phase.contacts, &mut self.shifts) {
-            self.find_walls(mover, broad_phase);
+            self.find_walls(problem);
             self.walls.relax(walls, self.least_change, &mut self.shifts);
-            self.follow_escapes(mover, broad_phase, 1.0);
+            self.follow_escapes(problem, 1.0);
         }
         let (all, has_new) =
             (&self.narrow_phase.contacts, self.narrow_phase.contacts.len() > contacts || self.walls.len() > walls);
@@ -192,7 +202,7 @@ impl<D: Dim> Solver<D> {
     }
 
     /// Adds wall constraints for the bodies that have been pushed for the first time.
-    fn find_walls(&mut self, mover: &mut Mover<D>, broad_phase: &BroadPhase<D>) {
+    fn find_walls(&mut self, problem: &mut Problem<D>) {
         let Solver { unpushed, pushed, walls, near_walls, shifts, .. } = self;
         // After the first round, there are seldom any.
         if unpushed.iter().all(|&solver_body| shifts[solver_body as usize].is_zero()) {
@@ -207,18 +217,14 @@ impl<D: Dim> Solver<D> {
             go += usize::from(is_pushed);
         }
         unpushed.truncate(unpushed.len() - go);
-        for group in pushed[..go].chunks(32) {
-            mover.prefetch(group.iter().map(|&solver_body| broad_phase.listed.proxies[solver_body as usize].tag.body));
-            for &solver_body in group {
-                walls.add(mover, broad_phase, solver_body);
-                near_walls.set(solver_body, true);
-            }
-        }
+        (problem.add_walls)(walls, problem.broad_phase, &pushed[..go]);
+        pushed[..go].iter().for_each(|&solver_body| near_walls.set(solver_body, true));
     }
 
     /// Looks round again for the bodies that have been pushed past so many times their margin. Says whether any had
     /// been pushed past it at all.
-    fn follow_escapes(&mut self, mover: &mut Mover<D>, broad_phase: &mut BroadPhase<D>, times: f32) -> bool {
+    fn follow_escapes(&mut self, problem: &mut Problem<D>, times: f32) -> bool {
+        let Problem { scene, broad_phase, add_walls } = problem;
         broad_phase.find_escaped(&self.shifts, &mut self.escaped);
         let has_escapes = !self.escaped.is_empty();
         if times > 1.0 {
@@ -228,14 +234,12 @@ impl<D: Dim> Solver<D> {
         if self.escaped.is_empty() {
             return has_escapes;
         }
-        broad_phase.enlarge(mover.scene, &self.shifts, &self.escaped);
+        broad_phase.enlarge(scene, &self.shifts, &self.escaped);
         let known = self.walls.len();
-        for &solver_body in &self.escaped {
-            self.walls.add(mover, broad_phase, solver_body);
-            self.near_walls.set(solver_body, true);
-        }
+        add_walls(&mut self.walls, broad_phase, &self.escaped);
+        self.escaped.iter().for_each(|&solver_body| self.near_walls.set(solver_body, true));
         self.walls.relax(known, self.least_change, &mut self.shifts);
-        self.narrow_phase.extend(mover.scene, broad_phase);
+        self.narrow_phase.extend(scene, broad_phase);
         true
     }
 

@@ -39,7 +39,12 @@ impl<D: Dim> Schedule<D> {
         self.runs.clear();
     }
 
-    /// Packs some of the contacts, which rounds will solve after those already here.
+    pub fn is_empty(&self) -> bool {
+        self.batches.is_empty()
+    }
+
+    /// Packs some of the contacts, which rounds will solve after those already here. It passes over those that have a
+    /// body outside the range.
     #[inline(always)]
     pub fn append(
         &mut self,
@@ -49,6 +54,7 @@ impl<D: Dim> Schedule<D> {
         loads: &Loads<D>,
         mut pass_over: impl FnMut(u32),
     ) {
+        // Knowing that it fits 32 bits, the compiler leaves out the bounds checks.
         let mask = (bodies.len().min(8 * members.len()).next_power_of_two() - 1) as u32 as usize;
         self.free_levels.clear();
         self.free_levels.resize(mask + 1, 0);
@@ -69,6 +75,21 @@ impl<D: Dim> Schedule<D> {
         self.waiting.truncate(count);
         self.sort_by_level(levels as usize);
         self.pack(contacts, bodies.start, loads);
+    }
+
+    /// The same for a list, which is often empty.
+    #[inline(never)]
+    pub fn append_listed(
+        &mut self,
+        contacts: &[Contact<D>],
+        members: &[u32],
+        bodies: Range<u32>,
+        loads: &Loads<D>,
+        pass_over: &mut dyn FnMut(u32),
+    ) {
+        if !members.is_empty() {
+            self.append(contacts, members.iter().copied(), bodies, loads, pass_over);
+        }
     }
 
     /// A counting sort, which fills up each level's last batch with its last contact.

@@ -23,18 +23,40 @@ impl<D: Dim> WallConstraint<D> {
     }
 }
 
-/// A body's constraints, from its last.
-fn chain<D: Dim>(constraints: &[WallConstraint<D>], last: u32) -> impl Iterator<Item = &WallConstraint<D>> {
-    std::iter::successors(constraints.get(last as usize), |wall| constraints.get(wall.previous as usize))
-}
-
 #[derive(Default)]
-pub(super) struct Walls<D: Dim> {
+pub(crate) struct Walls<D: Dim> {
     constraints: Vec<WallConstraint<D>>,
     /// By solver body: its last constraint.
     latest: Vec<u32>,
+}
+
+/// Wall constraints that a thread has found, and that are not yet linked to their bodies.
+#[derive(Default)]
+pub(crate) struct NewWalls<D: Dim> {
+    constraints: Vec<WallConstraint<D>>,
     /// Those of the body whose planes are being found.
     planes: Vec<WallPlane<D>>,
+}
+
+impl<D: Dim> NewWalls<D> {
+    /// Finds a plane for each wall within the margins of some solver bodies, but for those that are `known`.
+    pub fn find(&mut self, mover: &mut Mover<D>, broad_phase: &BroadPhase<D>, known: &Walls<D>, bodies: &[u32]) {
+        let (Self { constraints, planes }, listed) = (self, &broad_phase.listed);
+        mover.prefetch(bodies.iter().map(|&body| listed.proxies[body as usize].tag.body));
+        for &body in bodies {
+            planes.clear();
+            planes.extend(known.of(body).map(|wall| wall.plane));
+            let (first, tolerance) = (planes.len(), mover.scene.settings.tolerance_in(&listed.boxes[body as usize]));
+            mover.wall_planes(listed.proxies[body as usize].tag.body, listed.margins[body as usize], planes);
+            for &plane in &planes[first..] {
+                constraints.push(WallConstraint { body, previous: NONE, accumulated: 0.0, tolerance, plane });
+            }
+        }
+    }
+
+    pub fn append(&mut self, later: &mut Self) {
+        self.constraints.append(&mut later.constraints);
+    }
 }
 
 impl<D: Dim> Walls<D> {
@@ -52,8 +74,10 @@ impl<D: Dim> Walls<D> {
         self.constraints[first..].iter().map(|wall| wall.body)
     }
 
+    /// A body's constraints, from its last.
     fn of(&self, body: u32) -> impl Iterator<Item = &WallConstraint<D>> {
-        chain(&self.constraints, self.latest[body as usize])
+        let get = |index: u32| self.constraints.get(index as usize);
+        std::iter::successors(get(self.latest[body as usize]), move |wall| get(wall.previous))
     }
 
     /// The walls that held a body back.
@@ -61,19 +85,11 @@ impl<D: Dim> Walls<D> {
         self.of(body).filter(|wall| wall.accumulated > 0.0).map(|wall| &wall.plane.contact)
     }
 
-    /// Adds a plane for each wall within a solver body's margin.
-    pub fn add(&mut self, mover: &mut Mover<D>, broad_phase: &BroadPhase<D>, body: u32) {
-        let (Self { constraints, latest, planes }, listed) = (self, &broad_phase.listed);
-        let latest = &mut latest[body as usize];
-        planes.clear();
-        planes.extend(chain(constraints, *latest).map(|wall| wall.plane));
-        let known = planes.len();
-        mover.wall_planes(listed.proxies[body as usize].tag.body, listed.margins[body as usize], planes);
-        for plane in &planes[known..] {
-            let tolerance = mover.scene.settings.tolerance_in(&listed.boxes[body as usize]);
-            let previous = std::mem::replace(latest, constraints.len() as u32);
-            constraints.push(WallConstraint { body, previous, accumulated: 0.0, tolerance, plane: *plane });
+    pub fn take(&mut self, new: &mut NewWalls<D>) {
+        for (index, wall) in (self.constraints.len() as u32..).zip(&mut new.constraints) {
+            wall.previous = std::mem::replace(&mut self.latest[wall.body as usize], index);
         }
+        self.constraints.append(&mut new.constraints);
     }
 
     /// One round over the constraints from `first` on. Says whether it changed anything.

@@ -2,8 +2,10 @@
 
 use super::Step;
 use crate::base::Dim;
+use crate::broad_phase::BroadPhase;
 use crate::contacts::{Key, Record, RecordFlags};
 use crate::scene::Scene;
+use crate::solver::{Problem, Walls};
 
 impl<D: Dim> Step<D> {
     pub(super) fn correct(&mut self, scene: &Scene<D>) {
@@ -11,10 +13,15 @@ impl<D: Dim> Step<D> {
         self.broad_phase.entries.are_wanted = self.has_characters || !scene.swept.is_empty();
         self.broad_phase.find_pairs(scene, self.filters, self.dt);
         self.diagnostics.overcrowded = self.broad_phase.is_overcrowded;
-        self.among_walls(scene, |step, mover| {
-            step.solver.solve(mover, &mut step.broad_phase, &mut step.diagnostics);
-            step.push_riders(mover);
-        });
+        let Self { crew, travellers, moves, broad_phase, dt, .. } = self;
+        let add_walls = &mut |walls: &mut Walls<D>, broad_phase: &BroadPhase<D>, bodies: &[u32]| {
+            crew.run(travellers, (scene, moves, *dt), bodies, |travellers, mover, bodies| {
+                travellers.walls.find(mover, broad_phase, walls, bodies);
+            });
+            walls.take(&mut travellers.walls);
+        };
+        self.solver.solve(&mut Problem { scene, broad_phase, add_walls }, &mut self.diagnostics);
+        self.push_riders(scene);
         self.move_pushed(scene);
     }
 

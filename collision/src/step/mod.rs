@@ -11,6 +11,7 @@ mod travellers;
 
 use std::mem::take;
 
+use crate::base::threads::with_threads_ready;
 use crate::base::{Bits, Dim, Result, limits};
 use crate::broad_phase::{BroadPhase, WallFlags};
 use crate::contacts::PairRecord;
@@ -83,11 +84,7 @@ impl<D: Dim> Scene<D> {
             self.begin_travels();
         }
         step.begin(self, dt);
-        step.advance(self);
-        step.sweep(self);
-        step.correct(self);
-        step.revisit_edited_cells(self);
-        step.report(self);
+        with_threads_ready(self.movers.members().len(), || step.run(self));
         step.travellers.buffers.end_step(self);
         step.crew.end_step(self);
 
@@ -157,6 +154,15 @@ impl<D: Dim> Step<D> {
         self.broad_phase.entries.begin_step(scene.motions.len());
         self.looks_ahead = scene.check_free_spaces();
         (self.dt, self.diagnostics, self.filters) = (dt, Diagnostics::default(), (0, 0));
+    }
+
+    #[cfg_attr(feature = "parallel", inline(never))]
+    fn run(&mut self, scene: &mut Scene<D>) {
+        self.advance(scene);
+        self.sweep(scene);
+        self.correct(scene);
+        self.revisit_edited_cells(scene);
+        self.report(scene);
     }
 
     /// Lends out a mover, which holds the step's moves meanwhile.

@@ -6,7 +6,7 @@
 use super::Step;
 use super::travellers::Arrival;
 use crate::base::{Dim, Pose, Vector, VectorOps, max};
-use crate::mover::{Move, Mover};
+use crate::mover::Move;
 use crate::scene::Scene;
 use crate::types::{Surface, Target};
 
@@ -92,8 +92,8 @@ impl<D: Dim> Step<D> {
     }
 
     /// Gives each rider the push that correction gave its ground, but for what the solver has lifted it by.
-    pub(super) fn push_riders(&mut self, mover: &Mover<D>) {
-        let (scene, proxies) = (mover.scene, &self.broad_phase.listed.proxies);
+    pub(super) fn push_riders(&mut self, scene: &Scene<D>) {
+        let proxies = &self.broad_phase.listed.proxies;
         let solver_body = |body: u32| {
             let place = |collider| proxies.binary_search_by_key(&collider, |proxy| proxy.collider).ok();
             scene.chain(body).find_map(place).map(|place| proxies[place].solver_body)

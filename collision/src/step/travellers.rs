@@ -6,7 +6,7 @@ use crate::base::{Dim, Pose, VectorOps, clamped, limits, slowed, tidy, velocity_
 use crate::geometry::project;
 use crate::mover::{Buffers, FastMove, FastPath, Findings, Held, Move, Mover, Policy, Request, Squeezed};
 use crate::scene::Scene;
-use crate::solver::Solver;
+use crate::solver::{NewWalls, Solver};
 use crate::store::{BodyFlags, Controller, Motion};
 use crate::types::{CharacterState, Surface};
 
@@ -51,6 +51,7 @@ pub(super) struct Travellers<D: Dim> {
     pub filters: (u32, u32),
     pub narrow_tests: u32,
     pub findings: Findings<D>,
+    pub walls: NewWalls<D>,
     pub buffers: Buffers<D>,
 }
 
@@ -69,6 +70,7 @@ impl<D: Dim> Lists for Travellers<D> {
         self.narrow_tests = self.narrow_tests.wrapping_add(std::mem::take(&mut later.narrow_tests));
         self.findings.pairs.append(&mut later.findings.pairs);
         self.findings.cells.append(&mut later.findings.cells);
+        self.walls.append(&mut later.walls);
         self.buffers.squeezed().append(later.buffers.squeezed());
     }
 }
