@@ -26,16 +26,18 @@ impl Bits {
         self.word(slot as usize / 64) >> (slot % 64) & 1 != 0
     }
 
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn set(&mut self, slot: u32, member: bool) {
-        if self.contains(slot) == member {
-            return;
-        }
-        let (index, bit) = (slot as usize / 64, 1 << (slot % 64));
+        let (index, place) = (slot as usize / 64, slot % 64);
         match self.words.get_mut(index) {
             // A word with members is among those used already.
-            Some(word) if *word != 0 => (*word, self.len) = (*word ^ bit, self.len + 2 * usize::from(member) - 1),
-            _ => self.set_word(index, bit),
+            Some(word) if *word != 0 => {
+                self.len = self.len + usize::from(member) - (*word >> place & 1) as usize;
+                *word = *word & !(1 << place) | u64::from(member) << place;
+            }
+            _ if member => self.set_word(index, 1 << place),
+            _ => {}
         }
     }
 
@@ -74,7 +76,7 @@ impl Bits {
         self.words.get(index).copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn set_word(&mut self, index: usize, word: u64) {
         if index >= self.words.len() {
             self.words.resize(index + 1, 0);

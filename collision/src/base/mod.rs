@@ -19,4 +19,4 @@ pub(crate) use id::SlotKey;
 pub use id::{BodyId, ColliderId, KindId, TerrainId};
 pub(crate) use lazy::{Counter, Lazy};
 pub use math::*;
-pub(crate) use sort::{sort_by, sort_by_key};
+pub(crate) use sort::{sort_by, sort_by_key, sort_by_number};

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use arrayvec::ArrayVec;
+
 /// For a list that is short or seldom sorted. Items that compare equal must be alike, so that platforms agree.
 #[inline]
 pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
@@ -15,6 +17,23 @@ pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) 
 #[inline]
 pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     sort_by(items, |a, b| key(a).cmp(&key(b)));
+}
+
+/// The same for a list that is sorted in every frame. A short one is sorted with no branches, by counting the lower keys.
+#[inline]
+pub(crate) fn sort_by_number<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) {
+    const FEW: usize = 24;
+    if cfg!(target_family = "wasm") || items.len() > FEW {
+        return sort_by_key(items, key);
+    } else if items.len() < 2 {
+        return;
+    }
+    let (unsorted, mut ties): (ArrayVec<_, FEW>, _) = (items.iter().map(|item| (key(item), *item)).collect(), [0u8; FEW]);
+    for &(key, item) in &unsorted {
+        let lower = unsorted.iter().filter(|other| other.0 < key).count();
+        items[lower + usize::from(ties[lower])] = item;
+        ties[lower] += 1;
+    }
 }
 
 #[inline(never)]

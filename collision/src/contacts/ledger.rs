@@ -159,11 +159,11 @@ fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<
         sorted.reserve_exact(extra.capacity());
         std::mem::swap(sorted, extra);
         extra.extend_from_slice(&sorted[run..]);
-    } else {
-        sorted.extend_from_slice(extra);
+        sorted.truncate(run);
     }
     sort(extra);
-    repeats |= extra.windows(2).any(|two| two[0].key.rank() == two[1].key.rank());
+    absorb_repeats(extra);
+    sorted.extend_from_slice(extra);
     let mut unplaced = sorted.len() - extra.len();
     for (before, record) in extra.iter().enumerate().rev() {
         let rank = record.key.rank();
@@ -177,12 +177,17 @@ fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<
     }
     extra.clear();
     if repeats {
-        sorted.dedup_by(|later, earlier| {
-            let same = later.key.rank() == earlier.key.rank();
-            if same {
-                earlier.absorb(later);
-            }
-            same
-        });
+        absorb_repeats(sorted);
     }
+}
+
+#[inline(never)]
+fn absorb_repeats<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>) {
+    sorted.dedup_by(|later, earlier| {
+        let same = later.key.rank() == earlier.key.rank();
+        if same {
+            earlier.absorb(later);
+        }
+        same
+    });
 }

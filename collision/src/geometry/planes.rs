@@ -13,13 +13,20 @@ pub(crate) struct Plane<D: Dim> {
 
 /// The allowed point nearest to `wish`, if there is one. It lies on at most one plane for each axis.
 #[cfg_attr(target_family = "wasm", inline(never))]
-#[cfg_attr(not(target_family = "wasm"), inline)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn project<D: Dim>(wish: D::Vector, planes: &[Plane<D>]) -> Option<D::Vector> {
     match planes {
         [] => Some(wish),
         [only] => Some(wish - only.normal * max(wish.dot(only.normal) - only.limit, 0.0)),
-        _ if planes.iter().all(|plane| plane.normal.sole_axis().is_some()) => project_on_faces(wish, planes),
-        _ => project_on_many(wish.widen(), planes).map(D::Vector::narrow),
+        _ => project_on_several(wish, planes),
+    }
+}
+
+#[inline(never)]
+fn project_on_several<D: Dim>(wish: D::Vector, planes: &[Plane<D>]) -> Option<D::Vector> {
+    match planes.iter().all(|plane| plane.normal.sole_axis().is_some()) {
+        true => project_on_faces(wish, planes),
+        false => project_on_many(wish.widen(), planes).map(D::Vector::narrow),
     }
 }
 

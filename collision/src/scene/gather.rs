@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Scene;
-use crate::base::{Aabb, Dim, VectorOps, inlined, limits, sort_by_key};
+use crate::base::{Aabb, Dim, VectorOps, inlined, limits, sort_by_number};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::spatial::Tree;
@@ -187,7 +187,7 @@ impl<D: Dim> Scene<D> {
         if waiting.len() > 1 {
             waiting.iter_mut().for_each(|(age, collider)| *age = self.creation_index(*collider));
             self.prefetch_sides(waiting.iter().map(|&(_, collider)| collider));
-            sort_by_key(waiting, |&(age, _)| age);
+            sort_by_number(waiting, |&(age, _)| age);
         }
         waiting.iter().for_each(|&(_, collider)| visit(collider));
         waiting.clear();

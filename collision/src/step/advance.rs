@@ -77,9 +77,7 @@ impl<D: Dim> Step<D> {
         }
         for Arrival { body, position, slid } in self.travellers.arrivals.drain(..) {
             let motion = &mut scene.motions[body as usize];
-            if position != motion.position {
-                scene.moved.set(body, true);
-            }
+            scene.moved.set(body, scene.moved.contains(body) | (position != motion.position));
             (motion.position, motion.slid) = (position, slid);
         }
         for (body, Pose { rotation, .. }) in self.travellers.reached.drain(..) {
