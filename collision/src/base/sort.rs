@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 
-use arrayvec::ArrayVec;
-
 /// For a list that is short or seldom sorted. Items that compare equal must be alike, so that platforms agree.
 #[inline]
 pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
@@ -28,10 +26,15 @@ pub(crate) fn sort_by_number<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) 
     } else if items.len() < 2 {
         return;
     }
-    let (unsorted, mut ties): (ArrayVec<_, FEW>, _) = (items.iter().map(|item| (key(item), *item)).collect(), [0u8; FEW]);
-    for &(key, item) in &unsorted {
-        let lower = unsorted.iter().filter(|other| other.0 < key).count();
-        items[lower + usize::from(ties[lower])] = item;
+    let (mut keys, mut unsorted, mut ties) = ([u64::MAX; FEW], [items[0]; FEW], [0u8; FEW]);
+    for (index, item) in items.iter().enumerate() {
+        (keys[index], unsorted[index]) = (key(item), *item);
+    }
+    let fours = &keys.as_chunks::<4>().0[..items.len().div_ceil(4)];
+    for index in 0..items.len() {
+        let lower_in = |four: &[u64; 4]| four.iter().filter(|&&other| other < keys[index]).count();
+        let lower: usize = fours.iter().map(lower_in).sum();
+        items[lower + usize::from(ties[lower])] = unsorted[index];
         ties[lower] += 1;
     }
 }

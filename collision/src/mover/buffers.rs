@@ -38,8 +38,8 @@ pub(super) struct Lists<D: Dim> {
     pub near: Vec<Near<D>>,
     /// By obstacle, if the shape has one part and any obstacle is costly to test.
     pub clearances: Vec<Clearance<D>>,
-    /// The colliders being gathered, after their creation indices.
-    pub colliders: Vec<(u64, u32)>,
+    /// The colliders being gathered.
+    pub colliders: Vec<u32>,
     /// The overlaps whose side is known.
     pub sided: Vec<Near<D>>,
     pub soft: Vec<soft::SoftPlane<D>>,

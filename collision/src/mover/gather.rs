@@ -55,12 +55,12 @@ impl<'w, D: Dim> Mover<'w, D> {
             region,
             &self.wanted,
             #[inline(always)]
-            |collider| colliders.push((scene.creation_index(collider), collider)),
+            |collider| colliders.push(collider),
         );
         if colliders.len() > 1 {
-            sort_by_key(colliders, |&(age, _)| age);
+            scene.sort_by_age(colliders);
         }
-        for &(_, collider) in &*colliders {
+        for &collider in &*colliders {
             if let Some(fixture) = self.wanted.accept(scene, scene.fixture(collider)).filter(is_still) {
                 add_obstacles(obstacles, region, fixture, &scene.placed(collider), D::Vector::ZERO);
             }

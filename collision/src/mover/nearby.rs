@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::base::{Aabb, Bits, Dim, VectorOps, prefetch, sort_by_key};
+use crate::base::{Aabb, Bits, Dim, VectorOps, prefetch};
 use crate::scene::Scene;
 
 const MOST_ENTRIES: usize = 1 << 14;
@@ -27,11 +27,6 @@ pub(super) struct Nearby<D: Dim> {
     edition: u64,
     /// The last answer that no entry could give.
     found: Vec<u32>,
-}
-
-#[inline(never)]
-fn sort_by_age<D: Dim>(scene: &Scene<D>, colliders: &mut [u32]) {
-    sort_by_key(colliders, |&collider| scene.creation_index(collider));
 }
 
 impl<D: Dim> Nearby<D> {
@@ -83,7 +78,7 @@ impl<D: Dim> Nearby<D> {
         let meets = |layer, mask| scene.settings.masks.pair((own.layer, own.mask), (layer, mask));
         self.found.clear();
         scene.sleepers.each(region, &scene.proxies, meets, &mut |collider| self.found.push(collider));
-        sort_by_age(scene, &mut self.found);
+        scene.sort_by_age(&mut self.found);
         &self.found
     }
 
@@ -104,7 +99,7 @@ impl<D: Dim> Nearby<D> {
                 if entry.count as usize > COLLIDERS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
         }
-        sort_by_age(scene, entry.colliders.get_mut(..entry.count as usize).unwrap_or_default());
+        scene.sort_by_age(entry.colliders.get_mut(..entry.count as usize).unwrap_or_default());
     }
 
     /// It remembers nothing until this is called, so that a single query does not pay for the memory.

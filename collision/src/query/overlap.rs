@@ -38,11 +38,19 @@ impl<D: Dim> Scene<D> {
 
     /// Lists what a shape touches or overlaps, once each and in the order of ties.
     fn touching(&self, placed: &PlacedShape<D>, at: D::Vector, filter: Filter<D>, hits: &mut Vec<Hit<D>>) {
-        self.each_touch(placed, at, filter, &mut |_, found, gap| {
-            if found.inside || !filter.skip_touching {
-                hits.push(Hit { depth: max(-gap, 0.0), ..self.hit(found) });
-            }
-        });
+        let add = inlined(
+            #[inline(always)]
+            |_: &Fixture<D>, found: Found<D>, gap: f32| {
+                if found.inside || !filter.skip_touching {
+                    hits.push(Hit { depth: max(-gap, 0.0), ..self.hit(found) });
+                }
+            },
+        );
+        // Where size does not matter, the commonest query gets a copy of the search with no call for each hit.
+        match cfg!(target_family = "wasm") {
+            true => self.each_touch(placed, at, filter, &mut { add }),
+            false => self.search_touches(placed, at, filter, add),
+        }
         self.one_for_each_target(hits);
     }
 
@@ -59,28 +67,40 @@ impl<D: Dim> Scene<D> {
     /// Visits each collider and part of a cell within the tolerance of a shape, with its gap, in no fixed order.
     #[inline(never)]
     pub(super) fn each_touch(&self, placed: &PlacedShape<D>, at: D::Vector, filter: Filter<D>, visit: Touched<D>) {
+        self.search_touches(placed, at, filter, visit);
+    }
+
+    #[inline(always)]
+    fn search_touches(
+        &self,
+        placed: &PlacedShape<D>,
+        at: D::Vector,
+        filter: Filter<D>,
+        mut visit: impl FnMut(&Fixture<D>, Found<D>, f32),
+    ) {
         let (bounds, wanted) = (placed.bounds().moved(at), QueryFilter::query(filter));
-        let tolerance = self.settings.tolerance_in(&bounds);
+        let (tolerance, own) = (self.settings.tolerance_in(&bounds), placed.as_rounded());
         let mut offer = inlined(
             #[inline(always)]
             |fixture: &Fixture<D>, (near, part): (Separation<D>, u32)| {
-                let (point, normal, inside) = (near.point, -near.normal, near.gap <= -tolerance);
-                visit(fixture, Found { id: fixture.id, part, distance: 0.0, point, normal, inside }, near.gap);
+                if near.gap <= tolerance {
+                    let (point, normal, inside) = (near.point, -near.normal, near.gap <= -tolerance);
+                    visit(fixture, Found { id: fixture.id, part, distance: 0.0, point, normal, inside }, near.gap);
+                }
             },
         );
         let touch = |other: &PlacedShape<D>| placed.separation_and_part(at, other, tolerance);
-        let touches = |(near, _): &(Separation<D>, u32)| near.gap <= tolerance;
-        let own = if let PlacedShape::Convex(convex) = placed { convex.as_rounded() } else { None };
-        self.slots_by_age(&bounds.grown(tolerance), &wanted, &mut |collider| {
-            let Some(fixture) = wanted.accept(self, self.fixture(collider)) else { return };
-            let near = match own.zip(self.rounded(collider)) {
-                Some((own, other)) => Some((own.separation(at, &other), 0)),
-                None => touch(&self.placed(collider)),
-            };
-            near.filter(touches).into_iter().for_each(|near| offer(&fixture, near));
+        self.slots_by_age(&bounds.grown(tolerance), &wanted, &mut |colliders| {
+            for &collider in colliders {
+                let Some(fixture) = wanted.accept(self, self.fixture(collider)) else { continue };
+                match own.zip(self.rounded(collider)) {
+                    Some((own, other)) => offer(&fixture, (own.separation(at, &other), 0)),
+                    None => touch(&self.placed(collider)).into_iter().for_each(|near| offer(&fixture, near)),
+                }
+            }
         });
         self.parts_in(&bounds.grown(tolerance), &wanted, &mut |fixture, other| {
-            touch(&other).filter(touches).into_iter().for_each(|near| offer(&fixture, near));
+            touch(&other).into_iter().for_each(|near| offer(&fixture, near));
         });
     }
 }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Scene;
-use crate::base::{Aabb, Dim, VectorOps, inlined, limits, sort_by_number};
+use crate::base::{Aabb, Dim, VectorOps, inlined, limits};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::spatial::Tree;
@@ -88,8 +88,7 @@ impl<'a, D: Dim> QueryFilter<'a, D> {
     }
 }
 
-/// Colliders, after their creation indices.
-type Waiting = ArrayVec<(u64, u32), 128>;
+type Waiting = ArrayVec<u32, 128>;
 
 type Visit<'a, 'w, D> = &'a mut dyn FnMut(Fixture<D>, PlacedShape<'w, D>);
 
@@ -161,19 +160,21 @@ impl<D: Dim> Scene<D> {
     /// Visits the colliders whose bounds overlap a region. Unless they are very many, the oldest come first.
     #[inline(never)]
     pub(crate) fn colliders_in<'w>(&'w self, region: &Aabb<D>, wanted: &QueryFilter<D>, visit: Visit<'_, 'w, D>) {
-        self.slots_by_age(region, wanted, &mut |collider| {
-            if let Some(fixture) = wanted.accept(self, self.fixture(collider)) {
-                visit(fixture, self.placed(collider));
+        self.slots_by_age(region, wanted, &mut |colliders| {
+            for &collider in colliders {
+                if let Some(fixture) = wanted.accept(self, self.fixture(collider)) {
+                    visit(fixture, self.placed(collider));
+                }
             }
         });
     }
 
-    /// The same for their slots, which a filter has yet to accept.
+    /// The same for their slots, many at a time, which a filter has yet to accept.
     #[inline(never)]
-    pub(crate) fn slots_by_age(&self, region: &Aabb<D>, wanted: &QueryFilter<D>, visit: &mut dyn FnMut(u32)) {
+    pub(crate) fn slots_by_age(&self, region: &Aabb<D>, wanted: &QueryFilter<D>, visit: &mut dyn FnMut(&[u32])) {
         let mut waiting = Waiting::new();
         self.slots_in(None, region, wanted, |collider| {
-            waiting.push((0, collider));
+            waiting.push(collider);
             if waiting.is_full() {
                 self.visit_by_age(&mut waiting, visit);
             }
@@ -183,13 +184,12 @@ impl<D: Dim> Scene<D> {
 
     /// Slots are far quicker to sort than the hits that they become, and what those will need is fetched together.
     #[inline(never)]
-    fn visit_by_age(&self, waiting: &mut Waiting, visit: &mut dyn FnMut(u32)) {
+    fn visit_by_age(&self, waiting: &mut Waiting, visit: &mut dyn FnMut(&[u32])) {
         if waiting.len() > 1 {
-            waiting.iter_mut().for_each(|(age, collider)| *age = self.creation_index(*collider));
-            self.prefetch_sides(waiting.iter().map(|&(_, collider)| collider));
-            sort_by_number(waiting, |&(age, _)| age);
+            self.prefetch_sides(waiting.iter().copied());
+            self.sort_by_age(waiting);
         }
-        waiting.iter().for_each(|&(_, collider)| visit(collider));
+        visit(waiting);
         waiting.clear();
     }
 

@@ -1,7 +1,7 @@
 //! From ids to slots, and from slots to what they hold.
 
 use super::Scene;
-use crate::base::{Aabb, BodyId, ColliderId, Dim, Error, FITS_IN_CACHE, Pose, Result, SlotKey, TerrainId, prefetch};
+use crate::base::{Aabb, BodyId, ColliderId, Dim, Error, FITS_IN_CACHE, Pose, Result, SlotKey, TerrainId, prefetch, sort_by_number};
 use crate::geometry::Rounded;
 use crate::shape::PlacedShape;
 use crate::store::{BodyFlags, BodyRest, ColliderFlags, Controller, Motion, NONE};
@@ -78,6 +78,12 @@ impl<D: Dim> Scene<D> {
     #[inline(always)]
     pub fn creation_index(&self, collider: u32) -> u64 {
         self.identities[collider as usize].creation_index
+    }
+
+    /// Puts the oldest first.
+    #[inline(never)]
+    pub fn sort_by_age(&self, colliders: &mut [u32]) {
+        sort_by_number(colliders, |&collider| self.creation_index(collider));
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::compound::Compound;
 use super::{Repr, Shape};
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
-use crate::geometry::{Convex, Core, Hull, Ray, RayHit, Separation, first_touch, separation_within};
+use crate::geometry::{Convex, Core, Hull, Ray, RayHit, Rounded, Separation, first_touch, separation_within};
 
 /// A valid shape in its place.
 #[derive(Clone, Copy)]
@@ -97,6 +97,12 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
             Self::Convex(convex) => convex.bounds(),
             Self::Compound(compound) => compound.bounds(),
         }
+    }
+
+    /// Itself, if it is a ball, an upright capsule or an unrotated box.
+    #[inline(always)]
+    pub fn as_rounded(&self) -> Option<Rounded<D>> {
+        if let Self::Convex(convex) = self { convex.as_rounded() } else { None }
     }
 
     /// Visits the numbered parts that may overlap a region. Their order depends on the shape alone.

@@ -8,7 +8,6 @@ use crate::mover::seams::is_well_within_face;
 use crate::mover::slide::MAX_PLANES;
 use crate::mover::{Mover, WallContact, WallPlane};
 use crate::scene::Fixture;
-use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;
 
 const MOST_WALLS: usize = 32;
@@ -42,10 +41,8 @@ impl<D: Dim> FastPath<'_, D> {
             let bounds = scene.bounds_of(collider);
             is_near |= bounds.overlaps(&reach);
             if bounds.overlaps(&region) {
-                let unusual = ColliderFlags::GENERAL | ColliderFlags::SWEPT | ColliderFlags::ONE_WAY;
-                (!proxy.flags.intersects(unusual) && !scene.ignores(self.collider, collider)).then_some(())?;
-                let core = proxy.core.moved(scene.motions[proxy.body as usize].position);
-                self.add_wall(walls, scene.fixture(collider), Rounded { core, radius: proxy.radius })?;
+                (!proxy.is(ColliderFlags::SWEPT) && !scene.ignores(self.collider, collider)).then_some(())?;
+                self.add_wall(walls, scene.fixture(collider), scene.rounded(collider)?)?;
             }
         }
         if !scene.terrains.is_empty() {
@@ -58,8 +55,7 @@ impl<D: Dim> FastPath<'_, D> {
     fn find_cells(&self, region: &Aabb<D>, walls: &mut Vec<Wall<D>>) -> Option<()> {
         let mut found = Some(());
         self.scene.parts_in(region, &self.wanted(), &mut |fixture, placed| {
-            let shape = if let PlacedShape::Convex(convex) = placed { convex.as_rounded() } else { None };
-            found = found.and(shape).and_then(|shape| self.add_wall(walls, fixture, shape));
+            found = found.and(placed.as_rounded()).and_then(|shape| self.add_wall(walls, fixture, shape));
         });
         found
     }
