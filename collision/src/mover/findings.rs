@@ -37,6 +37,12 @@ impl<D: Dim> Findings<D> {
     /// Adds a contact of a collider. `flags` need not say who sees whom, nor the response.
     #[inline]
     pub fn add(&mut self, scene: &Scene<D>, contact: &WallContact<D>, flags: RecordFlags) {
+        self.add_inline(scene, contact, flags);
+    }
+
+    /// The same for a contact that has just been worked out, which would stall on its way through memory.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn add_inline(&mut self, scene: &Scene<D>, contact: &WallContact<D>, flags: RecordFlags) {
         let (WallContact { collider, fixture, normal, point, depth, fraction }, masks) =
             (*contact, scene.settings.masks);
         let proxy = &scene.proxies[collider as usize];

@@ -13,21 +13,22 @@ pub(crate) struct WallPlane<D: Dim> {
 }
 
 impl<D: Dim> Mover<'_, D> {
-    /// Adds a plane for each wall within `margin` of a body, nearest first, unless it lies behind one in the list.
-    pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>) {
+    /// Adds a plane for each wall within `margin` of a body, nearest first, unless it lies behind one in the list
+    /// from `own` on.
+    pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>, own: usize) {
         let known = planes.len();
         if self.scene.controller(body).is_none()
             && let Some(fast) = FastPath::of(self.scene, body, D::Vector::ZERO)
-            && fast.add_wall_planes(self, margin, planes).is_some()
+            && fast.add_wall_planes(self, margin, planes, own).is_some()
         {
             return;
         }
         planes.truncate(known);
-        self.gather_wall_planes(body, margin, planes);
+        self.gather_wall_planes(body, margin, planes, own);
     }
 
     #[inline(never)]
-    fn gather_wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>) {
+    fn gather_wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>, own: usize) {
         let controller = self.scene.controller(body);
         let pose = self.scene.pose_of(body);
         self.take_body(body, pose);
@@ -47,7 +48,7 @@ impl<D: Dim> Mover<'_, D> {
         while planes.len() < first + MAX_PLANES {
             near.retain(|each| {
                 let (part, obstacle) = (&self.parts[each.part], &self.obstacles[each.obstacle]);
-                planes.iter().all(|plane| part.gap_along(at, obstacle, plane.contact.normal) < plane.gap - touch)
+                planes[own..].iter().all(|plane| part.gap_along(at, obstacle, plane.contact.normal) < plane.gap - touch)
             });
             let Some(nearest) = (0..near.len()).min_by(|&a, &b| near[a].found.gap.total_cmp(&near[b].found.gap)) else {
                 break;

@@ -1,7 +1,9 @@
 //! From ids to slots, and from slots to what they hold.
 
 use super::Scene;
-use crate::base::{Aabb, BodyId, ColliderId, Dim, Error, FITS_IN_CACHE, Pose, Result, SlotKey, TerrainId, prefetch, sort_by_number};
+use crate::base::{
+    Aabb, BodyId, ColliderId, Dim, Error, FITS_IN_CACHE, Pose, Result, SlotKey, TerrainId, prefetch, sort_by_number,
+};
 use crate::geometry::Rounded;
 use crate::shape::PlacedShape;
 use crate::store::{BodyFlags, BodyRest, ColliderFlags, Controller, Motion, NONE};

@@ -5,6 +5,7 @@ use wide::f32x4;
 use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::broad_phase::BroadPhase;
 use crate::mover::{Mover, WallContact, WallPlane};
+use crate::scene::Scene;
 use crate::store::NONE;
 
 #[derive(Clone, Copy)]
@@ -30,32 +31,34 @@ pub(crate) struct Walls<D: Dim> {
     latest: Vec<u32>,
 }
 
-/// Wall constraints that a thread has found, and that are not yet linked to their bodies.
+/// Wall planes that a thread has found, and that are no constraints yet.
 #[derive(Default)]
 pub(crate) struct NewWalls<D: Dim> {
-    constraints: Vec<WallConstraint<D>>,
-    /// Those of the body whose planes are being found.
     planes: Vec<WallPlane<D>>,
+    /// Beside each: its solver body.
+    bodies: Vec<u32>,
 }
 
 impl<D: Dim> NewWalls<D> {
     /// Finds a plane for each wall within the margins of some solver bodies, but for those that are `known`.
     pub fn find(&mut self, mover: &mut Mover<D>, broad_phase: &BroadPhase<D>, known: &Walls<D>, bodies: &[u32]) {
-        let (Self { constraints, planes }, listed) = (self, &broad_phase.listed);
+        let (planes, listed) = (&mut self.planes, &broad_phase.listed);
         mover.prefetch(bodies.iter().map(|&body| listed.proxies[body as usize].tag.body));
         for &body in bodies {
-            planes.clear();
-            planes.extend(known.of(body).map(|wall| wall.plane));
-            let (first, tolerance) = (planes.len(), mover.scene.settings.tolerance_in(&listed.boxes[body as usize]));
-            mover.wall_planes(listed.proxies[body as usize].tag.body, listed.margins[body as usize], planes);
-            for &plane in &planes[first..] {
-                constraints.push(WallConstraint { body, previous: NONE, accumulated: 0.0, tolerance, plane });
+            let first = planes.len();
+            known.of(body).for_each(|wall| planes.push(wall.plane));
+            let old = first..planes.len();
+            mover.wall_planes(listed.proxies[body as usize].tag.body, listed.margins[body as usize], planes, first);
+            if !old.is_empty() {
+                planes.drain(old);
             }
+            self.bodies.resize(planes.len(), body);
         }
     }
 
     pub fn append(&mut self, later: &mut Self) {
-        self.constraints.append(&mut later.constraints);
+        self.planes.append(&mut later.planes);
+        self.bodies.append(&mut later.bodies);
     }
 }
 
@@ -85,11 +88,15 @@ impl<D: Dim> Walls<D> {
         self.of(body).filter(|wall| wall.accumulated > 0.0).map(|wall| &wall.plane.contact)
     }
 
-    pub fn take(&mut self, new: &mut NewWalls<D>) {
-        for (index, wall) in (self.constraints.len() as u32..).zip(&mut new.constraints) {
-            wall.previous = std::mem::replace(&mut self.latest[wall.body as usize], index);
-        }
-        self.constraints.append(&mut new.constraints);
+    pub fn take(&mut self, new: &mut NewWalls<D>, scene: &Scene<D>, broad_phase: &BroadPhase<D>) {
+        let found = new.planes.iter().zip(&new.bodies).zip(self.constraints.len() as u32..u32::MAX);
+        self.constraints.extend(found.map(|((&plane, &body), index)| {
+            let tolerance = scene.settings.tolerance_in(&broad_phase.listed.boxes[body as usize]);
+            let previous = std::mem::replace(&mut self.latest[body as usize], index);
+            WallConstraint { body, previous, accumulated: 0.0, tolerance, plane }
+        }));
+        new.planes.clear();
+        new.bodies.clear();
     }
 
     /// One round over the constraints from `first` on. Says whether it changed anything.

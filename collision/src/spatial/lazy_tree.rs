@@ -71,7 +71,11 @@ impl<D: Dim> LazyTree<D> {
     }
 
     /// Notes that any member may have moved.
+    #[inline]
     pub fn update_all(&mut self) {
+        if self.get().is_some_and(Tree::is_empty) {
+            return;
+        }
         self.reopen();
         if self.known == Known::Everything {
             self.known = Known::Members;

@@ -18,7 +18,7 @@ impl<D: Dim> Step<D> {
             crew.run(travellers, (scene, moves, *dt), bodies, |travellers, mover, bodies| {
                 travellers.walls.find(mover, broad_phase, walls, bodies);
             });
-            walls.take(&mut travellers.walls);
+            walls.take(&mut travellers.walls, scene, broad_phase);
         };
         self.solver.solve(&mut Problem { scene, broad_phase, add_walls }, &mut self.diagnostics);
         self.push_riders(scene);

@@ -159,15 +159,14 @@ impl<D: Dim> Travellers<D> {
         let scene = mover.scene;
         let Motion { position: from, velocity, .. } = scene.motions[body as usize];
         let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.controller(body));
-        let FastMove { position, ground, is_near, narrow_tests } = match controller {
+        let FastMove { position, is_near, narrow_tests } = match controller {
             None => fast.among_walls(mover, &Held::new(), &mut self.findings)?,
             Some(Controller { settings, state, .. }) => {
-                fast.over_level_floor(settings, state, &mut mover.log, &mut self.findings)?
+                let (moved, ground) = fast.over_level_floor(settings, state, &mut mover.log, &mut self.findings)?;
+                self.grounds.push((body, ground));
+                moved
             }
         };
-        if controller.is_some() {
-            self.grounds.push((body, ground));
-        }
         let slid = tidy(project(velocity, &mover.log.blocked).unwrap_or_default());
         mover.narrow_tests = mover.narrow_tests.wrapping_add(narrow_tests);
         self.add_filter(fast.filter());

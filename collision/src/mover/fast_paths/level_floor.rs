@@ -25,6 +25,7 @@ struct Floor {
 }
 
 impl<D: Dim> FastPath<'_, D> {
+    /// Also gives the ground that it ends on.
     #[inline(always)]
     pub fn over_level_floor(
         &self,
@@ -32,7 +33,7 @@ impl<D: Dim> FastPath<'_, D> {
         state: &CharacterState<D>,
         log: &mut Log<D>,
         findings: &mut Findings<D>,
-    ) -> Option<FastMove<D>> {
+    ) -> Option<(FastMove<D>, Option<Surface<D>>)> {
         let (scene, from, up, axis) = (self.scene, self.from, settings.up, settings.axis?);
         let may_ride = matches!(state.ground, Some(Surface { target: Target::Collider(_), .. }));
         if settings.edge_guard | state.dropping | may_ride {
@@ -56,7 +57,7 @@ impl<D: Dim> FastPath<'_, D> {
                 log.waypoints.push((0.0, middle));
                 time_by_length(from, &mut log.waypoints, middle + level);
             }
-            return Some(FastMove { position: middle + level, ground: None, is_near: false, narrow_tests: 0 });
+            return Some((FastMove { position: middle + level, is_near: false, narrow_tests: 0 }, None));
         }
         // A fall shorter than the tolerance may end before it has closed a gap of rounding.
         let is_level = !floor.is_uneven & !rises & (self.proxy.radius == 0.0) & !(-tolerance..0.0).contains(&rise);
@@ -69,13 +70,8 @@ impl<D: Dim> FastPath<'_, D> {
         if rise < 0.0 {
             log.blocked.push(Plane { normal: -up, limit: 0.0 });
         }
-        let target = scene.target(ground);
-        Some(FastMove {
-            position: from + level,
-            ground: Some(Surface { target, normal: crate::base::tidy(up), velocity: D::Vector::ZERO }),
-            is_near: true,
-            narrow_tests: floor.count,
-        })
+        let ground = Surface { target: scene.target(ground), normal: crate::base::tidy(up), velocity: D::Vector::ZERO };
+        Some((FastMove { position: from + level, is_near: true, narrow_tests: floor.count }, Some(ground)))
     }
 
     /// Reports the cells that it ends on, and the first that stopped its fall, as if the floor were level.

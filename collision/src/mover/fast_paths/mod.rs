@@ -15,7 +15,6 @@ use crate::base::tolerance::Tolerance;
 use crate::base::{Aabb, Dim, VectorOps, limits};
 use crate::scene::{QueryFilter, Scene};
 use crate::store::{BodyFlags, ColliderFlags, Proxy};
-use crate::types::Surface;
 
 /// A dynamic body of one solid ball, upright capsule or unrotated box, about to make a short move.
 pub(crate) struct FastPath<'w, D: Dim> {
@@ -32,7 +31,6 @@ pub(crate) struct FastPath<'w, D: Dim> {
 /// How a fast path ended. Its waypoints and the planes that blocked it are in the mover's log.
 pub(crate) struct FastMove<D: Dim> {
     pub position: D::Vector,
-    pub ground: Option<Surface<D>>,
     /// Whether anything was within its reach.
     pub is_near: bool,
     pub narrow_tests: u32,

@@ -36,9 +36,7 @@ impl<D: Dim> FastPath<'_, D> {
         log.blocked.clear();
         log.waypoints.clear();
         match walls.len() {
-            0 if held.is_empty() => {
-                Some(FastMove { position: self.from + self.delta, ground: None, is_near, narrow_tests: 0 })
-            }
+            0 if held.is_empty() => Some(FastMove { position: self.from + self.delta, is_near, narrow_tests: 0 }),
             // The commonest case gets a copy with no loops over the walls, where size does not matter.
             1 if !cfg!(target_family = "wasm") => self.slide_and_report(&walls[..1], held, log, findings),
             _ => self.slide_among_several(walls, held, log, findings),
@@ -73,7 +71,7 @@ impl<D: Dim> FastPath<'_, D> {
         };
         findings.sort_cells_from(firsts[1]);
         let narrow_tests = touches + 2 * hits.len() as u32;
-        Some(FastMove { position, ground: None, is_near: true, narrow_tests })
+        Some(FastMove { position, is_near: true, narrow_tests })
     }
 
     /// Gives where it ends.
@@ -163,7 +161,7 @@ impl<D: Dim> FastPath<'_, D> {
                 self.check_seam(walls, wall, end, normal)?;
             }
             let contact = WallContact { normal, depth, ..WallContact::touching(self.collider, wall.fixture, found) };
-            findings.add(scene, &contact, flags);
+            findings.add_inline(scene, &contact, flags);
         }
         for &Hit { wall, at, normal, depth } in hits {
             if reported & 1 == 0 {

@@ -69,7 +69,13 @@ impl<D: Dim> FastPath<'_, D> {
 
     /// Does the work of [`Mover::wall_planes`]. If it gives up, it may have added some.
     #[inline(always)]
-    pub fn add_wall_planes(&self, mover: &mut Mover<D>, margin: f32, planes: &mut Vec<WallPlane<D>>) -> Option<()> {
+    pub fn add_wall_planes(
+        &self,
+        mover: &mut Mover<D>,
+        margin: f32,
+        planes: &mut Vec<WallPlane<D>>,
+        own: usize,
+    ) -> Option<()> {
         let (from, touch, most) = (self.from, self.tolerance.touch, planes.len() + MAX_PLANES);
         let range = min(margin, self.bounds.size().largest()) + touch;
         self.find_walls(mover, range)?;
@@ -82,7 +88,7 @@ impl<D: Dim> FastPath<'_, D> {
                 (found.gap > -self.tolerance.rest()).then_some(())?;
                 let hides =
                     |plane: &WallPlane<D>| self.gap_along(from, wall, plane.contact.normal) >= plane.gap - touch;
-                if found.gap > range || planes.iter().any(hides) {
+                if found.gap > range || planes[own..].iter().any(hides) {
                     left ^= 1 << index;
                 } else if nearest.is_none_or(|(_, nearest)| found.gap < nearest.gap) {
                     nearest = Some((index, found));

@@ -15,6 +15,44 @@ pub(super) struct Class<D: Dim> {
     level: u8,
 }
 
+/// What choosing the levels needs to know of some boxes.
+struct Survey<D: Dim> {
+    bounds: Aabb<D>,
+    narrowest: f32,
+    /// On each axis.
+    widest: D::Vector,
+    any_aloof: bool,
+}
+
+impl<D: Dim> Default for Survey<D> {
+    fn default() -> Self {
+        Self { bounds: Aabb::empty(), narrowest: f32::MAX, widest: D::Vector::ZERO, any_aloof: false }
+    }
+}
+
+impl<D: Dim> Survey<D> {
+    #[inline(always)]
+    fn of(one: &Aabb<D>, is_aloof: bool) -> Self {
+        Self { bounds: *one, narrowest: one.size().largest(), widest: one.size(), any_aloof: is_aloof }
+    }
+
+    #[inline(always)]
+    fn join(self, other: Self) -> Self {
+        Self {
+            bounds: self.bounds.union(other.bounds),
+            narrowest: min(self.narrowest, other.narrowest),
+            widest: self.widest.max(other.widest),
+            any_aloof: self.any_aloof | other.any_aloof,
+        }
+    }
+}
+
+/// Whether a space has cells enough for so many boxes.
+#[inline(always)]
+fn has_room<D: Dim>(space: D::Vector, cell: D::Vector, boxes: usize) -> bool {
+    boxes as f32 <= 1.5 * (0..D::N).fold(1.0, |product, i| product * (space[i] / cell[i]))
+}
+
 #[inline(always)]
 fn exponent(width: f32) -> usize {
     (width.to_bits() >> 23 & 255) as usize
@@ -23,23 +61,31 @@ fn exponent(width: f32) -> usize {
 impl<D: Dim> Grid<D> {
     /// Sorts the boxes. No pair of two `aloof` ones will be looked for.
     pub fn rebuild(&mut self, boxes: &[Aabb<D>], aloof: impl Fn(usize) -> bool + Sync) {
-        let mut bounds = Aabb::empty();
-        let (mut narrowest, mut widest, mut aloof_count) = (f32::MAX, D::Vector::ZERO, 0);
-        for (index, each) in boxes.iter().enumerate() {
-            bounds = bounds.union(*each);
-            (narrowest, widest) = (min(narrowest, each.size().largest()), widest.max(each.size()));
-            aloof_count += usize::from(aloof(index));
-        }
+        let length = part_length(boxes.len(), boxes.len());
+        let survey = |(part, boxes): (usize, &[Aabb<D>])| {
+            let each = boxes.iter().zip(part * length..).map(|(each, index)| Survey::of(each, aloof(index)));
+            each.fold(Survey::default(), Survey::join)
+        };
+        let Survey { bounds, narrowest, widest, any_aloof } =
+            over_parts(boxes.chunks(length).enumerate(), survey, Survey::join);
         self.cells.resize(boxes.len(), 0);
-        if boxes.len() <= FEW || (widest.largest() <= 2.0 * narrowest && aloof_count == 0) {
+        let are_alike = boxes.len() <= FEW || (widest.largest() <= 2.0 * narrowest && !any_aloof);
+        // Fewer levels will do if the boxes are spread over their bounds, which only counting them can show.
+        let (mut space, is_spread) = (bounds.size(), |grid: &Self| grid.sharing <= 2 * boxes.len() as u64);
+        if are_alike || (!any_aloof && has_room::<D>(space, widest, boxes.len())) {
             self.levels.clear();
             self.levels.push(Level { size: widest, boxes: 0..boxes.len(), ..Level::default() });
+            if boxes.len() <= FEW {
+                return self.list(boxes, &bounds);
+            }
             self.count(boxes, &bounds);
-            return self.sort(boxes);
+            if are_alike || is_spread(self) {
+                return self.sort(boxes);
+            }
+            space = D::Vector::ZERO;
         }
         let exponents = exponent(widest.largest()) + 1 - exponent(narrowest);
-        // Fewer levels will do if the boxes are spread over their bounds, which only counting them can show.
-        for space in [bounds.size(), D::Vector::ZERO] {
+        for space in [space, D::Vector::ZERO] {
             self.classes.clear();
             self.classes.resize(2 * exponents, Class::default());
             for (index, (size, cell)) in boxes.iter().map(Aabb::size).zip(&mut self.cells).enumerate() {
@@ -49,7 +95,7 @@ impl<D: Dim> Grid<D> {
             }
             let is_hopeful = self.choose_levels(space);
             self.count(boxes, &bounds);
-            if !is_hopeful || self.sharing <= 2 * boxes.len() as u64 {
+            if !is_hopeful || is_spread(self) {
                 break;
             }
         }
@@ -72,8 +118,7 @@ impl<D: Dim> Grid<D> {
             let mut joins = |level: &Level<D>| {
                 let crowding = (0..D::N).fold(1.0, |product, _| product * (level.size.largest() / size.largest()));
                 let is_alike = count <= 8 || count as f32 * (crowding - 2.5) <= 8.0 * level.boxes.len() as f32;
-                let cells = (0..D::N).fold(1.0, |product, i| product * (space[i] / level.size[i]));
-                let has_room = (level.boxes.len() + count) as f32 <= 1.5 * cells;
+                let has_room = has_room::<D>(space, level.size, level.boxes.len() + count);
                 is_hopeful |= has_room & !is_alike;
                 is_alike | has_room
             };
@@ -124,6 +169,18 @@ impl<D: Dim> Grid<D> {
         self.sharing = over_parts(starts.chunks_mut(length).enumerate(), count, |a, b| a + b);
     }
 
+    /// Puts all the boxes in the one cell of the one level.
+    fn list(&mut self, boxes: &[Aabb<D>], bounds: &Aabb<D>) {
+        let count = boxes.len() as u32;
+        self.levels[0].lay_out(bounds);
+        [&mut self.starts, &mut self.given, &mut self.sorted_cells].into_iter().for_each(Vec::clear);
+        self.starts.extend([0, count]);
+        self.given.extend(0..count);
+        self.sorted_cells.resize(boxes.len(), 0);
+        self.sharing = u64::from(count * count.saturating_sub(1) / 2);
+        self.gather(boxes);
+    }
+
     fn sort(&mut self, boxes: &[Aabb<D>]) {
         let mut sum = 0;
         for end in &mut self.starts {
@@ -150,6 +207,12 @@ impl<D: Dim> Grid<D> {
             }
         };
         over_parts(parts, place, |(), ()| ());
+        self.gather(boxes);
+    }
+
+    /// Copies the boxes in sorted order.
+    #[inline(never)]
+    fn gather(&mut self, boxes: &[Aabb<D>]) {
         let gather = |first: usize, mins: &mut [Vec<f32>], maxes: &mut [Vec<f32>]| {
             for ((min, max), axis) in mins.iter_mut().zip(maxes).zip(first..D::N) {
                 min.resize(boxes.len() + 4, 0.0);
