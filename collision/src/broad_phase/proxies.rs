@@ -153,6 +153,10 @@ impl<D: Dim> Proxies<D> {
         self.margins.clear();
         (self.has_followers, self.filter, self.filter_runs, self.dynamic, self.general) = Default::default();
         let slots = scene.awake_slots(filters);
+        let most = slots.len().min(scene.walls.members().len() + scene.movers.members().len());
+        self.proxies.reserve(most);
+        self.boxes.reserve(most);
+        self.margins.reserve(most);
         shared.run(slots.len(), self, |stretch, lists| {
             let stretch = slots.start + stretch.start..slots.start + stretch.end;
             scene.each_awake_collider(

@@ -17,6 +17,12 @@ pub(crate) struct SleepTimer {
     pub newcomers: u32,
 }
 
+/// Bodies that are to fall asleep, and their active colliders.
+pub(crate) struct Idle {
+    bodies: Vec<u32>,
+    pub colliders: Vec<u32>,
+}
+
 impl<D: Dim> Scene<D> {
     /// Call it before changing a body.
     #[inline]
@@ -64,12 +70,12 @@ impl<D: Dim> Scene<D> {
         self.moved = moved;
     }
 
-    /// Ends a step. Gives the number of colliders that fell asleep.
-    pub(crate) fn settle(&mut self) -> usize {
+    /// Ends a step. Gives those that are to fall asleep, if it is time.
+    pub(crate) fn settle(&mut self) -> Option<Idle> {
         let period_ends = self.sleep_timer.phase == 0;
         self.sleep_timer.phase = (self.sleep_timer.phase % PERIOD + 1) % PERIOD;
         if !period_ends && self.sleep_timer.newcomers < CROWD {
-            return 0;
+            return None;
         }
         self.sleep_timer.newcomers = 0;
         let mut idle = Vec::new();
@@ -84,25 +90,30 @@ impl<D: Dim> Scene<D> {
                 self.motions[body as usize].flags.remove(BodyFlags::DISTURBED);
             }
         }
-        self.put_to_sleep(&idle)
+        Some(self.with_colliders(idle))
     }
 
     #[inline(never)]
-    pub(crate) fn put_to_sleep(&mut self, bodies: &[u32]) -> usize {
-        let colliders: Vec<u32> = bodies.iter().flat_map(|&body| self.active_colliders(body)).collect();
+    pub(crate) fn with_colliders(&self, bodies: Vec<u32>) -> Idle {
+        let mut colliders = Vec::with_capacity(bodies.len());
+        bodies.iter().for_each(|&body| self.active_colliders(body).for_each(|collider| colliders.push(collider)));
+        Idle { bodies, colliders }
+    }
+
+    #[inline(never)]
+    pub(crate) fn put_to_sleep(&mut self, Idle { bodies, colliders }: Idle) {
         if !colliders.is_empty() || self.sleepers.is_untidy() {
             let bounds_of =
                 |proxy: &crate::store::Proxy<D>| proxy.bounds().moved(self.motions[proxy.body as usize].position);
             self.free_spaces.forget_all();
             self.sleepers.add(colliders.clone(), &mut self.proxies, bounds_of);
         }
-        for &body in bodies {
+        for body in bodies {
             self.motions[body as usize].flags.insert(BodyFlags::ASLEEP);
             self.awake_fixed.set(body, false);
         }
         colliders.iter().for_each(|&collider| self.list(collider));
         self.contacts.unsettled |= !colliders.is_empty();
-        colliders.len()
     }
 
     /// Builds every tree again, after all positions have changed.
@@ -112,6 +123,6 @@ impl<D: Dim> Scene<D> {
         self.free_spaces.forget_all();
         self.sleepers = Sleepers::default();
         let is_asleep = |&body: &u32| self.motions[body as usize].flags.contains(BodyFlags::ASLEEP);
-        self.put_to_sleep(&(0..self.motions.len() as u32).filter(is_asleep).collect::<Vec<_>>());
+        self.put_to_sleep(self.with_colliders((0..self.motions.len() as u32).filter(is_asleep).collect()));
     }
 }

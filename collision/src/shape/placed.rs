@@ -42,6 +42,16 @@ impl<D: Dim> Shape<D> {
         if let [hull] = &built.parts.as_ref().ok()?.hulls[..] { Some(hull) } else { None }
     }
 
+    /// What [`Self::place`] gives for a ball or a box that is neither turned nor scaled.
+    #[inline(always)]
+    pub(crate) fn as_rounded_at(&self, center: D::Vector) -> Option<Rounded<D>> {
+        match self.0 {
+            Repr::Ball(radius) => Some(Rounded { core: Aabb::point(center), radius }),
+            Repr::Cuboid(size) => Some(Rounded { core: Aabb::around(center, size * 0.5), radius: 0.0 }),
+            _ => None,
+        }
+    }
+
     /// The shape must be valid, and able to follow the placement.
     #[cfg_attr(target_family = "wasm", inline(never))]
     pub(crate) fn place(&self, frame: Placement<D>) -> PlacedShape<'_, D> {

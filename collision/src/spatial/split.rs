@@ -12,6 +12,7 @@ pub(super) type Leaves<'a, D> = &'a mut [(Aabb<D>, u32)];
 const BINS: usize = 8;
 /// Up to this many leaves, sorting them all is quicker than selecting.
 const FEW: usize = 16;
+const INTERPOLATED: usize = 4;
 
 /// The bounds of twice each centre.
 fn spread<D: Dim>(leaves: &[(Aabb<D>, u32)]) -> Aabb<D> {
@@ -24,17 +25,51 @@ pub(super) fn at_count<D: Dim>(leaves: Leaves<D>, count: usize) -> (Leaves<D>, L
     if count < leaves.len() {
         let spread = spread(leaves);
         let axis = spread.size().largest_axis();
-        let center = |bounds: &Aabb<D>| bounds.min[axis] + bounds.max[axis];
-        if leaves.len() <= FEW {
-            rank_sort(leaves, |bounds| center(bounds) - spread.min[axis]);
-        } else {
-            // No centre is NaN, so the slower total order of floats is not needed.
-            leaves.select_nth_unstable_by(count, |a, b| {
-                center(&a.0).partial_cmp(&center(&b.0)).unwrap_or(Ordering::Equal)
-            });
-        }
+        select(leaves, count, |bounds| bounds.min[axis] + bounds.max[axis], [spread.min[axis], spread.max[axis]]);
     }
     leaves.split_at_mut(count.min(leaves.len()))
+}
+
+/// Quickselect. Centres are mostly spread evenly, so its first pivots are interpolated between the ends of their range.
+#[inline(always)]
+fn select<D: Dim>(mut leaves: Leaves<D>, mut count: usize, center: impl Fn(&Aabb<D>) -> f32, mut range: [f32; 2]) {
+    for _ in 0..INTERPOLATED {
+        if leaves.len() <= FEW || count == 0 {
+            break;
+        }
+        // A little toward the middle, so that the wanted place is likely to fall in the smaller part.
+        let (place, all) = (count as f32, leaves.len() as f32);
+        let aim = place + (0.5 * all - place).clamp(-2.0 - 0.03 * all, 2.0 + 0.03 * all);
+        let pivot = range[0] + (range[1] - range[0]) * (aim / all);
+        let (below, above) = partition(leaves, |bounds| center(bounds) < pivot);
+        if count < below.len() {
+            (leaves, range[1]) = (below, pivot);
+        } else {
+            (count, leaves, range[0]) = (count - below.len(), above, pivot);
+        }
+    }
+    match leaves.len() {
+        _ if count == 0 => {}
+        ..=FEW => rank_sort(leaves, |bounds| center(bounds) - range[0]),
+        // No centre is NaN, so the slower total order of floats is not needed.
+        _ => {
+            _ = leaves.select_nth_unstable_by(count, |a, b| {
+                center(&a.0).partial_cmp(&center(&b.0)).unwrap_or(Ordering::Equal)
+            })
+        }
+    }
+}
+
+/// Lomuto's, with no branches.
+#[inline(always)]
+fn partition<D: Dim>(leaves: Leaves<D>, is_below: impl Fn(&Aabb<D>) -> bool) -> (Leaves<D>, Leaves<D>) {
+    let mut count = 0;
+    for index in 0..leaves.len() {
+        let is_below = is_below(&leaves[index].0);
+        leaves.swap(count, index);
+        count += usize::from(is_below);
+    }
+    leaves.split_at_mut(count)
 }
 
 /// Sorts a few leaves, with no branches, by counting the lower ones. A key's last bits give way to its index.
@@ -121,11 +156,5 @@ pub(super) fn by_area<D: Dim>(leaves: Leaves<D>) -> (Leaves<D>, Leaves<D>) {
         }
     }
     let Some((axis, first_above)) = cut else { return leaves.split_at_mut(leaves.len() / 2) };
-    let mut count = 0;
-    for index in 0..leaves.len() {
-        let is_below = bins_of(Bin::of(&leaves[index].0))[axis] < first_above;
-        leaves.swap(count, index);
-        count += usize::from(is_below);
-    }
-    leaves.split_at_mut(count)
+    partition(leaves, |bounds| bins_of(Bin::of(bounds))[axis] < first_above)
 }

@@ -90,26 +90,28 @@ impl<D: Dim> Scene<D> {
 
         let narrow_tests = step.diagnostics.narrow_tests.saturating_add(take(&mut step.travellers.narrow_tests));
         let diagnostics = Diagnostics { narrow_tests, ..step.diagnostics };
-        if self.end_step(diagnostics) {
-            *scratch = Scratch::default();
-        }
+        self.end_step(diagnostics, scratch);
         if cfg!(debug_assertions) {
             self.validate();
         }
         diagnostics
     }
 
-    /// Says whether to give back the step's memory.
-    fn end_step(&mut self, diagnostics: Diagnostics) -> bool {
+    fn end_step(&mut self, diagnostics: Diagnostics, scratch: &mut Scratch<D>) {
         self.teleported.clear();
         self.travels.clear();
         self.note_moves();
         // An overcrowded step missed contacts, which sleep would go on missing.
-        let asleep = if diagnostics.overcrowded { 0 } else { self.settle() };
-        // A level has loaded, and later steps need far less memory than this one did.
-        let has_loaded = asleep > 1024 + 4 * (self.walls.members().len() + self.movers.members().len());
+        let Some(idle) = (!diagnostics.overcrowded).then(|| self.settle()).flatten() else { return };
+        let awake = self.walls.members().len() + self.movers.members().len();
+        // A level has loaded, and later steps need far less memory than this one did. The sleepers' tree can have it.
+        let has_loaded = idle.colliders.len() > 1024 + 4 * (awake - idle.colliders.len());
         if has_loaded {
+            *scratch = Scratch::default();
             self.walls.shrink();
+        }
+        self.put_to_sleep(idle);
+        if has_loaded {
             self.free_spaces.all.shrink_to(self.motions.len() + 1024);
             self.motions.shrink_to(self.motions.len() + 1024);
             self.bodies.shrink_to(self.bodies.len() + 1024);
@@ -117,7 +119,6 @@ impl<D: Dim> Scene<D> {
             self.identities.shrink_to(self.identities.len() + 1024);
             self.colliders.shrink_to(self.colliders.len() + 1024);
         }
-        has_loaded
     }
 
     /// Refuses a step in which a collider would have to look at too many cells.

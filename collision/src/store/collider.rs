@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::NONE;
 use crate::base::{Aabb, BodyId, Dim, Placement, Pose, Vector, VectorOps, prefetch, sort_by, tidy};
-use crate::geometry::{Convex, Core};
+use crate::geometry::{Convex, Core, Rounded};
 use crate::shape::{PlacedShape, Shape};
 use crate::types::{Collider, Hears, Response};
 
@@ -151,14 +151,17 @@ impl<D: Dim> ColliderRest<D> {
     }
 
     /// Takes all but its user data.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn assign(&mut self, proxy: &mut Proxy<D>, collider: Collider<D>) {
         (proxy.layer, proxy.mask) = (collider.layer, collider.mask);
-        proxy.flags.set(ColliderFlags::ENABLED, collider.enabled);
-        proxy.flags.set(ColliderFlags::SOLID, collider.response == Response::Solid);
-        proxy.flags.set(ColliderFlags::SWEPT, collider.swept || collider.stops);
-        proxy.flags.set(ColliderFlags::HEARS_COLLIDERS, matches!(collider.hears, Hears::All | Hears::Colliders));
-        proxy.flags.set(ColliderFlags::HEARS_CELLS, matches!(collider.hears, Hears::All | Hears::Cells));
-        proxy.flags.set(ColliderFlags::ONE_WAY, collider.one_way.is_some());
+        let mut flags = proxy.flags;
+        flags.set(ColliderFlags::ENABLED, collider.enabled);
+        flags.set(ColliderFlags::SOLID, collider.response == Response::Solid);
+        flags.set(ColliderFlags::SWEPT, collider.swept || collider.stops);
+        flags.set(ColliderFlags::HEARS_COLLIDERS, matches!(collider.hears, Hears::All | Hears::Colliders));
+        flags.set(ColliderFlags::HEARS_CELLS, matches!(collider.hears, Hears::All | Hears::Cells));
+        flags.set(ColliderFlags::ONE_WAY, collider.one_way.is_some());
+        proxy.flags = flags;
         (self.shape, self.offset, self.rotation) = (collider.shape, collider.offset, collider.rotation);
         let (merge, stops, surface_velocity) = (collider.merge, collider.stops, tidy(collider.surface_velocity));
         let has_any = merge || stops || collider.one_way.is_some() || !surface_velocity.is_zero();
@@ -236,7 +239,20 @@ impl<D: Dim> ColliderRest<D> {
     }
 
     /// Works out its shape on a body with this scale and rotation.
+    #[inline(always)]
     pub fn place(&mut self, proxy: &mut Proxy<D>, scale: D::Vector, rotation: D::Rotation) {
+        let is_as_made = (scale == D::Vector::ONE) & (rotation == D::IDENTITY) & (self.rotation == D::IDENTITY);
+        match self.shape.as_rounded_at(self.offset).filter(|_| is_as_made) {
+            Some(Rounded { core, radius }) => {
+                (proxy.core, proxy.radius) = (core, radius);
+                proxy.flags.remove(ColliderFlags::GENERAL);
+            }
+            None => self.transform(proxy, scale, rotation),
+        }
+    }
+
+    #[inline(never)]
+    fn transform(&mut self, proxy: &mut Proxy<D>, scale: D::Vector, rotation: D::Rotation) {
         let frame = self.placement(scale, rotation);
         let placed = self.shape.place(frame);
         if let PlacedShape::Convex(Convex { core: Core::Aligned(core), radius }) = placed {
