@@ -29,6 +29,20 @@ impl<D: Dim> Rounded<D> {
         Separation { point: found.point + shift, ..found }
     }
 
+    /// The separation, if its core is outside a sharp box and over one face. That needs no root.
+    #[inline(always)]
+    pub fn separation_from_face(&self, shift: D::Vector, other: &Aabb<D>) -> Option<Separation<D>> {
+        let (own, other) = (&self.core, other.moved(-shift));
+        let apart = (other.min - own.max).max(D::Vector::ZERO) - (own.min - other.max).max(D::Vector::ZERO);
+        let distance = apart.max_abs();
+        let is_one = (0..D::N).filter(|&i| apart[i] != 0.0).count() == 1;
+        (is_one & (distance * distance > APART)).then(|| {
+            let normal = D::Vector::from_fn(|i| if apart[i] == 0.0 { 0.0 } else { 1f32.copysign(apart[i]) });
+            let middle = (own.min.max(other.min) + own.max.min(other.max)) * 0.5;
+            Separation { gap: distance - self.radius, normal, point: middle + normal * (self.radius * 0.5) + shift }
+        })
+    }
+
     #[inline(always)]
     pub fn gap_along(&self, shift: D::Vector, other: &Self, direction: D::Vector) -> f32 {
         let (ahead, behind) = (other.core.min - shift - self.core.max, self.core.min - (other.core.max - shift));

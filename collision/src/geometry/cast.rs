@@ -131,12 +131,23 @@ impl<D: Dim> Rounded<D> {
         if self.radius + obstacle.radius == 0.0 {
             return box_impact(&self.core, motion, &obstacle.core.moved(-from), skin);
         }
-        // One step settles most casts: those that leave, fall short or meet a face.
-        let holds = |normal, time| self.is_over_face(from + motion * time, obstacle, normal);
-        match newton_step(self.separation(from, obstacle), holds, motion, 0.0, skin) {
+        match self.first_step(self.separation(from, obstacle), from, motion, obstacle, skin) {
             ControlFlow::Break(impact) => impact,
             ControlFlow::Continue(time) => self.impact_from(time, from, motion, obstacle, skin),
         }
+    }
+
+    /// One step from how the two stand settles most casts: those that leave, fall short or meet a face.
+    #[inline(always)]
+    pub fn first_step(
+        &self,
+        start: Separation<D>,
+        from: D::Vector,
+        motion: D::Vector,
+        obstacle: &Self,
+        skin: f32,
+    ) -> ControlFlow<Option<Impact<D>>, f32> {
+        newton_step(start, |normal, time| self.is_over_face(from + motion * time, obstacle, normal), motion, 0.0, skin)
     }
 
     #[inline(never)]

@@ -35,26 +35,16 @@ impl<D: Dim> FastPath<'_, D> {
         let (walls, log) = (&mover.lists.walls[..], &mut mover.log);
         log.blocked.clear();
         log.waypoints.clear();
-        match walls.len() {
-            0 if held.is_empty() => Some(FastMove { position: self.from + self.delta, is_near, narrow_tests: 0 }),
-            // The commonest case gets a copy with no loops over the walls, where size does not matter.
-            1 if !cfg!(target_family = "wasm") => self.slide_and_report(&walls[..1], held, log, findings),
-            _ => self.slide_among_several(walls, held, log, findings),
+        match walls {
+            [] if held.is_empty() => Some(FastMove { position: self.from + self.delta, is_near, narrow_tests: 0 }),
+            // It only saves time, which in WebAssembly is not worth the bytes.
+            [wall] if !cfg!(target_family = "wasm") => self.along_face(wall, held, log, findings),
+            _ => None,
         }
+        .or_else(|| self.slide_and_report(walls, held, log, findings))
     }
 
     #[inline(never)]
-    fn slide_among_several(
-        &self,
-        walls: &[Wall<D>],
-        held: &Held<D>,
-        log: &mut Log<D>,
-        findings: &mut Findings<D>,
-    ) -> Option<FastMove<D>> {
-        self.slide_and_report(walls, held, log, findings)
-    }
-
-    #[inline(always)]
     fn slide_and_report(
         &self,
         walls: &[Wall<D>],
