@@ -93,6 +93,7 @@ pub(crate) struct Mover<'w, D: Dim> {
     /// The bodies that have moved or turned in this step, sorted, and the step's length. Empty between steps.
     pub moves: &'w [Move<D>],
     pub dt: f32,
+    walls_may_move: bool,
     /// Of the step's soft contacts, those that several movers read at once.
     pub squeezed_before: Option<&'w Squeezed<D>>,
     pub wanted: QueryFilter<'w, D>,
@@ -138,6 +139,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             scene,
             moves,
             dt,
+            walls_may_move: scene.walls.tree().is_none_or(|walls| !walls.is_empty()) || !scene.terrain_paths.is_empty(),
             squeezed_before: None,
             wanted: QueryFilter::nobody(),
             parts: recycle(buffers.parts),

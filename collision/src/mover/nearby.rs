@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::base::{Aabb, Bits, Dim, VectorOps, prefetch};
+use crate::base::{Aabb, Dim, VectorOps, prefetch};
 use crate::scene::Scene;
 
 const MOST_ENTRIES: usize = 1 << 14;
@@ -16,15 +16,14 @@ struct Entry<D: Dim> {
     colliders: [u32; COLLIDERS],
     /// More than there is room for, if the region is crowded.
     count: u32,
+    /// Of the scenery, when they were found.
+    edition: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Nearby<D: Dim> {
     /// By body, modulo their number, which is a power of two.
     entries: Vec<Entry<D>>,
-    /// Those that were found in this edition of the scenery.
-    current: Bits,
-    edition: u64,
     /// The last answer that no entry could give.
     found: Vec<u32>,
 }
@@ -61,8 +60,8 @@ impl<D: Dim> Nearby<D> {
     #[inline(always)]
     fn update(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> Option<(usize, usize)> {
         let place = self.place(body);
-        let is_current = (self.edition == scene.free_spaces.edition) & self.current.contains(place as u32);
-        if !(is_current & self.entries.get(place)?.region.contains(region)) {
+        let entry = self.entries.get(place)?;
+        if !((entry.edition == scene.free_spaces.edition) & entry.region.contains(region)) {
             // A long move will be somewhere else by the next step.
             if region.size().largest() > 8.0 * margin {
                 return None;
@@ -84,12 +83,8 @@ impl<D: Dim> Nearby<D> {
 
     #[inline(never)]
     fn look(&mut self, scene: &Scene<D>, place: usize, region: Aabb<D>) {
-        if std::mem::replace(&mut self.edition, scene.free_spaces.edition) != self.edition {
-            self.current.clear();
-        }
-        self.current.set(place as u32, true);
         let entry = &mut self.entries[place];
-        (entry.region, entry.count) = (region, 0);
+        (entry.region, entry.count, entry.edition) = (region, 0, scene.free_spaces.edition);
         for static_tree in &scene.sleepers.trees {
             let _ = static_tree.tree.try_each(&region, |collider| {
                 if static_tree.holds(&scene.proxies[collider as usize]) {
@@ -107,6 +102,5 @@ impl<D: Dim> Nearby<D> {
         let bodies = scene.dynamic.words().len() * 64;
         let wanted = if scene.sleepers.trees.is_empty() { 0 } else { bodies.next_power_of_two().min(MOST_ENTRIES) };
         self.entries.resize(wanted.max(self.entries.len()), Entry::default());
-        self.current.reserve(self.entries.len());
     }
 }

@@ -7,7 +7,7 @@ use crate::base::{Aabb, Dim, VectorOps, inlined, limits};
 use crate::geometry::{Convex, Core};
 use crate::shape::PlacedShape;
 use crate::spatial::Tree;
-use crate::store::{ColliderFlags, NONE};
+use crate::store::{ColliderFlags, NONE, Proxy};
 use crate::terrain::{Coords, Profile, Terrain, Value};
 use crate::types::{Filter, Target};
 
@@ -93,6 +93,13 @@ type Waiting = ArrayVec<u32, 128>;
 type Visit<'a, 'w, D> = &'a mut dyn FnMut(Fixture<D>, PlacedShape<'w, D>);
 
 impl<D: Dim> Fixture<D> {
+    /// That of a collider that is not one-way.
+    #[inline(always)]
+    pub fn two_sided(collider: u32, proxy: &Proxy<D>) -> Self {
+        let (solid, conveys) = (proxy.is(ColliderFlags::SOLID), proxy.is(ColliderFlags::CONVEYS));
+        Self { id: FixtureId::Collider(collider), filter: (proxy.layer, proxy.mask), solid, conveys, one_way: None }
+    }
+
     #[inline(always)]
     pub fn of_cell(terrain: usize, cell: Coords, value: Value, profile: &Profile<D>) -> Self {
         let id = FixtureId::Cell { terrain: terrain as u32, cell, value };
@@ -112,14 +119,7 @@ impl<D: Dim> Scene<D> {
         let proxy = &self.proxies[collider as usize];
         let one_way =
             proxy.is(ColliderFlags::ONE_WAY).then(|| self.facing(collider, self.bodies[proxy.body as usize].rotation));
-        let (id, solid) = (FixtureId::Collider(collider), proxy.is(ColliderFlags::SOLID));
-        Fixture {
-            id,
-            filter: (proxy.layer, proxy.mask),
-            solid,
-            conveys: proxy.is(ColliderFlags::CONVEYS),
-            one_way: one_way.flatten(),
-        }
+        Fixture { one_way: one_way.flatten(), ..Fixture::two_sided(collider, proxy) }
     }
 
     /// Whether a fixture is a collider that was made before another.

@@ -27,6 +27,7 @@ pub(crate) struct FastPath<'w, D: Dim> {
     from: D::Vector,
     delta: D::Vector,
     tolerance: Tolerance,
+    max_margin: f32,
 }
 
 /// How a fast path ended. Its waypoints and the planes that blocked it are in the mover's log.
@@ -55,6 +56,7 @@ impl<'w, D: Dim> FastPath<'w, D> {
             bounds,
             from,
             delta,
+            max_margin: motion.max_margin(),
             tolerance: tolerance_for(scene, &bounds, from, bounds.size().smallest() * 0.5),
         })
     }

@@ -27,10 +27,10 @@ impl<D: Dim> FastPath<'_, D> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn find_walls(&self, mover: &mut Mover<D>, range: f32) -> Option<bool> {
         let (scene, region) = (self.scene, self.bounds.moved(self.from).grown(range));
-        if scene.meets_moving_wall(&region) {
+        if mover.walls_may_move && scene.meets_moving_wall(&region) {
             return None;
         }
-        let reach = region.grown(scene.motions[self.proxy.body as usize].max_margin());
+        let reach = region.grown(self.max_margin);
         let (walls, margin, mut is_near) = (&mut mover.lists.walls, 0.5 * self.bounds.size().largest(), false);
         walls.clear();
         for &collider in mover.lists.nearby.all_sleepers(scene, self.proxy.body, &reach, margin) {
@@ -38,11 +38,16 @@ impl<D: Dim> FastPath<'_, D> {
             if proxy.static_tree == 0 || !scene.settings.masks.pair(self.filter(), (proxy.layer, proxy.mask)) {
                 continue;
             }
-            let bounds = scene.bounds_of(collider);
-            is_near |= bounds.overlaps(&reach);
+            let position = scene.motions[proxy.body as usize].position;
+            let bounds = proxy.bounds().moved(position);
             if bounds.overlaps(&region) {
-                (!proxy.is(ColliderFlags::SWEPT) && !scene.ignores(self.collider, collider)).then_some(())?;
-                self.add_wall(walls, scene.fixture(collider), scene.rounded(collider)?)?;
+                let unusual = ColliderFlags::GENERAL | ColliderFlags::SWEPT | ColliderFlags::ONE_WAY;
+                (!proxy.flags.intersects(unusual) && !scene.ignores(self.collider, collider)).then_some(())?;
+                let shape = Rounded { core: proxy.core.moved(position), radius: proxy.radius };
+                self.add_wall(walls, Fixture::two_sided(collider, proxy), shape)?;
+                is_near = true;
+            } else {
+                is_near |= bounds.overlaps(&reach);
             }
         }
         if !scene.terrains.is_empty() {

@@ -91,7 +91,11 @@ impl<D: Dim> Grid<D> {
             for (index, (size, cell)) in boxes.iter().map(Aabb::size).zip(&mut self.cells).enumerate() {
                 let number = exponent(size.largest()) - exponent(narrowest) + exponents * usize::from(aloof(index));
                 let class = &mut self.classes[number];
-                (class.count, class.size, *cell) = (class.count + 1, class.size.max(size), number as u32);
+                (class.count, *cell) = (class.count + 1, number as u32);
+                // Written every time, it would have to be waited for by the next.
+                if (size - class.size).largest() > 0.0 {
+                    class.size = class.size.max(size);
+                }
             }
             let is_hopeful = self.choose_levels(space);
             self.count(boxes, &bounds);
