@@ -126,7 +126,7 @@ impl<D: Dim> DynamicTree<D> {
             let node = count - 1 - ((u64::from(self.next_probe) * u64::from(count)) >> 33) as u32;
             visits += self.visits(0, &Aabb::point(self.tree.nodes[node as usize].boxes.get(0).center()));
         }
-        (visits / PROBES).saturating_sub(count.ilog2() / 2 + 3)
+        (visits / PROBES).saturating_sub(count.ilog2() / 2 + 1)
     }
 
     fn visits(&self, node: u32, region: &Aabb<D>) -> u32 {

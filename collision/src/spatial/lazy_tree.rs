@@ -8,7 +8,7 @@ use super::dynamic_tree::DynamicTree;
 use crate::base::{Aabb, Bits, Counter, Dim, Lazy};
 
 /// The visits to nodes that searches may waste, for each leaf, before the tree is sorted.
-const WASTE_PER_LEAF: u64 = 20;
+const WASTE_PER_LEAF: u64 = 12;
 const EDITS_TO_JUDGE: usize = 1024;
 
 #[derive(Debug, Default)]
