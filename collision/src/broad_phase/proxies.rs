@@ -74,9 +74,8 @@ pub(crate) struct Proxies<D: Dim> {
     pub general: usize,
     /// Whether any body has several colliders.
     pub has_followers: bool,
-    /// The last one's layer and mask, and the number of runs that share theirs. No layer is zero.
-    filter: (u32, u32),
-    filter_runs: usize,
+    /// The bits of their layers and masks that any has, and that any lacks.
+    filter_bits: [u64; 2],
     /// How many are on dynamic bodies.
     dynamic: usize,
     /// By body, for those with several colliders.
@@ -86,11 +85,7 @@ pub(crate) struct Proxies<D: Dim> {
 impl<D: Dim> Lists for Proxies<D> {
     fn join(&mut self, later: &mut Self) {
         let first = self.proxies.len();
-        if let Some(next) = later.proxies.first() {
-            self.filter_runs += later.filter_runs - usize::from(next.tag.filter == self.filter);
-            self.filter = later.filter;
-        }
-        (later.filter, later.filter_runs) = Default::default();
+        self.add_filter_bits(std::mem::take(&mut later.filter_bits));
         self.dynamic += std::mem::take(&mut later.dynamic);
         self.has_followers |= std::mem::take(&mut later.has_followers);
         self.general += std::mem::take(&mut later.general);
@@ -151,7 +146,7 @@ impl<D: Dim> Proxies<D> {
         self.near_walls.clear();
         self.boxes.clear();
         self.margins.clear();
-        (self.has_followers, self.filter, self.filter_runs, self.dynamic, self.general) = Default::default();
+        (self.has_followers, self.filter_bits, self.dynamic, self.general) = Default::default();
         let slots = scene.awake_slots(filters);
         let most = slots.len().min(scene.walls.members().len() + scene.movers.members().len());
         self.proxies.reserve(most);
@@ -179,21 +174,24 @@ impl<D: Dim> Proxies<D> {
         tag.flags
             .set(ColliderFlags::UNDISTURBED, scene.teleported.is_empty() || !scene.teleported.contains(proxy.body));
         self.has_followers |= motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
-        if tag.filter != self.filter {
-            (self.filter, self.filter_runs) = (tag.filter, self.filter_runs + 1);
-        }
+        let filter = u64::from(proxy.mask) << 32 | u64::from(proxy.layer);
+        self.add_filter_bits([filter, !filter]);
         self.dynamic += usize::from(proxy.is(ColliderFlags::DYNAMIC));
         let (core, radius, margin) = (proxy.core.moved(motion.position), proxy.radius, motion.margin(dt));
         self.boxes.push(core.grown(radius + margin + scene.settings.tolerance_in(&core.grown(radius))));
         self.margins.push(margin);
         self.general += usize::from(proxy.is(ColliderFlags::GENERAL));
-        let mut yields = proxy.is(ColliderFlags::SOLID);
-        if near_walls.contains(proxy.body) {
-            self.near_walls.push(self.proxies.len() as u32);
-            yields &= !buried.contains(proxy.body);
-        }
+        // Whether a body is near walls is a coin toss, so it is listed and then perhaps taken back.
+        self.near_walls.push(self.proxies.len() as u32);
+        self.near_walls.truncate(self.near_walls.len() - usize::from(!near_walls.contains(proxy.body)));
+        let yields = proxy.is(ColliderFlags::SOLID) && (buried.is_empty() || !buried.contains(proxy.body));
         let mass = if yields { motion.mass } else { 0.0 };
         self.proxies.push(AwakeProxy { core, radius, mass, collider, solver_body: self.proxies.len() as u32, tag });
+    }
+
+    #[inline(always)]
+    fn add_filter_bits(&mut self, [has, lacks]: [u64; 2]) {
+        self.filter_bits = [self.filter_bits[0] | has, self.filter_bits[1] | lacks];
     }
 
     /// A body's first proxy stands for all the others in the solver.
@@ -206,14 +204,14 @@ impl<D: Dim> Proxies<D> {
     /// Gives the layer and mask that most proxies have, if those cannot pair with each other: a cloud of bullets.
     /// Also says whether any two proxies are a pair.
     pub fn sociability(&self, masks: Masks) -> (Option<(u32, u32)>, bool) {
-        let (mut commonest, mut votes) = ((0, 0), 0);
-        for proxy in self.proxies.iter().take(if self.filter_runs > 1 { usize::MAX } else { 1 }) {
+        let (mut commonest, mut votes, share_filter) = ((0, 0), 0, self.filter_bits[0] & self.filter_bits[1] == 0);
+        for proxy in self.proxies.iter().take(if share_filter { 1 } else { usize::MAX }) {
             if votes == 0 {
                 commonest = proxy.tag.filter;
             }
             votes += if commonest == proxy.tag.filter { 1 } else { -1 };
         }
-        let are_alike = self.filter_runs <= 1 && [0, self.proxies.len()].contains(&self.dynamic);
+        let are_alike = share_filter && [0, self.proxies.len()].contains(&self.dynamic);
         let sociable = masks.pair(commonest, commonest);
         ((!sociable).then_some(commonest), sociable && are_alike && !self.has_followers)
     }

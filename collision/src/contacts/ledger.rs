@@ -1,5 +1,6 @@
 //! Sorted lists of contacts, and the comparison of one step's with the last.
 
+use super::record::SHORT_RANK_BITS;
 use super::{Key, Record, RecordFlags};
 use crate::base::Dim;
 use crate::store::{ColliderFlags, Proxy};
@@ -15,6 +16,8 @@ pub(crate) struct Ledger<D: Dim, K> {
     pub ended: Vec<Record<D, K>>,
     /// The places in `live` of those with an Enter or an Exit.
     pub changed: Vec<u32>,
+    /// Empty, and kept for its memory.
+    order: Vec<u64>,
 }
 
 pub(crate) fn sort<D: Dim, K: Key>(records: &mut [Record<D, K>]) {
@@ -36,7 +39,7 @@ impl<D: Dim, K: Key> Ledger<D, K> {
     /// `found` is sorted and has no repeats. `extra` is in any order, and may repeat itself and `found`. Both come
     /// back empty.
     pub fn commit(&mut self, found: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<D, K>>) -> u32 {
-        merge(found, extra);
+        merge(found, extra, &mut self.order);
         self.ended.clear();
         self.changed.clear();
         let end = |record: &Record<D, K>| {
@@ -106,8 +109,8 @@ impl<D: Dim, K: Key> Ledger<D, K> {
                 proxies[slot as usize].flags.insert(ColliderFlags::HAS_RESTING);
             }
         }
-        merge(&mut self.live, &mut woken);
-        merge(&mut self.resting, &mut settled);
+        merge(&mut self.live, &mut woken, &mut self.order);
+        merge(&mut self.resting, &mut settled, &mut self.order);
         self.changed.clear();
     }
 
@@ -127,7 +130,7 @@ impl<D: Dim, K: Key> Ledger<D, K> {
 
     /// Makes contacts live, so that they end unless this step finds them again.
     pub fn reopen(&mut self, records: &mut Vec<Record<D, K>>) {
-        merge(&mut self.live, records);
+        merge(&mut self.live, records, &mut self.order);
     }
 
     /// An Enter that was silenced before anything read it is owed no Exit.
@@ -146,7 +149,7 @@ impl<D: Dim, K: Key> Ledger<D, K> {
 }
 
 /// Moves records, in any order, into a sorted list. Sightings of one contact become one record.
-fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<D, K>>) {
+fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<D, K>>, order: &mut Vec<u64>) {
     if extra.is_empty() {
         return;
     }
@@ -161,7 +164,7 @@ fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<
         extra.extend_from_slice(&sorted[run..]);
         sorted.truncate(run);
     }
-    sort(extra);
+    sort_by_index(extra, sorted, order);
     absorb_repeats(extra);
     sorted.extend_from_slice(extra);
     let mut unplaced = sorted.len() - extra.len();
@@ -179,6 +182,21 @@ fn merge<D: Dim, K: Key>(sorted: &mut Vec<Record<D, K>>, extra: &mut Vec<Record<
     if repeats {
         absorb_repeats(sorted);
     }
+}
+
+/// Sorts short ranks with their indices, which is quicker than moving records about. It works past the end of `room`.
+fn sort_by_index<D: Dim, K: Key>(records: &mut Vec<Record<D, K>>, room: &mut Vec<Record<D, K>>, order: &mut Vec<u64>) {
+    const INDICES: u64 = 1 << (64 - SHORT_RANK_BITS);
+    order.reserve(records.capacity());
+    if !(8..INDICES).contains(&(records.len() as u64)) || records.iter().any(|each| each.key.short_rank().is_none()) {
+        return sort(records);
+    }
+    order.extend(records.iter().zip(0..).map(|(each, index)| each.key.short_rank().unwrap_or(0) * INDICES + index));
+    order.sort_unstable();
+    let first = room.len();
+    room.extend(order.drain(..).map(|number| records[(number % INDICES) as usize]));
+    records.copy_from_slice(&room[first..]);
+    room.truncate(first);
 }
 
 #[inline(never)]

@@ -87,12 +87,19 @@ impl RecordFlags {
     }
 }
 
+pub(super) const SHORT_RANK_BITS: u32 = 42;
+
 /// What tells one contact from another.
 pub(crate) trait Key: Copy + std::fmt::Debug + Default {
     type Rank: Ord + Copy;
 
     /// Equal for one contact from step to step. The first collider's slot is its most significant part.
     fn rank(&self) -> Self::Rank;
+
+    /// The same order in `SHORT_RANK_BITS`, if it fits.
+    fn short_rank(&self) -> Option<u64> {
+        None
+    }
 
     /// The slots of its two colliders, or of its one collider twice.
     fn colliders(&self) -> [u32; 2];
@@ -108,6 +115,12 @@ impl Key for PairKey {
     #[inline(always)]
     fn rank(&self) -> u64 {
         u64::from(self.0[0]) << 32 | u64::from(self.0[1])
+    }
+
+    #[inline(always)]
+    fn short_rank(&self) -> Option<u64> {
+        let ([first, second], half) = (self.0.map(u64::from), SHORT_RANK_BITS / 2);
+        (second >> half == 0).then_some(first << half | second)
     }
 
     #[inline(always)]
