@@ -99,10 +99,8 @@ impl Row {
         self.figures.insert(figure.into(), value);
     }
 
-    /// Plays a job and records its times and events.
-    pub(crate) fn time(&mut self, job: &mut dyn Job, effort: Effort) {
-        (0..effort.warm_up).for_each(|_| _ = job.frame());
-        let frames: Vec<Frame> = crate::callgrind::instrumented(|| (0..effort.frames).map(|_| job.frame()).collect());
+    /// Takes the times and events of the frames that were played.
+    pub(crate) fn record(&mut self, frames: &[Frame]) {
         let times: Vec<f64> = frames.iter().map(|frame| milliseconds(frame.time)).collect();
         let mean = |count: fn(&Frame) -> usize| frames.iter().map(count).sum::<usize>() as f64 / frames.len() as f64;
         self.set("median_ms", quantile(&times, 0.5));

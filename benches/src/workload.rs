@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::{Effort, Job, Row, memory};
+use crate::{Effort, Frame, Job, Row, callgrind, memory};
+
+/// In frames. The first of a turn finds the caches cold, and must not reach the median.
+const SHORTEST_TURN: usize = 10;
+const MOST_TURNS: usize = 24;
 
 /// One engine, set up one way.
 pub struct Entry {
@@ -97,13 +101,12 @@ impl Workload {
             .is_none()
     }
 
-    /// Plays the chosen entries in turn, `runs` times round, and keeps each one's run with the lowest median.
+    /// Plays the chosen entries `runs` times, and keeps each one's run with the lowest median.
     pub fn run(&self, n: usize, effort: Effort, runs: usize, chosen: impl Fn(&str) -> bool) -> Vec<Row> {
         let entries: Vec<&Entry> = self.entries.iter().filter(|entry| chosen(entry.peer)).collect();
-        let mut best: Vec<_> = entries.iter().map(|entry| self.play(entry, n, effort)).collect();
+        let mut best = self.play(&entries, n, effort);
         for _ in 1..runs {
-            for (entry, best) in entries.iter().zip(&mut best) {
-                let again = self.play(entry, n, effort);
+            for (again, best) in self.play(&entries, n, effort).into_iter().zip(&mut best) {
                 if again.0.get("median_ms") < best.0.get("median_ms") {
                     *best = again;
                 }
@@ -129,15 +132,30 @@ impl Workload {
         best.into_iter().map(|(row, _)| row).collect()
     }
 
-    fn play(&self, entry: &Entry, n: usize, effort: Effort) -> (Row, Vec<f32>) {
-        let mut row = Row { workload: self.name.clone(), peer: entry.peer.into(), n, figures: Default::default() };
-        let (bytes, mut job) = memory::growth(|| {
-            let mut job = entry.start(n);
-            row.time(&mut *job, effort);
-            job
-        });
-        row.set("memory_mb", bytes / 1e6);
-        job.figures().into_iter().for_each(|(figure, value)| row.set(figure, value));
-        (row, job.answers())
+    /// The entries take turns, so that a machine's slow spells fall on all alike.
+    fn play(&self, entries: &[&Entry], n: usize, effort: Effort) -> Vec<(Row, Vec<f32>)> {
+        let turns = if entries.len() > 1 { (effort.frames / SHORTEST_TURN).clamp(1, MOST_TURNS) } else { 1 };
+        let take_turn = |job: &mut dyn Job, frames: &mut Vec<Frame>, turn: usize| {
+            let count = effort.frames * (turn + 1) / turns - frames.len();
+            callgrind::instrumented(|| frames.extend((0..count).map(|_| job.frame())));
+        };
+        let start = |entry: &&Entry| {
+            let (mut job, mut frames) = (entry.start(n), Vec::with_capacity(effort.frames));
+            (0..effort.warm_up).for_each(|_| _ = job.frame());
+            take_turn(&mut *job, &mut frames, 0);
+            (job, frames)
+        };
+        let mut players: Vec<_> = entries.iter().map(|entry| memory::growth(|| start(entry))).collect();
+        for turn in 1..turns {
+            players.iter_mut().for_each(|(_, (job, frames))| take_turn(&mut **job, frames, turn));
+        }
+        let result = |(entry, (bytes, (mut job, frames))): (&&Entry, (f64, (Box<dyn Job>, Vec<Frame>)))| {
+            let mut row = Row { workload: self.name.clone(), peer: entry.peer.into(), n, figures: Default::default() };
+            row.record(&frames);
+            row.set("memory_mb", bytes / 1e6);
+            job.figures().into_iter().for_each(|(figure, value)| row.set(figure, value));
+            (row, job.answers())
+        };
+        entries.iter().zip(players).map(result).collect()
     }
 }

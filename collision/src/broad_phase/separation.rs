@@ -20,11 +20,11 @@ impl<D: Dim> BroadPhase<D> {
         self.listed.proxies.len() > FITS_IN_CACHE
     }
 
-    /// Asks for a proxy and its margin.
+    /// Asks for a pair's proxies. The first sides come in order, and their margins need no help.
     #[inline(always)]
-    pub fn prefetch_proxy(&self, proxy: usize) {
-        prefetch(&self.listed.proxies[proxy]);
-        prefetch(&self.listed.margins[proxy]);
+    pub fn prefetch_proxies(&self, pair: Pair) {
+        self.proxies(pair).into_iter().for_each(prefetch);
+        prefetch(&self.listed.margins[proxies_of(pair)[1]]);
     }
 
     /// Asks for the general shapes of some pairs. In 2D the first sides come in order, and need no help.

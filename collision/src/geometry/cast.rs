@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::segments::Triangle;
 use super::{Convex, Core, Rounded, Separation, separation_within};
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
+use crate::base::{Aabb, Dim, Vector, VectorOps, inlined, max, min};
 
 /// The share of the skin at which a shape counts as having sunk in by all of it.
 const SUNK: f32 = 0.9;
@@ -147,7 +147,11 @@ impl<D: Dim> Rounded<D> {
         obstacle: &Self,
         skin: f32,
     ) -> ControlFlow<Option<Impact<D>>, f32> {
-        newton_step(start, |normal, time| self.is_over_face(from + motion * time, obstacle, normal), motion, 0.0, skin)
+        let holds = inlined(
+            #[inline(always)]
+            |normal, time: f32| self.is_over_face(from + motion * time, obstacle, normal),
+        );
+        newton_step(start, holds, motion, 0.0, skin)
     }
 
     #[inline(never)]

@@ -52,8 +52,8 @@ impl<D: Dim> Findings<D> {
             FixtureId::Collider(other) if scene.ignores(collider, other) => {}
             FixtureId::Collider(other) => {
                 let slots = [collider.min(other), collider.max(other)];
-                let flags =
-                    flags | RecordFlags::sides(masks, slots.map(|slot| scene.proxies[slot as usize].listener()));
+                let listener = |side: usize| scene.proxies[slots[side] as usize].listener();
+                let flags = flags | RecordFlags::sides(masks, [listener(0), listener(1)]);
                 let normal = if collider < other { normal } else { -normal };
                 self.pairs.push(Record { key: PairKey(slots), normal, point, depth, fraction, push: 0.0, flags });
             }

@@ -7,7 +7,7 @@ use super::warm_start::Recalled;
 use crate::base::threads::{Lists, Shared};
 use crate::base::tolerance::touches;
 use crate::base::{Dim, Vector, Wide, inlined, lanes};
-use crate::broad_phase::{AwakeProxy, BroadPhase, Pair, proxies_of};
+use crate::broad_phase::{AwakeProxy, BroadPhase, Pair};
 use crate::contacts::{PairKey, PairRecord};
 use crate::geometry::{FourRounded, Separation, ones};
 use crate::scene::Scene;
@@ -87,8 +87,7 @@ impl<D: Dim> NarrowPhase<D> {
             let first = self.contacts.len();
             broad_phase.prefetch_shapes(scene, pairs);
             for pairs in pairs.chunks(4) {
-                // The first sides come in order, and need no help.
-                ahead.next().into_iter().flatten().for_each(|&pair| broad_phase.prefetch_proxy(proxies_of(pair)[1]));
+                ahead.next().into_iter().flatten().for_each(|&pair| broad_phase.prefetch_proxies(pair));
                 self.add_four(scene, broad_phase, pairs);
             }
             last = self.recalled.add(&mut self.contacts, first, last);

@@ -136,7 +136,9 @@ impl<D: Dim> Walls<D> {
             normals.push(wall.plane.contact.normal);
             sum += wall.plane.contact.normal * wall.accumulated;
         }
-        normals.extend(sum.unit());
+        if normals.len() > 1 {
+            normals.extend(sum.unit());
+        }
     }
 
     /// How far a body can go from its shift before it meets a wall that faces its direction to within a cosine.

@@ -4,7 +4,7 @@
 
 use super::contacts::{Contact, ContactFlags};
 use super::loads::excess_push;
-use crate::base::{Dim, min};
+use crate::base::{Dim, min, prefetch};
 use crate::broad_phase::BroadPhase;
 use crate::contacts::{Key, PairRecord};
 use crate::geometry::ones;
@@ -14,6 +14,9 @@ use crate::store::ColliderFlags;
 const CARRIED: f32 = 0.985;
 /// The most that is carried over, in thicknesses, so that no snapshot can bring in a number that overflows.
 const MOST_CARRIED: f32 = 1e4;
+
+/// How many records before its turn a record is asked for.
+const AHEAD: usize = 64;
 
 /// What the contacts' starting pushes call for.
 #[derive(Default)]
@@ -37,6 +40,7 @@ impl Recalled {
         let (contacts, mut place, mut loaded, mut all) = (&mut contacts[first..], 0, 0, ContactFlags::all());
         while let [before, later @ ..] = last {
             let rank = before.key.rank();
+            later.get(AHEAD).into_iter().for_each(|record| prefetch(&record.push));
             while contacts.get(place).is_some_and(|contact| contact.key.rank() < rank) {
                 place += 1;
             }

@@ -12,6 +12,7 @@ pub(super) type Leaves<'a, D> = &'a mut [(Aabb<D>, u32)];
 const BINS: usize = 8;
 /// Up to this many leaves, sorting them all is quicker than selecting.
 const FEW: usize = 16;
+/// The most pivots that a selection guesses.
 const INTERPOLATED: usize = 4;
 
 /// The bounds of twice each centre.

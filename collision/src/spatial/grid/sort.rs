@@ -3,7 +3,7 @@
 //! Threads share the sort by the table: each reads every box's cell, and counts and places those in its own part.
 
 use super::{FEW, Grid, Level};
-use crate::base::threads::{over_parts, part_length, together};
+use crate::base::threads::{over_parts, part_length};
 use crate::base::{Aabb, Dim, Vector, VectorOps, min};
 
 /// The boxes whose widths have one exponent.
@@ -217,16 +217,23 @@ impl<D: Dim> Grid<D> {
     /// Copies the boxes in sorted order.
     #[inline(never)]
     fn gather(&mut self, boxes: &[Aabb<D>]) {
-        let gather = |first: usize, mins: &mut [Vec<f32>], maxes: &mut [Vec<f32>]| {
-            for ((min, max), axis) in mins.iter_mut().zip(maxes).zip(first..D::N) {
-                min.resize(boxes.len() + 4, 0.0);
-                max.resize(boxes.len() + 4, 0.0);
-                for ((min, max), &index) in min.iter_mut().zip(max).zip(&self.given) {
-                    (*min, *max) = (boxes[index as usize].min[axis], boxes[index as usize].max[axis]);
+        let ([x, y, z], [high_x, high_y, high_z]) = (&mut self.min, &mut self.max);
+        let mut lists = [x, high_x, y, high_y, z, high_z];
+        lists[..2 * D::N].iter_mut().for_each(|list| list.resize(boxes.len() + 4, 0.0));
+        let mut lists = lists.map(|list| &mut list[..]);
+        let parts = self
+            .given
+            .chunks(part_length(boxes.len(), boxes.len()))
+            .map(|given| (given, lists.each_mut().map(|list| list.split_off_mut(..given.len()).unwrap_or_default())));
+        let gather = |(given, mut lists): (&[u32], [&mut [f32]; 6])| {
+            assert!(lists[..2 * D::N].iter().all(|list| list.len() == given.len()));
+            for (place, &index) in given.iter().enumerate() {
+                let Aabb { min, max } = boxes[index as usize];
+                for axis in 0..D::N {
+                    (lists[2 * axis][place], lists[2 * axis + 1][place]) = (min[axis], max[axis]);
                 }
             }
         };
-        let (min, max) = (self.min.split_at_mut(1), self.max.split_at_mut(1));
-        together(boxes.len(), || gather(1, min.1, max.1), || gather(0, min.0, max.0));
+        over_parts(parts, gather, |(), ()| ());
     }
 }
