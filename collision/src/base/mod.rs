@@ -9,6 +9,8 @@ mod lazy;
 pub mod limits;
 mod math;
 mod sort;
+#[cfg(feature = "parallel")]
+mod standby;
 pub(crate) mod threads;
 pub(crate) mod tolerance;
 

@@ -70,3 +70,15 @@ fn heapsort_agrees_with_the_standard_sort() {
         assert_eq!(items, expected);
     }
 }
+
+#[test]
+fn sorting_by_number_keeps_every_item_of_a_tie() {
+    for (count, spread) in (0..40u32).flat_map(|count| [3, 1000].map(|spread| (count, spread))) {
+        let key = |item: &u32| u64::MAX - u64::from((item + count).wrapping_mul(0x9e37_79b9) % spread);
+        let mut items: Vec<_> = (0..count).collect();
+        sort_by_number(&mut items, key);
+        assert!(items.is_sorted_by_key(key));
+        items.sort_unstable();
+        assert!(items.into_iter().eq(0..count));
+    }
+}

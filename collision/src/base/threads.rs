@@ -4,8 +4,6 @@
 //! result is the same at any number of threads.
 
 use std::ops::Range;
-#[cfg(feature = "parallel")]
-use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Lists that a stretch of a loop fills.
 pub(crate) trait Lists: Default + Send {
@@ -98,33 +96,8 @@ fn each<L: Lists>(first: &mut L, later: &mut [L], work: &(impl Fn(usize, &mut L)
 pub(crate) fn with_threads_ready<T: Send>(size: usize, work: impl FnOnce() -> T + Send) -> T {
     match stretches(size) {
         #[cfg(feature = "parallel")]
-        threads @ 2.. => {
-            let is_done = AtomicBool::new(false);
-            rayon::scope(|scope| {
-                let (leader, is_done) = (rayon::current_thread_index(), &is_done);
-                (1..threads).for_each(|_| scope.spawn(move |_| stand_by(leader, is_done)));
-                let result = work();
-                is_done.store(true, Ordering::Relaxed);
-                result
-            })
-        }
+        threads @ 2.. => super::standby::lead(threads - 1, work),
         _ => work(),
-    }
-}
-
-/// Does the pool's jobs until the leader is done. It gives up after a lull of about a millisecond, since a thread that
-/// took this up while waiting for another may have a part of the leader's work to go back to.
-#[cfg(feature = "parallel")]
-fn stand_by(leader: Option<usize>, is_done: &AtomicBool) {
-    const LONGEST_LULL: u32 = 4096;
-    let mut lull = 0;
-    while lull < LONGEST_LULL && rayon::current_thread_index() != leader && !is_done.load(Ordering::Relaxed) {
-        if rayon::yield_now() == Some(rayon::Yield::Executed) {
-            lull = 0;
-        } else {
-            lull += 1;
-            std::thread::yield_now();
-        }
     }
 }
 

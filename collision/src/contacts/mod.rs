@@ -4,11 +4,13 @@ mod ledger;
 mod merge;
 mod order;
 mod record;
+mod sorted;
 
-pub(crate) use ledger::{Ledger, sort};
+pub(crate) use ledger::Ledger;
 pub(crate) use merge::range_of;
 pub(crate) use order::{Cursor, Entry, List};
 pub(crate) use record::{CellKey, CellRecord, Key, PairKey, PairRecord, Record, RecordFlags};
+pub(crate) use sorted::sort;
 
 use crate::base::{Counter, Dim, Lazy};
 use crate::store::{ColliderFlags, Proxy};

@@ -159,3 +159,22 @@ pub(super) fn by_area<D: Dim>(leaves: Leaves<D>) -> (Leaves<D>, Leaves<D>) {
     let Some((axis, first_above)) = cut else { return leaves.split_at_mut(leaves.len() / 2) };
     partition(leaves, |bounds| bins_of(Bin::of(bounds))[axis] < first_above)
 }
+
+#[cfg(feature = "dim2")]
+#[test]
+fn the_lowest_leaves_are_parted_from_the_rest_however_they_are_spread() {
+    let spreads: [fn(u32) -> f32; 4] =
+        [|n| n as f32, |n| (n % 3) as f32, |n| (n * n * n) as f32, |n| (n % 50 + n / 50 * 900) as f32];
+    for (spread, length) in spreads.into_iter().flat_map(|spread| [2, 16, 17, 100, 700].map(|length| (spread, length)))
+    {
+        for count in (0..=length as usize).step_by(1 + length as usize / 30) {
+            let at = |leaf: u32| glam::Vec2::X * spread(leaf.wrapping_mul(0x9e37_79b9) % 101);
+            let mut leaves: Vec<_> = (0..length).map(|leaf| (Aabb::<crate::Dim2>::point(at(leaf)), leaf)).collect();
+            let (low, high) = at_count(&mut leaves, count);
+            assert_eq!(low.len(), count);
+            assert!(low.iter().all(|low| high.iter().all(|high| low.0.min.x <= high.0.min.x)), "{count} of {length}");
+            leaves.sort_unstable_by_key(|leaf| leaf.1);
+            assert!(leaves.iter().map(|leaf| leaf.1).eq(0..length));
+        }
+    }
+}

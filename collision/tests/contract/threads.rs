@@ -81,3 +81,31 @@ fn any_number_of_threads_gives_the_same_bits() {
         assert_eq!(hashes(threads), alone, "{threads} threads");
     }
 }
+
+/// Pairs that overlap by 0.2, whose two bodies are so many places apart in the order of creation.
+fn pairs(count: usize, apart: usize) -> World2 {
+    let mut world = World2::default();
+    for index in 0..2 * count {
+        let (pair, side) = (index / (2 * apart) * apart + index % apart, index / apart % 2);
+        let at = [(pair % 200) as f32 * 3.0 + side as f32 * 0.8, (pair / 200) as f32 * 2.0];
+        world.insert(Body::dynamic().at(at).with(Collider::solid(Shape::ball(0.5)))).unwrap();
+    }
+    world
+}
+
+#[test]
+fn worlds_that_step_at_once_in_one_pool_part_every_pair_however_far_apart_its_slots_are() {
+    use rayon::prelude::*;
+
+    let step = |apart: usize| {
+        let mut world = pairs(27_000, apart);
+        let before: Vec<_> = world.bodies().map(|body| world.position(body).unwrap()).collect();
+        assert_eq!(world.step(1.0 / 60.0).unwrap().corrections, 27_000);
+        for (body, before) in world.bodies().zip(before) {
+            let pushed = world.position(body).unwrap().distance(before);
+            assert!((pushed - 0.1).abs() < 1e-3, "{body:?} went {pushed}, with slots {apart} apart");
+        }
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    pool.install(|| [1, 9_000, 27_000].into_par_iter().for_each(step));
+}

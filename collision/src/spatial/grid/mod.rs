@@ -4,6 +4,7 @@
 //! neighbouring cells. Cells are numbered row by row, and the numbers wrap round a table that follows the number of
 //! boxes, so empty space costs nothing. Three cells in a row are then one run of boxes, tested four at a time.
 
+mod levels;
 mod pairs;
 mod search;
 mod sort;
@@ -82,7 +83,7 @@ pub(crate) struct Grid<D: Dim> {
     /// For each cell of each level, where its boxes begin in the sorted order.
     starts: Vec<u32>,
     /// One for each exponent of the boxes' widths, narrowest first, and as many again for aloof boxes.
-    classes: Vec<sort::Class<D>>,
+    classes: Vec<levels::Class<D>>,
     /// Each box's cell, in the order given. Until the levels are laid out, it holds their classes.
     cells: Vec<u32>,
     /// In sorted order: the boxes by axis, with a spare lane-full at the end, and their places in the order given.

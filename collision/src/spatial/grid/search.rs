@@ -6,6 +6,7 @@ use wide::f32x4;
 
 use super::{Grid, Level};
 use crate::base::{Aabb, Dim, Vector, inlined};
+use crate::geometry::ones;
 
 /// The boxes in sorted order. The slices are of one length, so one bounds check serves them all.
 #[derive(Clone, Copy)]
@@ -84,10 +85,8 @@ impl<D: Dim> Grid<D> {
         visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let sorted = self.sorted();
-        let mut take = |first: usize, mut lanes: u32, row: Option<[i64; 2]>, allowance: &mut usize| {
-            while lanes != 0 && *allowance > 0 {
-                let place = first + lanes.trailing_zeros() as usize;
-                lanes &= lanes - 1;
+        let mut take = |first: usize, lanes: u32, row: Option<[i64; 2]>, allowance: &mut usize| {
+            for place in ones(lanes.into()).map(|lane| first + lane).take(*allowance) {
                 // Where rows share cells of the table, a box counts only in its own.
                 if row.is_none_or(|row| level.cell(sorted.get(place).min)[1..] == row) {
                     visit(self.given[place])?;
