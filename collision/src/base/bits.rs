@@ -26,7 +26,6 @@ impl Bits {
         self.word(slot as usize / 64) >> (slot % 64) & 1 != 0
     }
 
-    #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn set(&mut self, slot: u32, member: bool) {
         let (index, place) = (slot as usize / 64, slot % 64);

@@ -3,6 +3,9 @@
 /// What a step reads of this many bodies or colliders stays in the cache, and needs no [`prefetch`].
 pub(crate) const FITS_IN_CACHE: usize = 4096;
 
+/// Whether [`prefetch`] returns at once. If not, it gains nothing in the middle of a long loop.
+pub(crate) const PREFETCH_IS_FREE: bool = cfg!(all(target_arch = "x86_64", target_feature = "sse"));
+
 /// Starts to bring the two ends of something into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T: Copy>(item: &T) {

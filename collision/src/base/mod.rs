@@ -15,7 +15,7 @@ pub(crate) mod threads;
 pub(crate) mod tolerance;
 
 pub(crate) use bits::Bits;
-pub(crate) use cache::{FITS_IN_CACHE, prefetch};
+pub(crate) use cache::{FITS_IN_CACHE, PREFETCH_IS_FREE, prefetch};
 pub use error::{Error, Result};
 pub(crate) use id::SlotKey;
 pub use id::{BodyId, ColliderId, KindId, TerrainId};

@@ -6,7 +6,7 @@ use super::contacts::{Contact, ContactFlags, DEEP};
 use super::warm_start::Recalled;
 use crate::base::threads::{Lists, Shared};
 use crate::base::tolerance::touches;
-use crate::base::{Dim, Vector, Wide, inlined, lanes};
+use crate::base::{Dim, PREFETCH_IS_FREE, Vector, Wide, inlined, lanes};
 use crate::broad_phase::{AwakeProxy, BroadPhase, Pair};
 use crate::contacts::{PairKey, PairRecord};
 use crate::geometry::{FourRounded, Separation, ones};
@@ -81,8 +81,13 @@ impl<D: Dim> NarrowPhase<D> {
     fn add(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair], mut last: &[PairRecord<D>]) {
         // Room for all, so that a steady step allocates nothing as loads come and go.
         self.recalled.loaded.reserve(last.len().min(pairs.len()));
-        let mut ahead =
-            pairs.get(AHEAD..).filter(|_| broad_phase.is_large()).unwrap_or_default().as_chunks::<4>().0.iter();
+        let mut ahead = pairs
+            .get(AHEAD..)
+            .filter(|_| PREFETCH_IS_FREE && broad_phase.is_large())
+            .unwrap_or_default()
+            .as_chunks::<4>()
+            .0
+            .iter();
         for pairs in pairs.chunks(64) {
             let first = self.contacts.len();
             broad_phase.prefetch_shapes(scene, pairs);

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::Solver;
 use super::contacts::{Contact, ContactFlags};
-use crate::base::{Dim, VectorOps, max, min, prefetch};
+use crate::base::{Dim, PREFETCH_IS_FREE, VectorOps, max, min, prefetch};
 use crate::broad_phase::{BroadPhase, Pair};
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::{Separation, ones};
@@ -45,10 +45,14 @@ fn report_contacts<D: Dim>(
             picked = picked << 1 | u64::from(has_met);
             to_test = to_test << 1 | u64::from(gap <= max(contact.retest_at, -contact.tolerance));
         }
-        for index in ones(if broad_phase.is_large() { to_test } else { 0 }) {
+        for index in ones(if PREFETCH_IS_FREE && broad_phase.is_large() { to_test } else { 0 }) {
             broad_phase.proxies(group[index].pair).into_iter().for_each(prefetch);
         }
-        ones(picked).for_each(|index| records.extend(record_of(scene, broad_phase, &group[index], shifts)));
+        for index in ones(picked) {
+            if let Some(record) = record_of(scene, broad_phase, &group[index], shifts) {
+                records.push(record);
+            }
+        }
     }
 }
 

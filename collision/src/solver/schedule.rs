@@ -11,7 +11,7 @@ use wide::f32x4;
 use super::batch::{Batch, Round, Tally};
 use super::contacts::Contact;
 use super::loads::{Loaded, Loads};
-use crate::base::{Dim, FITS_IN_CACHE};
+use crate::base::{Dim, FITS_IN_CACHE, PREFETCH_IS_FREE};
 
 /// How many batches before its turn a batch's memory is asked for.
 const AHEAD: usize = 16;
@@ -148,11 +148,15 @@ impl<D: Dim> Schedule<D> {
         let (count, ahead) = (batches.len(), if batches.len() > FITS_IN_CACHE / 8 { AHEAD } else { batches.len() });
         for run in self.runs.iter().chain([&(count..count)]) {
             for index in done..run.start {
-                batches.get(index + ahead).into_iter().for_each(|later| prepare(later, shared));
+                if PREFETCH_IS_FREE && let Some(later) = batches.get(index + ahead) {
+                    prepare(later, shared);
+                }
                 visit(&mut batches[index], None, shared);
             }
             for (index, loaded) in run.clone().zip(&mut loaded) {
-                batches.get(index + ahead).into_iter().for_each(|later| prepare(later, shared));
+                if PREFETCH_IS_FREE && let Some(later) = batches.get(index + ahead) {
+                    prepare(later, shared);
+                }
                 visit(&mut batches[index], Some(loaded), shared);
             }
             done = run.end;

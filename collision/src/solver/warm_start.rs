@@ -4,7 +4,7 @@
 
 use super::contacts::{Contact, ContactFlags};
 use super::loads::excess_push;
-use crate::base::{Dim, min, prefetch};
+use crate::base::{Dim, PREFETCH_IS_FREE, min, prefetch};
 use crate::broad_phase::BroadPhase;
 use crate::contacts::{Key, PairRecord};
 use crate::geometry::ones;
@@ -40,7 +40,9 @@ impl Recalled {
         let (contacts, mut place, mut loaded, mut all) = (&mut contacts[first..], 0, 0, ContactFlags::all());
         while let [before, later @ ..] = last {
             let rank = before.key.rank();
-            later.get(AHEAD).into_iter().for_each(|record| prefetch(&record.push));
+            if PREFETCH_IS_FREE && let Some(record) = later.get(AHEAD) {
+                prefetch(&record.push);
+            }
             while contacts.get(place).is_some_and(|contact| contact.key.rank() < rank) {
                 place += 1;
             }
