@@ -13,6 +13,7 @@ pub(crate) fn prefetch<T: Copy>(item: &T) {
     {
         safe_arch::prefetch_t0(item);
         if size_of::<T>() > 8 {
+            // An empty array just past it is the way to name its end with no `unsafe`.
             std::slice::from_ref(item)[1..].first_chunk::<0>().into_iter().for_each(safe_arch::prefetch_t0);
         }
     }

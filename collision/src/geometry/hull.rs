@@ -83,6 +83,7 @@ impl<D: Dim> Hull<D> {
     pub fn prefetch(&self) {
         self.first.0[..D::N].iter().for_each(|row| prefetch(&row[0]));
         prefetch(&self.anchor[0]);
+        // A list has no field to point at, so it is read.
         std::hint::black_box(self.rest.len() ^ self.corners.len());
     }
 

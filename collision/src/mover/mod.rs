@@ -80,6 +80,15 @@ pub(crate) struct Log<D: Dim> {
     pub pressed: D::Vector,
 }
 
+impl<D: Dim> Log<D> {
+    /// Forgets the last move's path. A fast path logs nothing else.
+    #[inline(always)]
+    fn clear_path(&mut self) {
+        self.blocked.clear();
+        self.waypoints.clear();
+    }
+}
+
 /// A part and an obstacle, by their places in the lists, and how they stand.
 #[derive(Clone, Copy)]
 struct Near<D: Dim> {
@@ -93,6 +102,7 @@ pub(crate) struct Mover<'w, D: Dim> {
     /// The bodies that have moved or turned in this step, sorted, and the step's length. Empty between steps.
     pub moves: &'w [Move<D>],
     pub dt: f32,
+    /// Whether any terrain moves in this step, or any fixed solid is awake.
     walls_may_move: bool,
     /// Of the step's soft contacts, those that several movers read at once.
     pub squeezed_before: Option<&'w Squeezed<D>>,

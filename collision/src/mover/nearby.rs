@@ -101,6 +101,6 @@ impl<D: Dim> Nearby<D> {
     pub fn make_room(&mut self, scene: &Scene<D>) {
         let bodies = scene.dynamic.words().len() * 64;
         let wanted = if scene.sleepers.trees.is_empty() { 0 } else { bodies.next_power_of_two().min(MOST_ENTRIES) };
-        self.entries.resize(wanted.max(self.entries.len()), Entry::default());
+        self.entries.resize(wanted.max(self.entries.len()), Entry { region: Aabb::empty(), ..Entry::default() });
     }
 }

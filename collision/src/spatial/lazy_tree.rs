@@ -9,6 +9,7 @@ use crate::base::{Aabb, Bits, Counter, Dim, Lazy};
 
 /// The visits to nodes that searches may waste, for each leaf, before the tree is sorted.
 const WASTE_PER_LEAF: u64 = 12;
+/// The fewest changes of leaves between two judgements of a tree, each of which costs as much as refitting a small one.
 const EDITS_TO_JUDGE: usize = 1024;
 
 #[derive(Debug, Default)]
@@ -181,7 +182,6 @@ impl<D: Dim> LazyTree<D> {
             tree.refit(self.members.iter().map(|leaf| (bounds_of(leaf), leaf)));
             built.edits += count;
         }
-        // Judging a tree costs as much as refitting a small one, so that is done less often.
         if built.edits > (count / 8).max(EDITS_TO_JUDGE) || self.known == Known::Nothing {
             let patience = (WASTE_PER_LEAF * count as u64).checked_div(tree.waste().into());
             (built.patience, built.edits) = (patience.and_then(|patience| patience.try_into().ok()), 0);

@@ -23,14 +23,16 @@ impl<D: Dim> FastPath<'_, D> {
         let start = shape.separation_from_face(from, &wall.shape.core).filter(|start| start.gap > -tolerance.rest())?;
         let impact = shape.first_step(start, from, delta, &wall.shape, tolerance.slop).break_value()?;
         let plane = Plane { normal: start.normal, limit: 0.0 };
+        // Its waypoint if it is stopped, and the depth of that or of the solver's push against the face.
         let (mut end, mut turn, mut met) = (from + delta, None, None);
         if let Some(Impact { flush, normal, .. }) = impact {
             let at = flush_with_face(from + delta * flush, normal, &self.bounds, &wall.bounds, tolerance);
             shape.separation_from_face(at, &wall.shape.core)?;
-            let motion = project::<D>(delta * (1.0 - flush), &[plane])?;
+            let left = 1.0 - flush;
+            let motion = project::<D>(delta * left, &[plane])?;
             end = at + if motion.within(ROUNDING * delta.max_abs()) { D::Vector::ZERO } else { motion };
-            (turn, met) =
-                (Some((1.0 - (1.0 - flush), at)), Some(max(delta.dot(normal) - (at - from).dot(normal), 0.0)));
+            turn = Some((1.0 - left, at));
+            met = Some(max(delta.dot(normal) - (at - from).dot(normal), 0.0));
         }
 
         let found = shape.separation_from_face(end, &wall.shape.core)?;

@@ -49,8 +49,7 @@ impl<D: Dim> FastPath<'_, D> {
         }
         let (level, first) = (level.unwrap_or_default(), findings.cells.len());
         let floor = self.find_floor(&region, (up, axis), (level, max(-rise, 0.0)), findings);
-        log.blocked.clear();
-        log.waypoints.clear();
+        log.clear_path();
         if floor.count == 0 && (rises || !state.grounded()) {
             let middle = if rises || rise < 0.0 { from + up * rise } else { from };
             if !scene.swept.is_empty() {

@@ -33,8 +33,7 @@ impl<D: Dim> FastPath<'_, D> {
         // A slide may turn any way, but never lengthens the move.
         let is_near = self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
         let (walls, log) = (&mover.lists.walls[..], &mut mover.log);
-        log.blocked.clear();
-        log.waypoints.clear();
+        log.clear_path();
         match walls {
             [] if held.is_empty() => Some(FastMove { position: self.from + self.delta, is_near, narrow_tests: 0 }),
             // It only saves time, which in WebAssembly is not worth the bytes.
