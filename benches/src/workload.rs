@@ -135,21 +135,18 @@ impl Workload {
     /// The entries take turns, so that a machine's slow spells fall on all alike.
     fn play(&self, entries: &[&Entry], n: usize, effort: Effort) -> Vec<(Row, Vec<f32>)> {
         let turns = if entries.len() > 1 { (effort.frames / SHORTEST_TURN).clamp(1, MOST_TURNS) } else { 1 };
-        let take_turn = |job: &mut dyn Job, frames: &mut Vec<Frame>, turn: usize| {
-            let count = effort.frames * (turn + 1) / turns - frames.len();
-            callgrind::instrumented(|| frames.extend((0..count).map(|_| job.frame())));
-        };
+        let until = |turn: usize| effort.frames * turn / turns;
         let start = |entry: &&Entry| {
-            let (mut job, mut frames) = (entry.start(n), Vec::with_capacity(effort.frames));
-            (0..effort.warm_up).for_each(|_| _ = job.frame());
-            take_turn(&mut *job, &mut frames, 0);
-            (job, frames)
+            let mut player = Player { job: entry.start(n), frames: Vec::with_capacity(effort.frames) };
+            (0..effort.warm_up).for_each(|_| _ = player.job.frame());
+            player.play_until(until(1));
+            player
         };
         let mut players: Vec<_> = entries.iter().map(|entry| memory::growth(|| start(entry))).collect();
-        for turn in 1..turns {
-            players.iter_mut().for_each(|(_, (job, frames))| take_turn(&mut **job, frames, turn));
+        for turn in 2..=turns {
+            players.iter_mut().for_each(|(_, player)| player.play_until(until(turn)));
         }
-        let result = |(entry, (bytes, (mut job, frames))): (&&Entry, (f64, (Box<dyn Job>, Vec<Frame>)))| {
+        let result = |(entry, (bytes, Player { mut job, frames })): (&&Entry, (f64, Player))| {
             let mut row = Row { workload: self.name.clone(), peer: entry.peer.into(), n, figures: Default::default() };
             row.record(&frames);
             row.set("memory_mb", bytes / 1e6);
@@ -157,5 +154,17 @@ impl Workload {
             (row, job.answers())
         };
         entries.iter().zip(players).map(result).collect()
+    }
+}
+
+/// A job, and its timed frames so far.
+struct Player {
+    job: Box<dyn Job>,
+    frames: Vec<Frame>,
+}
+
+impl Player {
+    fn play_until(&mut self, count: usize) {
+        callgrind::instrumented(|| self.frames.resize_with(count, || self.job.frame()));
     }
 }
