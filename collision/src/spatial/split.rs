@@ -169,7 +169,8 @@ fn the_lowest_leaves_are_parted_from_the_rest_however_they_are_spread() {
     {
         for count in (0..=length as usize).step_by(1 + length as usize / 30) {
             let at = |leaf: u32| glam::Vec2::X * spread(leaf.wrapping_mul(0x9e37_79b9) % 101);
-            let mut leaves: Vec<_> = (0..length).map(|leaf| (Aabb::<crate::Dim2>::point(at(leaf)), leaf)).collect();
+            let mut leaves: Vec<_> =
+                (0..length).map(|leaf| (Aabb::<crate::base::Dim2>::point(at(leaf)), leaf)).collect();
             let (low, high) = at_count(&mut leaves, count);
             assert_eq!(low.len(), count);
             assert!(low.iter().all(|low| high.iter().all(|high| low.0.min.x <= high.0.min.x)), "{count} of {length}");
