@@ -148,7 +148,7 @@ impl<D: Dim> Proxies<D> {
         self.margins.clear();
         (self.has_followers, self.filter_bits, self.dynamic, self.general) = Default::default();
         let slots = scene.awake_slots(filters);
-        let most = slots.len().min(scene.walls.members().len() + scene.movers.members().len());
+        let most = slots.len().min(scene.awake_count());
         self.proxies.reserve(most);
         self.boxes.reserve(most);
         self.margins.reserve(most);

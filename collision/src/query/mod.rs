@@ -110,7 +110,7 @@ impl<D: Dim> Scene<D> {
         mut visit: impl FnMut(u32, f32) -> f32,
     ) -> f32 {
         // The larger set goes first, since its hit is the likelier to spare the other a search.
-        let awake_first = self.walls.members().len() + self.movers.members().len() > self.sleepers.len();
+        let awake_first = self.awake_count() > self.sleepers.len();
         for is_awake in [awake_first, !awake_first] {
             let (mut awake, mut asleep) = (self.awake_trees(filter), self.sleepers.trees.iter());
             let mut next = || match is_awake {

@@ -82,6 +82,12 @@ impl<D: Dim> Scene<D> {
         self.identities[collider as usize].creation_index
     }
 
+    /// The number of active colliders that are not asleep.
+    #[inline(always)]
+    pub fn awake_count(&self) -> usize {
+        self.walls.members().len() + self.movers.members().len()
+    }
+
     /// Puts the oldest first.
     #[inline(never)]
     pub fn sort_by_age(&self, colliders: &mut [u32]) {

@@ -11,6 +11,7 @@ use crate::broad_phase::BroadPhase;
 use crate::scene::Scene;
 
 /// The fields are those of `Contact`. A short batch repeats a contact, whose lanes then write the same.
+/// They stay in this order, which [`Self::prefetch`] relies on.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Batch<D: Dim> {

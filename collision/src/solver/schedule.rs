@@ -138,26 +138,26 @@ impl<D: Dim> Schedule<D> {
 
     /// Visits the batches in order. `prepare` is shown each some time before, if they are many.
     #[inline(always)]
-    fn each<T: ?Sized>(
+    fn each(
         &mut self,
-        shared: &mut T,
-        prepare: impl Fn(&Batch<D>, &T),
-        mut visit: impl FnMut(&mut Batch<D>, Option<&Loaded<D>>, &mut T),
+        contacts: &mut [Contact<D>],
+        prepare: impl Fn(&Batch<D>, &[Contact<D>]),
+        mut visit: impl FnMut(&mut Batch<D>, Option<&Loaded<D>>, &mut [Contact<D>]),
     ) {
         let (batches, mut done, mut loaded) = (&mut self.batches[..], 0, self.loaded.iter());
         let (count, ahead) = (batches.len(), if batches.len() > FITS_IN_CACHE / 8 { AHEAD } else { batches.len() });
         for run in self.runs.iter().chain([&(count..count)]) {
             for index in done..run.start {
                 if PREFETCH_IS_FREE && let Some(later) = batches.get(index + ahead) {
-                    prepare(later, shared);
+                    prepare(later, contacts);
                 }
-                visit(&mut batches[index], None, shared);
+                visit(&mut batches[index], None, contacts);
             }
             for (index, loaded) in run.clone().zip(&mut loaded) {
                 if PREFETCH_IS_FREE && let Some(later) = batches.get(index + ahead) {
-                    prepare(later, shared);
+                    prepare(later, contacts);
                 }
-                visit(&mut batches[index], Some(loaded), shared);
+                visit(&mut batches[index], Some(loaded), contacts);
             }
             done = run.end;
         }

@@ -136,6 +136,7 @@ impl<D: Dim> Walls<D> {
             normals.push(wall.plane.contact.normal);
             sum += wall.plane.contact.normal * wall.accumulated;
         }
+        // One wall makes no corner.
         if normals.len() > 1 {
             normals.extend(sum.unit());
         }

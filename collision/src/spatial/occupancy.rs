@@ -45,7 +45,8 @@ impl Level {
     /// With cells twice as wide. On each axis, the block at `c` is made of those here at `2c` and `2c + 2`.
     fn coarser(&self) -> Self {
         let mut coarser = Self::new(self.counts.map(|count| count.div_ceil(2)));
-        for [y, z] in (0..coarser.counts[2]).flat_map(|z| (0..self.counts[1].div_ceil(2)).map(move |y| [y, z])) {
+        let [_, rows, layers] = coarser.counts;
+        for [y, z] in (0..layers).flat_map(|z| (0..rows).map(move |y| [y, z])) {
             let to = coarser.row(y, z);
             for [y, z] in [[0, 0], [2, 0], [0, 2], [2, 2]].map(|[dy, dz]| [2 * y + dy, 2 * z + dz]) {
                 if y < self.counts[1] && z < self.counts[2] {

@@ -103,9 +103,8 @@ impl<D: Dim> Scene<D> {
         self.note_moves();
         // An overcrowded step missed contacts, which sleep would go on missing.
         let Some(idle) = (!diagnostics.overcrowded).then(|| self.settle()).flatten() else { return };
-        let awake = self.walls.members().len() + self.movers.members().len();
         // A level has loaded, and later steps need far less memory than this one did. The sleepers' tree can have it.
-        let has_loaded = idle.colliders.len() > 1024 + 4 * (awake - idle.colliders.len());
+        let has_loaded = idle.colliders.len() > 1024 + 4 * (self.awake_count() - idle.colliders.len());
         if has_loaded {
             *scratch = Scratch::default();
             self.walls.shrink();

@@ -95,6 +95,7 @@ impl<D: Dim> Grid<D> {
             .chunks(part_length(boxes.len(), boxes.len()))
             .map(|given| (given, lists.each_mut().map(|list| list.split_off_mut(..given.len()).unwrap_or_default())));
         let gather = |(given, lists): (&[u32], [&mut [f32]; 6])| {
+            // One check here stands for those in the loop.
             assert!(lists[..2 * D::N].iter().all(|list| list.len() == given.len()));
             for (place, &index) in given.iter().enumerate() {
                 let Aabb { min, max } = boxes[index as usize];
