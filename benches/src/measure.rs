@@ -102,6 +102,7 @@ impl Row {
     /// Takes the times and events of the frames that were played.
     pub(crate) fn record(&mut self, frames: &[Frame]) {
         let times: Vec<f64> = frames.iter().map(|frame| milliseconds(frame.time)).collect();
+        self.set("mean_ms", mean(&times));
         let mean = |count: fn(&Frame) -> usize| frames.iter().map(count).sum::<usize>() as f64 / frames.len() as f64;
         self.set("median_ms", quantile(&times, 0.5));
         self.set("p99_ms", quantile(&times, 0.99));
