@@ -1,8 +1,8 @@
-//! A mesh's searches against trying every one of its parts.
+//! Shortcuts against the long way: a mesh's searches against trying every part, and placing a plain shape.
 
 use super::built::Form;
 use super::{PlacedShape, Shape};
-use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
+use crate::base::{Aabb, Dim, Placement, Pose, Vector, VectorOps};
 use crate::geometry::tests::{Rng, in_both_dimensions};
 use crate::geometry::{Convex, Core, Ray, first_touch, separation};
 
@@ -23,7 +23,19 @@ fn strip<D: Dim>(rng: &mut Rng, is_round: bool) -> Shape<D> {
     }
 }
 
-in_both_dimensions!(searches_miss_no_part, coincident_parts_are_all_kept);
+in_both_dimensions!(searches_miss_no_part, coincident_parts_are_all_kept, a_plain_shape_is_placed_alike_both_ways);
+
+fn a_plain_shape_is_placed_alike_both_ways<D: Dim>() {
+    let mut rng = Rng(5);
+    for round in 0..400 {
+        let (reach, is_round) = ([1e-3, 1.0, 1e4][rng.below(3)], rng.below(2) == 0);
+        let (center, size) = (rng.vector::<D>(50.0, is_round), rng.vector::<D>(reach, false).abs());
+        let shape = if round % 2 == 0 { Shape::<D>::ball(size[0]) } else { Shape::cuboid(size) };
+        let long_way = shape.place(Pose::<D>::at(center).into()).as_rounded().unwrap();
+        let short_way = shape.as_rounded_at(center).unwrap();
+        assert_eq!((short_way.core, short_way.radius), (long_way.core, long_way.radius));
+    }
+}
 
 fn searches_miss_no_part<D: Dim>() {
     let mut hits = 0;
