@@ -2,10 +2,11 @@
 
 use super::record::SHORT_RANK_BITS;
 use super::{Key, Record};
-use crate::base::Dim;
+use crate::base::{Dim, sort_by_key};
 
+/// Sightings of one contact end in any order, which absorbing them does not depend on.
 pub(crate) fn sort<D: Dim, K: Key>(records: &mut [Record<D, K>]) {
-    records.sort_unstable_by_key(|record| record.key.rank());
+    sort_by_key(records, |record| record.key.rank());
 }
 
 /// Moves records, in any order, into a sorted list. Sightings of one contact become one record.
@@ -28,11 +29,7 @@ pub(super) fn merge<D: Dim, K: Key>(
         extra.extend_from_slice(&sorted[run..]);
         sorted.truncate(run);
     }
-    if cfg!(target_family = "wasm") {
-        sort(extra)
-    } else {
-        sort_by_index(extra, sorted, order)
-    }
+    sort_by_index(extra, sorted, order);
     absorb_repeats(extra);
     sorted.extend_from_slice(extra);
     let mut unplaced = sorted.len() - extra.len();
@@ -55,8 +52,11 @@ pub(super) fn merge<D: Dim, K: Key>(
 /// Sorts short ranks with their indices, which is quicker than moving records about. It works past the end of `room`.
 fn sort_by_index<D: Dim, K: Key>(records: &mut Vec<Record<D, K>>, room: &mut Vec<Record<D, K>>, order: &mut Vec<u64>) {
     const INDICES: u64 = 1 << (64 - SHORT_RANK_BITS);
+    if records.iter().any(|each| each.key.short_rank().is_none()) {
+        return sort(records);
+    }
     order.reserve(records.capacity());
-    if !(8..INDICES).contains(&(records.len() as u64)) || records.iter().any(|each| each.key.short_rank().is_none()) {
+    if !(8..INDICES).contains(&(records.len() as u64)) {
         return sort(records);
     }
     order.extend(records.iter().zip(0..).map(|(each, index)| each.key.short_rank().unwrap_or(0) * INDICES + index));

@@ -11,7 +11,7 @@ mod triangles;
 
 use std::cmp::Ordering;
 
-use crate::base::{Cell, Dim, Vector, VectorOps, tidy};
+use crate::base::{Cell, Dim, Vector, VectorOps, sort_by, tidy};
 use crate::scene::{FixtureId, Scene};
 use crate::spatial::Tree;
 use crate::terrain::{Terrain, coords};
@@ -171,5 +171,5 @@ fn nearer<D: Dim>(a: &Hit<D>, b: &Hit<D>) -> Ordering {
 /// One copy of the sort serves every order.
 #[inline(never)]
 fn sort<D: Dim>(hits: &mut [Hit<D>], order: &dyn Fn(&Hit<D>, &Hit<D>) -> Ordering) {
-    hits.sort_unstable_by(order);
+    sort_by(hits, order);
 }

@@ -12,7 +12,9 @@ pub(crate) fn hull(points: &[Vec3]) -> Option<(Outline<Vec3>, Triangles)> {
         None => try_convex_hull(points).ok()?,
         Some(fat) => {
             let bits = |point: &Vec3| point.to_array().map(f32::to_bits);
-            let originals: BTreeMap<_, _> = fat.iter().map(bits).zip(points.iter().copied()).collect();
+            // Collecting would sort them, and so add a copy of the stable sort to the WebAssembly.
+            let mut originals = BTreeMap::new();
+            originals.extend(fat.iter().map(bits).zip(points.iter().copied()));
             let (corners, triangles) = try_convex_hull(&fat).ok()?;
             (corners.iter().map(|corner| originals.get(&bits(corner)).copied()).collect::<Option<_>>()?, triangles)
         }
