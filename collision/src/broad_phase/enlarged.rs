@@ -52,7 +52,8 @@ impl<D: Dim> BroadPhase<D> {
     }
 
     fn grow_boxes(&mut self, scene: &Scene<D>, shifts: &[D::Vector], escaped: &[u32]) {
-        let Self { listed: Proxies { proxies, boxes, margins, has_followers, .. }, enlarged, thinning, .. } = self;
+        let has_followers = self.listed.has_followers();
+        let Self { listed: Proxies { proxies, colliders, boxes, margins, .. }, enlarged, thinning, .. } = self;
         // A crowded proxy has missed most of its pairs already, and looks for no more.
         let mut enlarge = |proxy: u32| {
             if !enlarged.members.contains(proxy) && !thinning.crowded.contains(proxy) {
@@ -64,8 +65,8 @@ impl<D: Dim> BroadPhase<D> {
             let (body, shift) = (proxies[solver_body as usize].tag.body, shifts[solver_body as usize].length());
             margins[solver_body as usize] = shift + min(shift, scene.motions[body as usize].min_extent);
             enlarge(solver_body);
-            if *has_followers {
-                let proxy_of = |collider| proxies.binary_search_by_key(&collider, |proxy| proxy.collider).ok();
+            if has_followers {
+                let proxy_of = |collider| colliders.binary_search(&collider).ok();
                 scene.chain(body).filter_map(proxy_of).for_each(|proxy| enlarge(proxy as u32));
             }
         }
@@ -83,10 +84,27 @@ impl<D: Dim> BroadPhase<D> {
     }
 
     fn find_new_pairs(&mut self, scene: &Scene<D>, escaped: usize) {
-        let Self { listed: Proxies { proxies, boxes, .. }, pairs, grid, enlarged, .. } = self;
-        let (known, budget) = (self.pair_count, pair_budget(proxies.len()));
-        let may_overflow = self.is_overcrowded || known + MOST_NEIGHBOURS * escaped > budget;
+        let budget = pair_budget(self.listed.proxies.len());
+        let may_overflow = self.is_overcrowded || self.pair_count + MOST_NEIGHBOURS * escaped > budget;
         let longest_run = if may_overflow { MOST_NEIGHBOURS } else { usize::MAX };
+        // Which pairs a search leaves out depends on its grid, and must not depend on whether there was a list.
+        if self.neighbours.is_in_use() && (may_overflow || self.search_round_enlarged(scene, longest_run).is_break()) {
+            self.neighbours.hand_over(&mut self.search.grid, self.listed.proxies.len());
+        }
+        if !self.neighbours.is_in_use() {
+            let _ = self.search_round_enlarged(scene, longest_run);
+        }
+        self.pairs.sort_unstable();
+        self.drop_ignored(scene);
+        self.pair_count += self.pairs.len();
+        self.shapes.extend(scene, &self.listed, &self.pairs);
+    }
+
+    /// It stops once the step's pairs are over their budget.
+    #[inline(never)]
+    fn search_round_enlarged(&mut self, scene: &Scene<D>, longest_run: usize) -> ControlFlow<()> {
+        let Self { listed: Proxies { proxies, boxes, .. }, pairs, search, neighbours, enlarged, .. } = self;
+        let (known, budget) = (self.pair_count, pair_budget(proxies.len()));
         pairs.clear();
         let mut add = |a: u32, b: u32| {
             if proxies[a as usize].tag.pairs_with(&proxies[b as usize].tag, scene.settings.masks) {
@@ -97,25 +115,26 @@ impl<D: Dim> BroadPhase<D> {
         let mut flow = ControlFlow::Continue(());
         for ((&proxy, now), before) in enlarged.proxies.iter().zip(&enlarged.boxes).zip(&enlarged.before) {
             if now != before && flow.is_continue() {
-                grid.each(now, longest_run, |other| {
+                let visit = |other| {
                     if !enlarged.members.contains(other) && !boxes[other as usize].overlaps(before) {
                         flow = add(proxy, other);
                     }
-                });
+                };
+                match neighbours.is_in_use() {
+                    true => neighbours.each(&search.grid, now, visit),
+                    false => search.grid.each(now, longest_run, visit),
+                }
             }
         }
-        enlarged.grid.rebuild_by(&enlarged.boxes, &|index| enlarged.boxes[index] == enlarged.before[index]);
-        let _ = enlarged.grid.all_pairs(longest_run, &mut |a, b| {
+        enlarged.grid.rebuild(&enlarged.boxes, Some(&|index| enlarged.boxes[index] == enlarged.before[index]));
+        enlarged.grid.all_pairs(longest_run, &mut |a, b| {
             let [a, b] = [a as usize, b as usize];
             if enlarged.before[a].overlaps(&enlarged.before[b]) {
                 ControlFlow::Continue(())
             } else {
                 add(enlarged.proxies[a], enlarged.proxies[b])
             }
-        });
-        pairs.sort_unstable();
-        self.drop_ignored(scene);
-        self.pair_count += self.pairs.len();
-        self.shapes.extend(scene, &self.listed, &self.pairs);
+        })?;
+        flow
     }
 }

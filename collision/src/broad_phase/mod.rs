@@ -1,27 +1,32 @@
-//! The broad phase: a uniform grid with a level for each class of size, rebuilt by a counting sort in every step.
+//! The broad phase: a uniform grid with a level for each class of size (`search`), whose pairs are kept for a few steps
+//! where bodies are slow enough (`neighbour_list`).
 //!
-//! Each proxy is grown by a margin, so the pairs include those that correction may bring together. They are then
-//! sorted by slot, which makes every result independent of the grid.
+//! Each proxy is grown by a margin, so the pairs include those that correction may bring together. They are sorted by
+//! slot, which makes every result independent of how they were found.
 
 mod enlarged;
 mod entry;
+mod filter;
+mod neighbour_list;
 mod pair;
 mod proxies;
+mod search;
 mod separation;
 mod shapes;
 
-use std::ops::ControlFlow;
-
 use enlarged::EnlargedProxies;
+pub(crate) use filter::Tag;
+use neighbour_list::NeighbourList;
+use pair::pair_of;
 pub(crate) use pair::{Pair, proxies_of};
-use pair::{SortedPairs, pair_of};
 use proxies::Proxies;
-pub(crate) use proxies::{AwakeProxy, Tag, WallFlags};
+pub(crate) use proxies::{AwakeProxy, WallFlags};
+use search::Search;
 
+use crate::base::Dim;
 use crate::base::threads::Shared;
-use crate::base::{Dim, inlined};
 use crate::scene::Scene;
-use crate::spatial::{Grid, Thinning};
+use crate::spatial::Thinning;
 
 /// More pairs than this make a step overcrowded.
 pub(crate) fn pair_budget(colliders: usize) -> usize {
@@ -39,11 +44,9 @@ pub(crate) struct BroadPhase<D: Dim> {
     pub pair_count: usize,
     pub is_overcrowded: bool,
     pub dt: f32,
-    grid: Grid<D>,
+    search: Search<D>,
+    neighbours: NeighbourList<D>,
     thinning: Thinning<D>,
-    shared: Shared<Vec<Pair>>,
-    sorted: SortedPairs,
-    sorting: Shared<SortedPairs>,
     pub entries: entry::Entries<D>,
     enlarged: EnlargedProxies<D>,
 }
@@ -51,44 +54,23 @@ pub(crate) struct BroadPhase<D: Dim> {
 impl<D: Dim> BroadPhase<D> {
     /// `filters` holds the bits of all awake colliders' layers and masks.
     pub fn find_pairs(&mut self, scene: &Scene<D>, filters: (u32, u32), dt: f32) {
-        let masks = scene.settings.masks;
-        self.listed.fill(&mut self.listing, scene, filters, &self.wall_flags, dt);
-        let (aloof, all_pair) = self.listed.sociability(masks);
+        self.listed.fill(&mut self.listing, scene, filters, &self.wall_flags.buried, dt);
         self.enlarged.clear();
         self.thinning.crowded.clear();
         self.dt = dt;
-        let Self { listed: Proxies { proxies, boxes, .. }, grid, pairs, .. } = self;
-        let is_aloof = |index: usize| aloof.is_some_and(|aloof| proxies[index].tag.filter == aloof);
-        let add = inlined(
-            #[inline(always)]
-            |pairs: &mut Vec<Pair>, a: u32, b: u32| {
-                if all_pair || proxies[a as usize].tag.pairs_with(&proxies[b as usize].tag, masks) {
-                    pairs.push(pair_of(a, b));
-                }
-            },
-        );
-        grid.rebuild(boxes, is_aloof);
-        pairs.clear();
-        let budget = pair_budget(proxies.len());
-        let is_heaped = all_pair && grid.surely_has_more_pairs(budget);
-        self.shared.run(if is_heaped { 0 } else { proxies.len() }, pairs, |places, pairs| {
-            let _ = grid.pairs(
-                places,
-                usize::MAX,
-                #[inline(always)]
-                |a, b| {
-                    add(pairs, a, b);
-                    if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                },
-            );
-        });
-        if is_heaped || pairs.len() > budget {
+        let Self { listed, search, neighbours, pairs, .. } = self;
+        let (boxes, filter) = (&listed.boxes, listed.pair_filter(scene.settings.masks));
+        if neighbours.find(search, listed, filter, pairs).is_break()
+            && search.find(boxes, filter, pair_budget(boxes.len()), pairs).is_break()
+        {
             self.is_overcrowded = true;
             pairs.clear();
-            self.thinning.pairs(grid, boxes, is_aloof, |a, b| add(pairs, a, b));
+            let add = |a: u32, b: u32| pairs.extend(filter.passes([a as usize, b as usize]).then(|| pair_of(a, b)));
+            self.thinning.pairs(&search.grid, boxes, |index| filter.is_aloof(index), add);
+            search.sort(pairs, boxes.len());
         }
         self.drop_ignored(scene);
-        self.sort_pairs();
+        self.pair_count = self.pairs.len();
         self.shapes.clear();
         self.shapes.extend(scene, &self.listed, &self.pairs);
     }
@@ -98,19 +80,5 @@ impl<D: Dim> BroadPhase<D> {
             let colliders = |pair| proxies_of(pair).map(|proxy| self.listed.proxies[proxy].collider);
             self.pairs.retain(|&pair| !scene.ignores(colliders(pair)[0], colliders(pair)[1]));
         }
-    }
-
-    /// Sorting makes the solver's order, and so every result, independent of the grid.
-    fn sort_pairs(&mut self) {
-        self.pair_count = self.pairs.len();
-        if self.pairs.len() < 32 + self.listed.proxies.len() / 16 {
-            return self.pairs.sort_unstable();
-        }
-        let (pairs, proxies) = (&self.pairs, self.listed.proxies.len());
-        self.sorting.run(proxies, &mut self.sorted, |firsts, sorted| sorted.fill(pairs, firsts, proxies));
-        std::mem::swap(&mut self.pairs, &mut self.sorted.pairs);
-        // The two lists trade places, so each needs the room that either has needed.
-        self.sorted.pairs.clear();
-        self.sorted.pairs.reserve_exact(self.pairs.capacity());
     }
 }

@@ -1,6 +1,6 @@
 //! Pairs of proxies, and sorting them.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use crate::base::threads::Lists;
 
@@ -15,6 +15,25 @@ pub(crate) fn proxies_of(pair: Pair) -> [usize; 2] {
 #[inline(always)]
 pub(crate) fn pair_of(a: u32, b: u32) -> Pair {
     u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+/// Goes on while a list is no longer than this.
+#[inline(always)]
+pub(super) fn up_to<T>(most: usize, list: &[T]) -> ControlFlow<()> {
+    if list.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+/// Adds a few pairs to many. Both are in order.
+pub(super) fn merge(many: &mut Vec<Pair>, few: &[Pair]) {
+    let mut unplaced = many.len();
+    many.extend_from_slice(few);
+    for (before, &pair) in few.iter().enumerate().rev() {
+        while unplaced > 0 && many[unplaced - 1] > pair {
+            many[unplaced + before] = many[unplaced - 1];
+            unplaced -= 1;
+        }
+        many[unplaced + before] = pair;
+    }
 }
 
 #[derive(Default)]

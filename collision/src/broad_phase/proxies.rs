@@ -2,42 +2,12 @@
 
 use std::ops::Range;
 
+use super::filter::{PairFilter, Tag};
 use crate::base::threads::{Lists, Shared, together};
 use crate::base::{Aabb, Bits, Dim, VectorOps};
-use crate::contacts::RecordFlags;
 use crate::scene::Scene;
 use crate::store::{BodyFlags, ColliderFlags, NONE, Proxy};
 use crate::types::Masks;
-
-/// What decides whether two colliders are a pair.
-#[derive(Clone, Copy)]
-pub(crate) struct Tag {
-    pub filter: (u32, u32),
-    pub body: u32,
-    pub flags: ColliderFlags,
-}
-
-impl Tag {
-    #[inline(always)]
-    pub fn of<D: Dim>(proxy: &Proxy<D>) -> Self {
-        Self { filter: (proxy.layer, proxy.mask), body: proxy.body, flags: proxy.flags }
-    }
-
-    /// Who sees whom in a pair of the two.
-    #[inline(always)]
-    pub fn sides(&self, other: &Self, masks: Masks) -> RecordFlags {
-        let listener = |tag: &Self| (tag.filter.0, tag.filter.1, tag.flags.contains(ColliderFlags::HEARS_COLLIDERS));
-        RecordFlags::sides(masks, [listener(self), listener(other)])
-    }
-
-    /// A dynamic solid and a fixed one are no pair here: the first finds the second as a wall.
-    #[inline(always)]
-    pub fn pairs_with(&self, other: &Self, masks: Masks) -> bool {
-        let with_wall = (self.flags & other.flags).contains(ColliderFlags::SOLID)
-            & (self.flags ^ other.flags).contains(ColliderFlags::DYNAMIC);
-        (self.body != other.body) & masks.pair(self.filter, other.filter) & !with_wall
-    }
-}
 
 /// How the move left bodies among the walls.
 #[derive(Default)]
@@ -49,7 +19,7 @@ pub(crate) struct WallFlags {
 }
 
 /// An awake collider, where the move left it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct AwakeProxy<D: Dim> {
     pub core: Aabb<D>,
     pub radius: f32,
@@ -61,46 +31,61 @@ pub(crate) struct AwakeProxy<D: Dim> {
     pub tag: Tag,
 }
 
+/// The bits of layers and masks, and the flags, that any of some proxies has or lacks.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    filters: [u64; 2],
+    flags: [ColliderFlags; 2],
+    body_flags: BodyFlags,
+}
+
+impl Summary {
+    #[inline(always)]
+    fn of(tag: &Tag, body_flags: BodyFlags) -> Self {
+        let filter = u64::from(tag.filter.1) << 32 | u64::from(tag.filter.0);
+        Self { filters: [filter, !filter], flags: [tag.flags, !tag.flags], body_flags }
+    }
+
+    #[inline(always)]
+    fn join(self, other: Self) -> Self {
+        Self {
+            filters: [self.filters[0] | other.filters[0], self.filters[1] | other.filters[1]],
+            flags: [self.flags[0] | other.flags[0], self.flags[1] | other.flags[1]],
+            body_flags: self.body_flags | other.body_flags,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Proxies<D: Dim> {
     pub proxies: Vec<AwakeProxy<D>>,
+    /// By proxy: its collider again, for a quick look through them all.
+    pub colliders: Vec<u32>,
     /// By proxy: all that it can reach while its body keeps within its margin.
     pub boxes: Vec<Aabb<D>>,
     /// By solver body: how far the body may be pushed before its neighbours are looked for again.
     pub margins: Vec<f32>,
-    /// The proxies whose bodies may be within reach of walls.
-    pub near_walls: Vec<u32>,
     /// How many have general shapes.
     pub general: usize,
-    /// Whether any body has several colliders.
-    pub has_followers: bool,
-    /// The bits of their layers and masks that any has, and that any lacks.
-    filter_bits: [u64; 2],
-    /// How many are on dynamic bodies.
-    dynamic: usize,
+    summary: Summary,
     /// By body, for those with several colliders.
     solver_bodies: Vec<u32>,
 }
 
 impl<D: Dim> Lists for Proxies<D> {
+    /// The later lists stay full, so that the next step need only overwrite them.
     fn join(&mut self, later: &mut Self) {
-        let first = self.proxies.len();
-        self.add_filter_bits(std::mem::take(&mut later.filter_bits));
-        self.dynamic += std::mem::take(&mut later.dynamic);
-        self.has_followers |= std::mem::take(&mut later.has_followers);
-        self.general += std::mem::take(&mut later.general);
-        self.near_walls.extend(later.near_walls.drain(..).map(|proxy| proxy + first as u32));
+        let first = self.proxies.len() as u32;
+        (self.summary, self.general) = (self.summary.join(later.summary), self.general + later.general);
+        let moved = |proxy: &AwakeProxy<D>| AwakeProxy { solver_body: proxy.solver_body + first, ..*proxy };
         together(
             later.proxies.len(),
-            || (self.boxes.append(&mut later.boxes), self.margins.append(&mut later.margins)),
             || {
-                self.proxies.extend(
-                    later
-                        .proxies
-                        .drain(..)
-                        .map(|proxy| AwakeProxy { solver_body: proxy.solver_body + first as u32, ..proxy }),
-                )
+                self.colliders.extend_from_slice(&later.colliders);
+                self.boxes.extend_from_slice(&later.boxes);
+                self.margins.extend_from_slice(&later.margins);
             },
+            || self.proxies.extend(later.proxies.iter().map(moved)),
         );
     }
 }
@@ -121,9 +106,10 @@ impl<D: Dim> Scene<D> {
         mut visit: impl FnMut(u32, &Proxy<D>),
     ) {
         let (walls, movers, masks) = (self.walls.members(), self.movers.members(), self.settings.masks);
+        let proxies = &self.proxies[..];
         for index in slots.start.div_ceil(64)..slots.end.div_ceil(64) {
             for collider in Bits::slots_of(index, walls.word(index) | movers.word(index)) {
-                let proxy = &self.proxies[collider as usize];
+                let proxy = &proxies[collider as usize];
                 // There are no slots unless `filters` pairs with itself.
                 if (proxy.layer, proxy.mask) == filters || masks.pair((proxy.layer, proxy.mask), filters) {
                     visit(collider, proxy);
@@ -134,64 +120,75 @@ impl<D: Dim> Scene<D> {
 }
 
 impl<D: Dim> Proxies<D> {
-    pub fn fill(
-        &mut self,
-        shared: &mut Shared<Self>,
-        scene: &Scene<D>,
-        filters: (u32, u32),
-        wall_flags: &WallFlags,
-        dt: f32,
-    ) {
-        self.proxies.clear();
-        self.near_walls.clear();
-        self.boxes.clear();
-        self.margins.clear();
-        (self.has_followers, self.filter_bits, self.dynamic, self.general) = Default::default();
+    pub fn fill(&mut self, shared: &mut Shared<Self>, scene: &Scene<D>, filters: (u32, u32), buried: &Bits, dt: f32) {
         let slots = scene.awake_slots(filters);
-        let most = slots.len().min(scene.awake_count());
-        self.proxies.reserve(most);
-        self.boxes.reserve(most);
-        self.margins.reserve(most);
         shared.run(slots.len(), self, |stretch, lists| {
-            let stretch = slots.start + stretch.start..slots.start + stretch.end;
-            scene.each_awake_collider(
-                stretch,
-                filters,
-                #[inline(always)]
-                |collider, proxy| lists.add(scene, collider, proxy, wall_flags, dt),
-            );
+            lists.copy(scene, slots.start + stretch.start..slots.start + stretch.end, filters, dt);
+            lists.mark_exceptions(scene, buried);
         });
-        if self.has_followers {
+        if self.has_followers() {
             self.choose_solver_bodies(scene);
         }
     }
 
-    #[inline(always)]
-    fn add(&mut self, scene: &Scene<D>, collider: u32, proxy: &Proxy<D>, wall_flags: &WallFlags, dt: f32) {
-        let WallFlags { near_walls, buried } = wall_flags;
-        let (motion, mut tag) = (&scene.motions[proxy.body as usize], Tag::of(proxy));
-        tag.flags.set(ColliderFlags::DRIVEN, !motion.velocity.is_zero() || scene.moved.contains(proxy.body));
-        tag.flags
-            .set(ColliderFlags::UNDISTURBED, scene.teleported.is_empty() || !scene.teleported.contains(proxy.body));
-        self.has_followers |= motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
-        let filter = u64::from(proxy.mask) << 32 | u64::from(proxy.layer);
-        self.add_filter_bits([filter, !filter]);
-        self.dynamic += usize::from(proxy.is(ColliderFlags::DYNAMIC));
-        let (core, radius, margin) = (proxy.core.moved(motion.position), proxy.radius, motion.margin(dt));
-        self.boxes.push(core.grown(radius + margin + scene.settings.tolerance_in(&core.grown(radius))));
-        self.margins.push(margin);
-        self.general += usize::from(proxy.is(ColliderFlags::GENERAL));
-        // Whether a body is near walls is a coin toss, so it is listed and then perhaps taken back.
-        self.near_walls.push(self.proxies.len() as u32);
-        self.near_walls.truncate(self.near_walls.len() - usize::from(!near_walls.contains(proxy.body)));
-        let yields = proxy.is(ColliderFlags::SOLID) && (buried.is_empty() || !buried.contains(proxy.body));
-        let mass = if yields { motion.mass } else { 0.0 };
-        self.proxies.push(AwakeProxy { core, radius, mass, collider, solver_body: self.proxies.len() as u32, tag });
+    /// Whether any body has several colliders.
+    pub fn has_followers(&self) -> bool {
+        self.summary.body_flags.contains(BodyFlags::SEVERAL_COLLIDERS)
     }
 
-    #[inline(always)]
-    fn add_filter_bits(&mut self, [has, lacks]: [u64; 2]) {
-        self.filter_bits = [self.filter_bits[0] | has, self.filter_bits[1] | lacks];
+    fn resize(&mut self, count: usize) {
+        self.proxies.resize(count, AwakeProxy::default());
+        self.colliders.resize(count, 0);
+        self.boxes.resize(count, Aabb::default());
+        self.margins.resize(count, 0.0);
+    }
+
+    /// Takes the colliders in some slots, as if no body were buried or teleported.
+    #[inline(never)]
+    fn copy(&mut self, scene: &Scene<D>, slots: Range<usize>, filters: (u32, u32), dt: f32) {
+        let most = (slots.len() + 63).min(scene.awake_count());
+        self.resize(most);
+        let (proxies, colliders, boxes, margins) = (
+            &mut self.proxies[..most],
+            &mut self.colliders[..most],
+            &mut self.boxes[..most],
+            &mut self.margins[..most],
+        );
+        let (mut count, mut summary, settings, motions) = (0, Summary::default(), scene.settings, &scene.motions[..]);
+        scene.each_awake_collider(
+            slots,
+            filters,
+            #[inline(always)]
+            |collider, proxy| {
+                let (motion, mut tag) = (&motions[proxy.body as usize], Tag::of(proxy));
+                tag.flags |= ColliderFlags::DRIVEN | ColliderFlags::UNDISTURBED;
+                if motion.velocity.is_zero() && !scene.moved.contains(proxy.body) {
+                    tag.flags.remove(ColliderFlags::DRIVEN);
+                }
+                summary = summary.join(Summary::of(&tag, motion.flags));
+                let (core, radius, margin) = (proxy.core.moved(motion.position), proxy.radius, motion.margin(dt));
+                let mass = if proxy.is(ColliderFlags::SOLID) { motion.mass } else { 0.0 };
+                proxies[count] = AwakeProxy { core, radius, mass, collider, solver_body: count as u32, tag };
+                boxes[count] = core.grown(radius + margin + settings.tolerance_in(&core.grown(radius)));
+                (colliders[count], margins[count]) = (collider, margin);
+                count += 1;
+            },
+        );
+        self.resize(count);
+        self.summary = summary;
+    }
+
+    /// Counts the general shapes, and marks the buried and the teleported.
+    fn mark_exceptions(&mut self, scene: &Scene<D>, buried: &Bits) {
+        self.general = 0;
+        if self.summary.flags[0].contains(ColliderFlags::GENERAL) || !buried.is_empty() || !scene.teleported.is_empty()
+        {
+            for AwakeProxy { tag, mass, .. } in &mut self.proxies {
+                self.general += usize::from(tag.flags.contains(ColliderFlags::GENERAL));
+                tag.flags.set(ColliderFlags::UNDISTURBED, !scene.teleported.contains(tag.body));
+                *mass = if buried.contains(tag.body) { 0.0 } else { *mass };
+            }
+        }
     }
 
     /// A body's first proxy stands for all the others in the solver.
@@ -201,18 +198,18 @@ impl<D: Dim> Proxies<D> {
         self.proxies.iter_mut().for_each(|proxy| proxy.solver_body = self.solver_bodies[proxy.tag.body as usize]);
     }
 
-    /// Gives the layer and mask that most proxies have, if those cannot pair with each other: a cloud of bullets.
-    /// Also says whether any two proxies are a pair.
-    pub fn sociability(&self, masks: Masks) -> (Option<(u32, u32)>, bool) {
-        let (mut commonest, mut votes, share_filter) = ((0, 0), 0, self.filter_bits[0] & self.filter_bits[1] == 0);
+    pub fn pair_filter(&self, masks: Masks) -> PairFilter<'_, D> {
+        let Summary { filters, flags, .. } = self.summary;
+        let (mut commonest, mut votes, share_filter) = ((0, 0), 0, filters[0] & filters[1] == 0);
         for proxy in self.proxies.iter().take(if share_filter { 1 } else { usize::MAX }) {
             if votes == 0 {
                 commonest = proxy.tag.filter;
             }
             votes += if commonest == proxy.tag.filter { 1 } else { -1 };
         }
-        let are_alike = share_filter && [0, self.proxies.len()].contains(&self.dynamic);
+        let are_alike = share_filter && !(flags[0] & flags[1]).contains(ColliderFlags::DYNAMIC);
         let sociable = masks.pair(commonest, commonest);
-        ((!sociable).then_some(commonest), sociable && are_alike && !self.has_followers)
+        let passes_all = sociable && are_alike && !self.has_followers();
+        PairFilter { proxies: &self.proxies, masks, aloof: (!sociable).then_some(commonest), passes_all }
     }
 }

@@ -1,11 +1,34 @@
 //! Exact tests of a pair of proxies, by the quickest way that their shapes allow.
 
+use wide::f32x4;
+
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
-use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, prefetch};
-use crate::geometry::{Convex, Core, Edges, Hull, Separation, aligned, separation};
+use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, Wide, lanes, prefetch};
+use crate::geometry::{Convex, Core, Edges, FourRounded, Hull, Separation, aligned, ones, separation};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
 use crate::store::{Cached, ColliderFlags};
+
+/// The proxies of four pairs, one pair in each lane.
+pub(crate) struct FourPairs<'a, D: Dim>(pub [[&'a AwakeProxy<D>; 2]; 4]);
+
+impl<D: Dim> FourPairs<'_, D> {
+    /// One side of each. A general shape counts as its bounds.
+    #[inline(always)]
+    pub fn rounded(&self, side: usize) -> FourRounded<D> {
+        FourRounded {
+            min: Wide::of(&self.0, |both| both[side].core.min),
+            max: Wide::of(&self.0, |both| both[side].core.max),
+            radius: lanes(&self.0, |both| both[side].radius),
+        }
+    }
+
+    /// A bit for each pair whose flags pass a test.
+    #[inline(always)]
+    pub fn bits(&self, test: impl Fn(ColliderFlags, ColliderFlags) -> bool) -> u32 {
+        self.0.iter().rev().fold(0, |bits, [a, b]| bits << 1 | u32::from(test(a.tag.flags, b.tag.flags)))
+    }
+}
 
 impl<D: Dim> BroadPhase<D> {
     #[inline(always)]
@@ -65,6 +88,31 @@ impl<D: Dim> BroadPhase<D> {
             );
         }
         self.general_separation(scene, pair, shift)
+    }
+
+    /// The gaps that [`Self::separation`] gives for four pairs.
+    #[inline(always)]
+    pub fn gaps(&self, scene: &Scene<D>, pairs: [Pair; 4], shifts: Wide<D>) -> f32x4 {
+        let four = self.four(pairs);
+        let (first, second) = (four.rounded(0), four.rounded(1));
+        let (found, known) =
+            FourRounded { min: first.min + shifts, max: first.max + shifts, ..first }.separations(&second);
+        let mut gaps = found.gap;
+        for lane in ones((!known & 15 | self.general_lanes(&four)).into()).map(|lane| lane % 4) {
+            gaps.as_mut_array()[lane] = self.separation(scene, pairs[lane], shifts.get(lane)).gap;
+        }
+        gaps
+    }
+
+    #[inline(always)]
+    pub fn four(&self, [a, b, c, d]: [Pair; 4]) -> FourPairs<'_, D> {
+        FourPairs([self.proxies(a), self.proxies(b), self.proxies(c), self.proxies(d)])
+    }
+
+    /// A bit for each pair with a general shape.
+    #[inline(always)]
+    pub fn general_lanes(&self, four: &FourPairs<D>) -> u32 {
+        if self.listed.general == 0 { 0 } else { four.bits(|a, b| (a | b).contains(ColliderFlags::GENERAL)) }
     }
 
     #[inline(never)]

@@ -55,12 +55,21 @@ impl<D: Dim, K: Key> Ledger<D, K> {
     }
 
     pub fn each(&self, only_changes: bool, mut visit: impl FnMut(&K, List, u32)) {
-        let lists = if only_changes { &[List::Ended][..] } else { &[List::Live, List::Resting, List::Ended] };
+        let mut ended = self.ended.iter().zip(0..).peekable();
         if only_changes {
-            self.changed.iter().for_each(|&index| visit(&self.live[index as usize].key, List::Live, index));
+            // Slots are often in the order of age, and then there is nothing left to sort.
+            for &index in &self.changed {
+                let key = &self.live[index as usize].key;
+                while let Some((record, index)) = ended.next_if(|(record, _)| record.key.rank() <= key.rank()) {
+                    visit(&record.key, List::Ended, index);
+                }
+                visit(key, List::Live, index);
+            }
+        } else {
+            for list in [List::Live, List::Resting] {
+                self.list(list).iter().zip(0..).for_each(|(record, index)| visit(&record.key, list, index));
+            }
         }
-        for &list in lists {
-            self.list(list).iter().zip(0..).for_each(|(record, index)| visit(&record.key, list, index));
-        }
+        ended.for_each(|(record, index)| visit(&record.key, List::Ended, index));
     }
 }

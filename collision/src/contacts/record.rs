@@ -52,11 +52,12 @@ impl RecordFlags {
     /// Who sees whom, and who will be told, given each side's layer, mask and whether it listens.
     #[inline(always)]
     pub fn sides(masks: Masks, [a, b]: [(u32, u32, bool); 2]) -> Self {
-        let sees = |own: (u32, u32, bool), other: (u32, u32, bool)| {
-            let sees = masks == Masks::Mutual || own.1 & other.0 != 0;
-            Self::SEES.when(sees) | Self::TOLD.when(sees & own.2)
-        };
-        sees(a, b) | sees(b, a).of(1)
+        let all = Self::SEES | Self::SECOND_SEES | Self::TOLD.when(a.2) | Self::SECOND_TOLD.when(b.2);
+        if masks == Masks::Mutual {
+            return all;
+        }
+        let side = Self::SEES | Self::TOLD;
+        all & (side.when(a.1 & b.0 != 0) | side.of(1).when(b.1 & a.0 != 0))
     }
 
     /// The event that a side has, if any.

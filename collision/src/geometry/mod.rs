@@ -22,7 +22,7 @@ pub(crate) mod tests;
 
 use glam::DVec3;
 
-pub(crate) use aligned::{FourRounded, Rounded, aligned};
+pub(crate) use aligned::{FourRounded, FourSeparations, Rounded, aligned};
 pub(crate) use cast::{Impact, first_touch, impact, impact_by};
 pub(crate) use convex::{Convex, Core};
 pub(crate) use estimate::estimate_planes;

@@ -149,7 +149,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             scene,
             moves,
             dt,
-            walls_may_move: scene.walls.tree().is_none_or(|walls| !walls.is_empty()) || !scene.terrain_paths.is_empty(),
+            walls_may_move: scene.meets_moving_wall(&Aabb::everywhere()),
             squeezed_before: None,
             wanted: QueryFilter::nobody(),
             parts: recycle(buffers.parts),

@@ -14,17 +14,18 @@ pub(crate) struct WallPlane<D: Dim> {
 
 impl<D: Dim> Mover<'_, D> {
     /// Adds a plane for each wall within `margin` of a body, nearest first, unless it lies behind one in the list
-    /// from `own` on.
-    pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>, own: usize) {
+    /// from `own` on. Gives false only if a push within the margin would come near nothing at all.
+    pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>, own: usize) -> bool {
         let known = planes.len();
         if self.scene.controller(body).is_none()
             && let Some(fast) = FastPath::of(self.scene, body, D::Vector::ZERO)
-            && fast.add_wall_planes(self, margin, planes, own).is_some()
+            && let Some(is_near) = fast.add_wall_planes(self, margin, planes, own)
         {
-            return;
+            return is_near;
         }
         planes.truncate(known);
         self.gather_wall_planes(body, margin, planes, own);
+        true
     }
 
     #[inline(never)]

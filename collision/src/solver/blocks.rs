@@ -12,7 +12,7 @@ use super::loads::Loads;
 use super::schedule::Schedule;
 use crate::base::Dim;
 use crate::base::threads::over_parts;
-use crate::broad_phase::{AwakeProxy, proxies_of};
+use crate::broad_phase::proxies_of;
 
 /// The collider slots in a block.
 const BLOCK: u32 = 16_384;
@@ -79,15 +79,16 @@ pub(super) struct Blocks<D: Dim> {
 }
 
 impl<D: Dim> Blocks<D> {
-    /// Schedules a step's first contacts, which are in order, and applies the pushes that they start with.
+    /// Schedules a step's first contacts, which are in order, and applies the pushes that they start with. `colliders`
+    /// are those of the proxies.
     pub fn begin(
         &mut self,
-        proxies: &[AwakeProxy<D>],
+        colliders: &[u32],
         loads: &Loads<D>,
         contacts: &mut [Contact<D>],
         shifts: &mut [D::Vector],
     ) {
-        self.cut(proxies, contacts);
+        self.cut(colliders, contacts);
         for &pass in self.passes() {
             self.each_block(pass, contacts, shifts, &|block, contacts, shifts| {
                 if pass == Pass::Within {
@@ -105,16 +106,13 @@ impl<D: Dim> Blocks<D> {
         self.scheduled = contacts.len();
     }
 
-    fn cut(&mut self, proxies: &[AwakeProxy<D>], contacts: &[Contact<D>]) {
-        let end_of = |number: u32| match proxies.last() {
-            Some(last) if last.collider / BLOCK <= number => proxies.len(),
-            _ => proxies.partition_point(|proxy| proxy.collider / BLOCK <= number),
-        };
+    fn cut(&mut self, colliders: &[u32], contacts: &[Contact<D>]) {
+        let end_of = |number: u32| colliders.partition_point(|collider| collider / BLOCK <= number);
         let (mut first_body, mut first_contact) = (0, 0);
         self.count = 0;
-        while let Some(first) = proxies.get(first_body as usize) {
+        while let Some(first) = colliders.get(first_body as usize) {
             self.blocks.resize_with(self.blocks.len().max(self.count + 1), Block::default);
-            let (block, number) = (&mut self.blocks[self.count], first.collider / BLOCK);
+            let (block, number) = (&mut self.blocks[self.count], first / BLOCK);
             let end = end_of(number);
             let contacts_end = contacts.partition_point(|contact| proxies_of(contact.pair)[0] < end);
             (block.number, block.onward_end) = (number, end_of(number + 1) as u32);

@@ -1,6 +1,6 @@
 //! Contact constraints: each solid pair becomes a plane that is fixed for the step, and an accumulated push.
 
-use crate::base::{Dim, Vector, VectorOps};
+use crate::base::{Dim, Vector, VectorOps, min};
 use crate::broad_phase::{BroadPhase, Pair};
 use crate::contacts::{PairKey, RecordFlags};
 use crate::scene::Scene;
@@ -74,6 +74,12 @@ impl<D: Dim> Contact<D> {
     #[inline(always)]
     pub fn is(&self, flags: ContactFlags) -> bool {
         self.flags.contains(flags)
+    }
+
+    /// Whether the two have touched in this step, given the gap that they end with.
+    #[inline(always)]
+    pub fn has_met(&self, gap: f32) -> bool {
+        (min(self.closest, gap) <= self.tolerance) | (self.accumulated > 0.0)
     }
 
     /// Whether the two start so far into each other that the shortest way out says little about where they came from.

@@ -79,10 +79,9 @@ pub(crate) struct Solver<D: Dim> {
     unpushed: Vec<u32>,
     /// Those that have just left that list.
     pushed: Vec<u32>,
-    /// The solver bodies whose push must end with a slide among the walls.
-    near_walls: Bits,
     escaped: Vec<u32>,
     shared_narrow_phase: Shared<NarrowPhase<D>>,
+    shared_unpushed: Shared<Vec<u32>>,
     shared_records: Shared<Vec<PairRecord<D>>>,
 }
 
@@ -92,6 +91,7 @@ impl<D: Dim> Solver<D> {
         if self.narrow_phase.contacts.is_empty() {
             return;
         }
+        self.list_unpushed(problem.broad_phase);
         self.prepare(problem.scene, problem.broad_phase);
         self.find_walls(problem);
         self.walls.relax(0, self.least_change, &mut self.shifts);
@@ -107,7 +107,7 @@ impl<D: Dim> Solver<D> {
 
     /// The solver bodies that were pushed near walls. Each must get there by way of the mover.
     pub fn near_walls(&self) -> &Bits {
-        &self.near_walls
+        &self.walls.sliding
     }
 
     /// The solver bodies in a chain that has no room between the walls at its two ends.
@@ -128,7 +128,7 @@ impl<D: Dim> Solver<D> {
     /// Adds to a solver body's push, which it then makes by way of the mover.
     pub fn add_push(&mut self, solver_body: u32, push: D::Vector) {
         self.shifts[solver_body as usize] += push;
-        self.near_walls.set(solver_body, true);
+        self.walls.sliding.set(solver_body, true);
     }
 
     /// The walls that held a solver body back.
@@ -145,12 +145,23 @@ impl<D: Dim> Solver<D> {
         self.concave.clear();
         self.walls.clear(listed.proxies.len());
         self.shock.clear();
-        self.near_walls.clear();
-        self.unpushed.clear();
-        self.unpushed
-            .extend(listed.near_walls.iter().filter(|&&proxy| listed.proxies[proxy as usize].solver_body == proxy));
         self.narrow_phase.begin(&mut self.shared_narrow_phase, scene, broad_phase);
         self.in_order = self.narrow_phase.contacts.len();
+    }
+
+    fn list_unpushed(&mut self, BroadPhase { listed, wall_flags, .. }: &BroadPhase<D>) {
+        let near_walls = &wall_flags.near_walls;
+        let proxies = if near_walls.is_empty() { &[] } else { &listed.proxies[..] };
+        self.shared_unpushed.run(proxies.len(), &mut self.unpushed, |stretch, unpushed| {
+            // Whether a body is near walls is a coin toss, so it is listed and then perhaps taken back.
+            unpushed.resize(stretch.len(), 0);
+            let (list, mut count) = (&mut unpushed[..], 0);
+            for (proxy, index) in proxies[stretch.clone()].iter().zip(stretch.start as u32..) {
+                list[count] = index;
+                count += usize::from(near_walls.contains(proxy.tag.body) & (proxy.solver_body == index));
+            }
+            unpushed.truncate(count);
+        });
     }
 
     /// Readies the contacts for the rounds, and applies the pushes that they start with.
@@ -166,7 +177,7 @@ impl<D: Dim> Solver<D> {
         if !recalled.loaded.is_empty() {
             self.loads.weigh(scene, broad_phase, contacts, &recalled.loaded, &mut self.shifts);
         }
-        self.blocks.begin(&broad_phase.listed.proxies, &self.loads, contacts, &mut self.shifts);
+        self.blocks.begin(&broad_phase.listed.colliders, &self.loads, contacts, &mut self.shifts);
     }
 
     /// Says whether another round has anything to do.
@@ -203,7 +214,7 @@ impl<D: Dim> Solver<D> {
 
     /// Adds wall constraints for the bodies that have been pushed for the first time.
     fn find_walls(&mut self, problem: &mut Problem<D>) {
-        let Solver { unpushed, pushed, walls, near_walls, shifts, .. } = self;
+        let Solver { unpushed, pushed, walls, shifts, .. } = self;
         // After the first round, there are seldom any.
         if unpushed.iter().all(|&solver_body| shifts[solver_body as usize].is_zero()) {
             return;
@@ -218,7 +229,6 @@ impl<D: Dim> Solver<D> {
         }
         unpushed.truncate(unpushed.len() - go);
         (problem.add_walls)(walls, problem.broad_phase, &pushed[..go]);
-        pushed[..go].iter().for_each(|&solver_body| near_walls.set(solver_body, true));
     }
 
     /// Looks round again for the bodies that have been pushed past so many times their margin. Says whether any had
@@ -237,7 +247,6 @@ impl<D: Dim> Solver<D> {
         broad_phase.enlarge(scene, &self.shifts, &self.escaped);
         let known = self.walls.len();
         add_walls(&mut self.walls, broad_phase, &self.escaped);
-        self.escaped.iter().for_each(|&solver_body| self.near_walls.set(solver_body, true));
         self.walls.relax(known, self.least_change, &mut self.shifts);
         self.narrow_phase.extend(scene, broad_phase);
         true
@@ -250,7 +259,7 @@ impl<D: Dim> Solver<D> {
         }
         for (word, shifts) in self.shifts.chunks(64).enumerate() {
             let pushed = Wide::<D>::longer_than(shifts, &[0.0; 64]);
-            for solver_body in Bits::slots_of(word, pushed & !self.near_walls.word(word)) {
+            for solver_body in Bits::slots_of(word, pushed & !self.walls.sliding.word(word)) {
                 let (body, shift) = (proxies[solver_body as usize].tag.body, self.shifts[solver_body as usize]);
                 let motion = &mut motions[body as usize];
                 let position = clamped(motion.position + shift, limits::COORDINATE);

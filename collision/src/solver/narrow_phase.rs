@@ -1,15 +1,16 @@
 //! The narrow phase: the broad phase's pairs become contacts, four at a time.
 
+use arrayvec::ArrayVec;
 use wide::f32x4;
 
 use super::contacts::{Contact, ContactFlags, DEEP};
 use super::warm_start::Recalled;
 use crate::base::threads::{Lists, Shared};
 use crate::base::tolerance::touches;
-use crate::base::{Dim, PREFETCH_IS_FREE, Vector, Wide, inlined, lanes};
-use crate::broad_phase::{AwakeProxy, BroadPhase, Pair};
+use crate::base::{Dim, PREFETCH_IS_FREE, Vector, lanes};
+use crate::broad_phase::{AwakeProxy, BroadPhase, Pair, proxies_of};
 use crate::contacts::{PairKey, PairRecord};
-use crate::geometry::{FourRounded, Separation, ones};
+use crate::geometry::{FourSeparations, Separation, ones};
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
 use crate::types::Masks;
@@ -81,100 +82,124 @@ impl<D: Dim> NarrowPhase<D> {
     fn add(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair], mut last: &[PairRecord<D>]) {
         // Room for all, so that a steady step allocates nothing as loads come and go.
         self.recalled.loaded.reserve(last.len().min(pairs.len()));
-        let mut ahead = pairs
-            .get(AHEAD..)
-            .filter(|_| PREFETCH_IS_FREE && broad_phase.is_large())
-            .unwrap_or_default()
-            .as_chunks::<4>()
-            .0
-            .iter();
+        let ahead = pairs.get(AHEAD..).filter(|_| PREFETCH_IS_FREE && broad_phase.is_large()).unwrap_or_default();
+        let mut ahead = ahead.as_chunks::<4>().0.iter();
         for pairs in pairs.chunks(64) {
-            let first = self.contacts.len();
+            let (first, mut tested) = (self.contacts.len(), ArrayVec::<_, 16>::new());
+            let (mut solid, mut distant) = (0, 0);
             broad_phase.prefetch_shapes(scene, pairs);
-            for pairs in pairs.chunks(4) {
+            for (index, four) in pairs.chunks(4).enumerate() {
                 ahead.next().into_iter().flatten().for_each(|&pair| broad_phase.prefetch_proxies(pair));
-                self.add_four(scene, broad_phase, pairs);
+                let padded = four.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| four[lane % four.len()]));
+                let (results, outcomes) = test_four(scene, broad_phase, padded, (1 << four.len()) - 1);
+                solid |= u64::from(outcomes.solid) << (4 * index);
+                distant |= u64::from(outcomes.distant) << (4 * index);
+                self.any_deep |= outcomes.deep != 0;
+                tested.push(results);
             }
+            self.sort_out(scene, broad_phase, pairs, &tested, solid, distant);
             last = self.recalled.add(&mut self.contacts, first, last);
         }
     }
 
-    /// Takes up to four pairs. All are first tested as rounded boxes, and those that are not are then put right.
+    /// Puts up to 64 tested pairs in their lists. Which is a coin toss, so each list is filled by a loop of its own.
     #[inline(always)]
-    fn add_four(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair]) {
-        let proxies = inlined(
+    fn sort_out(
+        &mut self,
+        scene: &Scene<D>,
+        broad_phase: &BroadPhase<D>,
+        pairs: &[Pair],
+        tested: &[Tested<D>],
+        solid: u64,
+        distant: u64,
+    ) {
+        let (masks, proxies) = (scene.settings.masks, &broad_phase.listed.proxies[..]);
+        let mut near = solid & !distant;
+        self.contacts.extend((0..near.count_ones()).map(
             #[inline(always)]
-            |lane: usize| broad_phase.proxies(pairs[lane.min(pairs.len() - 1)]),
-        );
-        let (four, masks) = ([proxies(0), proxies(1), proxies(2), proxies(3)], scene.settings.masks);
-        let bits = inlined(
-            #[inline(always)]
-            |test: &dyn Fn(ColliderFlags, ColliderFlags) -> bool| {
-                four.iter().rev().fold(0, |bits, [a, b]| bits << 1 | u32::from(test(a.tag.flags, b.tag.flags)))
+            |_| {
+                let index = near.trailing_zeros() as usize;
+                near &= near - 1;
+                let (pair, four, lane) = (pairs[index], &tested[index / 4], index % 4);
+                let ([a, b], Separation { gap, normal, point }) =
+                    (proxies_of(pair).map(|proxy| &proxies[proxy]), four.found.get(lane));
+                Contact {
+                    pair,
+                    key: PairKey([a.collider, b.collider]),
+                    bodies: [a.solver_body, b.solver_body],
+                    normal,
+                    point,
+                    gap,
+                    share: four.shares.as_array()[lane],
+                    accumulated: 0.0,
+                    closest: gap,
+                    retest_at: four.retests.as_array()[lane],
+                    tolerance: four.tolerances.as_array()[lane],
+                    thickness: four.thicknesses.as_array()[lane],
+                    sides: a.tag.sides(&b.tag, masks),
+                    flags: ContactFlags::shared_by(a.tag.flags & b.tag.flags),
+                }
             },
-        );
-        let (shares, movable) = shares(&four, masks);
-        let solid = movable & bits(&|a, b| (a & b).contains(ColliderFlags::SOLID)) & ((1 << pairs.len()) - 1);
-
-        let side = inlined(
-            #[inline(always)]
-            |side: usize| FourRounded {
-                min: Wide::of(&four, |both| both[side].core.min),
-                max: Wide::of(&four, |both| both[side].core.max),
-                radius: lanes(&four, |both| both[side].radius),
-            },
-        );
-        let (first, second) = (side(0), side(1));
-        let (mut found, mut known) = first.separations(&second);
-        if broad_phase.listed.general > 0 {
-            known &= !bits(&|a, b| (a | b).contains(ColliderFlags::GENERAL));
+        ));
+        for index in ones(distant) {
+            let (pair, four) = (pairs[index], &tested[index / 4]);
+            let gap = four.found.gap.as_array()[index % 4] - four.tolerances.as_array()[index % 4];
+            self.distant.push(Distant { pair, bodies: broad_phase.proxies(pair).map(|proxy| proxy.solver_body), gap });
         }
-        let overlapping = found.gap.simd_lt(f32x4::ZERO).to_bitmask();
-        let may_have_entered = if broad_phase.entries.are_wanted { overlapping } else { 0 };
-        for lane in ones((solid & (!known | may_have_entered)).into()).map(|lane| lane % 4) {
-            let shortest = match known >> lane & 1 {
-                0 => broad_phase.separation(scene, pairs[lane], D::Vector::ZERO),
-                _ => found.get(lane),
-            };
-            found.set(lane, broad_phase.entry_plane(scene, pairs[lane], shortest));
-        }
-
-        let tolerances = touches(scene.settings.tolerance, first.min.max_abs() + first.radius.fast_max(second.radius));
-        let margin = |side: usize| lanes(&four, |both| broad_phase.listed.margins[both[side].solver_body as usize]);
-        let (clearances, thicknesses) = (found.gap - tolerances, first.thickness().fast_min(second.thickness()));
-        let distant = solid & clearances.simd_gt(margin(0) + margin(1)).to_bitmask();
-        // An overlap that is only rounding pushes nothing, so resting pairs stay still.
-        found.gap &= found.gap.simd_gt(f32x4::ZERO) | found.gap.simd_le(tolerances * -0.25);
-        let retests = found.gap.simd_le(tolerances).select(f32x4::splat(f32::NEG_INFINITY), tolerances);
-        self.any_deep |= solid & found.gap.simd_lt(thicknesses * -DEEP).to_bitmask() != 0;
-
-        for lane in ones((solid & !distant).into()).map(|lane| lane % 4) {
-            let ([a, b], Separation { gap, normal, point }) = (four[lane], found.get(lane));
-            self.contacts.push(Contact {
-                pair: pairs[lane],
-                key: PairKey([a.collider, b.collider]),
-                bodies: [a.solver_body, b.solver_body],
-                normal,
-                point,
-                gap,
-                share: shares.as_array()[lane],
-                accumulated: 0.0,
-                closest: gap,
-                retest_at: retests.as_array()[lane],
-                tolerance: tolerances.as_array()[lane],
-                thickness: thicknesses.as_array()[lane],
-                sides: a.tag.sides(&b.tag, masks),
-                flags: ContactFlags::shared_by(a.tag.flags & b.tag.flags),
-            });
-        }
-        for lane in ones((distant | !solid & ((1 << pairs.len()) - 1)).into()).map(|lane| lane % 4) {
-            let (pair, [a, b], gap) = (pairs[lane], four[lane], clearances.as_array()[lane]);
-            match distant >> lane & 1 {
-                0 => self.others.push(pair),
-                _ => self.distant.push(Distant { pair, bodies: [a.solver_body, b.solver_body], gap }),
-            }
-        }
+        ones(!solid & u64::MAX >> (64 - pairs.len())).for_each(|index| self.others.push(pairs[index]));
     }
+}
+
+/// What a [`Contact`] would hold of each of four pairs.
+struct Tested<D: Dim> {
+    found: FourSeparations<D>,
+    shares: f32x4,
+    retests: f32x4,
+    tolerances: f32x4,
+    thicknesses: f32x4,
+}
+
+/// A bit for each of four pairs that is solid, and for those of them that are distant and deep.
+struct Outcomes {
+    solid: u32,
+    distant: u32,
+    deep: u32,
+}
+
+/// All are first tested as rounded boxes, and those that are not are then put right.
+#[inline(always)]
+fn test_four<D: Dim>(
+    scene: &Scene<D>,
+    broad_phase: &BroadPhase<D>,
+    pairs: [Pair; 4],
+    lanes_used: u32,
+) -> (Tested<D>, Outcomes) {
+    let four = broad_phase.four(pairs);
+    let (shares, movable) = shares(&four.0, scene.settings.masks);
+    let solid = movable & four.bits(|a, b| (a & b).contains(ColliderFlags::SOLID)) & lanes_used;
+    let (first, second) = (four.rounded(0), four.rounded(1));
+    let (mut found, mut known) = first.separations(&second);
+    let tolerances = touches(scene.settings.tolerance, first.min.max_abs() + first.radius.fast_max(second.radius));
+    let thicknesses = first.thickness().fast_min(second.thickness());
+    let margin = |side: usize| lanes(&four.0, |both| broad_phase.listed.margins[both[side].solver_body as usize]);
+    let margins = margin(0) + margin(1);
+    known &= !broad_phase.general_lanes(&four);
+    let overlapping = found.gap.simd_lt(f32x4::ZERO).to_bitmask();
+    let may_have_entered = if broad_phase.entries.are_wanted { overlapping } else { 0 };
+    for lane in ones((solid & (!known | may_have_entered)).into()).map(|lane| lane % 4) {
+        let shortest = match known >> lane & 1 {
+            0 => broad_phase.separation(scene, pairs[lane], D::Vector::ZERO),
+            _ => found.get(lane),
+        };
+        found.set(lane, broad_phase.entry_plane(scene, pairs[lane], shortest));
+    }
+
+    let distant = solid & (found.gap - tolerances).simd_gt(margins).to_bitmask();
+    // An overlap that is only rounding pushes nothing, so resting pairs stay still.
+    found.gap &= found.gap.simd_gt(f32x4::ZERO) | found.gap.simd_le(tolerances * -0.25);
+    let retests = found.gap.simd_le(tolerances).select(f32x4::splat(f32::NEG_INFINITY), tolerances);
+    let deep = solid & found.gap.simd_lt(thicknesses * -DEEP).to_bitmask();
+    (Tested { found, shares, retests, tolerances, thicknesses }, Outcomes { solid, distant, deep })
 }
 
 /// The first body's share of each pair's push, and a bit for each pair of which either can be moved.

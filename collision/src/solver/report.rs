@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::Solver;
 use super::contacts::{Contact, ContactFlags};
-use crate::base::{Dim, PREFETCH_IS_FREE, VectorOps, max, min, prefetch};
+use crate::base::{Dim, VectorOps, Wide, lanes, max, min};
 use crate::broad_phase::{BroadPhase, Pair};
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::{Separation, ones};
@@ -38,49 +38,73 @@ fn report_contacts<D: Dim>(
 ) {
     for group in contacts.chunks(64) {
         // Whether a pair has met is a coin toss, so those that may have are picked out with no branch.
-        let (mut picked, mut to_test) = (0, 0);
-        for contact in group.iter().rev() {
-            let gap = contact.gap_at(contact.shifts_in(shifts));
-            let has_met = (min(contact.closest, gap) <= contact.tolerance) | (contact.accumulated > 0.0);
-            picked = picked << 1 | u64::from(has_met);
-            to_test = to_test << 1 | u64::from(gap <= max(contact.retest_at, -contact.tolerance));
+        let (mut picked, mut crossed, mut doubtful, mut gaps) = (0, 0, 0, [0.0; 64]);
+        for (contact, gap) in group.iter().zip(&mut gaps).rev() {
+            *gap = contact.gap_at(contact.shifts_in(shifts));
+            picked = picked << 1 | u64::from(contact.has_met(*gap));
+            crossed = crossed << 1 | u64::from(*gap <= contact.retest_at);
+            doubtful = doubtful << 1 | u64::from(*gap < -contact.tolerance);
         }
-        for index in ones(if PREFETCH_IS_FREE && broad_phase.is_large() { to_test } else { 0 }) {
-            broad_phase.proxies(group[index].pair).into_iter().for_each(prefetch);
-        }
+        let unresolved = overlapping(scene, broad_phase, group, picked & doubtful & !crossed, shifts);
         for index in ones(picked) {
-            if let Some(record) = record_of(scene, broad_phase, &group[index], shifts) {
+            if crossed >> index & 1 == 0 {
+                records.push(record_of(&group[index], gaps[index], unresolved >> index & 1 != 0, shifts));
+            } else if let Some(record) = retested(scene, broad_phase, group[index], shifts) {
                 records.push(record);
             }
         }
     }
 }
 
-/// The record of a solid pair that may have met, if it has.
+/// Those of some contacts that end in overlap. A plane can make a gap seem smaller than it is, so it takes a test.
 #[inline(always)]
-fn record_of<D: Dim>(
+fn overlapping<D: Dim>(
     scene: &Scene<D>,
     broad_phase: &BroadPhase<D>,
-    contact: &Contact<D>,
+    contacts: &[Contact<D>],
+    members: u64,
+    shifts: &[D::Vector],
+) -> u64 {
+    let (mut members, mut found) = (ones(members), 0);
+    // In WebAssembly, four at a time is not worth the bytes.
+    if cfg!(target_family = "wasm") {
+        let overlaps = |&index: &usize| {
+            let (contact, [a, b]) = (&contacts[index], contacts[index].shifts_in(shifts));
+            broad_phase.separation(scene, contact.pair, a - b).gap < -contact.tolerance
+        };
+        return members.filter(overlaps).fold(0, |found, index| found | 1 << index);
+    }
+    while let Some(first) = members.next() {
+        let indices =
+            [first, members.next().unwrap_or(first), members.next().unwrap_or(first), members.next().unwrap_or(first)];
+        let four = [&contacts[indices[0]], &contacts[indices[1]], &contacts[indices[2]], &contacts[indices[3]]];
+        let shift = Wide::<D>::of(&four, |contact| shifts[contact.bodies[0] as usize])
+            - Wide::of(&four, |contact| shifts[contact.bodies[1] as usize]);
+        let gaps = broad_phase.gaps(scene, [four[0].pair, four[1].pair, four[2].pair, four[3].pair], shift);
+        let overlap = gaps.simd_lt(-lanes(&four, |contact| contact.tolerance)).to_bitmask();
+        found |= (0..4).fold(0, |bits, lane| bits | u64::from(overlap >> lane & 1) << indices[lane]);
+    }
+    found
+}
+
+/// The record of a solid pair that has reached its plane untouched, if it has met.
+#[inline(never)]
+fn retested<D: Dim>(
+    scene: &Scene<D>,
+    broad_phase: &BroadPhase<D>,
+    mut contact: Contact<D>,
     shifts: &[D::Vector],
 ) -> Option<PairRecord<D>> {
-    let (mut contact, mut retested) = (contact, None);
-    let [shift_a, shift_b] = contact.shifts_in(shifts);
-    let mut gap = contact.gap_at([shift_a, shift_b]);
-    if gap <= contact.retest_at {
-        let retested = retested.insert(*contact);
-        gap = retested.retest(scene, broad_phase, [shift_a, shift_b]);
-        contact = retested;
-    }
-    let (closest, is_pushed) = (min(contact.closest, gap), contact.accumulated > 0.0);
-    if (closest > contact.tolerance) & !is_pushed {
-        return None;
-    }
-    // The plane can only make a gap seem smaller than it is.
-    let is_unresolved = gap < -contact.tolerance
-        && broad_phase.separation(scene, contact.pair, shift_a - shift_b).gap < -contact.tolerance;
-    let outcome = RecordFlags::RESOLVED.when(is_pushed) | RecordFlags::UNRESOLVED.when(is_unresolved);
-    Some(Record {
+    let gap = contact.retest(scene, broad_phase, contact.shifts_in(shifts));
+    contact.has_met(gap).then(|| record_of(&contact, gap, gap < -contact.tolerance, shifts))
+}
+
+/// The record of a solid pair that has met, and ends with a gap.
+#[inline(always)]
+fn record_of<D: Dim>(contact: &Contact<D>, gap: f32, is_unresolved: bool, shifts: &[D::Vector]) -> PairRecord<D> {
+    let ([shift_a, shift_b], closest) = (contact.shifts_in(shifts), min(contact.closest, gap));
+    let outcome = RecordFlags::RESOLVED.when(contact.accumulated > 0.0) | RecordFlags::UNRESOLVED.when(is_unresolved);
+    Record {
         key: contact.key,
         normal: contact.normal,
         point: contact.point + (shift_a + shift_b) * 0.5,
@@ -90,7 +114,7 @@ fn record_of<D: Dim>(
         // No push can part a jammed pair, and one that grew from step to step would fling it when the jam opens.
         push: if contact.is(ContactFlags::JAMMED) { 0.0 } else { contact.accumulated },
         flags: RecordFlags::SOLID | contact.sides | outcome,
-    })
+    }
 }
 
 /// The record of a pair that correction cannot move, if it touches.

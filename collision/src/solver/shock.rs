@@ -154,12 +154,13 @@ impl<D: Dim> Shock<D> {
             let was_jammed = link.is_straight
                 && !contact.is(ContactFlags::WARM_STARTED)
                 && contact.gap < -JAMMED * contact.tolerance;
-            let before = links.get(*place as usize);
-            let is_known = before.is_some_and(|before| link.lift <= before.lift + contact.tolerance);
-            if !is_pressed || !can_move || is_known || (!was_jammed && is_wedged(link.edge, graph, contacts)) {
+            if !is_pressed || !can_move || (!was_jammed && is_wedged(link.edge, graph, contacts)) {
                 return;
             }
             if let Some(before) = links.get_mut(*place as usize) {
+                if link.lift <= before.lift + contact.tolerance {
+                    return;
+                }
                 link.visits = before.visits;
                 if *place as usize >= unvisited {
                     return *before = link;

@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use crate::base::{Dim, Vector, VectorOps, max, min};
+use crate::base::{Bits, Dim, Vector, VectorOps, max, min};
 use crate::broad_phase::BroadPhase;
 use crate::mover::{Mover, WallContact, WallPlane};
 use crate::scene::Scene;
@@ -29,6 +29,8 @@ pub(crate) struct Walls<D: Dim> {
     constraints: Vec<WallConstraint<D>>,
     /// By solver body: its last constraint.
     latest: Vec<u32>,
+    /// The solver bodies whose push must end with a slide among the walls.
+    pub sliding: Bits,
 }
 
 /// Wall planes that a thread has found, and that are no constraints yet.
@@ -37,6 +39,8 @@ pub(crate) struct NewWalls<D: Dim> {
     planes: Vec<WallPlane<D>>,
     /// Beside each: its solver body.
     bodies: Vec<u32>,
+    /// The solver bodies that may have something within their margins, be it a wall or not.
+    near: Vec<u32>,
 }
 
 impl<D: Dim> NewWalls<D> {
@@ -48,7 +52,10 @@ impl<D: Dim> NewWalls<D> {
             let first = planes.len();
             known.of(body).for_each(|wall| planes.push(wall.plane));
             let old = first..planes.len();
-            mover.wall_planes(listed.proxies[body as usize].tag.body, listed.margins[body as usize], planes, first);
+            let (own, margin) = (listed.proxies[body as usize].tag.body, listed.margins[body as usize]);
+            if mover.wall_planes(own, margin, planes, first) {
+                self.near.push(body);
+            }
             if !old.is_empty() {
                 planes.drain(old);
             }
@@ -59,6 +66,7 @@ impl<D: Dim> NewWalls<D> {
     pub fn append(&mut self, later: &mut Self) {
         self.planes.append(&mut later.planes);
         self.bodies.append(&mut later.bodies);
+        self.near.append(&mut later.near);
     }
 }
 
@@ -66,6 +74,7 @@ impl<D: Dim> Walls<D> {
     pub fn clear(&mut self, bodies: usize) {
         self.constraints.drain(..).for_each(|wall| self.latest[wall.body as usize] = NONE);
         self.latest.resize(bodies, NONE);
+        self.sliding.clear();
     }
 
     pub fn len(&self) -> usize {
@@ -97,6 +106,7 @@ impl<D: Dim> Walls<D> {
         }));
         new.planes.clear();
         new.bodies.clear();
+        new.near.drain(..).for_each(|body| self.sliding.set(body, true));
     }
 
     /// One round over the constraints from `first` on. Says whether it changed anything.

@@ -38,16 +38,20 @@ impl Recalled {
         mut last: &'a [PairRecord<D>],
     ) -> &'a [PairRecord<D>] {
         let (contacts, mut place, mut loaded, mut all) = (&mut contacts[first..], 0, 0, ContactFlags::all());
+        let mut ranks = [u64::MAX; 64 + 4];
+        ranks.iter_mut().zip(&*contacts).for_each(|(rank, contact)| *rank = contact.key.rank());
         while let [before, later @ ..] = last {
             let rank = before.key.rank();
             if PREFETCH_IS_FREE && let Some(record) = later.get(AHEAD) {
                 prefetch(&record.push);
             }
-            while contacts.get(place).is_some_and(|contact| contact.key.rank() < rank) {
+            // How many contacts had no record is a coin toss, so the first few are counted with no branch.
+            place += ranks[place..place + 3].iter().filter(|&&other| other < rank).count();
+            while ranks[place] < rank {
                 place += 1;
             }
             let Some(contact) = contacts.get_mut(place) else { break };
-            if contact.key.rank() == rank {
+            if ranks[place] == rank {
                 if before.push > 0.0 && contact.is(ContactFlags::UNDISTURBED) {
                     contact.accumulated = min(CARRIED * before.push, MOST_CARRIED * contact.thickness);
                     (contact.flags, all) = (contact.flags | ContactFlags::WARM_STARTED, all & contact.flags);

@@ -134,7 +134,7 @@ impl<D: Dim> Scenery<'_, D> {
         let needed = here.swept(delta);
         if self.looks_ahead && free_space.lookahead > 1 && !proxy.is_wall() {
             let ahead = delta * free_space.lookahead as f32;
-            let wanted = here.swept(ahead).grown(if motion.yields() { 0.25 * ahead.max_abs() } else { 0.0 });
+            let wanted = here.swept(ahead).grown(if motion.yields() { 0.5 * ahead.max_abs() } else { 0.0 });
             if let Some(room) = self.room_among(motion, wanted, &needed, free_space.filter) {
                 (free_space.room, free_space.lookahead) = (room, (2 * free_space.lookahead).min(LOOKAHEAD));
                 return true;

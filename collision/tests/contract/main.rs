@@ -9,6 +9,7 @@ mod support;
 mod bad_input;
 mod bodies;
 mod brute_force;
+mod caches;
 mod chains;
 mod characters;
 mod correction;

@@ -80,10 +80,10 @@ impl<D: Dim> FastPath<'_, D> {
         margin: f32,
         planes: &mut Vec<WallPlane<D>>,
         own: usize,
-    ) -> Option<()> {
+    ) -> Option<bool> {
         let (from, touch, most) = (self.from, self.tolerance.touch, planes.len() + MAX_PLANES);
         let range = min(margin, self.bounds.size().largest()) + touch;
-        self.find_walls(mover, range)?;
+        self.find_walls(mover, range + self.tolerance.margin())?;
         let walls = &mover.lists.walls[..];
         let mut left = (1 << walls.len()) - 1;
         while left != 0 && planes.len() < most {
@@ -106,7 +106,7 @@ impl<D: Dim> FastPath<'_, D> {
             planes.push(WallPlane { gap, contact: WallContact { depth: 0.0, ..contact } });
             left ^= 1 << index;
         }
-        Some(())
+        Some(!walls.is_empty() || range < margin)
     }
 
     /// Gives up if the mover would ask whether a neighbour buries this side of a wall.

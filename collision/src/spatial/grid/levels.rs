@@ -19,19 +19,18 @@ struct Survey<D: Dim> {
     narrowest: f32,
     /// On each axis.
     widest: D::Vector,
-    any_aloof: bool,
 }
 
 impl<D: Dim> Default for Survey<D> {
     fn default() -> Self {
-        Self { bounds: Aabb::empty(), narrowest: f32::MAX, widest: D::Vector::ZERO, any_aloof: false }
+        Self { bounds: Aabb::empty(), narrowest: f32::MAX, widest: D::Vector::ZERO }
     }
 }
 
 impl<D: Dim> Survey<D> {
     #[inline(always)]
-    fn of(one: &Aabb<D>, is_aloof: bool) -> Self {
-        Self { bounds: *one, narrowest: one.size().largest(), widest: one.size(), any_aloof: is_aloof }
+    fn of(one: &Aabb<D>) -> Self {
+        Self { bounds: *one, narrowest: one.size().largest(), widest: one.size() }
     }
 
     #[inline(always)]
@@ -40,7 +39,6 @@ impl<D: Dim> Survey<D> {
             bounds: self.bounds.union(other.bounds),
             narrowest: min(self.narrowest, other.narrowest),
             widest: self.widest.max(other.widest),
-            any_aloof: self.any_aloof | other.any_aloof,
         }
     }
 }
@@ -58,36 +56,30 @@ fn exponent(width: f32) -> usize {
 
 impl<D: Dim> Grid<D> {
     /// Sorts the boxes. No pair of two `aloof` ones will be looked for.
-    pub fn rebuild(&mut self, boxes: &[Aabb<D>], aloof: impl Fn(usize) -> bool + Sync) {
+    #[inline(never)]
+    pub fn rebuild(&mut self, boxes: &[Aabb<D>], aloof: Option<&dyn Fn(usize) -> bool>) {
         let length = part_length(boxes.len(), boxes.len());
-        let survey = |(part, boxes): (usize, &[Aabb<D>])| {
-            let each = boxes.iter().zip(part * length..).map(|(each, index)| Survey::of(each, aloof(index)));
-            each.fold(Survey::default(), Survey::join)
-        };
-        let Survey { bounds, narrowest, widest, any_aloof } =
-            over_parts(boxes.chunks(length).enumerate(), survey, Survey::join);
+        let survey = |boxes: &[Aabb<D>]| boxes.iter().map(Survey::of).fold(Survey::default(), Survey::join);
+        let Survey { bounds, narrowest, widest } = over_parts(boxes.chunks(length), survey, Survey::join);
+        let aloof = aloof.filter(|&aloof| (0..boxes.len()).any(aloof));
         self.cells.resize(boxes.len(), 0);
-        let are_alike = boxes.len() <= FEW || (widest.largest() <= 2.0 * narrowest && !any_aloof);
-        // Fewer levels will do if the boxes are spread over their bounds, which only counting them can show.
-        let (mut space, is_spread) = (bounds.size(), |grid: &Self| grid.sharing <= 2 * boxes.len() as u64);
-        if are_alike || (!any_aloof && has_room::<D>(space, widest, boxes.len())) {
+        if boxes.len() <= FEW || (widest.largest() <= 2.0 * narrowest && aloof.is_none()) {
             self.levels.clear();
             self.levels.push(Level { size: widest, boxes: 0..boxes.len(), ..Level::default() });
             if boxes.len() <= FEW {
                 return self.list(boxes, &bounds);
             }
             self.count(boxes, &bounds);
-            if are_alike || is_spread(self) {
-                return self.sort(boxes);
-            }
-            space = D::Vector::ZERO;
+            return self.sort(boxes);
         }
         let exponents = exponent(widest.largest()) + 1 - exponent(narrowest);
-        for space in [space, D::Vector::ZERO] {
+        // Fewer levels will do if the boxes are spread over their bounds, which only counting them can show.
+        for space in [bounds.size(), D::Vector::ZERO] {
             self.classes.clear();
             self.classes.resize(2 * exponents, Class::default());
             for (index, (size, cell)) in boxes.iter().map(Aabb::size).zip(&mut self.cells).enumerate() {
-                let number = exponent(size.largest()) - exponent(narrowest) + exponents * usize::from(aloof(index));
+                let is_aloof = aloof.is_some_and(|aloof| aloof(index));
+                let number = exponent(size.largest()) - exponent(narrowest) + exponents * usize::from(is_aloof);
                 let class = &mut self.classes[number];
                 (class.count, *cell) = (class.count + 1, number as u32);
                 // Written every time, it would have to be waited for by the next.
@@ -97,17 +89,11 @@ impl<D: Dim> Grid<D> {
             }
             let is_hopeful = self.choose_levels(space);
             self.count(boxes, &bounds);
-            if !is_hopeful || is_spread(self) {
+            if !is_hopeful || self.sharing <= 2 * boxes.len() as u64 {
                 break;
             }
         }
         self.sort(boxes);
-    }
-
-    /// The same. One copy of the sort serves the callers that are seldom in a hurry.
-    #[inline(never)]
-    pub fn rebuild_by(&mut self, boxes: &[Aabb<D>], aloof: &(dyn Fn(usize) -> bool + Sync)) {
-        self.rebuild(boxes, aloof);
     }
 
     /// From the widest class down, a class joins the last level unless it would crowd that level's cells. Says whether

@@ -17,6 +17,11 @@ struct Found {
     lanes: u32,
 }
 
+/// Roughly the work of looking up every box of one level in another.
+fn cost<D: Dim>(from: &Level<D>, among: &Level<D>) -> f32 {
+    from.boxes.len() as f32 * among.search_cost(from.size)
+}
+
 impl<D: Dim> Grid<D> {
     /// Reports, by their places in the order given, the overlapping pairs that begin with a box of `places` in the
     /// sorted order. Over all places, that is each pair once. Each run of boxes is cut short at `longest_run`.
@@ -32,7 +37,7 @@ impl<D: Dim> Grid<D> {
                 self.pairs_within(level, places.clone(), longest_run, &mut report)?;
             }
             for (other_index, other) in self.levels.iter().enumerate() {
-                let (ours, theirs) = ((self.cost(level, other), index), (self.cost(other, level), other_index));
+                let (ours, theirs) = ((cost(level, other), index), (cost(other, level), other_index));
                 if ours < theirs && !(level.aloof && other.aloof) {
                     for place in places.clone() {
                         self.search(other, &self.sorted().get(place), longest_run, &mut |found| {
@@ -53,12 +58,6 @@ impl<D: Dim> Grid<D> {
         report: &mut dyn FnMut(u32, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         self.pairs(0..self.given.len(), longest_run, report)
-    }
-
-    /// Roughly the work of looking up every box of one level in another.
-    fn cost(&self, from: &Level<D>, among: &Level<D>) -> f32 {
-        let rows = (1..D::N).fold(1.0, |rows, i| rows * (from.size[i] / among.size[i] + 2.0));
-        from.boxes.len() as f32 * crate::base::min(rows, 1.0 + among.boxes.len() as f32 / 8.0)
     }
 
     fn pairs_within(

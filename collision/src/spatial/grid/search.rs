@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use wide::f32x4;
 
 use super::{Grid, Level};
-use crate::base::{Aabb, Dim, Vector, inlined};
+use crate::base::{Aabb, Dim, Vector, inlined, min};
 use crate::geometry::ones;
 
 /// The boxes in sorted order. The slices are of one length, so one bounds check serves them all.
@@ -41,7 +41,25 @@ impl<D: Dim> Sorted<'_, D> {
     }
 }
 
+impl<D: Dim> Level<D> {
+    /// About how many rows of cells a region of this size meets.
+    #[inline(always)]
+    fn rows(&self, size: D::Vector) -> f32 {
+        (1..D::N).fold(1.0, |rows, i| rows * (size[i] / self.size[i] + 2.0))
+    }
+
+    /// Roughly the work of looking such a region up, in rows.
+    pub(super) fn search_cost(&self, size: D::Vector) -> f32 {
+        min(self.rows(size), 1.0 + self.boxes.len() as f32 / 8.0)
+    }
+}
+
 impl<D: Dim> Grid<D> {
+    /// Roughly the work of looking up a region of this size, in rows of cells.
+    pub fn search_cost(&self, size: D::Vector) -> f32 {
+        self.levels.iter().map(|level| level.search_cost(size)).sum()
+    }
+
     #[inline(always)]
     pub(super) fn sorted(&self) -> Sorted<'_, D> {
         let length = self.given.len() + 4;
@@ -112,9 +130,8 @@ impl<D: Dim> Grid<D> {
                 }
             },
         );
-        let rows = (1..D::N).fold(1.0, |rows, i| rows * (region.size()[i] / level.size[i] + 2.0));
         if level.wrap == 0
-            || rows * 8.0 > level.boxes.len() as f32
+            || level.rows(region.size()) * 8.0 > level.boxes.len() as f32
             || region.size()[0] > level.size[0] * level.wrap as f32 / 2.0
         {
             return scan(level.boxes.clone(), None, usize::MAX);

@@ -28,7 +28,7 @@ fn a_search_finds_each_overlapping_box_once<D: Dim>() {
     let (mut rng, mut grid, mut total) = (Rng(3), Grid::<D>::default(), 0);
     for round in 0..60 {
         let boxes = scatter::<D>(&mut rng, round % 4);
-        grid.rebuild(&boxes, |_| false);
+        grid.rebuild(&boxes, None);
         for _ in 0..40 {
             let center = boxes[rng.below(boxes.len())].center() + rng.vector::<D>(3.0, false);
             let reach = [1.0, 4.0, 20.0][rng.below(3)];
@@ -49,7 +49,7 @@ fn heaps_never_overstate_the_pairs<D: Dim>() {
         let overlaps_before =
             |(index, own): (usize, &Aabb<D>)| boxes[..index].iter().filter(|b| b.overlaps(own)).count();
         let (pairs, mut listed) = (boxes.iter().enumerate().map(overlaps_before).sum::<usize>(), 0);
-        grid.rebuild(&boxes, |_| false);
+        grid.rebuild(&boxes, None);
         let _ = grid.all_pairs(usize::MAX, &mut |_, _| {
             listed += 1;
             ControlFlow::Continue(())

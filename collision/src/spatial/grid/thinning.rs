@@ -31,7 +31,7 @@ impl<D: Dim> Thinning<D> {
         &mut self,
         grid: &Grid<D>,
         boxes: &[Aabb<D>],
-        aloof: impl Fn(usize) -> bool + Sync,
+        aloof: impl Fn(usize) -> bool,
         mut report: impl FnMut(u32, u32),
     ) {
         let places = || grid.levels.iter().flat_map(|level| level.boxes.clone().map(move |place| (level, place)));
@@ -58,7 +58,7 @@ impl<D: Dim> Thinning<D> {
         self.members.extend(self.crowded.iter());
         self.boxes.clear();
         self.boxes.extend(self.members.iter().map(|&member| boxes[member as usize]));
-        self.grid.rebuild_by(&self.boxes, &|index| aloof(self.members[index] as usize));
+        self.grid.rebuild(&self.boxes, Some(&|index| aloof(self.members[index] as usize)));
         let _ = self.grid.all_pairs(CROWDED_RUN, &mut |a, b| {
             report(self.members[a as usize], self.members[b as usize]);
             ControlFlow::Continue(())

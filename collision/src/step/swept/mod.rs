@@ -65,7 +65,7 @@ impl<D: Dim> Step<D> {
         boxes.clear();
         boxes.extend(colliders.iter().map(|&collider| self.paths.bounds(scene, &self.moves, collider)));
         let is_swept = |index: usize| scene.swept.contains(colliders[index]);
-        grid.rebuild_by(boxes, &|index| !is_swept(index));
+        grid.rebuild(boxes, Some(&|index| !is_swept(index)));
         pairs.clear();
         let budget = pair_budget(colliders.len());
         let flow = grid.all_pairs(usize::MAX, &mut |a, b| {
@@ -92,7 +92,7 @@ impl<D: Dim> Step<D> {
         knocked.extend(impacts.knocked.iter().flat_map(|body| scene.active_colliders(body)));
         knocked_boxes.clear();
         knocked_boxes.extend(knocked.iter().map(|&collider| self.paths.bounds(scene, &self.moves, collider)));
-        knocked_grid.rebuild_by(knocked_boxes, &|_| false);
+        knocked_grid.rebuild(knocked_boxes, None);
         for (&own, bounds) in knocked.iter().zip(knocked_boxes.iter()) {
             let proxy = &scene.proxies[own as usize];
             let mut add = |other: u32| {
