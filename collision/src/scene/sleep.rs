@@ -1,7 +1,7 @@
 //! Fixed bodies that nothing disturbs fall asleep, and cost a step nothing. Users never see it.
 
 use super::Scene;
-use crate::base::{Aabb, Dim, VectorOps};
+use crate::base::{Aabb, Bits, Dim, VectorOps};
 use crate::store::{BodyFlags, ColliderFlags, Sleepers};
 
 /// Bodies fall asleep together, once in this many steps, since each batch builds a tree.
@@ -78,19 +78,31 @@ impl<D: Dim> Scene<D> {
             return None;
         }
         self.sleep_timer.newcomers = 0;
-        let mut idle = Vec::new();
-        for body in self.awake_fixed.iter() {
-            // A swept collider is tested against the paths of others, which only awake ones are.
-            let is_swept = || self.chain(body).any(|slot| self.swept.contains(slot));
-            let motion = &self.motions[body as usize];
-            let moves = self.moved.contains(body) || !motion.velocity.is_zero();
-            if !moves && !motion.flags.contains(BodyFlags::DISTURBED) && !is_swept() {
-                idle.push(body);
-            } else if period_ends {
-                self.motions[body as usize].flags.remove(BodyFlags::DISTURBED);
-            }
+        let idle = self.idle_among(&self.awake_fixed);
+        if period_ends {
+            self.awake_fixed.iter().for_each(|body| self.motions[body as usize].flags.remove(BodyFlags::DISTURBED));
         }
-        Some(self.with_colliders(idle))
+        Some(idle)
+    }
+
+    /// Begins a step. Gives the idle bodies that no step has seen, if they may be many.
+    pub(crate) fn idle_newcomers(&self) -> Option<Idle> {
+        let idle = (self.sleep_timer.newcomers >= CROWD).then(|| self.idle_among(&self.unstepped));
+        idle.filter(|idle| idle.colliders.len() >= CROWD as usize)
+    }
+
+    #[inline(never)]
+    fn idle_among(&self, bodies: &Bits) -> Idle {
+        let is_idle = |&body: &u32| {
+            let motion = &self.motions[body as usize];
+            self.awake_fixed.contains(body)
+                && !self.moved.contains(body)
+                && motion.velocity.is_zero()
+                && !motion.flags.contains(BodyFlags::DISTURBED)
+                // A swept collider is tested against the paths of others, which only awake ones are.
+                && (self.swept.is_empty() || !self.chain(body).any(|slot| self.swept.contains(slot)))
+        };
+        self.with_colliders(bodies.iter().filter(is_idle).collect())
     }
 
     #[inline(never)]
@@ -100,20 +112,47 @@ impl<D: Dim> Scene<D> {
         Idle { bodies, colliders }
     }
 
+    /// Whether they are a level that has loaded.
+    pub(crate) fn is_most_of_the_awake(&self, Idle { colliders, .. }: &Idle) -> bool {
+        colliders.len() > 1024 + 4 * self.awake_count().saturating_sub(colliders.len())
+    }
+
     #[inline(never)]
-    pub(crate) fn put_to_sleep(&mut self, Idle { bodies, colliders }: Idle) {
+    pub(crate) fn put_to_sleep(&mut self, idle @ Idle { bodies, colliders }: &Idle) {
+        if self.is_most_of_the_awake(idle) {
+            self.shrink();
+        }
         if !colliders.is_empty() || self.sleepers.is_untidy() {
             let bounds_of =
                 |proxy: &crate::store::Proxy<D>| proxy.bounds().moved(self.motions[proxy.body as usize].position);
             self.free_spaces.forget_all();
             self.sleepers.add(colliders.clone(), &mut self.proxies, bounds_of);
         }
-        for body in bodies {
+        for &body in bodies {
             self.motions[body as usize].flags.insert(BodyFlags::ASLEEP);
             self.awake_fixed.set(body, false);
         }
         colliders.iter().for_each(|&collider| self.list(collider));
         self.contacts.unsettled |= !colliders.is_empty();
+    }
+
+    /// Takes `put_to_sleep` back.
+    pub(crate) fn rouse(&mut self, idle: &Idle) {
+        for &body in &idle.bodies {
+            self.wake(body);
+            self.motions[body as usize].flags.remove(BodyFlags::DISTURBED);
+        }
+    }
+
+    /// Gives back the room that the stores took as they grew.
+    fn shrink(&mut self) {
+        self.walls.shrink();
+        self.free_spaces.all.shrink_to(self.motions.len() + 1024);
+        self.motions.shrink_to(self.motions.len() + 1024);
+        self.bodies.shrink_to(self.bodies.len() + 1024);
+        self.proxies.shrink_to(self.proxies.len() + 1024);
+        self.identities.shrink_to(self.identities.len() + 1024);
+        self.colliders.shrink_to(self.colliders.len() + 1024);
     }
 
     /// Builds every tree again, after all positions have changed.
@@ -123,6 +162,6 @@ impl<D: Dim> Scene<D> {
         self.free_spaces.forget_all();
         self.sleepers = Sleepers::default();
         let is_asleep = |&body: &u32| self.motions[body as usize].flags.contains(BodyFlags::ASLEEP);
-        self.put_to_sleep(self.with_colliders((0..self.motions.len() as u32).filter(is_asleep).collect()));
+        self.put_to_sleep(&self.with_colliders((0..self.motions.len() as u32).filter(is_asleep).collect()));
     }
 }

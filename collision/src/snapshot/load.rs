@@ -210,7 +210,7 @@ impl<D: Dim> Scene<D> {
             }
         }
         ensure(asleep.iter().all(|&body| scene.awake_fixed.contains(body)), "a sleeping body is not fixed")?;
-        scene.put_to_sleep(scene.with_colliders(asleep));
+        scene.put_to_sleep(&scene.with_colliders(asleep));
         let (pairs, cells) = (&scene.contacts.pairs.resting, &scene.contacts.cells.resting);
         for slot in pairs.iter().flat_map(|record| record.key.0).chain(cells.iter().map(|record| record.key.collider)) {
             scene.proxies[slot as usize].flags.insert(ColliderFlags::HAS_RESTING);

@@ -4,6 +4,7 @@ mod dynamic_tree;
 mod grid;
 mod lazy_tree;
 mod occupancy;
+mod self_overlap;
 mod split;
 mod tree;
 

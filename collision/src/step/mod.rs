@@ -4,6 +4,7 @@ mod advance;
 mod correct;
 mod edited_cells;
 mod integrate;
+mod newcomers;
 mod report;
 mod riders;
 mod swept;
@@ -103,21 +104,11 @@ impl<D: Dim> Scene<D> {
         self.note_moves();
         // An overcrowded step missed contacts, which sleep would go on missing.
         let Some(idle) = (!diagnostics.overcrowded).then(|| self.settle()).flatten() else { return };
-        // A level has loaded, and later steps need far less memory than this one did. The sleepers' tree can have it.
-        let has_loaded = idle.colliders.len() > 1024 + 4 * (self.awake_count() - idle.colliders.len());
-        if has_loaded {
+        if self.is_most_of_the_awake(&idle) {
+            // Later steps need far less memory than this one did. The sleepers' tree can have it.
             *scratch = Scratch::default();
-            self.walls.shrink();
         }
-        self.put_to_sleep(idle);
-        if has_loaded {
-            self.free_spaces.all.shrink_to(self.motions.len() + 1024);
-            self.motions.shrink_to(self.motions.len() + 1024);
-            self.bodies.shrink_to(self.bodies.len() + 1024);
-            self.proxies.shrink_to(self.proxies.len() + 1024);
-            self.identities.shrink_to(self.identities.len() + 1024);
-            self.colliders.shrink_to(self.colliders.len() + 1024);
-        }
+        self.put_to_sleep(&idle);
     }
 
     /// Refuses a step in which a collider would have to look at too many cells.
@@ -146,6 +137,8 @@ impl<D: Dim> Step<D> {
         scene.collider_slots.begin_step();
         scene.colliders_stepped = scene.colliders_made;
         scene.holding.clear();
+        (self.dt, self.diagnostics, self.filters) = (dt, Diagnostics::default(), (0, 0));
+        self.settle_newcomers(scene);
         let WallFlags { near_walls, buried } = &mut self.broad_phase.wall_flags;
         for set in [&mut scene.moved, near_walls, buried] {
             set.clear();
@@ -153,7 +146,6 @@ impl<D: Dim> Step<D> {
         }
         self.broad_phase.entries.begin_step(scene.motions.len());
         self.looks_ahead = scene.check_free_spaces();
-        (self.dt, self.diagnostics, self.filters) = (dt, Diagnostics::default(), (0, 0));
     }
 
     #[cfg_attr(feature = "parallel", inline(never))]

@@ -34,7 +34,7 @@ impl<D: Dim> Step<D> {
         };
         together(proxies.len(), || (!has_swept).then(|| self.solver.apply(proxies, motions, moved, self.dt)), commit);
         self.arrive(scene);
-        self.diagnostics.candidates = self.broad_phase.pair_count as u32;
+        self.diagnostics.candidates += self.broad_phase.pair_count as u32;
         self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(self.diagnostics.candidates);
         if std::mem::take(&mut self.has_characters) {
             stand_on_bodies(scene);

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::{ColliderFlags, Proxy};
 use crate::base::{Aabb, Dim};
 use crate::spatial::{Occupancy, Tree};
+use crate::types::Masks;
 
 #[derive(Debug)]
 pub(crate) struct StaticTree<D: Dim> {
@@ -26,6 +27,11 @@ impl<D: Dim> StaticTree<D> {
     #[inline(always)]
     pub fn holds(&self, proxy: &Proxy<D>) -> bool {
         proxy.static_tree == self.number
+    }
+
+    /// False only if no two of its colliders see each other.
+    pub fn may_pair(&self, masks: Masks) -> bool {
+        masks.pair((self.layers, self.masks), (self.layers, self.masks))
     }
 
     /// False only if nothing here overlaps the region and passes `meets`, which is given a layer and a mask.
