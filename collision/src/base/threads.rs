@@ -7,7 +7,7 @@ use std::ops::Range;
 
 /// Lists that a stretch of a loop fills.
 pub(crate) trait Lists: Default + Send {
-    /// Moves the items of a later stretch to the end.
+    /// Adds the items of a later stretch to the end, and empties that one unless its loop overwrites it.
     fn join(&mut self, later: &mut Self);
 }
 

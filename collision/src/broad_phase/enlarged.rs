@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::pair::pair_of;
+use super::pair::{pair_of, up_to};
 use super::proxies::Proxies;
 use super::{BroadPhase, pair_budget};
 use crate::base::threads::Shared;
@@ -84,15 +84,12 @@ impl<D: Dim> BroadPhase<D> {
     }
 
     fn find_new_pairs(&mut self, scene: &Scene<D>, escaped: usize) {
-        let budget = pair_budget(self.listed.proxies.len());
-        let may_overflow = self.is_overcrowded || self.pair_count + MOST_NEIGHBOURS * escaped > budget;
-        let longest_run = if may_overflow { MOST_NEIGHBOURS } else { usize::MAX };
-        // Which pairs a search leaves out depends on its grid, and must not depend on whether there was a list.
-        if self.neighbours.is_in_use() && (may_overflow || self.search_round_enlarged(scene, longest_run).is_break()) {
+        let room = pair_budget(self.listed.proxies.len()).saturating_sub(self.pair_count);
+        let may_overflow = self.is_overcrowded || MOST_NEIGHBOURS * escaped > room;
+        if may_overflow || self.search_round_enlarged(scene, usize::MAX, room).is_break() {
+            // Which pairs a search leaves out depends on its grid, and must not depend on whether there was a list.
             self.neighbours.hand_over(&mut self.search.grid, self.listed.proxies.len());
-        }
-        if !self.neighbours.is_in_use() {
-            let _ = self.search_round_enlarged(scene, longest_run);
+            let _ = self.search_round_enlarged(scene, if may_overflow { MOST_NEIGHBOURS } else { usize::MAX }, room);
         }
         self.pairs.sort_unstable();
         self.drop_ignored(scene);
@@ -100,30 +97,25 @@ impl<D: Dim> BroadPhase<D> {
         self.shapes.extend(scene, &self.listed, &self.pairs);
     }
 
-    /// It stops once the step's pairs are over their budget.
+    /// It stops once it has more pairs than there is room for.
     #[inline(never)]
-    fn search_round_enlarged(&mut self, scene: &Scene<D>, longest_run: usize) -> ControlFlow<()> {
+    fn search_round_enlarged(&mut self, scene: &Scene<D>, longest_run: usize, room: usize) -> ControlFlow<()> {
         let Self { listed: Proxies { proxies, boxes, .. }, pairs, search, neighbours, enlarged, .. } = self;
-        let (known, budget) = (self.pair_count, pair_budget(proxies.len()));
         pairs.clear();
         let mut add = |a: u32, b: u32| {
             if proxies[a as usize].tag.pairs_with(&proxies[b as usize].tag, scene.settings.masks) {
                 pairs.push(pair_of(a, b));
             }
-            if known + pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            up_to(room, pairs)
         };
         let mut flow = ControlFlow::Continue(());
         for ((&proxy, now), before) in enlarged.proxies.iter().zip(&enlarged.boxes).zip(&enlarged.before) {
             if now != before && flow.is_continue() {
-                let visit = |other| {
+                neighbours.each(&search.grid, now, longest_run, |other| {
                     if !enlarged.members.contains(other) && !boxes[other as usize].overlaps(before) {
                         flow = add(proxy, other);
                     }
-                };
-                match neighbours.is_in_use() {
-                    true => neighbours.each(&search.grid, now, visit),
-                    false => search.grid.each(now, longest_run, visit),
-                }
+                });
             }
         }
         enlarged.grid.rebuild(&enlarged.boxes, Some(&|index| enlarged.boxes[index] == enlarged.before[index]));

@@ -17,7 +17,7 @@ mod shapes;
 use enlarged::EnlargedProxies;
 pub(crate) use filter::Tag;
 use neighbour_list::NeighbourList;
-pub(crate) use pair::{Pair, pair_of, proxies_of};
+pub(crate) use pair::{Pair, halves, pair_of, proxies_of, up_to};
 use proxies::Proxies;
 pub(crate) use proxies::{AwakeProxy, WallFlags};
 use search::Search;

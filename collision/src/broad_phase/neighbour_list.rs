@@ -61,7 +61,7 @@ struct Strays<D: Dim> {
 }
 
 impl<D: Dim> NeighbourList<D> {
-    pub fn is_in_use(&self) -> bool {
+    fn is_in_use(&self) -> bool {
         !self.colliders.is_empty()
     }
 
@@ -90,17 +90,24 @@ impl<D: Dim> NeighbourList<D> {
         ControlFlow::Continue(())
     }
 
-    /// Visits the proxies whose boxes overlapped a region when the step's pairs were found.
-    pub fn each(&self, grid: &Grid<D>, region: &Aabb<D>, mut visit: impl FnMut(u32)) {
+    /// Visits the proxies whose boxes overlapped a region when the step's pairs were found. Only a search with no list keeps
+    /// to the `longest_run`.
+    pub fn each(&self, grid: &Grid<D>, region: &Aabb<D>, longest_run: usize, mut visit: impl FnMut(u32)) {
+        if !self.is_in_use() {
+            return grid.each(region, longest_run, visit);
+        }
         self.members.each(grid, region, &mut visit);
         if !self.strays.proxies.is_empty() {
             self.strays.grid.each(region, usize::MAX, |stray| visit(self.strays.proxies[stray as usize]));
         }
     }
 
-    /// Gives the list up within a step, and leaves the grid as a search for that step's pairs would have.
+    /// Gives any list up within a step, and leaves the grid as a search for that step's pairs would have.
     #[cold]
     pub fn hand_over(&mut self, grid: &mut Grid<D>, proxies: usize) {
+        if !self.is_in_use() {
+            return;
+        }
         let Self { skins: boxes, members, strays, .. } = self;
         boxes.resize(proxies, Aabb::empty());
         let all = members.boxes.iter().zip(&members.proxies).chain(strays.boxes.iter().zip(&strays.proxies));

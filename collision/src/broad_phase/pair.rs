@@ -12,6 +12,12 @@ pub(crate) fn proxies_of(pair: Pair) -> [usize; 2] {
     [(pair >> 32) as usize, pair as u32 as usize]
 }
 
+/// The same for a pair of slots.
+#[inline(always)]
+pub(crate) fn halves(pair: Pair) -> [u32; 2] {
+    [(pair >> 32) as u32, pair as u32]
+}
+
 #[inline(always)]
 pub(crate) fn pair_of(a: u32, b: u32) -> Pair {
     u64::from(a.min(b)) << 32 | u64::from(a.max(b))
@@ -19,7 +25,7 @@ pub(crate) fn pair_of(a: u32, b: u32) -> Pair {
 
 /// Goes on while a list is no longer than this.
 #[inline(always)]
-pub(super) fn up_to<T>(most: usize, list: &[T]) -> ControlFlow<()> {
+pub(crate) fn up_to<T>(most: usize, list: &[T]) -> ControlFlow<()> {
     if list.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 

@@ -52,11 +52,8 @@ pub(super) fn merge<D: Dim, K: Key>(
 /// Sorts short ranks with their indices, which is quicker than moving records about. It works past the end of `room`.
 fn sort_by_index<D: Dim, K: Key>(records: &mut Vec<Record<D, K>>, room: &mut Vec<Record<D, K>>, order: &mut Vec<u64>) {
     const INDICES: u64 = 1 << (64 - SHORT_RANK_BITS);
-    if records.iter().any(|each| each.key.short_rank().is_none()) {
-        return sort(records);
-    }
     order.reserve(records.capacity());
-    if !(8..INDICES).contains(&(records.len() as u64)) {
+    if !(8..INDICES).contains(&(records.len() as u64)) || records.iter().any(|each| each.key.short_rank().is_none()) {
         return sort(records);
     }
     order.extend(records.iter().zip(0..).map(|(each, index)| each.key.short_rank().unwrap_or(0) * INDICES + index));

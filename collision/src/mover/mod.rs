@@ -102,7 +102,6 @@ pub(crate) struct Mover<'w, D: Dim> {
     /// The bodies that have moved or turned in this step, sorted, and the step's length. Empty between steps.
     pub moves: &'w [Move<D>],
     pub dt: f32,
-    /// Whether any terrain moves in this step, or any fixed solid is awake.
     walls_may_move: bool,
     /// Of the step's soft contacts, those that several movers read at once.
     pub squeezed_before: Option<&'w Squeezed<D>>,
@@ -149,7 +148,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             scene,
             moves,
             dt,
-            walls_may_move: scene.meets_moving_wall(&Aabb::everywhere()),
+            walls_may_move: scene.walls_may_move(),
             squeezed_before: None,
             wanted: QueryFilter::nobody(),
             parts: recycle(buffers.parts),

@@ -51,7 +51,13 @@ impl<D: Dim> Scene<D> {
         self.terrain_motions = motions;
     }
 
-    /// Whether a terrain that moves, or a fixed solid that is awake and so may, passes through a region in this step.
+    /// Whether a terrain moves in this step, or a fixed solid is awake and so may.
+    #[inline(always)]
+    pub fn walls_may_move(&self) -> bool {
+        !self.walls.members().is_empty() || !self.terrain_paths.is_empty()
+    }
+
+    /// Whether one of those passes through a region.
     #[inline(always)]
     pub fn meets_moving_wall(&self, region: &Aabb<D>) -> bool {
         self.walls.tree().is_none_or(|walls| !walls.is_empty() && walls.any(region, |_| true))

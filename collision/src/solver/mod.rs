@@ -106,7 +106,7 @@ impl<D: Dim> Solver<D> {
     }
 
     /// The solver bodies that were pushed near walls. Each must get there by way of the mover.
-    pub fn near_walls(&self) -> &Bits {
+    pub fn sliding(&self) -> &Bits {
         &self.walls.sliding
     }
 

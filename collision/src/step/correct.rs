@@ -27,9 +27,9 @@ impl<D: Dim> Step<D> {
 
     /// Walls win: whatever the rounds came to, a body near walls gets there by way of the mover.
     fn move_pushed(&mut self, scene: &Scene<D>) {
-        let (proxies, near_walls) = (&self.broad_phase.listed.proxies, self.solver.near_walls());
+        let (proxies, sliding) = (&self.broad_phase.listed.proxies, self.solver.sliding());
         self.pushed.clear();
-        self.pushed.extend(near_walls.iter().map(|solver_body| (solver_body, proxies[solver_body as usize].tag.body)));
+        self.pushed.extend(sliding.iter().map(|solver_body| (solver_body, proxies[solver_body as usize].tag.body)));
         self.redone.clear();
         self.pushed.iter().for_each(|&(_, body)| self.redone.set(body, true));
         self.forget_triggers(scene);

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::Step;
 use crate::base::{Aabb, Dim, Vector};
-use crate::broad_phase::{Pair, Tag, pair_budget, pair_of, proxies_of};
+use crate::broad_phase::{Pair, Tag, halves, pair_budget, pair_of};
 use crate::contacts::RecordFlags;
 use crate::mover::WallContact;
 use crate::scene::Scene;
@@ -32,7 +32,7 @@ impl<D: Dim> Step<D> {
             return scene.rouse(&idle);
         }
         pairs.sort_unstable();
-        pairs.iter().for_each(|&pair| self.test_sleepers(scene, proxies_of(pair).map(|slot| slot as u32)));
+        pairs.iter().for_each(|&pair| self.test_sleepers(scene, halves(pair)));
         self.diagnostics.candidates = pairs.len() as u32;
     }
 

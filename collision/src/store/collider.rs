@@ -94,6 +94,12 @@ impl<D: Dim> Cached<D> {
         }
     }
 
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn placed_at<'a>(&self, shape: &'a Shape<D>, position: D::Vector) -> PlacedShape<'a, D> {
+        self.moved(position).placed(shape)
+    }
+
     /// `shape` is the one that it was made for.
     #[inline(always)]
     pub fn placed<'a>(&self, shape: &'a Shape<D>) -> PlacedShape<'a, D> {
@@ -271,7 +277,7 @@ impl<D: Dim> ColliderRest<D> {
     #[inline(always)]
     pub fn placed(&self, proxy: &Proxy<D>, position: D::Vector) -> PlacedShape<'_, D> {
         match self.general(proxy) {
-            Some(cached) => cached.moved(position).placed(&self.shape),
+            Some(cached) => cached.placed_at(&self.shape, position),
             None => {
                 PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core.moved(position)), radius: proxy.radius })
             }

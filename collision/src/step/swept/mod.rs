@@ -9,13 +9,11 @@ mod least_squares;
 mod paths;
 mod projectiles;
 
-use std::ops::ControlFlow;
-
 pub(super) use paths::Paths;
 
 use super::Step;
 use crate::base::{Aabb, Dim, min};
-use crate::broad_phase::{Tag, pair_budget};
+use crate::broad_phase::{Pair, Tag, halves, pair_budget, pair_of, up_to};
 use crate::geometry::Separation;
 use crate::scene::Scene;
 use crate::solver::shares_by_mass;
@@ -35,15 +33,11 @@ pub(super) struct Sweeps<D: Dim> {
     knocked: Vec<u32>,
     knocked_boxes: Vec<Aabb<D>>,
     knocked_grid: Grid<D>,
-    /// Pairs of colliders whose paths may meet, as two slots in one number.
-    pairs: Vec<u64>,
-    new_pairs: Vec<u64>,
+    /// The slots of colliders whose paths may meet.
+    pairs: Vec<Pair>,
+    new_pairs: Vec<Pair>,
     impacts: impacts::Impacts<D>,
     projectiles: projectiles::Projectiles<D>,
-}
-
-fn halves(both: u64) -> [u32; 2] {
-    [(both >> 32) as u32, both as u32]
 }
 
 impl<D: Dim> Step<D> {
@@ -75,9 +69,9 @@ impl<D: Dim> Step<D> {
                 && Tag::of(of_a).pairs_with(&Tag::of(of_b), scene.settings.masks)
                 && !scene.ignores(a, b)
             {
-                pairs.push(u64::from(a) << 32 | u64::from(b));
+                pairs.push(pair_of(a, b));
             }
-            if pairs.len() > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            up_to(budget, pairs)
         });
         self.diagnostics.overcrowded |= flow.is_break();
         pairs.sort_unstable();
@@ -102,7 +96,7 @@ impl<D: Dim> Step<D> {
                     && Tag::of(proxy).pairs_with(&Tag::of(of_other), scene.settings.masks)
                     && !scene.ignores(own, other)
                 {
-                    new_pairs.push(u64::from(own.min(other)) << 32 | u64::from(own.max(other)));
+                    new_pairs.push(pair_of(own, other));
                 }
             };
             if impacts.restarted.contains(proxy.body) && pairs.len() < pair_budget(colliders.len()) {

@@ -1,7 +1,7 @@
 //! Projectiles: a body ends its step where a collider that `stops` first touches a solid.
 
 use super::halves;
-use crate::base::{Aabb, Dim, Pose, Vector, VectorOps, max, min};
+use crate::base::{Dim, Pose, Vector, VectorOps, max, min};
 use crate::contacts::{Key, RecordFlags};
 use crate::mover::{Mover, WallContact};
 use crate::scene::Scene;
@@ -35,7 +35,7 @@ impl<D: Dim> Step<D> {
         self.sweeps.projectiles.stops.clear();
         self.among_walls(scene, |step, mover| {
             let scene = mover.scene;
-            let any_wall_moves = scene.meets_moving_wall(&Aabb::everywhere());
+            let any_wall_moves = scene.walls_may_move();
             for collider in scene.stopping.iter().filter(|&collider| scene.swept.contains(collider)) {
                 if step.broad_phase.wall_flags.near_walls.contains(scene.proxies[collider as usize].body)
                     || (any_wall_moves && scene.meets_moving_wall(&step.paths.bounds(scene, mover.moves, collider)))
