@@ -50,6 +50,7 @@ pub(super) struct Lists<D: Dim> {
     pub search: search::Search<D>,
     pub nearby: nearby::Nearby<D>,
     pub walls: Vec<fast_paths::Wall<D>>,
+    pub zones: Vec<fast_paths::Wall<D>>,
 }
 
 /// The memory of a [`Mover`](super::Mover), kept from one to the next.

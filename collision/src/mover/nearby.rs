@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use crate::base::{Aabb, Dim, VectorOps, prefetch};
 use crate::scene::Scene;
+use crate::store::Proxy;
 
 const MOST_ENTRIES: usize = 1 << 14;
 const COLLIDERS: usize = 5;
@@ -46,13 +47,13 @@ impl<D: Dim> Nearby<D> {
         self.update(scene, body, region, margin).map(|(place, count)| &self.entries[place].colliders[..count])
     }
 
-    /// The same for a body of one collider, with a search where that is no help. It may leave out those that the
-    /// collider's layer and mask cannot pair with.
+    /// The same for one collider, with a search where that is no help. It may leave out those that the collider's layer
+    /// and mask cannot pair with.
     #[inline(always)]
-    pub fn all_sleepers(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>, margin: f32) -> &[u32] {
-        match self.update(scene, body, region, margin) {
+    pub fn all_sleepers(&mut self, scene: &Scene<D>, own: &Proxy<D>, region: &Aabb<D>, margin: f32) -> &[u32] {
+        match self.update(scene, own.body, region, margin) {
             Some((place, count)) => &self.entries[place].colliders[..count],
-            None => self.search(scene, body, region),
+            None => self.search(scene, own, region),
         }
     }
 
@@ -72,8 +73,7 @@ impl<D: Dim> Nearby<D> {
     }
 
     #[inline(never)]
-    fn search(&mut self, scene: &Scene<D>, body: u32, region: &Aabb<D>) -> &[u32] {
-        let own = &scene.proxies[scene.motions[body as usize].first as usize];
+    fn search(&mut self, scene: &Scene<D>, own: &Proxy<D>, region: &Aabb<D>) -> &[u32] {
         let meets = |layer, mask| scene.settings.masks.pair((own.layer, own.mask), (layer, mask));
         self.found.clear();
         scene.sleepers.each(region, &scene.proxies, meets, &mut |collider| self.found.push(collider));

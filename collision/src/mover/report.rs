@@ -16,10 +16,17 @@ const MAX_SEARCHES: usize = 64;
 impl<D: Dim> Mover<'_, D> {
     /// Reports all that the body met, and what its colliders touch at a pose that its parts already have.
     pub fn report(&mut self, pose: Pose<D>, findings: &mut Findings<D>) {
-        let (scene, body, first) = (self.scene, self.wanted.body, findings.cells.len());
+        let first = findings.cells.len();
         if self.is_solid() {
             self.report_parts(pose.position, findings);
         }
+        self.report_unstopped(self.wanted.body, pose, first, findings);
+    }
+
+    /// Reports what those of a body's colliders touch that walls do not stop. Its cell contacts begin at `first`.
+    #[inline(never)]
+    pub fn report_unstopped(&mut self, body: u32, pose: Pose<D>, first: usize, findings: &mut Findings<D>) {
+        let scene = self.scene;
         for collider in scene.active_colliders(body) {
             if !scene.proxies[collider as usize].is(ColliderFlags::SOLID | ColliderFlags::DYNAMIC) {
                 self.report_collider(collider, pose, findings);
@@ -86,8 +93,7 @@ impl<D: Dim> Mover<'_, D> {
         self.lists.near = touches;
     }
 
-    /// For a collider that walls do not stop.
-    pub fn report_collider(&mut self, collider: u32, pose: Pose<D>, findings: &mut Findings<D>) {
+    fn report_collider(&mut self, collider: u32, pose: Pose<D>, findings: &mut Findings<D>) {
         let (scene, proxy) = (self.scene, &self.scene.proxies[collider as usize]);
         if scene.flies_past_scenery(collider) {
             return;
@@ -105,13 +111,13 @@ impl<D: Dim> Mover<'_, D> {
             if scene.flies_past(collider, &fixture) {
                 return;
             }
-            self.narrow_tests = self.narrow_tests.wrapping_add(1);
             let found = match scene.is_older(fixture.id, collider) {
                 true => other
                     .separation(-pose.position, &placed, tolerance)
                     .map(|found| Separation { point: found.point + pose.position, ..found.flipped() }),
                 false => placed.separation(pose.position, &other, tolerance),
             };
+            self.narrow_tests = self.narrow_tests.wrapping_add(found.is_some().into());
             if let Some(found) = found.filter(|found| found.gap <= tolerance) {
                 findings.add(scene, &WallContact::touching(collider, fixture, found), RecordFlags::empty());
             }

@@ -6,7 +6,7 @@ use crate::base::{
 };
 use crate::geometry::Rounded;
 use crate::shape::PlacedShape;
-use crate::store::{BodyFlags, BodyRest, ColliderFlags, Controller, Motion, NONE};
+use crate::store::{BodyFlags, BodyRest, ColliderFlags, Controller, Motion};
 use crate::types::{Body, Collider, Side};
 
 impl<D: Dim> Scene<D> {
@@ -134,10 +134,7 @@ impl<D: Dim> Scene<D> {
     /// A body's colliders, oldest first.
     #[inline]
     pub fn chain(&self, body: u32) -> impl Iterator<Item = u32> {
-        let motion = &self.motions[body as usize];
-        let several = motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
-        let next = move |&slot: &u32| several.then(|| self.identities[slot as usize].next).filter(|&next| next != NONE);
-        std::iter::successors(Some(motion.first).filter(|&first| first != NONE), next)
+        self.motions[body as usize].chain(&self.identities)
     }
 
     #[inline]

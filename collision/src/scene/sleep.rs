@@ -19,7 +19,7 @@ pub(crate) struct SleepTimer {
 
 /// Bodies that are to fall asleep, and their active colliders.
 pub(crate) struct Idle {
-    bodies: Vec<u32>,
+    pub bodies: Vec<u32>,
     pub colliders: Vec<u32>,
 }
 

@@ -1,8 +1,10 @@
 //! A shape in its place, as the convex parts that the geometry works on.
 
+use std::ops::ControlFlow;
+
 use super::compound::Compound;
 use super::{Repr, Shape};
-use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
+use crate::base::{Aabb, Dim, Placement, Pose, Vector, VectorOps};
 use crate::geometry::{Convex, Core, Hull, Ray, RayHit, Rounded, Separation, first_touch, separation_within};
 
 /// A valid shape in its place.
@@ -49,6 +51,18 @@ impl<D: Dim> Shape<D> {
             Repr::Ball(radius) => Some(Rounded { core: Aabb::point(center), radius }),
             Repr::Cuboid(size) => Some(Rounded { core: Aabb::around(center, size * 0.5), radius: 0.0 }),
             _ => None,
+        }
+    }
+
+    /// Whether it is just the same on a body with this rotation as on one with none.
+    #[inline]
+    pub(crate) fn is_unchanged_by(&self, rotation: D::Rotation, place: Pose<D>) -> bool {
+        let y = D::Vector::axis(1);
+        let stays_on_y = || D::N == 3 && place.position.across(y).is_zero() && D::axes(rotation).as_ref()[1] == y;
+        match self.0 {
+            Repr::Ball(_) => place.position.is_zero() || stays_on_y(),
+            Repr::Capsule { .. } | Repr::Cylinder { .. } => place.rotation == D::IDENTITY && stays_on_y(),
+            _ => false,
         }
     }
 
@@ -132,6 +146,23 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
             Self::Convex(convex) => _ = visit(0, *convex),
             Self::Compound(compound) => compound.each_along(start, motion, &mut visit),
         }
+    }
+
+    /// Visits the bounds of the parts that may overlap a region, until told to stop. It also stops if they are many.
+    #[inline(never)]
+    pub fn try_few_parts_in(
+        &self,
+        region: &Aabb<D>,
+        visit: &mut dyn FnMut(Aabb<D>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        const FEW: usize = 16;
+        let (mut flow, mut count) = (ControlFlow::Continue(()), 0);
+        self.parts_along(region, D::Vector::ZERO, |_, part| {
+            count += 1;
+            flow = if flow.is_continue() && count <= FEW { visit(part.bounds()) } else { ControlFlow::Break(()) };
+            if flow.is_continue() { 1.0 } else { -1.0 }
+        });
+        flow
     }
 
     /// The separation of the two parts that overlap most or lie nearest. If that is beyond `range`, it may be

@@ -7,8 +7,11 @@ use crate::base::threads::over_parts;
 use crate::base::{Aabb, Bits, Dim, Vector, VectorOps, inlined, limits, prefetch};
 use crate::geometry::ones;
 use crate::scene::Scene;
+use crate::shape::PlacedShape;
 use crate::spatial::Tree;
-use crate::store::{BodyFlags, FreeSpace, FreeSpaceCache, Motion, Proxy, Sleepers};
+use crate::store::{
+    BodyFlags, ColliderFlags, ColliderRest, FreeSpace, FreeSpaceCache, Identity, Motion, Proxy, Sleepers,
+};
 use crate::terrain::Terrains;
 use crate::types::Settings;
 
@@ -33,6 +36,8 @@ pub(super) enum Group {
 
 struct Scenery<'w, D: Dim> {
     proxies: &'w [Proxy<D>],
+    identities: &'w [Identity],
+    colliders: &'w [ColliderRest<D>],
     sleepers: &'w Sleepers<D>,
     terrains: &'w Terrains<D>,
     /// Those that are awake, if they are in these bodies' way.
@@ -86,79 +91,128 @@ impl<D: Dim> Scenery<'_, D> {
         Integrated { moved: clear & !still, left: members & !clear }
     }
 
-    #[inline(always)]
-    fn reach(&self, motion: &Motion<D>, positions: Aabb<D>) -> Aabb<D> {
-        reach(motion, &self.proxies[motion.first as usize], positions, &self.settings)
-    }
-
     /// The positions less those near a sleeper, unless that leaves out some that are `needed`, or terrain is near.
-    fn room_among(
-        &self,
-        motion: &Motion<D>,
-        positions: Aabb<D>,
-        needed: &Aabb<D>,
-        filter: (u32, u32),
-    ) -> Option<Aabb<D>> {
-        let (region, masks) = (self.reach(motion, positions), self.settings.masks);
-        let is_in_the_way =
-            |index: usize| masks.pair(filter, self.terrains[index].filter()) && self.terrains[index].may_reach(&region);
+    fn room_among(&self, outline: &Outline<D>, positions: Aabb<D>, needed: &Aabb<D>) -> Option<Aabb<D>> {
+        let (region, masks) = (outline.reach(positions, &self.settings), self.settings.masks);
+        let meets = |layer, mask| masks.pair(outline.filter, (layer, mask));
+        let is_in_the_way = |index: usize| {
+            masks.pair(outline.filter, self.terrains[index].filter()) && self.terrains[index].may_reach(&region)
+        };
         if positions.max.max(-positions.min).largest() > limits::COORDINATE
             || self.terrains.near(&region).any(is_in_the_way)
         {
             return None;
         }
-        let own = self.proxies[motion.first as usize].bounds();
-        let (margin, mut room) = (motion.max_margin() + 3.0 * self.settings.tolerance_in(&region), positions);
-        let meets = |layer, mask| masks.pair(filter, (layer, mask));
-        let flow = self.sleepers.try_each_box(&region, self.proxies, meets, |sleeper| {
-            let barred = Aabb::<D> { min: sleeper.min - own.max, max: sleeper.max - own.min }.grown(margin);
-            if barred.overlaps(needed) {
-                return ControlFlow::Break(());
+        let (own, mut room) = (outline.bounds, positions);
+        let margin = outline.margin + 3.0 * self.settings.tolerance_in(&region);
+        let mut avoid = inlined(
+            #[inline(always)]
+            |obstacle: Aabb<D>| {
+                let barred = Aabb::<D> { min: obstacle.min - own.max, max: obstacle.max - own.min }.grown(margin);
+                if barred.overlaps(needed) {
+                    return ControlFlow::Break(());
+                }
+                room = room.short_of(&barred, needed);
+                ControlFlow::Continue(())
+            },
+        );
+        let flow = self.sleepers.try_each_box(&region, self.proxies, meets, |collider, bounds| {
+            match self.proxies[collider as usize].is(ColliderFlags::GENERAL) {
+                true => self.try_each_part(collider, bounds, &region, &mut avoid),
+                false => avoid(bounds),
             }
-            room = room.short_of(&barred, needed);
-            ControlFlow::Continue(())
         });
         flow.is_continue().then_some(room)
+    }
+
+    /// Visits boxes round the parts of a sleeper that are in a region. A level's bounds alone would hold every body.
+    #[inline(never)]
+    fn try_each_part(
+        &self,
+        collider: u32,
+        bounds: Aabb<D>,
+        region: &Aabb<D>,
+        visit: &mut dyn FnMut(Aabb<D>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        // Its body's position is not to be read while bodies move, but follows from its bounds, to within rounding.
+        let proxy = &self.proxies[collider as usize];
+        let rounding = self.settings.tolerance_in(&bounds) + self.settings.tolerance_in(&proxy.core);
+        match self.colliders[collider as usize].placed(proxy, bounds.min - proxy.core.min) {
+            PlacedShape::Convex(_) => visit(bounds),
+            placed => placed.try_few_parts_in(&region.grown(rounding), &mut |part| visit(part.grown(rounding))),
+        }
     }
 
     /// Says whether a move is clear, and if it can, finds room for the next few.
     #[inline(never)]
     fn look(&self, motion: &Motion<D>, free_space: &mut FreeSpace<D>) -> bool {
         let delta = motion.velocity * self.dt;
-        let (proxy, here) = (&self.proxies[motion.first as usize], Aabb::point(motion.position));
-        free_space.filter = (proxy.layer, proxy.mask);
+        let (outline, here) = (Outline::of(motion, self.proxies, self.identities), Aabb::point(motion.position));
+        free_space.filter = outline.filter;
         // A wall that moves must be listed, so it never gets room.
-        if proxy.is_wall() && !delta.is_zero() {
+        if motion.is_wall() && !delta.is_zero() {
             return false;
         }
         let needed = here.swept(delta);
-        if self.looks_ahead && free_space.lookahead > 1 && !proxy.is_wall() {
+        if self.looks_ahead && free_space.lookahead > 1 && !motion.is_wall() {
             let ahead = delta * free_space.lookahead as f32;
             let wanted = here.swept(ahead).grown(if motion.yields() { 0.5 * ahead.max_abs() } else { 0.0 });
-            if let Some(room) = self.room_among(motion, wanted, &needed, free_space.filter) {
+            if let Some(room) = self.room_among(&outline, wanted, &needed) {
                 (free_space.room, free_space.lookahead) = (room, (2 * free_space.lookahead).min(LOOKAHEAD));
                 return true;
             }
         }
         free_space.lookahead = if free_space.lookahead == 1 { 2 } else { free_space.lookahead.div_ceil(4) };
-        self.room_among(motion, needed, &needed, free_space.filter).is_some()
+        self.room_among(&outline, needed, &needed).is_some()
     }
 
     #[inline(never)]
     fn meets_wall(&self, motion: &Motion<D>) -> bool {
         let positions = Aabb::point(motion.position).swept(motion.velocity * self.dt);
-        let region = self.reach(motion, positions);
+        let region = Outline::of(motion, self.proxies, self.identities).reach(positions, &self.settings);
         motion.yields()
             && (self.walls.is_some_and(|walls| walls.any(&region, |_| true))
                 || self.terrain_paths.iter().any(|path| path.overlaps(&region)))
     }
 }
 
-/// All that a plain body may touch, or be pushed into, from any of some positions.
-#[inline(always)]
-fn reach<D: Dim>(motion: &Motion<D>, proxy: &Proxy<D>, positions: Aabb<D>, settings: &Settings) -> Aabb<D> {
-    let region = Aabb { min: positions.min + proxy.bounds().min, max: positions.max + proxy.bounds().max };
-    region.grown(motion.max_margin() + 2.0 * settings.tolerance_in(&region))
+/// A plain body's active colliders, taken as one.
+struct Outline<D: Dim> {
+    /// From its position.
+    bounds: Aabb<D>,
+    /// The bits of their layers and masks.
+    filter: (u32, u32),
+    /// How far it may be pushed without looking round again.
+    margin: f32,
+}
+
+impl<D: Dim> Outline<D> {
+    #[inline(always)]
+    fn of(motion: &Motion<D>, proxies: &[Proxy<D>], identities: &[Identity]) -> Self {
+        if motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS) {
+            return Self::of_several(motion, proxies, identities);
+        }
+        let proxy = &proxies[motion.first as usize];
+        Self { bounds: proxy.bounds(), filter: (proxy.layer, proxy.mask), margin: motion.max_margin() }
+    }
+
+    #[inline(never)]
+    fn of_several(motion: &Motion<D>, proxies: &[Proxy<D>], identities: &[Identity]) -> Self {
+        let (mut bounds, mut filter) = (Aabb::empty(), (0, 0));
+        for proxy in motion.chain(identities).map(|slot| &proxies[slot as usize]) {
+            if proxy.is(ColliderFlags::ACTIVE) {
+                (bounds, filter) = (bounds.union(proxy.bounds()), either(filter, (proxy.layer, proxy.mask)));
+            }
+        }
+        Self { bounds, filter, margin: motion.max_margin() }
+    }
+
+    /// All that it may touch, or be pushed into, from any of some positions.
+    #[inline(always)]
+    fn reach(&self, positions: Aabb<D>, settings: &Settings) -> Aabb<D> {
+        let region = Aabb { min: positions.min + self.bounds.min, max: positions.max + self.bounds.max };
+        region.grown(self.margin + 2.0 * settings.tolerance_in(&region))
+    }
 }
 
 impl<D: Dim> Scene<D> {
@@ -175,9 +229,11 @@ impl<D: Dim> Scene<D> {
         if *any || changes[0] != Aabb::everywhere() {
             for body in self.dynamic.iter().chain(self.awake_fixed.iter()) {
                 let (motion, room) = (&self.motions[body as usize], &mut all[body as usize].room);
-                let is_plain = motion.flags.contains(BodyFlags::PLAIN);
-                let Some(proxy) = self.proxies.get(motion.first as usize).filter(|_| is_plain) else { continue };
-                let region = reach(motion, proxy, room.union(Aabb::point(motion.position)), &self.settings);
+                if !motion.flags.contains(BodyFlags::PLAIN) {
+                    continue;
+                }
+                let outline = Outline::of(motion, &self.proxies, &self.identities);
+                let region = outline.reach(room.union(Aabb::point(motion.position)), &self.settings);
                 if changes.iter().any(|change| change.overlaps(&region)) {
                     (*room, near) = (Aabb::empty(), near + 1);
                 } else {
@@ -199,8 +255,19 @@ impl<D: Dim> Step<D> {
         let members = if group == Group::Dynamic { &scene.dynamic } else { &scene.awake_fixed };
         let walls = walls.tree().filter(|tree| group == Group::Dynamic && !tree.is_empty());
         let (dt, looks_ahead, words) = (self.dt, self.looks_ahead, members.words());
-        let scenery =
-            Scenery { proxies, sleepers, terrains, walls, terrain_paths, settings: *settings, dt, looks_ahead };
+        let (identities, colliders) = (&scene.identities, &scene.colliders);
+        let scenery = Scenery {
+            proxies,
+            identities,
+            colliders,
+            sleepers,
+            terrains,
+            walls,
+            terrain_paths,
+            settings: *settings,
+            dt,
+            looks_ahead,
+        };
         let slots = words.start * 64..(words.end * 64).min(motions.len());
         self.integrated.resize(words.len(), Integrated::default());
         let bodies = motions[slots.clone()].chunks_mut(64 * PART).zip(free_spaces.all[slots].chunks_mut(64 * PART));

@@ -17,11 +17,9 @@ impl<D: Dim> Step<D> {
         let Some(idle) = scene.idle_newcomers() else { return };
         if !(scene.sleepers.trees.is_empty() && scene.terrains.is_empty()) {
             self.among_walls(scene, |step, mover| {
-                for &collider in &idle.colliders {
-                    let findings = &mut step.travellers.findings;
-                    let (pose, first) = (scene.pose_of(scene.proxies[collider as usize].body), findings.cells.len());
-                    mover.report_collider(collider, pose, findings);
-                    findings.sort_cells_from(first);
+                let findings = &mut step.travellers.findings;
+                for &body in &idle.bodies {
+                    mover.report_unstopped(body, scene.pose_of(body), findings.cells.len(), findings);
                 }
             });
         }

@@ -140,15 +140,14 @@ impl<D: Dim> Travellers<D> {
         }
     }
 
-    /// For a body of one trigger, which nothing stops.
+    /// For a body of triggers, which nothing stops.
     #[inline(never)]
     fn pass_through(&mut self, mover: &mut Mover<D>, body: u32) {
         let (scene, tests, first_cell) = (mover.scene, mover.narrow_tests, self.findings.cells.len());
-        let (Motion { velocity, first, .. }, from) = (scene.motions[body as usize], scene.pose_of(body));
+        let (velocity, from) = (scene.motions[body as usize].velocity, scene.pose_of(body));
         let position = clamped(from.position + within_world(from.position, velocity * mover.dt), limits::COORDINATE);
-        mover.report_collider(first, Pose { position, ..from }, &mut self.findings);
-        self.findings.sort_cells_from(first_cell);
-        self.add_filter((scene.proxies[first as usize].layer, scene.proxies[first as usize].mask));
+        mover.report_unstopped(body, Pose { position, ..from }, first_cell, &mut self.findings);
+        self.add_filters(scene, body);
         let is_near = mover.narrow_tests != tests;
         self.departures.push(Departure { body, from: from.position, waypoints: 0, is_near, is_buried: false });
         self.arrivals.push(Arrival { body, position, slid: velocity });
@@ -159,7 +158,8 @@ impl<D: Dim> Travellers<D> {
         let scene = mover.scene;
         let Motion { position: from, velocity, .. } = scene.motions[body as usize];
         let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.controller(body));
-        let FastMove { position, is_near, narrow_tests } = match controller {
+        let first_cell = self.findings.cells.len();
+        let FastMove { position, mut is_near, narrow_tests } = match controller {
             None => fast.among_walls(mover, &Held::new(), &mut self.findings)?,
             Some(Controller { settings, state, .. }) => {
                 let (moved, ground) = fast.over_level_floor(settings, state, &mut mover.log, &mut self.findings)?;
@@ -170,10 +170,22 @@ impl<D: Dim> Travellers<D> {
         let slid = tidy(project(velocity, &mover.log.blocked).unwrap_or_default());
         mover.narrow_tests = mover.narrow_tests.wrapping_add(narrow_tests);
         self.add_filter(fast.filter());
+        if fast.has_triggers {
+            is_near |= self.report_triggers(mover, body, position, first_cell);
+        }
         let waypoints = self.add_waypoints(mover);
         self.departures.push(Departure { body, from, waypoints, is_near, is_buried: false });
         self.arrivals.push(Arrival { body, position, slid });
         Some(())
+    }
+
+    /// For a body whose solid has taken a fast path. Says whether they came near anything.
+    #[inline(never)]
+    fn report_triggers(&mut self, mover: &mut Mover<D>, body: u32, position: D::Vector, first_cell: usize) -> bool {
+        let (scene, tests) = (mover.scene, mover.narrow_tests);
+        mover.report_unstopped(body, Pose { position, ..scene.pose_of(body) }, first_cell, &mut self.findings);
+        self.add_filters(scene, body);
+        mover.narrow_tests != tests
     }
 
     /// Makes a body's own move by way of the whole mover.
@@ -204,17 +216,13 @@ impl<D: Dim> Travellers<D> {
         }
         mover.report(pose, &mut self.findings);
 
-        let is_wall = !motion.is_dynamic() && motion.min_extent > 0.0;
-        if pose != from && (is_wall || rotation != from.rotation) {
+        if pose != from && (motion.is_wall() || rotation != from.rotation) {
             self.moves.push(Move::new(body, from, pose));
         }
         for &travel in scene.travels_of(body) {
             self.moves.push(Move { travel: Some(travel), ..Move::new(body, from, pose) });
         }
-        for collider in scene.active_colliders(body) {
-            let proxy = &scene.proxies[collider as usize];
-            self.add_filter((proxy.layer, proxy.mask));
-        }
+        self.add_filters(scene, body);
         let is_near = mover.narrow_tests != tests || !mover.obstacles.is_empty();
         self.departures.push(Departure { body, from: from.position, waypoints, is_near, is_buried: outcome.buried });
         self.arrivals.push(Arrival { body, position: pose.position, slid });
@@ -226,6 +234,13 @@ impl<D: Dim> Travellers<D> {
     #[inline(always)]
     fn add_filter(&mut self, filter: (u32, u32)) {
         self.filters = either(self.filters, filter);
+    }
+
+    #[inline]
+    fn add_filters(&mut self, scene: &Scene<D>, body: u32) {
+        for proxy in scene.active_colliders(body).map(|collider| &scene.proxies[collider as usize]) {
+            self.add_filter((proxy.layer, proxy.mask));
+        }
     }
 
     /// Takes those of the last move, and gives how many it kept.
@@ -266,10 +281,13 @@ impl<D: Dim> Travellers<D> {
     ) -> Option<D::Vector> {
         let fast = FastPath::of(mover.scene, body, solver.push(solver_body));
         let fast = fast.filter(|_| mover.scene.controller(body).is_none())?;
-        let mut held = Held::new();
+        let (mut held, first_cell) = (Held::new(), self.findings.cells.len());
         solver.wall_contacts(solver_body).try_for_each(|contact| held.try_push(contact)).ok()?;
         let moved = fast.among_walls(mover, &held, &mut self.findings)?;
         mover.narrow_tests = mover.narrow_tests.wrapping_add(moved.narrow_tests);
+        if fast.has_triggers {
+            self.report_triggers(mover, body, moved.position, first_cell);
+        }
         Some(moved.position)
     }
 

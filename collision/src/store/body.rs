@@ -1,6 +1,6 @@
 //! A body in its slot.
 
-use super::{CharacterSettings, NONE};
+use super::{CharacterSettings, Identity, NONE};
 use crate::base::{Dim, Pose, Vector, max, min};
 use crate::types::{Character, CharacterState};
 
@@ -19,12 +19,14 @@ bitflags::bitflags! {
         const SAVED = (1 << 5) - 1;
         /// Alive, enabled and not scaled to nothing.
         const ACTIVE = 1 << 5;
-        /// One active collider and no controller, so that a step may need only its `Motion` and `Proxy`.
+        /// Few colliders, of which some are active, and no controller, so that a step may only add its velocity.
         const PLAIN = 1 << 6;
         const SEVERAL_COLLIDERS = 1 << 7;
         const CHARACTER = 1 << 8;
         /// It travels to a pose in the next step or, during a step, one of its colliders does.
         const HAS_TARGET = 1 << 9;
+        /// Few colliders, of which just one is an active solid.
+        const ONE_SOLID = 1 << 10;
         /// In the scene's set of that name.
         const UNSTEPPED = 1 << 15;
     }
@@ -52,6 +54,20 @@ impl<D: Dim> Motion<D> {
         let zero = D::Vector::ZERO;
         let flags = BodyFlags::empty();
         Self { position: zero, velocity: zero, slid: zero, generation, first: NONE, mass: 0.0, min_extent: 0.0, flags }
+    }
+
+    /// Its colliders, oldest first.
+    #[inline(always)]
+    pub fn chain<'a>(&self, identities: &'a [Identity]) -> impl Iterator<Item = u32> + use<'a, D> {
+        let several = self.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
+        let next = move |&slot: &u32| several.then(|| identities[slot as usize].next).filter(|&next| next != NONE);
+        std::iter::successors(Some(self.first).filter(|&first| first != NONE), next)
+    }
+
+    /// Whether it is fixed and has a solid collider.
+    #[inline(always)]
+    pub fn is_wall(&self) -> bool {
+        !self.is_dynamic() & (self.min_extent > 0.0)
     }
 
     #[inline(always)]

@@ -244,6 +244,11 @@ impl<D: Dim> ColliderRest<D> {
         Placement::from(Pose { position: self.offset, rotation: self.rotation }).scaled(scale).turned(rotation)
     }
 
+    #[inline]
+    pub fn is_unchanged_by(&self, rotation: D::Rotation) -> bool {
+        self.shape.is_unchanged_by(rotation, Pose { position: self.offset, rotation: self.rotation })
+    }
+
     /// Works out its shape on a body with this scale and rotation.
     #[inline(always)]
     pub fn place(&mut self, proxy: &mut Proxy<D>, scale: D::Vector, rotation: D::Rotation) {
@@ -259,7 +264,8 @@ impl<D: Dim> ColliderRest<D> {
 
     #[inline(never)]
     fn transform(&mut self, proxy: &mut Proxy<D>, scale: D::Vector, rotation: D::Rotation) {
-        let frame = self.placement(scale, rotation);
+        // A turn that changes nothing would still round the radius.
+        let frame = self.placement(scale, if self.is_unchanged_by(rotation) { D::IDENTITY } else { rotation });
         let placed = self.shape.place(frame);
         if let PlacedShape::Convex(Convex { core: Core::Aligned(core), radius }) = placed {
             (proxy.core, proxy.radius) = (core, radius);

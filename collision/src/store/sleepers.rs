@@ -115,20 +115,20 @@ impl<D: Dim> Sleepers<D> {
         })
     }
 
-    /// Visits the bounds of those colliders, until told to stop.
+    /// Visits those colliders with their bounds, until told to stop.
     #[inline(always)]
     pub fn try_each_box(
         &self,
         region: &Aabb<D>,
         proxies: &[Proxy<D>],
         meets: impl Fn(u32, u32) -> bool,
-        mut visit: impl FnMut(Aabb<D>) -> ControlFlow<()>,
+        mut visit: impl FnMut(u32, Aabb<D>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         self.trees.iter().filter(|static_tree| static_tree.may_meet(region, &meets)).try_for_each(|static_tree| {
             static_tree.tree.try_each_box(region, |slot, bounds| {
                 let proxy = &proxies[slot as usize];
                 let counts = static_tree.holds(proxy) && meets(proxy.layer, proxy.mask);
-                if counts { visit(bounds) } else { ControlFlow::Continue(()) }
+                if counts { visit(slot, bounds) } else { ControlFlow::Continue(()) }
             })
         })
     }

@@ -186,10 +186,15 @@ impl<D: Dim> World<D> {
             self.record(|| Call::SetRotation { body, rotation });
             self.scene.wake(slot);
             let before = std::mem::replace(&mut self.scene.bodies[slot as usize].rotation, rotation);
-            if D::angle_between(before, rotation) > ROUNDED_ANGLE {
+            if self.scene.settings.interpolation && D::angle_between(before, rotation) > ROUNDED_ANGLE {
                 self.scene.previous.edit(slot, |pose| pose.rotation = rotation);
             }
-            self.scene.refresh_body(slot);
+            let is_round = |collider: u32| {
+                [before, rotation].into_iter().all(|each| self.scene.colliders[collider as usize].is_unchanged_by(each))
+            };
+            if !self.scene.chain(slot).all(is_round) {
+                self.scene.refresh_body(slot);
+            }
         }
         Ok(())
     }

@@ -22,6 +22,7 @@ mod history;
 mod hostile;
 mod ignoring;
 mod levels;
+mod loading;
 mod masks;
 mod merging;
 mod narrow_phase;

@@ -2,7 +2,8 @@
 
 use crate::support::*;
 
-/// Steps of whole cells, with a few slabs, triggers, one-way cells and fixed bodies.
+/// Steps of whole cells, with a few slabs, triggers, one-way cells and fixed bodies, and perhaps a border and a zone
+/// whose bounds hold them all.
 fn level<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> World<D> {
     let mut world = World::new(Settings::default().masks(rng.pick(&[Masks::Mutual, Masks::Directional]))).unwrap();
     let terrain = world.insert_terrain(D::Vector::splat(unit)).unwrap();
@@ -25,7 +26,27 @@ fn level<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Worl
     };
     cells.load(D::cell(-30, -5, -30), D::cell(30, 5, 30), kind_at).unwrap();
     (0..150 * (D::N - 1)).for_each(|_| add_post(&mut world, rng, unit, origin + D::v(0.0, 12.0 * up * unit)));
+    let (arch, far) = ([(-19.0, 0.0), (-14.0, 11.0), (0.0, 15.0), (9.0, 10.0), (19.0, 0.0)], rng.pick(&[0.0, 300.0]));
+    let border = D::sheet(&arch.map(|(x, y)| D::v(x + far, y * up)), D::xyz(0.0, 0.0, 30.0));
+    let zone = Shape::cuboid(D::xyz(20.0, 30.0, 30.0));
+    for (collider, shift) in [(Collider::solid(border), -far), (Collider::trigger(zone), 5.0)] {
+        let body = Body::fixed().at(origin + D::v(shift * unit, 0.0)).scaled(D::Vector::splat(unit));
+        if rng.chance(0.6) {
+            world.insert(body.with(collider.layer(8).mask(2))).unwrap();
+        }
+    }
     world
+}
+
+/// Perhaps gives a body more colliders, in any order: a hurtbox, a sensor, a sheathed sword or a second solid.
+fn with_gear<D: Space>(mut body: Body<D>, rng: &mut Rng) -> Body<D> {
+    while body.colliders.len() < 4 && rng.chance(0.35) {
+        let mut gear = if rng.chance(0.8) { Collider::trigger } else { Collider::solid }(random_convex(rng));
+        (gear.offset, gear.enabled, gear.swept) = (rng.vector(-0.7, 0.7), rng.chance(0.8), rng.chance(0.05));
+        let place = rng.below(body.colliders.len() + 1);
+        body.colliders.insert(place, gear.layer(rng.pick(&[2, 16])).mask(rng.pick(&[0, 1, 8, 11])));
+    }
+    body
 }
 
 fn add_post<D: Space>(world: &mut World<D>, rng: &mut Rng, unit: f32, centre: D::Vector) {
@@ -45,16 +66,17 @@ fn mover<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Body
     let collider = if is_solid { Collider::solid(shape) } else { Collider::trigger(shape) };
     let body = if is_solid || rng.chance(0.5) { Body::dynamic() } else { Body::fixed() };
     let body = body.at(origin + at * unit).scaled(D::Vector::splat(unit));
-    let body = body.with(collider.layer(2).mask(rng.pick(&[9, 9, 11])));
+    let body = with_gear(body.with(collider.layer(2).mask(rng.pick(&[9, 9, 11]))), rng);
     let character = Character::default().up(D::v(0.0, up)).step_height(1.05 * unit).snap(rng.pick(&[0.0, 0.3 * unit]));
     if is_character { body.character(character) } else { body }
 }
 
-/// The world itself has the spare colliders for a moment, so that its fixed bodies stay awake for as long as the copy's.
+/// A body of many colliders takes no shortcut. The world itself has a spare one for a moment,
+/// so that its fixed bodies stay awake for as long as the copy's.
 fn without_shortcuts<D: Space>(world: &mut World<D>, bodies: &[BodyId]) -> World<D> {
     let (mut general, spare) = (world.clone(), Collider::trigger(Shape::ball(1.0)).disabled());
     for &body in bodies {
-        general.add_collider(body, spare.clone()).unwrap();
+        (0..8).for_each(|_| _ = general.add_collider(body, spare.clone()).unwrap());
         let brief = world.add_collider(body, spare.clone()).unwrap();
         world.remove_collider(brief).unwrap();
     }
@@ -72,7 +94,7 @@ fn assert_alike<D: Space>(quick: &World<D>, general: &World<D>, bodies: &[BodyId
 }
 
 both_dimensions!(
-    fn a_body_moves_and_reports_alike_with_a_spare_collider_that_rules_out_shortcuts<D: Space>() {
+    fn a_body_moves_and_reports_alike_with_spare_colliders_that_rule_out_shortcuts<D: Space>() {
         for mut rng in seeds(8) {
             let (unit, up) = (rng.pick(&[1.0, 1.0, 16.0, 0.3]), rng.pick(&[1.0, -1.0]));
             let origin = rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 3.0, 500.0]);
@@ -141,6 +163,26 @@ both_dimensions!(
         }
     }
 
+    fn a_body_that_is_turned_has_the_shape_of_one_that_was_made_so<D: Space>() {
+        for mut rng in seeds(300) {
+            let yaw = |rng: &mut Rng| D::raw_rotation([0.0, 0.6, 0.0, rng.pick(&[0.8, -0.8])]);
+            let turn = |rng: &mut Rng| if rng.chance(0.6) { yaw(rng) } else { maybe_rotation::<D>(rng) };
+            let offsets = [D::Vector::ZERO, D::v(0.0, 0.9), D::v(0.4, 0.0)];
+            let mut collider = Collider::solid(random_convex::<D>(&mut rng)).at(rng.pick(&offsets));
+            collider.rotation = if rng.chance(0.3) { turn(&mut rng) } else { collider.rotation };
+            let (body, last) = (Body::dynamic().with(collider), turn(&mut rng));
+            let [mut turned, mut made] = [(); 2].map(|()| World::<D>::default());
+            let id = turned.insert(body.clone().rotated(turn(&mut rng))).unwrap();
+            turned.set_rotation(id, last).unwrap();
+            made.insert(body.rotated(last)).unwrap();
+            let from = rng.direction::<D::Vector>() * 5.0;
+            let nearest = |world: &World<D>| world.nearest(from, Filter::default()).unwrap().unwrap();
+            assert_eq!(nearest(&turned), nearest(&made));
+            let oracle = Figure::of(&turned.body(id).unwrap()).distance(from);
+            assert_close(nearest(&turned).distance, oracle);
+        }
+    }
+
     fn a_crowd_that_presses_its_members_on_walls_moves_and_reports_alike_too<D: Space>() {
         for mut rng in seeds(6) {
             let (unit, origin) = (rng.pick(&[1.0, 16.0]), rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 500.0]));
@@ -150,7 +192,7 @@ both_dimensions!(
                 let at = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(12.0, 5.0, 3.0) + D::v(0.0, 10.0);
                 let body = Body::dynamic().mass(rng.pick(&[1.0, 1.0, 8.0])).at(origin + at * unit);
                 let collider = Collider::solid(rng.pick(&shapes)).layer(2).mask(11);
-                quick.insert(body.scaled(D::Vector::splat(unit)).with(collider)).unwrap()
+                quick.insert(with_gear(body.scaled(D::Vector::splat(unit)).with(collider), &mut rng)).unwrap()
             };
             let bodies: Vec<_> = (0..60).map(&mut add).collect();
             let (mut general, mut goal) = (without_shortcuts(&mut quick, &bodies), origin);

@@ -17,7 +17,7 @@ use crate::base::{Aabb, Dim, VectorOps, limits};
 use crate::scene::{QueryFilter, Scene};
 use crate::store::{BodyFlags, ColliderFlags, Proxy};
 
-/// A dynamic body of one solid ball, upright capsule or unrotated box, about to make a short move.
+/// A dynamic body whose one solid is a ball, an upright capsule or an unrotated box, about to make a short move.
 pub(crate) struct FastPath<'w, D: Dim> {
     scene: &'w Scene<D>,
     collider: u32,
@@ -28,6 +28,8 @@ pub(crate) struct FastPath<'w, D: Dim> {
     delta: D::Vector,
     tolerance: Tolerance,
     max_margin: f32,
+    /// Whether it has other colliders, which are left to the caller to report.
+    pub has_triggers: bool,
 }
 
 /// How a fast path ended. Its waypoints and the planes that blocked it are in the mover's log.
@@ -42,21 +44,24 @@ impl<'w, D: Dim> FastPath<'w, D> {
     #[inline(always)]
     pub fn of(scene: &'w Scene<D>, body: u32, delta: D::Vector) -> Option<Self> {
         let motion = &scene.motions[body as usize];
-        let proxy = scene.proxies.get(motion.first as usize)?;
+        let has_triggers = motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS);
+        let collider = if has_triggers { only_solid(scene, body)? } else { motion.first };
+        let proxy = scene.proxies.get(collider as usize)?;
         let (bounds, from) = (proxy.bounds(), motion.position);
-        let is_simple = !motion.flags.intersects(BodyFlags::SEVERAL_COLLIDERS | BodyFlags::HAS_TARGET)
+        let is_simple = !motion.flags.contains(BodyFlags::HAS_TARGET)
             & proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
             & !proxy.flags.intersects(ColliderFlags::GENERAL | ColliderFlags::SWEPT);
         let is_short = delta.max_abs() <= bounds.size().largest();
         let stays_in_range = from.max_abs() + 4.0 * delta.max_abs() <= 0.5 * limits::COORDINATE;
         (is_simple & is_short & stays_in_range).then_some(Self {
             scene,
-            collider: motion.first,
+            collider,
             proxy,
             bounds,
             from,
             delta,
             max_margin: motion.max_margin(),
+            has_triggers,
             tolerance: tolerance_for(scene, &bounds, from, bounds.size().smallest() * 0.5),
         })
     }
@@ -70,4 +75,10 @@ impl<'w, D: Dim> FastPath<'w, D> {
     fn wanted(&self) -> QueryFilter<'w, D> {
         QueryFilter { filter: self.filter(), ..QueryFilter::nobody() }
     }
+}
+
+#[inline(never)]
+fn only_solid<D: Dim>(scene: &Scene<D>, body: u32) -> Option<u32> {
+    scene.motions[body as usize].flags.contains(BodyFlags::ONE_SOLID).then_some(())?;
+    scene.active_colliders(body).find(|&collider| scene.proxies[collider as usize].is(ColliderFlags::SOLID))
 }

@@ -34,13 +34,32 @@ impl<D: Dim> FastPath<'_, D> {
         let is_near = self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
         let (walls, log) = (&mover.lists.walls[..], &mut mover.log);
         log.clear_path();
-        match walls {
+        let first_cell = findings.cells.len();
+        let mut moved = match walls {
             [] if held.is_empty() => Some(FastMove { position: self.from + self.delta, is_near, narrow_tests: 0 }),
             // It only saves time, which in WebAssembly is not worth the bytes.
             [wall] if !cfg!(target_family = "wasm") => self.along_face(wall, held, log, findings),
             _ => None,
         }
-        .or_else(|| self.slide_and_report(walls, held, log, findings))
+        .or_else(|| self.slide_and_report(walls, held, log, findings))?;
+        if !mover.lists.zones.is_empty() {
+            self.report_zones(&mover.lists.zones, moved.position, findings);
+            findings.sort_cells_from(first_cell);
+            (moved.is_near, moved.narrow_tests) = (true, moved.narrow_tests + mover.lists.zones.len() as u32);
+        }
+        Some(moved)
+    }
+
+    #[inline(never)]
+    fn report_zones(&self, zones: &[Wall<D>], end: D::Vector, findings: &mut Findings<D>) {
+        let (touch, bounds) = (self.tolerance.touch, self.bounds.moved(end));
+        for zone in zones.iter().filter(|zone| zone.bounds.overlaps(&bounds.grown(touch))) {
+            let found = self.separation(end, zone);
+            if found.gap <= touch {
+                let contact = WallContact::touching(self.collider, zone.fixture, found);
+                findings.add_inline(self.scene, &contact, RecordFlags::empty());
+            }
+        }
     }
 
     #[inline(never)]

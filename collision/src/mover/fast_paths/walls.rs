@@ -1,9 +1,12 @@
-//! The walls round a simple body, where they are few and as simple as it is.
+//! The walls and the zones round a simple body, where they are few and as simple as it is.
+
+use std::ops::ControlFlow;
 
 use super::FastPath;
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, VectorOps, max, min};
 use crate::geometry::{Rounded, Separation, ones};
+use crate::mover::buffers::Lists;
 use crate::mover::seams::is_well_within_face;
 use crate::mover::slide::MAX_PLANES;
 use crate::mover::{Mover, WallContact, WallPlane};
@@ -12,7 +15,7 @@ use crate::store::ColliderFlags;
 
 const MOST_WALLS: usize = 32;
 
-/// A solid ball, upright capsule or unrotated box that stands still.
+/// A ball, upright capsule or unrotated box that stands still. One that is a trigger is a zone.
 #[derive(Clone, Copy)]
 pub(in crate::mover) struct Wall<D: Dim> {
     pub fixture: Fixture<D>,
@@ -21,7 +24,7 @@ pub(in crate::mover) struct Wall<D: Dim> {
 }
 
 impl<D: Dim> FastPath<'_, D> {
-    /// Lists the walls within a range in the mover's order, or gives up if there is anything else. Says whether a push
+    /// Lists the walls and zones within a range in the mover's order, or gives up if there is anything else. Says whether a push
     /// could reach a sleeper.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
@@ -31,9 +34,11 @@ impl<D: Dim> FastPath<'_, D> {
             return None;
         }
         let reach = region.grown(self.max_margin);
-        let (walls, margin, mut is_near) = (&mut mover.lists.walls, 0.5 * self.bounds.size().largest(), false);
+        let (Lists { walls, zones, nearby, .. }, margin) = (&mut mover.lists, 0.5 * self.bounds.size().largest());
+        let mut is_near = false;
         walls.clear();
-        for &collider in mover.lists.nearby.all_sleepers(scene, self.proxy.body, &reach, margin) {
+        zones.clear();
+        for &collider in nearby.all_sleepers(scene, self.proxy, &reach, margin) {
             let proxy = &scene.proxies[collider as usize];
             if proxy.static_tree == 0 || !scene.settings.masks.pair(self.filter(), (proxy.layer, proxy.mask)) {
                 continue;
@@ -42,34 +47,49 @@ impl<D: Dim> FastPath<'_, D> {
             let bounds = proxy.bounds().moved(position);
             if bounds.overlaps(&region) {
                 let unusual = ColliderFlags::GENERAL | ColliderFlags::SWEPT | ColliderFlags::ONE_WAY;
-                (!proxy.flags.intersects(unusual) && !scene.ignores(self.collider, collider)).then_some(())?;
+                if proxy.flags.intersects(unusual) || scene.ignores(self.collider, collider) {
+                    self.is_beside_parts(collider, &region).then_some(())?;
+                    continue;
+                }
                 let shape = Rounded { core: proxy.core.moved(position), radius: proxy.radius };
-                self.add_wall(walls, Fixture::two_sided(collider, proxy), shape)?;
+                self.add_wall(walls, zones, Fixture::two_sided(collider, proxy), shape)?;
                 is_near = true;
             } else {
                 is_near |= bounds.overlaps(&reach);
             }
         }
         if !scene.terrains.is_empty() {
-            self.find_cells(&region, walls)?;
+            self.find_cells(&region, walls, zones)?;
         }
         Some(is_near)
     }
 
+    /// Whether a collider has many parts and none in a region, like the border of a level that the body is in.
     #[inline(never)]
-    fn find_cells(&self, region: &Aabb<D>, walls: &mut Vec<Wall<D>>) -> Option<()> {
+    fn is_beside_parts(&self, collider: u32, region: &Aabb<D>) -> bool {
+        self.scene.placed(collider).try_few_parts_in(region, &mut |_| ControlFlow::Break(())).is_continue()
+    }
+
+    #[inline(never)]
+    fn find_cells(&self, region: &Aabb<D>, walls: &mut Vec<Wall<D>>, zones: &mut Vec<Wall<D>>) -> Option<()> {
         let mut found = Some(());
         self.scene.parts_in(region, &self.wanted(), &mut |fixture, placed| {
-            found = found.and(placed.as_rounded()).and_then(|shape| self.add_wall(walls, fixture, shape));
+            found = found.and(placed.as_rounded()).and_then(|shape| self.add_wall(walls, zones, fixture, shape));
         });
         found
     }
 
     #[inline(always)]
-    fn add_wall(&self, walls: &mut Vec<Wall<D>>, fixture: Fixture<D>, shape: Rounded<D>) -> Option<()> {
-        let blocks = fixture.solid & self.scene.settings.masks.moves(self.filter(), fixture.filter);
-        (blocks & fixture.one_way.is_none() & (walls.len() < MOST_WALLS))
-            .then(|| walls.push(Wall { fixture, shape, bounds: shape.core.grown(shape.radius) }))
+    fn add_wall(
+        &self,
+        walls: &mut Vec<Wall<D>>,
+        zones: &mut Vec<Wall<D>>,
+        fixture: Fixture<D>,
+        shape: Rounded<D>,
+    ) -> Option<()> {
+        let blocks = self.scene.settings.masks.moves(self.filter(), fixture.filter) & fixture.one_way.is_none();
+        let list = if fixture.solid { blocks.then_some(walls)? } else { zones };
+        (list.len() < MOST_WALLS).then(|| list.push(Wall { fixture, shape, bounds: shape.core.grown(shape.radius) }))
     }
 
     /// Does the work of [`Mover::wall_planes`]. If it gives up, it may have added some.
@@ -106,7 +126,7 @@ impl<D: Dim> FastPath<'_, D> {
             planes.push(WallPlane { gap, contact: WallContact { depth: 0.0, ..contact } });
             left ^= 1 << index;
         }
-        Some(!walls.is_empty() || range < margin)
+        Some(!(walls.is_empty() && mover.lists.zones.is_empty()) || range < margin || self.has_triggers)
     }
 
     /// Gives up if the mover would ask whether a neighbour buries this side of a wall.
