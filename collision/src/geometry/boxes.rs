@@ -10,9 +10,9 @@ use crate::base::{Dim, VectorOps};
 
 /// A box with unit axes. In 2D its third axis is z, and it has no size there.
 pub(super) struct Oriented {
-    center: DVec3,
-    axes: [DVec3; 3],
-    half: DVec3,
+    pub center: DVec3,
+    pub axes: [DVec3; 3],
+    pub half: DVec3,
 }
 
 impl Oriented {
@@ -31,12 +31,12 @@ impl Oriented {
     }
 
     #[inline]
-    fn local(&self, vector: DVec3) -> DVec3 {
+    pub fn local(&self, vector: DVec3) -> DVec3 {
         DVec3::from_array(self.axes.map(|axis| axis.dot(vector)))
     }
 
     #[inline]
-    fn world(&self, local: DVec3) -> DVec3 {
+    pub fn world(&self, local: DVec3) -> DVec3 {
         self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
     }
 

@@ -7,6 +7,7 @@ mod aligned;
 mod boxes;
 mod cast;
 mod convex;
+mod cylinders;
 mod epa;
 mod estimate;
 mod gjk;
@@ -95,6 +96,11 @@ fn of_cores<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) 
 
 #[inline(always)]
 fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Option<Between> {
+    if D::N == 3
+        && let Some(found) = cylinders::between(a, shift, b)
+    {
+        return Some(found);
+    }
     // If either core is a segment, it goes first.
     let (segment, other, other_shift, is_swapped) = match a.as_segment(shift) {
         Some(segment) => (Some(segment), b, DVec3::ZERO, false),

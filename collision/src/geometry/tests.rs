@@ -145,6 +145,38 @@ fn the_general_test_finds_the_best_axis<D: Dim>() {
     assert!(depths > 200, "{depths}");
 }
 
+/// The general test only comes near a cylinder's curve, so the closed form is held to its own proof as well.
+#[test]
+fn a_cylinder_along_an_axis_agrees_with_the_general_test() {
+    use crate::base::Dim3;
+
+    let mut closed = 0;
+    each_pair::<Dim3>(600, |other, shift, _, rng| {
+        let is_round = rng.below(3) == 0;
+        let [cylinder, its_like] = [(); 2].map(|()| {
+            let (center, size) = (rng.vector::<Dim3>(1.0, is_round), rng.vector::<Dim3>(1.0, is_round).abs() + 0.25);
+            let axis = glam::Vec3::AXES[[0, 1, 1, 1, 1, 2][rng.below(6)]] * size.y * [1.0, -1.0][rng.below(2)];
+            Convex::<Dim3>::sharp(Core::Cylinder { center, axis, radius: size.x })
+        });
+        let frame =
+            Placement::<Dim3> { center: shift, axes: Dim3::axes(glam::Quat::from_rotation_y(rng.range(0.0, 7.0))) };
+        let yawed = Convex::sharp(Core::Box { frame, half: rng.vector::<Dim3>(1.0, false).abs() + 0.1, square: true });
+        for (a, b) in [(other, &cylinder), (&cylinder, other), (&its_like, &cylinder), (&cylinder, &yawed)] {
+            let Some(found) = cylinders::between(a, shift.widen(), b) else { continue };
+            let (found, expected) = (found.rounded::<Dim3>(a.radius, b.radius), general(a, shift, b));
+            let context = || format!("{found:?} against {expected:?}: {a:?} {shift:?} {b:?}");
+            assert!((a.gap_along(shift, b, found.normal) - found.gap).abs() < 1e-5, "{}", context());
+            assert!((-1e-5..2e-3).contains(&(found.gap - expected.gap)), "{}", context());
+            for (shape, point) in [(a, found.point - shift), (b, found.point)] {
+                let off = general(&Convex::point(glam::Vec3::ZERO), point, shape).gap;
+                assert!(off < 0.5 * found.gap.abs() + 1e-4, "{off} off; {}", context());
+            }
+            closed += 1;
+        }
+    });
+    assert!(closed > 8_000, "{closed}");
+}
+
 fn closed_forms_agree_with_the_general_test<D: Dim>() {
     let mut closed = 0;
     each_pair::<D>(4000, |a, shift, b, _| {

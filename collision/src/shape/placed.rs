@@ -44,6 +44,12 @@ impl<D: Dim> Shape<D> {
         if let [hull] = &built.parts.as_ref().ok()?.hulls[..] { Some(hull) } else { None }
     }
 
+    /// Whether it is more than one convex piece.
+    #[inline(always)]
+    pub(crate) fn has_parts(&self) -> bool {
+        matches!(self.0, Repr::Built(_)) && self.as_hull().is_none()
+    }
+
     /// What [`Self::place`] gives for a ball or a box that is neither turned nor scaled.
     #[inline(always)]
     pub(crate) fn as_rounded_at(&self, center: D::Vector) -> Option<Rounded<D>> {

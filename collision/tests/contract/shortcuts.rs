@@ -1,5 +1,6 @@
 //! The quick ways of moving a simple body give just what the general way does.
 
+use crate::support::oracle::Figure;
 use crate::support::*;
 
 /// Steps of whole cells, with a few slabs, triggers, one-way cells and fixed bodies, and perhaps a border and a zone
@@ -170,16 +171,16 @@ both_dimensions!(
             let offsets = [D::Vector::ZERO, D::v(0.0, 0.9), D::v(0.4, 0.0)];
             let mut collider = Collider::solid(random_convex::<D>(&mut rng)).at(rng.pick(&offsets));
             collider.rotation = if rng.chance(0.3) { turn(&mut rng) } else { collider.rotation };
+            let on_body = Figure::new(&collider.shape, Pose { position: collider.offset, rotation: collider.rotation });
             let (body, last) = (Body::dynamic().with(collider), turn(&mut rng));
             let [mut turned, mut made] = [(); 2].map(|()| World::<D>::default());
             let id = turned.insert(body.clone().rotated(turn(&mut rng))).unwrap();
             turned.set_rotation(id, last).unwrap();
             made.insert(body.rotated(last)).unwrap();
             let from = rng.direction::<D::Vector>() * 5.0;
-            let nearest = |world: &World<D>| world.nearest(from, Filter::default()).unwrap().unwrap();
+            let nearest = |world: &World<D>| world.nearest(D::rotate(last, from), Filter::default()).unwrap().unwrap();
             assert_eq!(nearest(&turned), nearest(&made));
-            let oracle = Figure::of(&turned.body(id).unwrap()).distance(from);
-            assert_close(nearest(&turned).distance, oracle);
+            assert_close(nearest(&turned).distance, on_body.distance(from));
         }
     }
 

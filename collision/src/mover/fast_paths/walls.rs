@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::FastPath;
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, VectorOps, max, min};
+use crate::contacts::PairKey;
 use crate::geometry::{Rounded, Separation, ones};
 use crate::mover::buffers::Lists;
 use crate::mover::seams::is_well_within_face;
@@ -67,7 +68,11 @@ impl<D: Dim> FastPath<'_, D> {
     /// Whether a collider has many parts and none in a region, like the border of a level that the body is in.
     #[inline(never)]
     fn is_beside_parts(&self, collider: u32, region: &Aabb<D>) -> bool {
-        self.scene.placed(collider).try_few_parts_in(region, &mut |_| ControlFlow::Break(())).is_continue()
+        let (scene, key) = (self.scene, PairKey([collider.min(self.collider), collider.max(self.collider)]));
+        // One that it touched in the last step is not worth the search.
+        scene.colliders[collider as usize].shape.has_parts()
+            && scene.contacts.pairs.find_live(key).is_none()
+            && scene.placed(collider).try_few_parts_in(region, &mut |_| ControlFlow::Break(())).is_continue()
     }
 
     #[inline(never)]
