@@ -20,6 +20,7 @@ mod segments;
 mod support;
 #[cfg(all(test, feature = "dim2", feature = "dim3"))]
 pub(crate) mod tests;
+mod triangles;
 
 use glam::DVec3;
 
@@ -108,8 +109,8 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
     };
     let polygons = || if D::N == 2 { polygons::between(a, shift, b, range) } else { None };
     let Some(segment) = segment else {
-        return boxes::between(a, shift, b)
-            .or_else(|| if D::N == 2 { polygons() } else { boxes::over_face(a, shift, b) });
+        let over_face = || boxes::over_face(a, shift, b).or_else(|| triangles::over_face(a, shift, b, range));
+        return boxes::between(a, shift, b).or_else(|| if D::N == 2 { polygons() } else { over_face() });
     };
     let found = if let Some(other) = other.as_segment(other_shift) {
         segment.to_segment(&other)

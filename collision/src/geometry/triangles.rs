@@ -1,0 +1,53 @@
+//! A closed form for a box, a hull or a cylinder whose lowest point is over a triangle's face, as on a level's floor.
+
+use glam::DVec3;
+
+use super::segments::Triangle;
+use super::support::Support;
+use super::{Between, Convex, Core, TOUCHING};
+use crate::base::Dim;
+use crate::base::tolerance::ROUNDING;
+
+/// How far a direction is tilted to choose among the points of a level edge or face. Single precision must notice it.
+const TILT: f64 = 1e-5;
+
+/// The separation of two cores, if just one is a triangle. If its plane is beyond `range`, it gives the gap to that.
+#[inline(always)]
+pub(super) fn over_face<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Option<Between> {
+    match (&a.core, &b.core) {
+        (Core::Simplex(_), Core::Simplex(_)) => None,
+        (Core::Simplex(corners), _) => from_face(corners, shift, &Support::new(b, DVec3::ZERO), range),
+        (_, Core::Simplex(corners)) => {
+            from_face(corners, DVec3::ZERO, &Support::new(a, shift), range).map(Between::flipped)
+        }
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn from_face<D: Dim>([a, b, c]: &[D::Vector; 3], shift: DVec3, other: &Support<D>, range: f64) -> Option<Between> {
+    let Triangle { corners, normal, area } = Triangle::new([a, b, c], shift);
+    let (face, middle) = ((area > 0.0).then(|| normal * area.sqrt().recip())?, other.middle());
+    let height = face.dot(middle - corners[0]);
+    let normal = face * height.signum();
+    let mut lowest = other.toward(-normal);
+    let (gap, arm) = (normal.dot(lowest - corners[0]), (middle - lowest).length());
+    let from = |lowest: DVec3| Between { gap, normal, on_a: lowest - normal * gap };
+    if gap > range {
+        return Some(from(lowest));
+    }
+    // No shorter move parts them if the line from that point to the middle would still pass through the triangle.
+    let depth = (-gap).max(0.0);
+    (height.abs() > depth).then_some(())?;
+    let needed = depth * (1.0 + 2.0 * arm / (height.abs() - gap)) + f64::from(ROUNDING) * arm;
+    let inward: [_; 3] = std::array::from_fn(|edge| face.cross(corners[(edge + 1) % 3] - corners[edge]).normalize());
+    for _ in 0..2 {
+        let rooms = DVec3::from_array(std::array::from_fn(|edge| inward[edge].dot(lowest - corners[edge])));
+        if rooms.min_element() > needed {
+            return Some(from(lowest));
+        }
+        lowest = other.toward(inward[rooms.min_position()] * TILT - normal);
+        (normal.dot(lowest - corners[0]) - gap <= TOUCHING * arm).then_some(())?;
+    }
+    None
+}
