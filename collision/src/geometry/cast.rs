@@ -45,7 +45,8 @@ pub(crate) fn impact<D: Dim>(
 }
 
 /// The same, but it may give up on one that is `deep` only after a fraction of the motion.
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn impact_by<D: Dim>(
     mover: &Convex<D>,
     from: D::Vector,
@@ -182,7 +183,8 @@ impl<D: Dim> Rounded<D> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn box_impact<D: Dim>(a: &Aabb<D>, motion: D::Vector, b: &Aabb<D>, skin: f32) -> Option<Impact<D>> {
     let (ahead, behind) = (b.min - a.max, a.min - b.max);
     let gaps = ahead.max(behind);

@@ -131,7 +131,8 @@ impl<'a, D: Dim> Convex<'a, D> {
         sheet.into_iter().chain(axes).flat_map(|normal| [normal, -normal])
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn bounds(&self) -> Aabb<D> {
         match &self.core {
             Core::Aligned(bounds) => *bounds,

@@ -18,7 +18,8 @@ pub(super) struct Support<'a, D: Dim> {
 }
 
 impl<'a, D: Dim> Support<'a, D> {
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new(shape: &'a Convex<'a, D>, shift: DVec3) -> Self {
         let core = &shape.core;
         let Core::Hull { frame, hull } = core else {
@@ -48,7 +49,8 @@ impl<'a, D: Dim> Support<'a, D> {
     }
 
     /// The direction must be in the range of single precision. A hull's corner is chosen in that, and placed in double.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn toward(&self, direction: DVec3) -> DVec3 {
         let Some(hull) = self.hull else { return self.origin + of_simple_core(self.core, direction) };
         let along = |i: usize| self.rows[i] * direction[i] as f32;

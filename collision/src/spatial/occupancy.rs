@@ -124,7 +124,8 @@ impl<D: Dim> Occupancy<D> {
     }
 
     /// False only if the region overlaps none of the boxes.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn may_overlap(&self, region: &Aabb<D>) -> bool {
         if self.levels.is_empty() {
             return true;
