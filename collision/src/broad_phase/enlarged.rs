@@ -88,7 +88,7 @@ impl<D: Dim> BroadPhase<D> {
         let may_overflow = self.is_overcrowded || MOST_NEIGHBOURS * escaped > room;
         if may_overflow || self.search_round_enlarged(scene, usize::MAX, room).is_break() {
             // Which pairs a search leaves out depends on its grid, and must not depend on whether there was a list.
-            self.neighbours.hand_over(&mut self.search.grid, self.listed.proxies.len());
+            self.neighbours.hand_over(&mut self.search, &self.listed, scene.settings.masks);
             let _ = self.search_round_enlarged(scene, if may_overflow { MOST_NEIGHBOURS } else { usize::MAX }, room);
         }
         self.pairs.sort_unstable();

@@ -27,6 +27,13 @@ impl Tag {
         RecordFlags::sides(masks, [listener(self), listener(other)])
     }
 
+    /// Whether the two are sure to pair with the same others.
+    #[inline(always)]
+    pub fn pairs_like(&self, other: &Self) -> bool {
+        let differs = (self.flags ^ other.flags).intersects(ColliderFlags::SOLID | ColliderFlags::DYNAMIC);
+        (self.filter == other.filter) & (self.body == other.body) & !differs
+    }
+
     /// A dynamic solid and a fixed one are no pair here: the first finds the second as a wall.
     #[inline(always)]
     pub fn pairs_with(&self, other: &Self, masks: Masks) -> bool {

@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::filter::PairFilter;
+use super::filter::{PairFilter, Tag};
 use super::pair::{Pair, merge, pair_of, proxies_of, up_to};
 use super::proxies::Proxies;
 use super::search::Search;
@@ -13,6 +13,7 @@ use crate::base::threads::Shared;
 use crate::base::{Aabb, Dim, VectorOps};
 use crate::spatial::Grid;
 use crate::store::NONE;
+use crate::types::Masks;
 
 /// As a share of a box's smallest width. A list lasts longer with more, but is longer too.
 const SKIN: f32 = 0.2;
@@ -31,6 +32,9 @@ pub(super) struct NeighbourList<D: Dim> {
     skins: Vec<Aabb<D>>,
     /// Of members, sorted.
     pairs: Vec<Pair>,
+    /// What the pairs were filtered by, unless they were not: the members' tags, and the setting.
+    tags: Vec<Tag>,
+    masks: Masks,
     members: Members<D>,
     strays: Strays<D>,
     strays_left: usize,
@@ -74,7 +78,7 @@ impl<D: Dim> NeighbourList<D> {
         filter: PairFilter<D>,
         pairs: &mut Vec<Pair>,
     ) -> ControlFlow<()> {
-        if self.is_in_use() && (filter.aloof.is_some() || self.follow(listed, &search.grid).is_break()) {
+        if self.is_in_use() && (self.follow(listed, &search.grid).is_break() || self.is_misfiltered(filter)) {
             self.give_up();
         }
         if !self.is_in_use() {
@@ -83,11 +87,23 @@ impl<D: Dim> NeighbourList<D> {
         self.age = self.age.saturating_add(1);
         pairs.clear();
         self.picking.run(self.pairs.len(), pairs, |stretch, picked| self.members.pick(&self.pairs[stretch], picked));
-        merge(pairs, &self.strays.pairs);
         if !filter.passes_all {
-            pairs.retain(|&pair| filter.passes(proxies_of(pair)));
+            self.strays.pairs.retain(|&pair| filter.passes(proxies_of(pair)));
         }
+        merge(pairs, &self.strays.pairs);
         ControlFlow::Continue(())
+    }
+
+    /// Whether two members may have become a pair, or ceased to be one, since the list was made.
+    fn is_misfiltered(&self, filter: PairFilter<D>) -> bool {
+        let Members { boxes, proxies, .. } = &self.members;
+        let has_changed = |((tag, own), &proxy): ((&Tag, &Aabb<D>), &u32)| {
+            *own != Aabb::empty() && !tag.pairs_like(&filter.proxies[proxy as usize].tag)
+        };
+        match self.tags.is_empty() {
+            true => !filter.passes_all,
+            false => self.masks != filter.masks || self.tags.iter().zip(boxes).zip(proxies).any(has_changed),
+        }
     }
 
     /// Visits the proxies whose boxes overlapped a region when the step's pairs were found. Only a search with no list keeps
@@ -104,15 +120,15 @@ impl<D: Dim> NeighbourList<D> {
 
     /// Gives any list up within a step, and leaves the grid as a search for that step's pairs would have.
     #[cold]
-    pub fn hand_over(&mut self, grid: &mut Grid<D>, proxies: usize) {
+    pub fn hand_over(&mut self, search: &mut Search<D>, listed: &Proxies<D>, masks: Masks) {
         if !self.is_in_use() {
             return;
         }
         let Self { skins: boxes, members, strays, .. } = self;
-        boxes.resize(proxies, Aabb::empty());
+        boxes.resize(listed.boxes.len(), Aabb::empty());
         let all = members.boxes.iter().zip(&members.proxies).chain(strays.boxes.iter().zip(&strays.proxies));
         all.filter(|&(own, _)| *own != Aabb::empty()).for_each(|(own, &proxy)| boxes[proxy as usize] = *own);
-        grid.rebuild(boxes, None);
+        search.rebuild(boxes, listed.pair_filter(masks));
         self.give_up();
     }
 
@@ -125,8 +141,7 @@ impl<D: Dim> NeighbourList<D> {
     /// Makes a list of a step's proxies, if it is time. A world's first step, which may be loading a level, has none.
     fn renew(&mut self, search: &mut Search<D>, listed: &Proxies<D>, filter: PairFilter<D>) -> ControlFlow<()> {
         let is_due = self.age >= STEPS_TO_PAY || self.waited > self.wait;
-        // Aloof proxies may overlap each other without limit.
-        if !is_due || filter.aloof.is_some() || listed.colliders.is_empty() {
+        if !is_due || listed.colliders.is_empty() {
             self.waited = self.waited.saturating_add(1);
             return ControlFlow::Break(());
         }
@@ -135,9 +150,10 @@ impl<D: Dim> NeighbourList<D> {
         self.colliders.extend_from_slice(&listed.colliders);
         self.skins.clear();
         self.skins.extend(listed.boxes.iter().map(|own| own.grown(SKIN * own.size().smallest())));
-        // Layers and masks may change while the list lasts.
-        let (all, most) = (PairFilter { passes_all: true, ..filter }, MOST_LISTED * self.skins.len());
-        if search.find(&self.skins, all, most, &mut self.pairs).is_break()
+        self.tags.clear();
+        self.tags.extend(listed.proxies.iter().take_while(|_| !filter.passes_all).map(|proxy| proxy.tag));
+        self.masks = filter.masks;
+        if search.find(&self.skins, filter, MOST_LISTED * self.skins.len(), &mut self.pairs).is_break()
             || self.follow(listed, &search.grid).is_break()
         {
             self.give_up();

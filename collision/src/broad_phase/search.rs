@@ -26,8 +26,7 @@ impl<D: Dim> Search<D> {
         most: usize,
         pairs: &mut Vec<Pair>,
     ) -> ControlFlow<()> {
-        let is_aloof = |index| filter.is_aloof(index);
-        self.grid.rebuild(boxes, filter.aloof.map(|_| &is_aloof as _));
+        self.rebuild(boxes, filter);
         pairs.clear();
         if filter.passes_all && self.grid.surely_has_more_pairs(most) {
             return ControlFlow::Break(());
@@ -48,6 +47,11 @@ impl<D: Dim> Search<D> {
         up_to(most, pairs)?;
         self.sort(pairs, boxes.len());
         ControlFlow::Continue(())
+    }
+
+    pub fn rebuild(&mut self, boxes: &[Aabb<D>], filter: PairFilter<D>) {
+        let is_aloof = |index| filter.is_aloof(index);
+        self.grid.rebuild(boxes, filter.aloof.map(|_| &is_aloof as _));
     }
 
     /// Sorting makes the solver's order, and so every result, independent of the grid.

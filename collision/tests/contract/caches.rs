@@ -19,6 +19,11 @@ fn member<D: Space>(rng: &mut Rng, half: f32, is_mixed: bool) -> Body<D> {
         1 => Body::fixed().with(Collider::trigger(Shape::cuboid(D::xyz(0.1, 6.0, 1.0)))),
         2 => Body::dynamic().with(ball).with(Collider::trigger(Shape::ball(1.2)).layer(2)),
         3 => Body::dynamic().with(Collider::solid(Sort::Hull.random(rng)).mask(3)),
+        4 => Body::dynamic().with(ball.mask(2)),
+        // Enough hurtboxes to be most of the colliders.
+        5 => (0..rng.pick(&[1, 30])).fold(Body::dynamic().with(ball), |body, _| {
+            body.with(Collider::trigger(Shape::ball(0.2)).at(rng.vector::<D::Vector>(-0.5, 0.5)).layer(2).mask(1))
+        }),
         _ => Body::dynamic().mass(rng.pick(&[1.0, 1.0, 20.0])).with(ball),
     };
     body.at(rng.vector::<D::Vector>(-half, half))
@@ -41,12 +46,17 @@ both_dimensions!(
                 }
                 while rng.chance(0.7 * unrest) {
                     let (index, place) = (rng.below(bodies.len()), rng.vector::<D::Vector>(-half, half));
-                    match rng.below(6) {
+                    match rng.below(8) {
                         0 if bodies.len() > 2 => world.remove(bodies.swap_remove(index)).unwrap(),
                         1 => bodies.push(world.insert(member(&mut rng, half, is_mixed)).unwrap()),
                         2 => world.set_position(bodies[index], place).unwrap(),
                         3 => world.set_velocity(bodies[index], place * 5.0).unwrap(),
                         4 => edit(&mut world, bodies[index], |collider| collider.enabled ^= true),
+                        5 if is_mixed => world.set_mass(bodies[index], rng.pick(&[None, Some(1.0)])).unwrap(),
+                        6 => {
+                            let masks = rng.pick(&[Masks::Mutual, Masks::Directional]);
+                            world.set_settings(world.settings().masks(masks)).unwrap();
+                        }
                         _ => edit(&mut world, bodies[index], |collider| collider.layer ^= 3 * u32::from(is_mixed)),
                     }
                 }

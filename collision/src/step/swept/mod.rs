@@ -113,7 +113,8 @@ impl<D: Dim> Step<D> {
 
     /// When two colliders first touch on their paths, from a time on, unless neither moves.
     fn first_touch(&self, scene: &Scene<D>, colliders: [u32; 2], since: f32) -> Option<(f32, Separation<D>)> {
-        let [a, b] = colliders.map(|collider| self.paths.path(scene, &self.moves, collider));
+        let a = self.paths.path(scene, &self.moves, colliders[0]);
+        let b = self.paths.path(scene, &self.moves, colliders[1]);
         let tolerance =
             min(scene.settings.tolerance_in(&a.whole_bounds()), scene.settings.tolerance_in(&b.whole_bounds()));
         (a.moves() || b.moves()).then(|| a.first_touch(&b, since..1.0, tolerance)).flatten()

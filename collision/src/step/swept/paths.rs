@@ -85,6 +85,7 @@ impl<D: Dim> Paths<D> {
         if is_character && !scene.bodies[body as usize].trail().is_empty() { TRAIL_TIME } else { 0.0 }
     }
 
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn points(&self, scene: &Scene<D>, body: u32) -> Points<D> {
         let mut points = SmallVec::new();
         let start = self.start_time(scene, body);
@@ -118,12 +119,13 @@ impl<D: Dim> Paths<D> {
         bounds.grown(scene.settings.tolerance_in(&bounds))
     }
 
-    pub(super) fn path<'w>(&self, scene: &'w Scene<D>, moves: &[Move<D>], collider: u32) -> SweptPath<'w, D> {
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn path<'w>(&self, scene: &'w Scene<D>, moves: &'w [Move<D>], collider: u32) -> SweptPath<'w, D> {
         let proxy = &scene.proxies[collider as usize];
         let points = self.points(scene, proxy.body);
         let turn = Move::of_collider(moves, proxy.body, collider)
             .filter(|turn| turn.bends())
-            .map(|&turn| (scene, collider, turn));
+            .map(|turn| (scene, collider, turn));
         SweptPath {
             placed: scene.colliders[collider as usize].placed(proxy, D::Vector::ZERO),
             bounds: proxy.bounds(),
@@ -140,7 +142,7 @@ pub(super) struct SweptPath<'w, D: Dim> {
     placed: PlacedShape<'w, D>,
     bounds: Aabb<D>,
     pub points: Points<D>,
-    turn: Option<(&'w Scene<D>, u32, Move<D>)>,
+    turn: Option<(&'w Scene<D>, u32, &'w Move<D>)>,
 }
 
 impl<'w, D: Dim> SweptPath<'w, D> {
@@ -157,7 +159,7 @@ impl<'w, D: Dim> SweptPath<'w, D> {
     pub fn turned_bounds(&self) -> Aabb<D> {
         let at_zero = |pose: Pose<D>| Pose { position: D::Vector::ZERO, ..pose };
         self.turn.map_or(self.bounds, |(.., turn)| {
-            Move { from: at_zero(turn.from), to: at_zero(turn.to), ..turn }.cover(self.bounds)
+            Move { from: at_zero(turn.from), to: at_zero(turn.to), ..*turn }.cover(self.bounds)
         })
     }
 
