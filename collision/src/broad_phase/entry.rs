@@ -75,11 +75,7 @@ impl<D: Dim> BroadPhase<D> {
         let along = |normal| Separation { normal, gap: a.gap_along(D::Vector::ZERO, &b, normal), ..shortest };
         let found = entry.filter(|normal| normal.dot(shortest.normal) < SAME_SIDE).map_or(shortest, along);
         for (body, other, sign) in [(bodies[0], &b, -1.0), (bodies[1], &a, 1.0)] {
-            let Some(controller) =
-                scene.bodies[body as usize].controller().filter(|controller| !controller.settings.floats())
-            else {
-                continue;
-            };
+            let Some(controller) = scene.walker(body) else { continue };
             let (settings, down) = (&controller.settings, controller.settings.up * sign);
             // It was above the other's top, so it is on that, as it would be on flush fixed boxes.
             if !settings.bodies_as_ground

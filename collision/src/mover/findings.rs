@@ -34,6 +34,13 @@ impl<D: Dim> Findings<D> {
         }
     }
 
+    /// Takes back all but so many of each.
+    #[inline]
+    pub fn truncate(&mut self, pairs: usize, cells: usize) {
+        self.pairs.truncate(pairs);
+        self.cells.truncate(cells);
+    }
+
     /// Adds a contact of a collider. `flags` need not say who sees whom, nor the response.
     #[inline]
     pub fn add(&mut self, scene: &Scene<D>, contact: &WallContact<D>, flags: RecordFlags) {

@@ -184,7 +184,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             let motion = &self.scene.motions[body as usize];
             prefetch(motion);
             self.scene.proxies.get(motion.first as usize).into_iter().for_each(prefetch);
-            match motion.flags.contains(BodyFlags::CHARACTER) {
+            match motion.flags.contains(BodyFlags::WALKS) {
                 true => prefetch(&self.scene.bodies[body as usize].last),
                 false => self.lists.nearby.prefetch(body),
             }

@@ -17,7 +17,7 @@ impl<D: Dim> Mover<'_, D> {
     /// from `own` on. Gives false only if a push within the margin would come near nothing at all.
     pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>, own: usize) -> bool {
         let known = planes.len();
-        if self.scene.controller(body).is_none()
+        if self.scene.walker(body).is_none()
             && let Some(fast) = FastPath::of(self.scene, body, D::Vector::ZERO)
             && let Some(is_near) = fast.add_wall_planes(self, margin, planes, own)
         {
@@ -30,7 +30,7 @@ impl<D: Dim> Mover<'_, D> {
 
     #[inline(never)]
     fn gather_wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>, own: usize) {
-        let controller = self.scene.controller(body);
+        let controller = self.scene.walker(body);
         let pose = self.scene.pose_of(body);
         self.take_body(body, pose);
         if !self.is_solid() {

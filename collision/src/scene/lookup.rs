@@ -124,11 +124,11 @@ impl<D: Dim> Scene<D> {
         Pose { position: self.motions[body as usize].position, rotation: self.bodies[body as usize].rotation }
     }
 
-    /// It reads only the `Motion` of a body that is no character.
+    /// The controller of a character that does not float. It reads only the `Motion` of any other body.
     #[inline(always)]
-    pub fn controller(&self, body: u32) -> Option<&Controller<D>> {
-        let is_character = self.motions[body as usize].flags.contains(BodyFlags::CHARACTER);
-        if is_character { self.bodies[body as usize].controller() } else { None }
+    pub fn walker(&self, body: u32) -> Option<&Controller<D>> {
+        let walks = self.motions[body as usize].flags.contains(BodyFlags::WALKS);
+        if walks { self.bodies[body as usize].controller() } else { None }
     }
 
     /// A body's colliders, oldest first.

@@ -108,6 +108,7 @@ impl<D: Dim> Scene<D> {
         }
         motion.flags.set(BodyFlags::ONE_SOLID, count <= FEW && solid == 1);
         motion.flags.set(BodyFlags::CHARACTER, character);
+        motion.flags.set(BodyFlags::WALKS, rest.controller().is_some_and(|controller| !controller.settings.floats()));
         let rides = rest.controller().is_some_and(|controller| controller.settings.bodies_as_ground);
         self.riders.set(body, rides && motion.flags.contains(BodyFlags::ACTIVE));
         motion.flags.set(BodyFlags::HAS_TARGET, rest.target().is_some());

@@ -54,7 +54,7 @@ fn stand_on_bodies<D: Dim>(scene: &mut Scene<D>) {
         let PairRecord { key: PairKey(colliders), normal, flags, .. } = scene.contacts.pairs.live[index];
         for side in (0..2).filter(|&side| flags.contains(RecordFlags::SOLID | RecordFlags::SEES.of(side))) {
             let [own, other] = [side, 1 - side].map(|side| scene.proxies[colliders[side] as usize].body as usize);
-            if !(scene.motions[own].flags.contains(BodyFlags::CHARACTER) && scene.motions[other].is_dynamic()) {
+            if !(scene.motions[own].flags.contains(BodyFlags::WALKS) && scene.motions[other].is_dynamic()) {
                 continue;
             }
             let (normal, slid) = (tidy(if side == 0 { -normal } else { normal }), scene.motions[own].slid);

@@ -156,9 +156,9 @@ impl<D: Dim> Travellers<D> {
     #[inline(always)]
     fn take_fast_path(&mut self, mover: &mut Mover<D>, body: u32) -> Option<()> {
         let scene = mover.scene;
-        let Motion { position: from, velocity, .. } = scene.motions[body as usize];
-        let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.controller(body));
-        let first_cell = self.findings.cells.len();
+        let Motion { position: from, velocity, flags, .. } = scene.motions[body as usize];
+        let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.walker(body));
+        let (first_pair, first_cell) = (self.findings.pairs.len(), self.findings.cells.len());
         let FastMove { position, mut is_near, narrow_tests } = match controller {
             None => fast.among_walls(mover, &Held::new(), &mut self.findings)?,
             Some(Controller { settings, state, .. }) => {
@@ -167,6 +167,14 @@ impl<D: Dim> Travellers<D> {
                 moved
             }
         };
+        if flags & (BodyFlags::CHARACTER | BodyFlags::WALKS) == BodyFlags::CHARACTER {
+            // A floating character tells what it ran into, which only the whole mover keeps.
+            if !mover.log.blocked.is_empty() {
+                self.findings.truncate(first_pair, first_cell);
+                return None;
+            }
+            self.grounds.push((body, None));
+        }
         let slid = tidy(project(velocity, &mover.log.blocked).unwrap_or_default());
         mover.narrow_tests = mover.narrow_tests.wrapping_add(narrow_tests);
         self.add_filter(fast.filter());
@@ -280,7 +288,7 @@ impl<D: Dim> Travellers<D> {
         body: u32,
     ) -> Option<D::Vector> {
         let fast = FastPath::of(mover.scene, body, solver.push(solver_body));
-        let fast = fast.filter(|_| mover.scene.controller(body).is_none())?;
+        let fast = fast.filter(|_| mover.scene.walker(body).is_none())?;
         let (mut held, first_cell) = (Held::new(), self.findings.cells.len());
         solver.wall_contacts(solver_body).try_for_each(|contact| held.try_push(contact)).ok()?;
         let moved = fast.among_walls(mover, &held, &mut self.findings)?;

@@ -27,6 +27,8 @@ bitflags::bitflags! {
         const HAS_TARGET = 1 << 9;
         /// Few colliders, of which just one is an active solid.
         const ONE_SOLID = 1 << 10;
+        /// A character that does not float.
+        const WALKS = 1 << 11;
         /// In the scene's set of that name.
         const UNSTEPPED = 1 << 15;
     }

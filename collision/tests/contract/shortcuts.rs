@@ -68,7 +68,9 @@ fn mover<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Body
     let body = if is_solid || rng.chance(0.5) { Body::dynamic() } else { Body::fixed() };
     let body = body.at(origin + at * unit).scaled(D::Vector::splat(unit));
     let body = with_gear(body.with(collider.layer(2).mask(rng.pick(&[9, 9, 11]))), rng);
-    let character = Character::default().up(D::v(0.0, up)).step_height(1.05 * unit).snap(rng.pick(&[0.0, 0.3 * unit]));
+    let mut character =
+        Character::default().up(D::v(0.0, up)).step_height(1.05 * unit).snap(rng.pick(&[0.0, 0.3 * unit]));
+    character.floating = rng.chance(0.25);
     if is_character { body.character(character) } else { body }
 }
 
@@ -192,6 +194,7 @@ both_dimensions!(
             let mut add = |_| {
                 let at = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(12.0, 5.0, 3.0) + D::v(0.0, 10.0);
                 let body = Body::dynamic().mass(rng.pick(&[1.0, 1.0, 8.0])).at(origin + at * unit);
+                let body = if rng.chance(0.2) { body.character(Character::default().floating()) } else { body };
                 let collider = Collider::solid(rng.pick(&shapes)).layer(2).mask(11);
                 quick.insert(with_gear(body.scaled(D::Vector::splat(unit)).with(collider), &mut rng)).unwrap()
             };

@@ -1,4 +1,4 @@
-//! A body that is no character, among a few simple walls.
+//! A body that does not walk, among a few simple walls.
 
 use arrayvec::ArrayVec;
 
@@ -73,8 +73,7 @@ impl<D: Dim> FastPath<'_, D> {
         let (mut hits, firsts) = (Hits::new(), [findings.pairs.len(), findings.cells.len()]);
         let position = self.slide(walls, &mut hits, log)?;
         let Some(touches) = self.report(walls, position, &hits, held, findings) else {
-            findings.pairs.truncate(firsts[0]);
-            findings.cells.truncate(firsts[1]);
+            findings.truncate(firsts[0], firsts[1]);
             return None;
         };
         findings.sort_cells_from(firsts[1]);
