@@ -38,6 +38,9 @@ impl<L: Lists> Shared<L> {
     #[inline]
     pub fn run_costly(&mut self, count: usize, cost: usize, lists: &mut L, work: impl Fn(Range<usize>, &mut L) + Sync) {
         let stretches = stretches(count.saturating_mul(cost));
+        if stretches == 1 {
+            return work(0..count, lists);
+        }
         self.0.resize_with(self.0.len().max(stretches - 1), L::default);
         let later = &mut self.0[..stretches - 1];
         let stretch = |index: usize| {
@@ -73,9 +76,6 @@ fn stretches(count: usize) -> usize {
 fn each<L: Lists>(first: &mut L, later: &mut [L], work: &(impl Fn(usize, &mut L) + Sync)) {
     use rayon::prelude::*;
 
-    if later.is_empty() {
-        return work(0, first);
-    }
     // A list's length is written all the time, so it is kept clear of the cache lines that other threads read.
     #[repr(align(128))]
     struct Apart<L>(L);

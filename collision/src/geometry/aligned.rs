@@ -35,11 +35,10 @@ impl<D: Dim> Rounded<D> {
         let (own, other) = (&self.core, other.moved(-shift));
         let apart = (other.min - own.max).max(D::Vector::ZERO) - (own.min - other.max).max(D::Vector::ZERO);
         let distance = apart.max_abs();
-        (apart.sole_axis().is_some() & (distance * distance > APART)).then(|| {
-            let normal = D::Vector::from_fn(|i| if apart[i] == 0.0 { 0.0 } else { 1f32.copysign(apart[i]) });
-            let middle = (own.min.max(other.min) + own.max.min(other.max)) * 0.5;
-            Separation { gap: distance - self.radius, normal, point: middle + normal * (self.radius * 0.5) + shift }
-        })
+        (apart.sole_axis().is_some() & (distance * distance > APART)).then_some(())?;
+        let normal = D::Vector::from_fn(|i| if apart[i] == 0.0 { 0.0 } else { 1f32.copysign(apart[i]) });
+        let middle = (own.min.max(other.min) + own.max.min(other.max)) * 0.5;
+        Some(Separation { gap: distance - self.radius, normal, point: middle + normal * (self.radius * 0.5) + shift })
     }
 
     #[inline(always)]

@@ -248,7 +248,7 @@ fn close_in<D: Dim>(
 #[inline(always)]
 fn newton_step<D: Dim>(
     Separation { gap, normal, .. }: Separation<D>,
-    is_last: impl FnOnce(D::Vector, f32) -> bool,
+    is_last: impl Fn(D::Vector, f32) -> bool,
     motion: D::Vector,
     time: f32,
     skin: f32,
