@@ -53,11 +53,23 @@ pub(super) struct Lists<D: Dim> {
     pub zones: Vec<fast_paths::Wall<D>>,
 }
 
+/// Empty lists, whose items will borrow from a scene.
+#[derive(Default)]
+pub(super) struct Spare<D: Dim> {
+    pub parts: Vec<Part<'static, D>>,
+    pub obstacles: Vec<Obstacle<'static, D>>,
+}
+
+/// Takes a list's memory for items of another lifetime, which `collect` does in place.
+pub(super) fn recycle<From, To>(list: &mut Vec<From>) -> Vec<To> {
+    list.clear();
+    std::mem::take(list).into_iter().filter_map(|_| None).collect()
+}
+
 /// The memory of a [`Mover`](super::Mover), kept from one to the next.
 #[derive(Default)]
 pub(crate) struct Buffers<D: Dim> {
-    pub(super) parts: Vec<Part<'static, D>>,
-    pub(super) obstacles: Vec<Obstacle<'static, D>>,
+    pub(super) spare: Spare<D>,
     pub(super) log: Log<D>,
     pub(super) lists: Lists<D>,
 }

@@ -59,8 +59,8 @@ impl<D: Dim> Findings<D> {
             FixtureId::Collider(other) if scene.ignores(collider, other) => {}
             FixtureId::Collider(other) => {
                 let slots = [collider.min(other), collider.max(other)];
-                let listener = |side: usize| scene.proxies[slots[side] as usize].listener();
-                let flags = flags | RecordFlags::sides(masks, [listener(0), listener(1)]);
+                let [first, second] = [&scene.proxies[slots[0] as usize], &scene.proxies[slots[1] as usize]];
+                let flags = flags | RecordFlags::sides(masks, [first.listener(), second.listener()]);
                 let normal = if collider < other { normal } else { -normal };
                 self.pairs.push(Record { key: PairKey(slots), normal, point, depth, fraction, push: 0.0, flags });
             }

@@ -28,8 +28,8 @@ mod slide;
 mod soft;
 mod wall_planes;
 
-use buffers::Lists;
 pub(crate) use buffers::{Buffers, Squeezed};
+use buffers::{Lists, Spare, recycle};
 use cast::CastHit;
 pub(crate) use cast::flush_with_face;
 use clearance::Clearance;
@@ -122,17 +122,13 @@ pub(crate) struct Mover<'w, D: Dim> {
     one_way: one_way::Mode<D>,
     /// The way up of a rider, which dynamic bodies can lift but not push.
     rider_up: D::Vector,
-    pub log: Log<D>,
-    lists: Lists<D>,
+    pub log: &'w mut Log<D>,
+    lists: &'w mut Lists<D>,
+    /// Where the memory of the parts and the obstacles goes back to.
+    spare: &'w mut Spare<D>,
     pub narrow_tests: u32,
     /// The obstacles that long casts and substeps have looked at in this move.
     work: usize,
-}
-
-/// Keeps a list's memory while changing the lifetime of its items, which `collect` does in place.
-fn recycle<From, To>(mut list: Vec<From>) -> Vec<To> {
-    list.clear();
-    list.into_iter().filter_map(|_| None).collect()
 }
 
 /// The tolerance for a shape with these bounds at a position.
@@ -143,7 +139,8 @@ fn tolerance_for<D: Dim>(scene: &Scene<D>, bounds: &Aabb<D>, at: D::Vector, min_
 
 impl<'w, D: Dim> Mover<'w, D> {
     #[inline(never)]
-    pub fn new(scene: &'w Scene<D>, moves: &'w [Move<D>], dt: f32, buffers: Buffers<D>) -> Self {
+    pub fn new(scene: &'w Scene<D>, moves: &'w [Move<D>], dt: f32, buffers: &'w mut Buffers<D>) -> Self {
+        let Buffers { spare, log, lists } = buffers;
         Self {
             scene,
             moves,
@@ -151,27 +148,23 @@ impl<'w, D: Dim> Mover<'w, D> {
             walls_may_move: scene.walls_may_move(),
             squeezed_before: None,
             wanted: QueryFilter::nobody(),
-            parts: recycle(buffers.parts),
+            parts: recycle(&mut spare.parts),
             bounds: Aabb::empty(),
             size: 0.0,
             min_extent: f32::MAX,
             tolerance: Tolerance::default(),
-            obstacles: recycle(buffers.obstacles),
+            obstacles: recycle(&mut spare.obstacles),
             covered: Aabb::empty(),
             wants_estimates: false,
             substep: Default::default(),
             one_way: Default::default(),
             rider_up: D::Vector::ZERO,
-            log: buffers.log,
-            lists: buffers.lists,
+            log,
+            lists,
+            spare,
             narrow_tests: 0,
             work: 0,
         }
-    }
-
-    #[inline(never)]
-    pub fn into_buffers(self) -> Buffers<D> {
-        Buffers { parts: recycle(self.parts), obstacles: recycle(self.obstacles), log: self.log, lists: self.lists }
     }
 
     /// Brings into the cache what moving some bodies will read.
@@ -354,6 +347,13 @@ impl<'w, D: Dim> Mover<'w, D> {
             }
         }
         near
+    }
+}
+
+impl<D: Dim> Drop for Mover<'_, D> {
+    #[inline(never)]
+    fn drop(&mut self) {
+        *self.spare = Spare { parts: recycle(&mut self.parts), obstacles: recycle(&mut self.obstacles) };
     }
 }
 

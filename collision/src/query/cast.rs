@@ -50,7 +50,8 @@ impl<D: Dim> Scene<D> {
         if let Some(found) = overlapped.first().filter(|_| !filter.skip_inside) {
             return Some(*found);
         }
-        let mut mover = Mover::new(self, &[], 0.0, Buffers::default());
+        let mut buffers = Buffers::default();
+        let mut mover = Mover::new(self, &[], 0.0, &mut buffers);
         mover.take_nobody(QueryFilter::query(filter));
         mover.add_parts(placed, NONE, (u32::MAX, u32::MAX));
         let mut found = None;

@@ -2,8 +2,10 @@
 
 mod advance;
 mod correct;
+mod crew;
 mod edited_cells;
 mod integrate;
+mod look_ahead;
 mod newcomers;
 mod report;
 mod riders;
@@ -36,7 +38,7 @@ struct Step<D: Dim> {
     /// The bodies that need more than adding their velocity.
     near_walls: Vec<u32>,
     travellers: travellers::Travellers<D>,
-    crew: travellers::Crew<D>,
+    crew: crew::Crew<D>,
     paths: swept::Paths<D>,
     sweeps: swept::Sweeps<D>,
     broad_phase: BroadPhase<D>,
@@ -68,12 +70,12 @@ impl<D: Dim> Scratch<D> {
         self.0.get_or_insert_default()
     }
 
-    pub fn take_buffers(&mut self) -> Buffers<D> {
-        take(&mut self.step().travellers.buffers)
+    pub fn take_buffers(&mut self) -> Box<Buffers<D>> {
+        self.step().travellers.take_buffers()
     }
 
-    pub fn return_buffers(&mut self, buffers: Buffers<D>) {
-        self.step().travellers.buffers = buffers;
+    pub fn return_buffers(&mut self, buffers: Box<Buffers<D>>) {
+        self.step().travellers.buffers = Some(buffers);
     }
 }
 
@@ -86,7 +88,7 @@ impl<D: Dim> Scene<D> {
         }
         step.begin(self, dt);
         with_threads_ready(self.movers.members().len(), || step.run(self));
-        step.travellers.buffers.end_step(self);
+        step.travellers.buffers().end_step(self);
         step.crew.end_step(self);
 
         let narrow_tests = step.diagnostics.narrow_tests.saturating_add(take(&mut step.travellers.narrow_tests));
@@ -160,9 +162,13 @@ impl<D: Dim> Step<D> {
     /// Lends out a mover, which holds the step's moves meanwhile.
     fn among_walls(&mut self, scene: &Scene<D>, run: impl FnOnce(&mut Self, &mut Mover<D>)) {
         let (moves, squeezed) = (take(&mut self.moves), take(&mut self.crew.squeezed));
-        let mut mover = self.travellers.lend_mover((scene, &moves, self.dt), &squeezed);
+        let mut buffers = self.travellers.take_buffers();
+        let mut mover = Mover::new(scene, &moves, self.dt, &mut buffers);
+        mover.squeezed_before = Some(&squeezed);
         run(self, &mut mover);
-        self.travellers.take_back(mover);
+        self.travellers.add_tests(mover.narrow_tests);
+        drop(mover);
+        self.travellers.buffers = Some(buffers);
         (self.moves, self.crew.squeezed) = (moves, squeezed);
     }
 }

@@ -1,10 +1,10 @@
 //! Moving bodies among walls while the world is only read, so that threads can share them.
 
 use super::either;
-use crate::base::threads::{Lists, Shared};
+use crate::base::threads::Lists;
 use crate::base::{Dim, Pose, VectorOps, clamped, limits, slowed, tidy, velocity_for, within_world};
 use crate::geometry::project;
-use crate::mover::{Buffers, FastMove, FastPath, Findings, Held, Move, Mover, Policy, Request, Squeezed};
+use crate::mover::{Buffers, FastMove, FastPath, Findings, Held, Move, Mover, Policy, Request};
 use crate::scene::Scene;
 use crate::solver::{NewWalls, Solver};
 use crate::store::{BodyFlags, Controller, Motion};
@@ -52,7 +52,8 @@ pub(super) struct Travellers<D: Dim> {
     pub narrow_tests: u32,
     pub findings: Findings<D>,
     pub walls: NewWalls<D>,
-    pub buffers: Buffers<D>,
+    /// Boxed, to be lent out cheaply.
+    pub buffers: Option<Box<Buffers<D>>>,
 }
 
 impl<D: Dim> Lists for Travellers<D> {
@@ -67,66 +68,29 @@ impl<D: Dim> Lists for Travellers<D> {
         self.waypoints.append(&mut later.waypoints);
         self.wishes.append(&mut later.wishes);
         self.add_filter(std::mem::take(&mut later.filters));
-        self.narrow_tests = self.narrow_tests.wrapping_add(std::mem::take(&mut later.narrow_tests));
+        self.add_tests(std::mem::take(&mut later.narrow_tests));
         self.findings.pairs.append(&mut later.findings.pairs);
         self.findings.cells.append(&mut later.findings.cells);
         self.walls.append(&mut later.walls);
-        self.buffers.squeezed().append(later.buffers.squeezed());
-    }
-}
-
-/// The world, the step's moves so far, and its length.
-type Surroundings<'w, D> = (&'w Scene<D>, &'w [Move<D>], f32);
-
-/// The threads that share the moves.
-#[derive(Default)]
-pub(super) struct Crew<D: Dim> {
-    helpers: Shared<Travellers<D>>,
-    /// The step's soft contacts up to the last run, which every mover reads.
-    pub squeezed: Squeezed<D>,
-}
-
-impl<D: Dim> Crew<D> {
-    /// Hands out items a few at a time, with a mover. Items share no body.
-    #[inline]
-    pub fn run<T: Sync>(
-        &mut self,
-        travellers: &mut Travellers<D>,
-        surroundings: Surroundings<D>,
-        items: &[T],
-        work: impl Fn(&mut Travellers<D>, &mut Mover<D>, &[T]) + Sync,
-    ) {
-        /// A move, in tests of two balls.
-        const COST: usize = 16;
-        if items.is_empty() {
-            return;
-        }
-        self.squeezed.append(travellers.buffers.squeezed());
-        self.helpers.run_costly(items.len(), COST, travellers, |stretch, travellers| {
-            let mut mover = travellers.lend_mover(surroundings, &self.squeezed);
-            items[stretch].chunks(32).for_each(|few| work(travellers, &mut mover, few));
-            travellers.take_back(mover);
-        });
-    }
-
-    pub fn end_step(&mut self, scene: &Scene<D>) {
-        self.squeezed.clear();
-        self.helpers.each_mut().for_each(|travellers| travellers.buffers.end_step(scene));
+        self.buffers().squeezed().append(later.buffers().squeezed());
     }
 }
 
 impl<D: Dim> Travellers<D> {
-    #[inline]
-    pub fn lend_mover<'w>(&mut self, (scene, moves, dt): Surroundings<'w, D>, before: &'w Squeezed<D>) -> Mover<'w, D> {
-        let mut mover = Mover::new(scene, moves, dt, std::mem::take(&mut self.buffers));
-        mover.squeezed_before = Some(before);
-        mover
+    #[inline(never)]
+    pub fn buffers(&mut self) -> &mut Buffers<D> {
+        self.buffers.get_or_insert_default()
+    }
+
+    /// They must be put back.
+    #[inline(never)]
+    pub fn take_buffers(&mut self) -> Box<Buffers<D>> {
+        self.buffers.take().unwrap_or_default()
     }
 
     #[inline]
-    pub fn take_back(&mut self, mover: Mover<D>) {
-        self.narrow_tests = self.narrow_tests.wrapping_add(mover.narrow_tests);
-        self.buffers = mover.into_buffers();
+    pub fn add_tests(&mut self, tests: u32) {
+        self.narrow_tests = self.narrow_tests.wrapping_add(tests);
     }
 
     /// Makes a body's own move.

@@ -112,7 +112,7 @@ impl<D: Dim> World<D> {
         if !self.scene.motions[body as usize].flags.contains(BodyFlags::ACTIVE) {
             return Ok(CharacterMove { pose, state, slid: D::Vector::default() });
         }
-        let mut mover = Mover::new(&self.scene, &[], 0.0, std::mem::take(buffers));
+        let mut mover = Mover::new(&self.scene, &[], 0.0, buffers);
         mover.take_body(body, pose);
         if mover.is_solid() {
             self.scene.check_footprint(&mover.bounds.moved(pose.position), &mover.wanted)?;
@@ -120,7 +120,6 @@ impl<D: Dim> World<D> {
         let request = Request { from: pose, delta, rotation: pose.rotation, start: 0.0 };
         let outcome = mover.move_shape(request, Policy::Walk(&settings, &mut state));
         let slid = if outcome.buried { D::Vector::default() } else { mover.unblocked(delta) };
-        *buffers = mover.into_buffers();
         Ok(CharacterMove { pose: outcome.pose, state, slid })
     }
 

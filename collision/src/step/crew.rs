@@ -1,0 +1,51 @@
+//! Sharing the moves among walls between threads.
+
+use super::travellers::Travellers;
+use crate::base::Dim;
+use crate::base::threads::Shared;
+use crate::mover::{Move, Mover, Squeezed};
+use crate::scene::Scene;
+
+/// The world, the step's moves so far, and its length.
+type Surroundings<'w, D> = (&'w Scene<D>, &'w [Move<D>], f32);
+
+/// The threads that share the moves.
+#[derive(Default)]
+pub(super) struct Crew<D: Dim> {
+    helpers: Shared<Travellers<D>>,
+    /// The step's soft contacts up to the last run, which every mover reads.
+    pub squeezed: Squeezed<D>,
+}
+
+impl<D: Dim> Crew<D> {
+    /// Hands out items a few at a time, with a mover. Items share no body.
+    #[inline]
+    pub fn run<T: Sync>(
+        &mut self,
+        travellers: &mut Travellers<D>,
+        (scene, moves, dt): Surroundings<D>,
+        items: &[T],
+        work: impl Fn(&mut Travellers<D>, &mut Mover<D>, &[T]) + Sync,
+    ) {
+        /// A move, in tests of two balls.
+        const COST: usize = 16;
+        if items.is_empty() {
+            return;
+        }
+        self.squeezed.append(travellers.buffers().squeezed());
+        self.helpers.run_costly(items.len(), COST, travellers, |stretch, travellers| {
+            let mut buffers = travellers.take_buffers();
+            let mut mover = Mover::new(scene, moves, dt, &mut buffers);
+            mover.squeezed_before = Some(&self.squeezed);
+            items[stretch].chunks(32).for_each(|few| work(travellers, &mut mover, few));
+            travellers.add_tests(mover.narrow_tests);
+            drop(mover);
+            travellers.buffers = Some(buffers);
+        });
+    }
+
+    pub fn end_step(&mut self, scene: &Scene<D>) {
+        self.squeezed.clear();
+        self.helpers.each_mut().for_each(|travellers| travellers.buffers().end_step(scene));
+    }
+}

@@ -1,0 +1,189 @@
+//! Finding the free space round a plain body, in which its next few moves need no test.
+
+use std::ops::ControlFlow;
+
+use super::either;
+use crate::base::{Aabb, Dim, Vector, VectorOps, inlined, limits};
+use crate::scene::Scene;
+use crate::shape::PlacedShape;
+use crate::spatial::Tree;
+use crate::store::{
+    BodyFlags, ColliderFlags, ColliderRest, FreeSpace, FreeSpaceCache, Identity, Motion, Proxy, Sleepers,
+};
+use crate::terrain::Terrains;
+use crate::types::Settings;
+
+/// The most steps that a body looks ahead. Farther, and a look costs more than it saves.
+const LOOKAHEAD: u32 = 32;
+
+/// What plain bodies may run into.
+pub(super) struct Scenery<'w, D: Dim> {
+    pub proxies: &'w [Proxy<D>],
+    pub identities: &'w [Identity],
+    pub colliders: &'w [ColliderRest<D>],
+    pub sleepers: &'w Sleepers<D>,
+    pub terrains: &'w Terrains<D>,
+    /// Those that are awake, if they are in these bodies' way.
+    pub walls: Option<&'w Tree<D>>,
+    pub terrain_paths: &'w [Aabb<D>],
+    pub settings: Settings,
+    pub dt: f32,
+    pub looks_ahead: bool,
+}
+
+impl<D: Dim> Scenery<'_, D> {
+    /// The positions less those near a sleeper, unless that leaves out some that are `needed`, or terrain is near.
+    fn room_among(&self, outline: &Outline<D>, positions: Aabb<D>, needed: &Aabb<D>) -> Option<Aabb<D>> {
+        let (region, masks) = (outline.reach(positions, &self.settings), self.settings.masks);
+        let meets = |layer, mask| masks.pair(outline.filter, (layer, mask));
+        let is_in_the_way = |index: usize| {
+            masks.pair(outline.filter, self.terrains[index].filter()) && self.terrains[index].may_reach(&region)
+        };
+        if positions.max.max(-positions.min).largest() > limits::COORDINATE
+            || self.terrains.near(&region).any(is_in_the_way)
+        {
+            return None;
+        }
+        let (own, mut room) = (outline.bounds, positions);
+        let margin = outline.margin + 3.0 * self.settings.tolerance_in(&region);
+        let mut avoid = inlined(
+            #[inline(always)]
+            |obstacle: Aabb<D>| {
+                let barred = Aabb::<D> { min: obstacle.min - own.max, max: obstacle.max - own.min }.grown(margin);
+                if barred.overlaps(needed) {
+                    return ControlFlow::Break(());
+                }
+                room = room.short_of(&barred, needed);
+                ControlFlow::Continue(())
+            },
+        );
+        let flow = self.sleepers.try_each_box(&region, self.proxies, meets, |collider, bounds| {
+            match self.proxies[collider as usize].is(ColliderFlags::GENERAL) {
+                true => self.try_each_part(collider, bounds, &region, &mut avoid),
+                false => avoid(bounds),
+            }
+        });
+        flow.is_continue().then_some(room)
+    }
+
+    /// Visits boxes round the parts of a sleeper that are in a region. A level's bounds alone would hold every body.
+    #[inline(never)]
+    fn try_each_part(
+        &self,
+        collider: u32,
+        bounds: Aabb<D>,
+        region: &Aabb<D>,
+        visit: &mut dyn FnMut(Aabb<D>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        // Its body's position is not to be read while bodies move, but follows from its bounds, to within rounding.
+        let proxy = &self.proxies[collider as usize];
+        let rounding = self.settings.tolerance_in(&bounds) + self.settings.tolerance_in(&proxy.core);
+        match self.colliders[collider as usize].placed(proxy, bounds.min - proxy.core.min) {
+            PlacedShape::Convex(_) => visit(bounds),
+            placed => placed.try_few_parts_in(&region.grown(rounding), &mut |part| visit(part.grown(rounding))),
+        }
+    }
+
+    /// Says whether a move is clear, and if it can, finds room for the next few.
+    #[inline(never)]
+    pub fn look(&self, motion: &Motion<D>, free_space: &mut FreeSpace<D>) -> bool {
+        let delta = motion.velocity * self.dt;
+        let (outline, here) = (Outline::of(motion, self.proxies, self.identities), Aabb::point(motion.position));
+        free_space.filter = outline.filter;
+        // A wall that moves must be listed, so it never gets room.
+        if motion.is_wall() && !delta.is_zero() {
+            return false;
+        }
+        let needed = here.swept(delta);
+        if self.looks_ahead && free_space.lookahead > 1 && !motion.is_wall() {
+            let ahead = delta * free_space.lookahead as f32;
+            let wanted = here.swept(ahead).grown(if motion.yields() { 0.5 * ahead.max_abs() } else { 0.0 });
+            if let Some(room) = self.room_among(&outline, wanted, &needed) {
+                (free_space.room, free_space.lookahead) = (room, (2 * free_space.lookahead).min(LOOKAHEAD));
+                return true;
+            }
+        }
+        free_space.lookahead = if free_space.lookahead == 1 { 2 } else { free_space.lookahead.div_ceil(4) };
+        self.room_among(&outline, needed, &needed).is_some()
+    }
+
+    #[inline(never)]
+    pub fn meets_wall(&self, motion: &Motion<D>) -> bool {
+        let positions = Aabb::point(motion.position).swept(motion.velocity * self.dt);
+        let region = Outline::of(motion, self.proxies, self.identities).reach(positions, &self.settings);
+        motion.yields()
+            && (self.walls.is_some_and(|walls| walls.any(&region, |_| true))
+                || self.terrain_paths.iter().any(|path| path.overlaps(&region)))
+    }
+}
+
+/// A plain body's active colliders, taken as one.
+struct Outline<D: Dim> {
+    /// From its position.
+    bounds: Aabb<D>,
+    /// The bits of their layers and masks.
+    filter: (u32, u32),
+    /// How far it may be pushed without looking round again.
+    margin: f32,
+}
+
+impl<D: Dim> Outline<D> {
+    #[inline(always)]
+    fn of(motion: &Motion<D>, proxies: &[Proxy<D>], identities: &[Identity]) -> Self {
+        if motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS) {
+            return Self::of_several(motion, proxies, identities);
+        }
+        let proxy = &proxies[motion.first as usize];
+        Self { bounds: proxy.bounds(), filter: (proxy.layer, proxy.mask), margin: motion.max_margin() }
+    }
+
+    #[inline(never)]
+    fn of_several(motion: &Motion<D>, proxies: &[Proxy<D>], identities: &[Identity]) -> Self {
+        let (mut bounds, mut filter) = (Aabb::empty(), (0, 0));
+        for proxy in motion.chain(identities).map(|slot| &proxies[slot as usize]) {
+            if proxy.is(ColliderFlags::ACTIVE) {
+                (bounds, filter) = (bounds.union(proxy.bounds()), either(filter, (proxy.layer, proxy.mask)));
+            }
+        }
+        Self { bounds, filter, margin: motion.max_margin() }
+    }
+
+    /// All that it may touch, or be pushed into, from any of some positions.
+    #[inline(always)]
+    fn reach(&self, positions: Aabb<D>, settings: &Settings) -> Aabb<D> {
+        let region = Aabb { min: positions.min + self.bounds.min, max: positions.max + self.bounds.max };
+        region.grown(self.margin + 2.0 * settings.tolerance_in(&region))
+    }
+}
+
+impl<D: Dim> Scene<D> {
+    /// Forgets the free space that changes may have filled, and says whether looking ahead is likely to pay. It is not
+    /// while the scenery round most bodies changes in every step.
+    pub(super) fn check_free_spaces(&mut self) -> bool {
+        let FreeSpaceCache { all, any, changes, .. } = &mut self.free_spaces;
+        all.resize(self.motions.len(), FreeSpace::default());
+        if changes.is_empty() {
+            *any = true;
+            return true;
+        }
+        let (mut near, mut far) = (0, 0);
+        if *any || changes[0] != Aabb::everywhere() {
+            for body in self.dynamic.iter().chain(self.awake_fixed.iter()) {
+                let (motion, room) = (&self.motions[body as usize], &mut all[body as usize].room);
+                if !motion.flags.contains(BodyFlags::PLAIN) {
+                    continue;
+                }
+                let outline = Outline::of(motion, &self.proxies, &self.identities);
+                let region = outline.reach(room.union(Aabb::point(motion.position)), &self.settings);
+                if changes.iter().any(|change| change.overlaps(&region)) {
+                    (*room, near) = (Aabb::empty(), near + 1);
+                } else {
+                    far += 1;
+                }
+            }
+        }
+        changes.clear();
+        *any = far > 0;
+        far > near
+    }
+}
