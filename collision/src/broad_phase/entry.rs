@@ -18,20 +18,25 @@ const LEFT_OVER: f32 = 0.1;
 /// Where the bodies began their last straight stretch.
 #[derive(Default)]
 pub(crate) struct Entries<D: Dim> {
-    /// Whether any pair can have a character or a swept side.
+    /// Whether any pair can have a character or a swept side. It is known before any dynamic body arrives.
     pub are_wanted: bool,
     /// By body, for those that are near walls. The rest have only added their velocity.
     starts: Vec<D::Vector>,
 }
 
 impl<D: Dim> Entries<D> {
-    pub fn begin_step(&mut self, bodies: usize) {
-        self.starts.resize(bodies, D::Vector::ZERO);
+    pub fn want(&mut self, are_wanted: bool, bodies: usize) {
+        self.are_wanted = are_wanted;
+        if are_wanted {
+            self.starts.resize(bodies, D::Vector::ZERO);
+        }
     }
 
     #[inline]
     pub fn set_start(&mut self, body: u32, start: D::Vector) {
-        self.starts[body as usize] = start;
+        if self.are_wanted {
+            self.starts[body as usize] = start;
+        }
     }
 }
 

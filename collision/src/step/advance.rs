@@ -51,6 +51,8 @@ impl<D: Dim> Step<D> {
     /// Notes how the bodies that have just made their own moves set out.
     fn depart(&mut self, scene: &mut Scene<D>) {
         let travellers = &mut self.travellers;
+        self.has_characters |= !(travellers.states.is_empty() && travellers.grounds.is_empty());
+        self.broad_phase.entries.want(self.has_characters || !scene.swept.is_empty(), scene.motions.len());
         let mut points = &travellers.waypoints[..];
         for Departure { body, from, waypoints, is_near, is_buried } in travellers.departures.drain(..) {
             scene.free_spaces.all[body as usize].lookahead = (!is_near).into();
@@ -66,7 +68,6 @@ impl<D: Dim> Step<D> {
         }
         travellers.waypoints.clear();
         self.paths.add_wishes(&mut travellers.wishes);
-        self.has_characters |= !(travellers.states.is_empty() && travellers.grounds.is_empty());
         self.filters = either(self.filters, std::mem::take(&mut travellers.filters));
     }
 

@@ -10,7 +10,6 @@ use crate::solver::{Problem, Walls};
 impl<D: Dim> Step<D> {
     pub(super) fn correct(&mut self, scene: &Scene<D>) {
         self.broad_phase.is_overcrowded = self.diagnostics.overcrowded;
-        self.broad_phase.entries.are_wanted = self.has_characters || !scene.swept.is_empty();
         self.broad_phase.find_pairs(scene, self.filters, self.dt);
         self.diagnostics.overcrowded = self.broad_phase.is_overcrowded;
         let Self { crew, travellers, moves, broad_phase, dt, .. } = self;

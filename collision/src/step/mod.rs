@@ -146,7 +146,7 @@ impl<D: Dim> Step<D> {
             set.clear();
             set.reserve(scene.motions.len());
         }
-        self.broad_phase.entries.begin_step(scene.motions.len());
+        self.broad_phase.entries.want(!scene.swept.is_empty(), scene.motions.len());
         self.looks_ahead = scene.check_free_spaces();
     }
 
