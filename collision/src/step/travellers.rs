@@ -140,7 +140,7 @@ impl<D: Dim> Travellers<D> {
             self.grounds.push((body, None));
         }
         let slid = tidy(project(velocity, &mover.log.blocked).unwrap_or_default());
-        mover.narrow_tests = mover.narrow_tests.wrapping_add(narrow_tests);
+        self.add_tests(narrow_tests);
         self.add_filter(fast.filter());
         if fast.has_triggers {
             is_near |= self.report_triggers(mover, body, position, first_cell);
@@ -256,7 +256,7 @@ impl<D: Dim> Travellers<D> {
         let (mut held, first_cell) = (Held::new(), self.findings.cells.len());
         solver.wall_contacts(solver_body).try_for_each(|contact| held.try_push(contact)).ok()?;
         let moved = fast.among_walls(mover, &held, &mut self.findings)?;
-        mover.narrow_tests = mover.narrow_tests.wrapping_add(moved.narrow_tests);
+        self.add_tests(moved.narrow_tests);
         if fast.has_triggers {
             self.report_triggers(mover, body, moved.position, first_cell);
         }
