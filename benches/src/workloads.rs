@@ -167,6 +167,7 @@ fn variants<D: Space>(base: &str) -> Vec<Workload> {
         variant("clusters", Layout::Clusters),
         variant("corridor", Layout::Corridor),
         variant("churn", Layout::Churn),
+        variant("hurtboxes", Layout::Hurtboxes),
         Workload { n: 20, ..variant("small", Layout::Arena).played(60, 6_000).beats(Fastest, 1.5) },
     ]
 }

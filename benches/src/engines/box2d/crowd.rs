@@ -8,7 +8,7 @@ use jostle::glam::{Vec2, Vec3};
 use super::{World, add_circle, array, body, count, slippery, vector};
 use crate::measure::Events;
 use crate::scenes::DT;
-use crate::scenes::crowd::{self, BLAST_RADIUS, CrowdEngine, Form, RAY_LENGTH};
+use crate::scenes::crowd::{self, BLAST_RADIUS, CrowdEngine, Form, HURTBOX_RADIUS, Layout, RAY_LENGTH};
 use crate::scenes::rays::Ray;
 
 pub struct Crowd {
@@ -59,6 +59,10 @@ fn insert(world: &World, crowd: &crowd::Crowd, index: usize) -> b2BodyId {
                 )
             };
         }
+    }
+    if crowd.layout == Layout::Hurtboxes {
+        let filter = b2Filter { categoryBits: 2, maskBits: 0, groupIndex: 0 };
+        add_circle(body, &b2ShapeDef { filter, enableContactEvents: false, ..shape }, HURTBOX_RADIUS);
     }
     unsafe {
         b2Body_SetMassData(body, b2MassData { mass: mover.mass, center: vector(Vec2::ZERO), rotationalInertia: 0.0 })

@@ -9,7 +9,7 @@ use super::{World, ball, capsule, slippery, vector, widen};
 use crate::engines::ffi::{array, count};
 use crate::measure::Events;
 use crate::scenes::DT;
-use crate::scenes::crowd::{self, BLAST_RADIUS, Block, CrowdEngine, Form, RAY_LENGTH};
+use crate::scenes::crowd::{self, BLAST_RADIUS, Block, CrowdEngine, Form, HURTBOX_RADIUS, Layout, RAY_LENGTH};
 use crate::scenes::rays::Ray;
 
 pub struct Crowd {
@@ -57,6 +57,10 @@ fn insert(world: &World, crowd: &crowd::Crowd, index: usize) -> b3BodyId {
             // The shape keeps a copy.
             unsafe { (b3CreateHullShape(body, &shape, hull), b3DestroyHull(hull)) };
         }
+    }
+    if crowd.layout == Layout::Hurtboxes {
+        let shape = b3ShapeDef { filter: b3Filter { categoryBits: 2, maskBits: 0, groupIndex: 0 }, ..slippery() };
+        unsafe { b3CreateSphereShape(body, &shape, &b3Sphere { center, radius: HURTBOX_RADIUS }) };
     }
     let [cx, cy, cz] = Vec3::AXES.map(vector);
     unsafe { b3Body_SetMassData(body, b3MassData { mass: mover.mass, center, inertia: b3Matrix3 { cx, cy, cz } }) };

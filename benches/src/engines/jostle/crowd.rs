@@ -8,7 +8,7 @@ use jostle::{Body, BodyId, Collider, Event, Filter, Hit, Pose, Shape, Vector, Wo
 use super::{Space, read_events};
 use crate::measure::Events;
 use crate::scenes::DT;
-use crate::scenes::crowd::{self, BLAST_RADIUS, CrowdEngine, Form, RAY_LENGTH};
+use crate::scenes::crowd::{self, BLAST_RADIUS, CrowdEngine, Form, HURTBOX_RADIUS, Layout, RAY_LENGTH};
 use crate::scenes::rays::Ray;
 use crate::scenes::rollback::RollbackEngine;
 use crate::scenes::teleports::TeleportEngine;
@@ -40,7 +40,11 @@ fn body<D: Space>(crowd: &crowd::Crowd, index: usize) -> Body<D> {
         Form::Hull(ref hull) => Shape::convex(hull.points.iter().map(|&point| D::vector(point))),
     };
     let body = Body::dynamic().mass(mover.mass).at(D::vector(crowd.positions[index]));
-    body.rotated(D::rotation(mover.turn)).with(Collider::solid(shape))
+    let body = body.rotated(D::rotation(mover.turn)).with(Collider::solid(shape));
+    match crowd.layout {
+        Layout::Hurtboxes => body.with(Collider::trigger(Shape::ball(HURTBOX_RADIUS)).layer(2).mask(0)),
+        _ => body,
+    }
 }
 
 impl<D: Space> CrowdEngine for Crowd<D> {

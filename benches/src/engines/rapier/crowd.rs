@@ -6,7 +6,7 @@ use super::angle;
 use super::rapier::prelude::*;
 use super::world::{Inbox, cuboid, dynamic_body, slippery, vector, widen, widen_margin, world};
 use crate::measure::Events;
-use crate::scenes::crowd::{self, BLAST_RADIUS, CrowdEngine, Form, Layout, RAY_LENGTH};
+use crate::scenes::crowd::{self, BLAST_RADIUS, CrowdEngine, Form, HURTBOX_RADIUS, Layout, RAY_LENGTH};
 use crate::scenes::rays;
 
 pub struct Crowd {
@@ -42,7 +42,12 @@ impl Crowd {
         let mover = &crowd.movers[index];
         let collider =
             slippery(self.shapes[index].clone()).mass(mover.mass).active_events(ActiveEvents::COLLISION_EVENTS);
-        self.world.insert(dynamic_body(crowd.positions[index]).rotation(angle(mover.turn)), collider).0
+        let body = self.world.insert(dynamic_body(crowd.positions[index]).rotation(angle(mover.turn)), collider).0;
+        if crowd.layout == Layout::Hurtboxes {
+            let hurtbox = slippery(SharedShape::ball(HURTBOX_RADIUS)).density(0.0).sensor(true);
+            self.world.insert_collider(hurtbox.collision_groups(InteractionGroups::none()), Some(body));
+        }
+        body
     }
 }
 

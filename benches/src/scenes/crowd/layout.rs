@@ -27,6 +27,8 @@ pub enum Layout {
     Corridor,
     /// In each frame, one in twenty is removed and another inserted at a random place.
     Churn,
+    /// Each body also has a trigger of [`HURTBOX_RADIUS`](super::HURTBOX_RADIUS), which only queries would see.
+    Hurtboxes,
     /// All start on one point.
     Pile,
     /// One body is as big as all the others together.
@@ -87,6 +89,7 @@ impl Layout {
             Self::Arena
             | Self::Horde
             | Self::Churn
+            | Self::Hurtboxes
             | Self::Fast
             | Self::Rotated
             | Self::Pile

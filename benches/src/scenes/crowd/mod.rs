@@ -22,6 +22,8 @@ use crate::measure::{Events, Frame, Job, mean, milliseconds, quantile, timed};
 use crate::memory;
 use crate::random::Random;
 
+pub const HURTBOX_RADIUS: f32 = 0.6;
+
 /// An engine that holds a crowd.
 pub trait CrowdEngine {
     /// Replaces the respawned bodies, sets every velocity, steps, reads the events and writes back every position.
