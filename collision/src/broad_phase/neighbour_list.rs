@@ -106,8 +106,8 @@ impl<D: Dim> NeighbourList<D> {
         }
     }
 
-    /// Visits the proxies whose boxes overlapped a region when the step's pairs were found. Only a search with no list keeps
-    /// to the `longest_run`.
+    /// Visits the proxies whose boxes overlapped a region when the step's pairs were found. Only a search with no list
+    /// keeps to the `longest_run`.
     pub fn each(&self, grid: &Grid<D>, region: &Aabb<D>, longest_run: usize, mut visit: impl FnMut(u32)) {
         if !self.is_in_use() {
             return grid.each(region, longest_run, visit);

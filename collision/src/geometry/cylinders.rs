@@ -1,4 +1,4 @@
-//! A closed form for a cylinder along one of the world's axes, against a cylinder, box, capsule or ball that is in line.
+//! A closed form for a cylinder along one of the world's axes, and a cylinder, box, capsule or ball in line with it.
 //!
 //! Both are then prisms, so their gap follows from the gap between their ends and that between their cross-sections.
 
@@ -45,17 +45,21 @@ fn to_cylinder<D: Dim>(a: &Convex<D>, shift_a: DVec3, b: &Convex<D>, shift_b: DV
     let (distance, height, end) = (outside.length(), own.half[axis], local[axis].abs());
     let outward = if distance > TOUCHING * radius { outside / distance } else { DVec3::ZERO };
     let (by_side, by_end) = (distance - own_radius - radius, end - height - reach[axis]);
-    // The point of contact is so far out from `nearest`, and so far up from the middle.
-    let (gap, normal, out, up) = if by_side > 0.0 && by_end > 0.0 {
-        let gap = (by_side * by_side + by_end * by_end).sqrt();
-        (gap, (outward * by_side + upward * by_end) / gap, own_radius, height)
-    } else if by_side > by_end {
-        (by_side, outward, own_radius, middle_of_overlap(height, end, reach[axis]))
-    } else {
-        (by_end, upward * f64::from(end > 0.0), middle_of_overlap(own_radius, distance, radius), height)
+    // Its point is so far out from `nearest`, and so far up from the middle.
+    let found = |gap: f64, normal: DVec3, out: f64, up: f64| {
+        let on_a = own.center + own.world(nearest * across + outward * out + upward * up);
+        Between { gap, normal: own.world(normal), on_a }
     };
-    let on_a = own.center + own.world(nearest * across + outward * out + upward * up);
-    (normal != DVec3::ZERO).then(|| Between { gap, normal: own.world(normal), on_a })
+    if by_side > 0.0 && by_end > 0.0 {
+        let gap = (by_side * by_side + by_end * by_end).sqrt();
+        Some(found(gap, (outward * by_side + upward * by_end) / gap, own_radius, height))
+    } else if by_side > by_end && outward != DVec3::ZERO {
+        Some(found(by_side, outward, own_radius, middle_of_overlap(height, end, reach[axis])))
+    } else if by_end > by_side && end > 0.0 {
+        Some(found(by_end, upward, middle_of_overlap(own_radius, distance, radius), height))
+    } else {
+        None
+    }
 }
 
 /// For two stretches of a line, each given by half its length. The first is centred on zero.

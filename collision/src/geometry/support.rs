@@ -35,7 +35,7 @@ impl<'a, D: Dim> Support<'a, D> {
         Self { origin, axes, rows: [row(0), row(1), row(2)], core, hull: Some(hull) }
     }
 
-    /// A point near its middle.
+    /// A point near its middle. It may be outside a hull.
     #[inline(always)]
     pub fn middle(&self) -> DVec3 {
         match self.core {

@@ -26,21 +26,24 @@ pub(super) fn over_face<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, rang
 
 #[inline(never)]
 fn from_face<D: Dim>([a, b, c]: &[D::Vector; 3], shift: DVec3, other: &Support<D>, range: f64) -> Option<Between> {
-    let Triangle { corners, normal, area } = Triangle::new([a, b, c], shift);
-    let (face, middle) = ((area > 0.0).then(|| normal * area.sqrt().recip())?, other.middle());
+    let Triangle { corners, normal: face, area } = Triangle::new([a, b, c], shift);
+    let face = (area > 0.0).then(|| face * area.sqrt().recip())?;
+    let (top, bottom) = (other.toward(face), other.toward(-face));
+    let middle = 0.5 * (top + bottom);
     let height = face.dot(middle - corners[0]);
-    let normal = face * height.signum();
-    let mut lowest = other.toward(-normal);
+    let (normal, mut lowest) = if height < 0.0 { (-face, top) } else { (face, bottom) };
     let (gap, arm) = (normal.dot(lowest - corners[0]), (middle - lowest).length());
     let from = |lowest: DVec3| Between { gap, normal, on_a: lowest - normal * gap };
     if gap > range {
         return Some(from(lowest));
     }
     // No shorter move parts them if the line from that point to the middle would still pass through the triangle.
+    // Such a move takes the line aside by less than the depth, and the plane at most twice the depth up its height.
     let depth = (-gap).max(0.0);
     (height.abs() > depth).then_some(())?;
     let needed = depth * (1.0 + 2.0 * arm / (height.abs() - gap)) + f64::from(ROUNDING) * arm;
     let inward: [_; 3] = std::array::from_fn(|edge| face.cross(corners[(edge + 1) % 3] - corners[edge]).normalize());
+    // Of a level edge or face, the point that is farthest in from the nearest side gets a try too.
     for _ in 0..2 {
         let rooms = DVec3::from_array(std::array::from_fn(|edge| inward[edge].dot(lowest - corners[edge])));
         if rooms.min_element() > needed {

@@ -5,7 +5,7 @@ use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::store::{BodyFlags, ColliderFlags, NONE};
 
 /// The most colliders on a body that takes shortcuts. It bounds what a change to one of them costs.
-const FEW: usize = 8;
+const FEW_COLLIDERS: usize = 8;
 
 impl<D: Dim> Scene<D> {
     /// Puts an awake collider in the lists that it belongs in, and notes that it has changed.
@@ -101,18 +101,18 @@ impl<D: Dim> Scene<D> {
         let (several, character) = (motion.first != rest.last, rest.controller().is_some());
         motion.flags.set(BodyFlags::SEVERAL_COLLIDERS, several);
         let (mut count, mut active, mut solid) = (0, 0, 0);
-        for proxy in motion.chain(&self.identities).take(FEW + 1).map(|slot| &self.proxies[slot as usize]) {
+        for proxy in motion.chain(&self.identities).take(FEW_COLLIDERS + 1).map(|slot| &self.proxies[slot as usize]) {
             count += 1;
             active += usize::from(proxy.is(ColliderFlags::ACTIVE));
             solid += usize::from(proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID));
         }
-        motion.flags.set(BodyFlags::ONE_SOLID, count <= FEW && solid == 1);
+        motion.flags.set(BodyFlags::ONE_SOLID, count <= FEW_COLLIDERS && solid == 1);
         motion.flags.set(BodyFlags::CHARACTER, character);
         motion.flags.set(BodyFlags::WALKS, rest.controller().is_some_and(|controller| !controller.settings.floats()));
         let rides = rest.controller().is_some_and(|controller| controller.settings.bodies_as_ground);
         self.riders.set(body, rides && motion.flags.contains(BodyFlags::ACTIVE));
         motion.flags.set(BodyFlags::HAS_TARGET, rest.target().is_some());
-        motion.flags.set(BodyFlags::PLAIN, count <= FEW && active > 0 && !character);
+        motion.flags.set(BodyFlags::PLAIN, count <= FEW_COLLIDERS && active > 0 && !character);
         if character && !self.riders.contains(body) {
             self.bodies[body as usize].control.iter_mut().for_each(|control| control.pressed = D::Vector::ZERO);
         }

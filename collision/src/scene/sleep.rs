@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::base::{Aabb, Bits, Dim, VectorOps};
-use crate::store::{BodyFlags, ColliderFlags, Sleepers};
+use crate::store::{Batch, BodyFlags, ColliderFlags, Sleepers};
 
 /// Bodies fall asleep together, once in this many steps, since each batch builds a tree.
 const PERIOD: u32 = 32;
@@ -118,15 +118,22 @@ impl<D: Dim> Scene<D> {
     }
 
     #[inline(never)]
-    pub(crate) fn put_to_sleep(&mut self, idle @ Idle { bodies, colliders }: &Idle) {
+    pub(crate) fn batch_of(&self, idle: &Idle) -> Batch<D> {
+        Batch::new(idle.colliders.iter().map(|&collider| (self.bounds_of(collider), collider)).collect())
+    }
+
+    pub(crate) fn put_to_sleep(&mut self, idle: &Idle) {
+        self.put_to_sleep_in(idle, self.batch_of(idle));
+    }
+
+    #[inline(never)]
+    pub(crate) fn put_to_sleep_in(&mut self, idle @ Idle { bodies, colliders }: &Idle, batch: Batch<D>) {
         if self.is_most_of_the_awake(idle) {
             self.shrink();
         }
         if !colliders.is_empty() || self.sleepers.is_untidy() {
-            let bounds_of =
-                |proxy: &crate::store::Proxy<D>| proxy.bounds().moved(self.motions[proxy.body as usize].position);
             self.free_spaces.forget_all();
-            self.sleepers.add(colliders.clone(), &mut self.proxies, bounds_of);
+            self.sleepers.add(batch, &mut self.proxies);
         }
         for &body in bodies {
             self.motions[body as usize].flags.insert(BodyFlags::ASLEEP);
@@ -134,14 +141,6 @@ impl<D: Dim> Scene<D> {
         }
         colliders.iter().for_each(|&collider| self.list(collider));
         self.contacts.unsettled |= !colliders.is_empty();
-    }
-
-    /// Takes `put_to_sleep` back.
-    pub(crate) fn rouse(&mut self, idle: &Idle) {
-        for &body in &idle.bodies {
-            self.wake(body);
-            self.motions[body as usize].flags.remove(BodyFlags::DISTURBED);
-        }
     }
 
     /// Gives back the room that the stores took as they grew.

@@ -161,11 +161,12 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
         region: &Aabb<D>,
         visit: &mut dyn FnMut(Aabb<D>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        const FEW: usize = 16;
+        const MOST_PARTS: usize = 16;
         let (mut flow, mut count) = (ControlFlow::Continue(()), 0);
         self.parts_along(region, D::Vector::ZERO, |_, part| {
             count += 1;
-            flow = if flow.is_continue() && count <= FEW { visit(part.bounds()) } else { ControlFlow::Break(()) };
+            flow =
+                if flow.is_continue() && count <= MOST_PARTS { visit(part.bounds()) } else { ControlFlow::Break(()) };
             if flow.is_continue() { 1.0 } else { -1.0 }
         });
         flow

@@ -9,14 +9,16 @@ use crate::geometry::ones;
 type Visit<'a> = &'a mut dyn FnMut(u32, u32) -> ControlFlow<()>;
 
 impl<D: Dim> Tree<D> {
-    /// Visits, once each, the pairs of leaves of which one is within the other's `reach`, until told to stop.
-    pub fn try_each_pair(&self, reach: &impl Fn(Aabb<D>) -> Aabb<D>, visit: Visit) -> ControlFlow<()> {
+    /// Visits, once each, the pairs of leaves that overlap when both are grown by their `margin`, and perhaps a few
+    /// more, until told to stop. No box may have less margin than one within it.
+    pub fn try_each_pair(&self, margin: &impl Fn(&Aabb<D>) -> f32, visit: Visit) -> ControlFlow<()> {
         for node in &self.nodes {
+            let both = 2.0 * margin(&node.boxes.union());
             for lane in (0..3).filter(|&lane| node.children[lane] != 0) {
                 let bounds = node.boxes.get(lane);
-                let later = node.boxes.overlapping(&reach(bounds)) & 0b1110 << lane;
+                let later = node.boxes.overlapping(&bounds.grown(both)) & 0b1110 << lane;
                 if later != 0 {
-                    self.descend((node.children[lane], bounds), node, later, reach, visit)?;
+                    self.descend((node.children[lane], bounds), node, later, margin, visit)?;
                 }
             }
         }
@@ -29,20 +31,20 @@ impl<D: Dim> Tree<D> {
         first: (u32, Aabb<D>),
         node: &Node<D>,
         lanes: u32,
-        reach: &impl Fn(Aabb<D>) -> Aabb<D>,
+        margin: &impl Fn(&Aabb<D>) -> f32,
         visit: Visit,
     ) -> ControlFlow<()> {
         for lane in ones(lanes.into()).map(|lane| lane % 4) {
             let second = (node.children[lane], node.boxes.get(lane));
-            let (kept, opened) = if first.0 & LEAF == 0 { (second, first.0) } else { (first, second.0) };
-            if opened & LEAF != 0 {
+            let (kept, opened) = if first.0 & LEAF == 0 { (second, first) } else { (first, second) };
+            if opened.0 & LEAF != 0 {
                 visit(first.0 & !LEAF, second.0 & !LEAF)?;
                 continue;
             }
-            let opened = &self.nodes[opened as usize];
-            let lanes = opened.boxes.overlapping(&reach(kept.1));
+            let node = &self.nodes[opened.0 as usize];
+            let lanes = node.boxes.overlapping(&kept.1.grown(margin(&kept.1) + margin(&opened.1)));
             if lanes != 0 {
-                self.descend(kept, opened, lanes, reach, visit)?;
+                self.descend(kept, node, lanes, margin, visit)?;
             }
         }
         ControlFlow::Continue(())

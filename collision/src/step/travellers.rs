@@ -120,7 +120,7 @@ impl<D: Dim> Travellers<D> {
     #[inline(always)]
     fn take_fast_path(&mut self, mover: &mut Mover<D>, body: u32) -> Option<()> {
         let scene = mover.scene;
-        let Motion { position: from, velocity, flags, .. } = scene.motions[body as usize];
+        let motion @ &Motion { position: from, velocity, .. } = &scene.motions[body as usize];
         let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.walker(body));
         let (first_pair, first_cell) = (self.findings.pairs.len(), self.findings.cells.len());
         let FastMove { position, mut is_near, narrow_tests } = match controller {
@@ -131,7 +131,7 @@ impl<D: Dim> Travellers<D> {
                 moved
             }
         };
-        if flags & (BodyFlags::CHARACTER | BodyFlags::WALKS) == BodyFlags::CHARACTER {
+        if motion.floats() {
             // A floating character tells what it ran into, which only the whole mover keeps.
             if !mover.log.blocked.is_empty() {
                 self.findings.truncate(first_pair, first_cell);

@@ -66,6 +66,12 @@ impl<D: Dim> Motion<D> {
         std::iter::successors(Some(self.first).filter(|&first| first != NONE), next)
     }
 
+    /// Whether it is a floating character.
+    #[inline(always)]
+    pub fn floats(&self) -> bool {
+        self.flags & (BodyFlags::CHARACTER | BodyFlags::WALKS) == BodyFlags::CHARACTER
+    }
+
     /// Whether it is fixed and has a solid collider.
     #[inline(always)]
     pub fn is_wall(&self) -> bool {

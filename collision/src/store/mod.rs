@@ -17,7 +17,7 @@ pub(crate) use character::{CharacterSettings, SHEER};
 pub(crate) use collider::{Cached, ColliderFlags, ColliderRest, Identity, Proxy};
 pub(crate) use free_space::{FreeSpace, FreeSpaceCache};
 pub(crate) use index::Index;
-pub(crate) use sleepers::Sleepers;
+pub(crate) use sleepers::{Batch, Sleepers};
 pub(crate) use slots::Slots;
 pub(crate) use sparse::Sparse;
 

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use super::{ColliderFlags, Proxy};
 use crate::base::{Aabb, Dim};
 use crate::spatial::{Occupancy, Tree};
-use crate::types::Masks;
 
 #[derive(Debug)]
 pub(crate) struct StaticTree<D: Dim> {
@@ -29,15 +28,27 @@ impl<D: Dim> StaticTree<D> {
         proxy.static_tree == self.number
     }
 
-    /// False only if no two of its colliders see each other.
-    pub fn may_pair(&self, masks: Masks) -> bool {
-        masks.pair((self.layers, self.masks), (self.layers, self.masks))
-    }
-
     /// False only if nothing here overlaps the region and passes `meets`, which is given a layer and a mask.
     #[inline(always)]
     fn may_meet(&self, region: &Aabb<D>, meets: impl Fn(u32, u32) -> bool) -> bool {
         meets(self.layers, self.masks) && self.occupancy.may_overlap(region)
+    }
+}
+
+/// Colliders that are about to fall asleep.
+pub(crate) struct Batch<D: Dim> {
+    leaves: Vec<(Aabb<D>, u32)>,
+    tree: Option<Tree<D>>,
+}
+
+impl<D: Dim> Batch<D> {
+    pub fn new(leaves: Vec<(Aabb<D>, u32)>) -> Self {
+        Self { leaves, tree: None }
+    }
+
+    #[inline(never)]
+    pub fn tree(&mut self) -> &mut Tree<D> {
+        self.tree.get_or_insert_with(|| Tree::new(&mut self.leaves))
     }
 }
 
@@ -63,29 +74,30 @@ impl<D: Dim> Sleepers<D> {
         self.trees.iter().map(|static_tree| static_tree.leaves).sum()
     }
 
-    pub fn add(&mut self, mut slots: Vec<u32>, proxies: &mut [Proxy<D>], bounds_of: impl Fn(&Proxy<D>) -> Aabb<D>) {
+    pub fn add(&mut self, mut batch: Batch<D>, proxies: &mut [Proxy<D>]) {
         let untidy = self.is_untidy();
         while let Some(static_tree) =
-            self.trees.pop_if(|static_tree| untidy || static_tree.leaves <= 8 * slots.len() + 64)
+            self.trees.pop_if(|static_tree| untidy || static_tree.leaves <= 8 * batch.leaves.len() + 64)
         {
-            let before = slots.len();
-            static_tree.tree.each(&Aabb::everywhere(), |slot| {
-                slots.extend(static_tree.holds(&proxies[slot as usize]).then_some(slot))
+            let before = batch.leaves.len();
+            let _ = static_tree.tree.try_each_box(&Aabb::everywhere(), |slot, bounds| {
+                batch.leaves.extend(static_tree.holds(&proxies[slot as usize]).then_some((bounds, slot)));
+                ControlFlow::Continue(())
             });
-            self.stale -= static_tree.leaves - (slots.len() - before);
+            self.stale -= static_tree.leaves - (batch.leaves.len() - before);
+            batch.tree = None;
         }
-        if slots.is_empty() {
+        if batch.leaves.is_empty() {
             return;
         }
         let (number, mut layers, mut masks, mut trigger_layers) = (self.trees.len() as u8 + 1, 0, 0, 0);
-        let mut leaves = Vec::with_capacity(slots.len());
-        for slot in slots {
+        for &(_, slot) in &batch.leaves {
             let proxy = &mut proxies[slot as usize];
             (proxy.static_tree, layers, masks) = (number, layers | proxy.layer, masks | proxy.mask);
             trigger_layers |= if proxy.is(ColliderFlags::SOLID) { 0 } else { proxy.layer };
-            leaves.push((bounds_of(proxy), slot));
         }
-        let (tree, occupancy) = (Tree::new(&mut leaves), Occupancy::new(&leaves));
+        let (tree, leaves) = (std::mem::take(batch.tree()), batch.leaves);
+        let occupancy = Occupancy::new(&leaves);
         self.trees.push(Arc::new(StaticTree {
             tree,
             occupancy,

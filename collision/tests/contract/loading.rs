@@ -59,6 +59,35 @@ both_dimensions!(
         assert!(heard > 10_000, "{heard} events");
     }
 
+    fn a_level_loads_alike_after_a_restore_whatever_was_asleep<D: Space>() {
+        let ball = |at: D::Vector| Body::fixed().at(at).with(Collider::trigger(Shape::ball(0.5)).layer(2).mask(1));
+        for mut rng in seeds(4) {
+            let mut world = World::<D>::default();
+            for (count, spread) in [(13_000, 3_000.0), rng.pick(&[(100, 300.0), (1_500, 0.0)])] {
+                (0..count).for_each(|_| _ = world.insert(ball(rng.vector::<D::Vector>(1.0, 2.0) * spread)).unwrap());
+                (0..2).for_each(|_| _ = world.step(0.1).unwrap());
+            }
+            let mut worlds = [World::<D>::from_snapshot(&world.snapshot()).unwrap(), world];
+            let pieces: Vec<_> = (0..200).map(|_| piece::<D>(&mut rng, 6.0)).collect();
+            for world in &mut worlds {
+                pieces.iter().for_each(|piece| _ = world.insert(piece.clone()).unwrap());
+                world.step(0.1).unwrap();
+            }
+            assert_eq!(worlds[0].state_hash(), worlds[1].state_hash());
+        }
+    }
+
+    fn a_wide_floor_touches_what_is_within_the_tolerance_at_that_place<D: Space>() {
+        for (x, gap, touches) in [(0.0, 5e-5, true), (0.0, 5e-4, false), (1_900.0, 5e-4, true)] {
+            let mut world = World::<D>::default();
+            let mut add = |at, size| world.insert(Body::fixed().at(at).with(Collider::solid(Shape::cuboid(size))));
+            let floor = add(D::v(0.0, -0.5), D::xyz(4_000.0, 1.0, 4.0)).unwrap();
+            (0..70).for_each(|index| _ = add(D::v(x + index as f32, 0.25 + gap), D::Vector::splat(0.5)).unwrap());
+            world.step(0.1).unwrap();
+            assert_eq!(contacts(&world, floor).len(), if touches { 70 } else { 0 }, "{gap} over it at {x}");
+        }
+    }
+
     fn a_heap_of_pieces_that_ignore_each_other_does_not_hide_the_one_that_sees_them<D: Space>() {
         let (mut world, ball) = (World::<D>::default(), Collider::trigger(Shape::ball(1.0)));
         for _ in 0..2_000 {

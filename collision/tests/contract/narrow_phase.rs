@@ -112,3 +112,30 @@ both_dimensions!(
         }
     }
 );
+
+/// The middle of a tetrahedron's bounds is mostly outside it.
+#[test]
+fn a_thin_hull_is_as_deep_in_a_triangle_as_its_corners_say() {
+    let floor = Shape::mesh([[-50.0, 0.0, -50.0], [50.0, 0.0, -50.0], [0.0, 0.0, 50.0]], [[0, 1, 2]]);
+    for mut rng in seeds(2_000) {
+        let corners: [glam::Vec3; 4] = std::array::from_fn(|_| rng.vector(-1.0, 1.0));
+        let (turn, height) = (Dim3::random_rotation(&mut rng), rng.float(-1.0, 1.0));
+        let mut world = World3::default();
+        world.insert(Body::fixed().with(Collider::solid(floor.clone()))).unwrap();
+        let hull = Body::fixed().at([0.0, height, 0.0]).rotated(turn).with(Collider::trigger(Shape::convex(corners)));
+        let Ok(hull) = world.insert(hull) else { continue };
+        world.step(0.1).unwrap();
+        let reach = |way: f32| corners.iter().map(|&corner| ((turn * corner).y + height) * way).fold(-9.0, f32::max);
+        let depth = contacts(&world, hull).first().map_or(0.0, |contact| contact.depth);
+        assert_close(depth, reach(1.0).min(reach(-1.0)).max(0.0));
+    }
+}
+
+#[test]
+fn cylinders_that_overlap_as_far_across_as_along_part_on_x() {
+    let mut world = World3::default();
+    let mut add = |at| world.insert(Body::fixed().at(at).with(Collider::trigger(Shape::cylinder(1.0, 2.0)))).unwrap();
+    let [first, _] = [[0.0; 3], [1.5, 1.5, 0.0]].map(&mut add);
+    world.step(0.1).unwrap();
+    assert_near(only(contacts(&world, first)).normal, glam::Vec3::X);
+}

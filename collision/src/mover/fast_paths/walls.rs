@@ -25,8 +25,8 @@ pub(in crate::mover) struct Wall<D: Dim> {
 }
 
 impl<D: Dim> FastPath<'_, D> {
-    /// Lists the walls and zones within a range in the mover's order, or gives up if there is anything else. Says whether a push
-    /// could reach a sleeper.
+    /// Lists the walls and zones within a range in the mover's order, or gives up if there is anything else. Says
+    /// whether a push could reach a sleeper.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn find_walls(&self, mover: &mut Mover<D>, range: f32) -> Option<bool> {
