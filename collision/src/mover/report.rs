@@ -117,9 +117,11 @@ impl<D: Dim> Mover<'_, D> {
                     .map(|found| Separation { point: found.point + pose.position, ..found.flipped() }),
                 false => placed.separation(pose.position, &other, tolerance),
             };
-            // Callers take a test to mean that something is near, which a level with no part in range is not.
-            self.narrow_tests = self.narrow_tests.wrapping_add(found.is_some().into());
-            if let Some(found) = found.filter(|found| found.gap <= tolerance) {
+            let found = found.filter(|found| found.gap <= tolerance);
+            // Callers take a test to mean that something is near, which the bounds of a level do not show.
+            let is_near = found.is_some() || matches!(other, PlacedShape::Convex(_));
+            self.narrow_tests = self.narrow_tests.wrapping_add(is_near.into());
+            if let Some(found) = found {
                 findings.add(scene, &WallContact::touching(collider, fixture, found), RecordFlags::empty());
             }
         };

@@ -20,6 +20,7 @@ fn member<D: Space>(rng: &mut Rng, half: f32, is_mixed: bool) -> Body<D> {
         2 => Body::dynamic().with(ball).with(Collider::trigger(Shape::ball(1.2)).layer(2)),
         3 => Body::dynamic().with(Collider::solid(Sort::Hull.random(rng)).mask(3)),
         4 => Body::dynamic().with(ball.mask(2)),
+        6 => Body::fixed().rotated(maybe_rotation::<D>(rng)).with(Collider::solid(Sort::Sheet.random(rng))),
         // Enough hurtboxes to be most of the colliders.
         5 => (0..rng.pick(&[1, 30])).fold(Body::dynamic().with(ball), |body, _| {
             body.with(Collider::trigger(Shape::ball(0.2)).at(rng.vector::<D::Vector>(-0.5, 0.5)).layer(2).mask(1))
@@ -52,7 +53,8 @@ both_dimensions!(
                         2 => world.set_position(bodies[index], place).unwrap(),
                         3 => world.set_velocity(bodies[index], place * 5.0).unwrap(),
                         4 => edit(&mut world, bodies[index], |collider| collider.enabled ^= true),
-                        5 if is_mixed => world.set_mass(bodies[index], rng.pick(&[None, Some(1.0)])).unwrap(),
+                        // A sheet refuses a mass.
+                        5 if is_mixed => _ = world.set_mass(bodies[index], rng.pick(&[None, Some(1.0)])),
                         6 => {
                             let masks = rng.pick(&[Masks::Mutual, Masks::Directional]);
                             world.set_settings(world.settings().masks(masks)).unwrap();

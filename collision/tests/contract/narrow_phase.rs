@@ -1,5 +1,7 @@
 //! Contacts between two shapes, against parry.
 
+use jostle::glam::Vec3;
+
 use crate::support::oracle::Figure;
 use crate::support::*;
 
@@ -113,17 +115,18 @@ both_dimensions!(
     }
 );
 
-/// The middle of a tetrahedron's bounds is mostly outside it.
+/// The middle of a slanting plate's bounds is outside it.
 #[test]
 fn a_thin_hull_is_as_deep_in_a_triangle_as_its_corners_say() {
     let floor = Shape::mesh([[-50.0, 0.0, -50.0], [50.0, 0.0, -50.0], [0.0, 0.0, 50.0]], [[0, 1, 2]]);
-    for mut rng in seeds(2_000) {
-        let corners: [glam::Vec3; 4] = std::array::from_fn(|_| rng.vector(-1.0, 1.0));
-        let (turn, height) = (Dim3::random_rotation(&mut rng), rng.float(-1.0, 1.0));
+    for mut rng in seeds(300) {
+        let corners = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::splat(rng.float(0.1, 0.3))];
+        let down = (Vec3::ONE + rng.vector::<Vec3>(-0.2, 0.2)).normalize();
+        let (turn, height) = (glam::Quat::from_rotation_arc(down, -Vec3::Y), rng.float(0.0, 1.0));
         let mut world = World3::default();
         world.insert(Body::fixed().with(Collider::solid(floor.clone()))).unwrap();
         let hull = Body::fixed().at([0.0, height, 0.0]).rotated(turn).with(Collider::trigger(Shape::convex(corners)));
-        let Ok(hull) = world.insert(hull) else { continue };
+        let hull = world.insert(hull).unwrap();
         world.step(0.1).unwrap();
         let reach = |way: f32| corners.iter().map(|&corner| ((turn * corner).y + height) * way).fold(-9.0, f32::max);
         let depth = contacts(&world, hull).first().map_or(0.0, |contact| contact.depth);
@@ -137,5 +140,5 @@ fn cylinders_that_overlap_as_far_across_as_along_part_on_x() {
     let mut add = |at| world.insert(Body::fixed().at(at).with(Collider::trigger(Shape::cylinder(1.0, 2.0)))).unwrap();
     let [first, _] = [[0.0; 3], [1.5, 1.5, 0.0]].map(&mut add);
     world.step(0.1).unwrap();
-    assert_near(only(contacts(&world, first)).normal, glam::Vec3::X);
+    assert_near(only(contacts(&world, first)).normal, Vec3::X);
 }

@@ -182,7 +182,8 @@ both_dimensions!(
             let from = rng.direction::<D::Vector>() * 5.0;
             let nearest = |world: &World<D>| world.nearest(D::rotate(last, from), Filter::default()).unwrap().unwrap();
             assert_eq!(nearest(&turned), nearest(&made));
-            assert_close(nearest(&turned).distance, on_body.distance(from));
+            // From five units away, parry's distance to a hull can be over a thousandth long.
+            assert!((nearest(&turned).distance - on_body.distance(from)).abs() < 5e-3);
         }
     }
 

@@ -43,23 +43,26 @@ impl<D: Dim> FastPath<'_, D> {
         }
         .or_else(|| self.slide_and_report(walls, held, log, findings))?;
         if !mover.lists.zones.is_empty() {
-            self.report_zones(&mover.lists.zones, moved.position, findings);
+            moved.narrow_tests += self.report_zones(&mover.lists.zones, moved.position, findings);
             findings.sort_cells_from(first_cell);
-            (moved.is_near, moved.narrow_tests) = (true, moved.narrow_tests + mover.lists.zones.len() as u32);
+            moved.is_near = true;
         }
         Some(moved)
     }
 
+    /// Gives the number of tests made.
     #[inline(never)]
-    fn report_zones(&self, zones: &[Wall<D>], end: D::Vector, findings: &mut Findings<D>) {
-        let (touch, bounds) = (self.tolerance.touch, self.bounds.moved(end));
+    fn report_zones(&self, zones: &[Wall<D>], end: D::Vector, findings: &mut Findings<D>) -> u32 {
+        let (touch, bounds, mut tests) = (self.tolerance.touch, self.bounds.moved(end), 0);
         for zone in zones.iter().filter(|zone| zone.bounds.overlaps(&bounds.grown(touch))) {
             let found = self.separation(end, zone);
+            tests += 1;
             if found.gap <= touch {
                 let contact = WallContact::touching(self.collider, zone.fixture, found);
                 findings.add_inline(self.scene, &contact, RecordFlags::empty());
             }
         }
+        tests
     }
 
     #[inline(never)]
