@@ -126,7 +126,7 @@ impl<D: Dim> Travellers<D> {
         let FastMove { position, mut is_near, narrow_tests } = match controller {
             None => fast.among_walls(mover, &Held::new(), &mut self.findings)?,
             Some(Controller { settings, state, .. }) => {
-                let (moved, ground) = fast.over_level_floor(settings, state, &mut mover.log, &mut self.findings)?;
+                let (moved, ground) = fast.over_level_floor(settings, state, mover.log, &mut self.findings)?;
                 self.grounds.push((body, ground));
                 moved
             }
