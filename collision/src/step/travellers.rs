@@ -107,13 +107,11 @@ impl<D: Dim> Travellers<D> {
     /// For a body of triggers, which nothing stops.
     #[inline(never)]
     fn pass_through(&mut self, mover: &mut Mover<D>, body: u32) {
-        let (scene, tests, first_cell) = (mover.scene, mover.narrow_tests, self.findings.cells.len());
-        let (velocity, from) = (scene.motions[body as usize].velocity, scene.pose_of(body));
-        let position = clamped(from.position + within_world(from.position, velocity * mover.dt), limits::COORDINATE);
-        mover.report_unstopped(body, Pose { position, ..from }, first_cell, &mut self.findings);
-        self.add_filters(scene, body);
-        let is_near = mover.narrow_tests != tests;
-        self.departures.push(Departure { body, from: from.position, waypoints: 0, is_near, is_buried: false });
+        let Motion { position: from, velocity, .. } = mover.scene.motions[body as usize];
+        let position = clamped(from + within_world(from, velocity * mover.dt), limits::COORDINATE);
+        let is_near = self.report_triggers(mover, body, position, self.findings.cells.len());
+        self.add_filters(mover.scene, body);
+        self.departures.push(Departure { body, from, waypoints: 0, is_near, is_buried: false });
         self.arrivals.push(Arrival { body, position, slid: velocity });
     }
 
@@ -144,6 +142,7 @@ impl<D: Dim> Travellers<D> {
         self.add_filter(fast.filter());
         if fast.has_triggers {
             is_near |= self.report_triggers(mover, body, position, first_cell);
+            self.add_filters(scene, body);
         }
         let waypoints = self.add_waypoints(mover);
         self.departures.push(Departure { body, from, waypoints, is_near, is_buried: false });
@@ -151,12 +150,11 @@ impl<D: Dim> Travellers<D> {
         Some(())
     }
 
-    /// For a body whose solid has taken a fast path. Says whether they came near anything.
-    #[inline(never)]
+    /// For a body that has moved without the whole mover. Says whether they came near anything.
+    #[inline]
     fn report_triggers(&mut self, mover: &mut Mover<D>, body: u32, position: D::Vector, first_cell: usize) -> bool {
         let (scene, tests) = (mover.scene, mover.narrow_tests);
         mover.report_unstopped(body, Pose { position, ..scene.pose_of(body) }, first_cell, &mut self.findings);
-        self.add_filters(scene, body);
         mover.narrow_tests != tests
     }
 
