@@ -14,6 +14,12 @@ enum Meeting {
     Cell { hearer: usize, terrain: usize, zyx: [i32; 3] },
 }
 
+impl Meeting {
+    fn pair(self) -> Option<[usize; 2]> {
+        if let Self::Colliders { earlier, later, .. } = self { Some([earlier, later]) } else { None }
+    }
+}
+
 /// A ball or a box in the world.
 struct Blob<D: Dim> {
     centre: D::Vector,
@@ -199,9 +205,7 @@ impl<D: Space> Model<D> {
         let (now, mut events) = (self.meetings(), vec![]);
         for meeting in now.keys().chain(self.meetings.keys()).copied().collect::<BTreeSet<_>>() {
             let (Meeting::Colliders { hearer, .. } | Meeting::Cell { hearer, .. }) = meeting;
-            let sides =
-                if let Meeting::Colliders { earlier, later, .. } = meeting { [earlier, later] } else { [hearer; 2] };
-            let goes_on = !sides.iter().any(|side| self.interrupted.contains(side));
+            let goes_on = !meeting.pair().unwrap_or([hearer; 2]).iter().any(|side| self.interrupted.contains(side));
             match (self.meetings.get(&meeting), now.get(&meeting)) {
                 _ if !self.colliders.contains_key(&hearer) => {}
                 (Some(before), Some(after)) if before == after && goes_on => events.push((meeting, Stay, *after)),
@@ -209,6 +213,13 @@ impl<D: Space> Model<D> {
                     events.extend(before.map(|&response| (meeting, Exit, response)));
                     events.extend(after.map(|&response| (meeting, Enter, response)));
                 }
+            }
+        }
+        // Where a pair ends and starts again, its Exits come before its Enters, whoever hears them.
+        for events in events.chunk_by_mut(|a, b| a.0.pair().is_some() && a.0.pair() == b.0.pair()) {
+            let is_interrupted = events[0].0.pair().into_iter().flatten().any(|side| self.interrupted.contains(&side));
+            if is_interrupted || events.iter().any(|event| event.2 != events[0].2) {
+                events.sort_by_key(|event| event.1 != Exit);
             }
         }
         self.meetings = now;
@@ -239,16 +250,7 @@ impl<D: Space> Model<D> {
             assert_eq!(self.world.position(id), Ok(body.position));
         }
         let expected = self.expected_events();
-        let mut got: Vec<_> = self.world.events().map(|event| self.describe(event)).collect();
-        // Where a pair ends and starts again, both Exits may come before both Enters.
-        let pair = |meeting| match meeting {
-            Meeting::Colliders { earlier, later, .. } => Some((earlier, later)),
-            Meeting::Cell { .. } => None,
-        };
-        let of_each_pair = got.chunk_by_mut(|a, b| pair(a.0).is_some() && pair(a.0) == pair(b.0));
-        for events in of_each_pair.filter(|events| events.len() > 2) {
-            events.sort_by_key(|event| event.0);
-        }
+        let got: Vec<_> = self.world.events().map(|event| self.describe(event)).collect();
         let alike = got.iter().zip(&expected).take_while(|(got, expected)| got == expected).count();
         assert_eq!(got.get(alike), expected.get(alike), "event {alike}");
         for &number in self.colliders.keys() {
