@@ -86,7 +86,10 @@ impl<D: Dim> BroadPhase<D> {
     fn find_new_pairs(&mut self, scene: &Scene<D>, escaped: usize) {
         let room = pair_budget(self.listed.proxies.len()).saturating_sub(self.pair_count);
         let may_overflow = self.is_overcrowded || MOST_NEIGHBOURS * escaped > room;
-        if may_overflow || self.search_round_enlarged(scene, usize::MAX, room).is_break() {
+        if may_overflow
+            || !self.neighbours.is_in_use()
+            || self.search_round_enlarged(scene, usize::MAX, room).is_break()
+        {
             // Which pairs a search leaves out depends on its grid, and must not depend on whether there was a list.
             self.neighbours.hand_over(&mut self.search, &self.listed, scene.settings.masks);
             let _ = self.search_round_enlarged(scene, if may_overflow { MOST_NEIGHBOURS } else { usize::MAX }, room);

@@ -65,7 +65,7 @@ struct Strays<D: Dim> {
 }
 
 impl<D: Dim> NeighbourList<D> {
-    fn is_in_use(&self) -> bool {
+    pub fn is_in_use(&self) -> bool {
         !self.colliders.is_empty()
     }
 

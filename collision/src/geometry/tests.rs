@@ -145,6 +145,19 @@ fn the_general_test_finds_the_best_axis<D: Dim>() {
     assert!(depths > 200, "{depths}");
 }
 
+fn assert_gap_is_along_normal<D: Dim>(found: Separation<D>, a: &Convex<D>, shift: D::Vector, b: &Convex<D>) {
+    assert!((a.gap_along(shift, b, found.normal) - found.gap).abs() < 1e-5, "{found:?}: {a:?} {shift:?} {b:?}");
+}
+
+/// Its gap is that along its normal, and its point lies midway.
+fn assert_describes<D: Dim>(found: Separation<D>, a: &Convex<D>, shift: D::Vector, b: &Convex<D>) {
+    assert_gap_is_along_normal(found, a, shift, b);
+    for (shape, point) in [(a, found.point - shift), (b, found.point)] {
+        let off = general(&Convex::point(D::Vector::ZERO), point, shape).gap;
+        assert!(off < 0.5 * found.gap.abs() + 1e-4, "{off} off; {found:?}: {a:?} {shift:?} {b:?}");
+    }
+}
+
 /// The general test only comes near a cylinder's curve, so the closed form is held to its own proof as well.
 #[test]
 fn a_cylinder_along_an_axis_agrees_with_the_general_test() {
@@ -164,13 +177,8 @@ fn a_cylinder_along_an_axis_agrees_with_the_general_test() {
         for (a, b) in [(other, &cylinder), (&cylinder, other), (&its_like, &cylinder), (&cylinder, &yawed)] {
             let Some(found) = cylinders::between(a, shift.widen(), b) else { continue };
             let (found, expected) = (found.rounded::<Dim3>(a.radius, b.radius), general(a, shift, b));
-            let context = || format!("{found:?} against {expected:?}: {a:?} {shift:?} {b:?}");
-            assert!((a.gap_along(shift, b, found.normal) - found.gap).abs() < 1e-5, "{}", context());
-            assert!((-1e-5..2e-3).contains(&(found.gap - expected.gap)), "{}", context());
-            for (shape, point) in [(a, found.point - shift), (b, found.point)] {
-                let off = general(&Convex::point(glam::Vec3::ZERO), point, shape).gap;
-                assert!(off < 0.5 * found.gap.abs() + 1e-4, "{off} off; {}", context());
-            }
+            assert!((-1e-5..2e-3).contains(&(found.gap - expected.gap)), "{found:?}, not {expected:?}: {a:?} {b:?}");
+            assert_describes(found, a, shift, b);
             closed += 1;
         }
     });
@@ -181,16 +189,14 @@ fn closed_forms_agree_with_the_general_test<D: Dim>() {
     let mut closed = 0;
     each_pair::<D>(4000, |a, shift, b, _| {
         let (found, expected) = (separation(a, shift, b), general(a, shift, b));
-        let context = || format!("{found:?} against {expected:?}: {a:?} {shift:?} {b:?}");
         closed += usize::from(closed_form(a, shift.widen(), b, f64::INFINITY).is_some());
-        assert!((a.gap_along(shift, b, found.normal) - found.gap).abs() < 1e-5, "{}", context());
-        if are_boxes(a, b) && found.gap > 0.0 {
-            return assert!(found.gap < expected.gap + 1e-5, "{}", context());
-        }
-        assert!((found.gap - expected.gap).abs() < 1e-5, "{}", context());
-        for (shape, point) in [(a, found.point - shift), (b, found.point)].into_iter().filter(|_| !are_boxes(a, b)) {
-            let off = general(&Convex::point(D::Vector::ZERO), point, shape).gap;
-            assert!(off < 0.5 * found.gap.abs() + 1e-4, "{off} off; {}", context());
+        // Boxes that are apart may give a gap that is short.
+        let shortfall = if are_boxes(a, b) && found.gap > 0.0 { f32::INFINITY } else { 1e-5 };
+        assert!((-shortfall..1e-5).contains(&(found.gap - expected.gap)), "{found:?}, not {expected:?}: {a:?} {b:?}");
+        if are_boxes(a, b) {
+            assert_gap_is_along_normal(found, a, shift, b)
+        } else {
+            assert_describes(found, a, shift, b)
         }
     });
     assert!(closed > 15_000, "{closed}");
@@ -203,13 +209,8 @@ fn the_edges_of_two_polygons_agree_with_the_general_test() {
         let found = Edges::of(a).zip(Edges::of(b)).and_then(|(a, b)| a.separation::<Dim2>(shift, &b, f32::INFINITY));
         let Some(found) = found else { return };
         let expected = general(a, shift, b);
-        let context = || format!("{found:?} against {expected:?}: {a:?} {shift:?} {b:?}");
-        assert!((found.gap - expected.gap).abs() < 1e-5, "{}", context());
-        assert!((a.gap_along(shift, b, found.normal) - found.gap).abs() < 1e-5, "{}", context());
-        for (shape, point) in [(a, found.point - shift), (b, found.point)] {
-            let off = general(&Convex::point(Vector::ZERO), point, shape).gap;
-            assert!(off < 0.5 * found.gap.abs() + 1e-4, "{off} off; {}", context());
-        }
+        assert!((found.gap - expected.gap).abs() < 1e-5, "{found:?}, not {expected:?}: {a:?} {b:?}");
+        assert_describes(found, a, shift, b);
         settled += 1;
     });
     assert!(settled > 5000, "{settled}");

@@ -82,7 +82,9 @@ impl<D: Dim> Move<D> {
 
     /// A collider's own move, or else its body's.
     pub fn of_collider(moves: &[Self], body: u32, collider: u32) -> Option<&Self> {
-        Self::find(moves, (body, collider)).or_else(|| Self::find(moves, (body, NONE)))
+        let later = &moves[moves.partition_point(|each| each.key() < (body, collider))..];
+        let first = later.first().filter(|first| first.body == body)?;
+        if [collider, NONE].contains(&first.key().1) { Some(first) } else { Self::find(later, (body, NONE)) }
     }
 
     fn find(moves: &[Self], key: (u32, u32)) -> Option<&Self> {

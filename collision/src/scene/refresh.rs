@@ -39,6 +39,23 @@ impl<D: Dim> Scene<D> {
         self.each_collider(body, Self::list);
     }
 
+    /// For an awake body.
+    pub(crate) fn set_rotation(&mut self, body: u32, rotation: D::Rotation) {
+        let is_reshaped = self.is_reshaped_by(body, rotation);
+        self.bodies[body as usize].rotation = rotation;
+        if is_reshaped {
+            self.refresh_body(body);
+        }
+    }
+
+    /// Whether a body's colliders would fill other space at another rotation. Round ones may not.
+    #[inline(never)]
+    pub(crate) fn is_reshaped_by(&self, body: u32, rotation: D::Rotation) -> bool {
+        let both = [self.bodies[body as usize].rotation, rotation];
+        let is_round = |collider: u32| both.iter().all(|&each| self.colliders[collider as usize].is_unchanged_by(each));
+        !self.chain(body).all(is_round)
+    }
+
     /// After any change to an awake body but its position and velocity.
     #[inline(never)]
     pub(crate) fn refresh_body(&mut self, body: u32) {

@@ -127,10 +127,7 @@ impl<D: Dim> Scene<D> {
     }
 
     #[inline(never)]
-    pub(crate) fn put_to_sleep_in(&mut self, idle @ Idle { bodies, colliders }: &Idle, batch: Batch<D>) {
-        if self.is_most_of_the_awake(idle) {
-            self.shrink();
-        }
+    pub(crate) fn put_to_sleep_in(&mut self, Idle { bodies, colliders }: &Idle, batch: Batch<D>) {
         if !colliders.is_empty() || self.sleepers.is_untidy() {
             self.free_spaces.forget_all();
             self.sleepers.add(batch, &mut self.proxies);
@@ -144,7 +141,7 @@ impl<D: Dim> Scene<D> {
     }
 
     /// Gives back the room that the stores took as they grew.
-    fn shrink(&mut self) {
+    pub(crate) fn shrink(&mut self) {
         self.walls.shrink();
         self.free_spaces.all.shrink_to(self.motions.len() + 1024);
         self.motions.shrink_to(self.motions.len() + 1024);

@@ -128,7 +128,7 @@ fn unmoved<D: Dim>(
     let [a, b] = broad_phase.proxies(pair);
     let (shift_a, shift_b) = (shifts[a.solver_body as usize], shifts[b.solver_body as usize]);
     let Separation { gap, normal, point } = broad_phase.separation(scene, pair, shift_a - shift_b);
-    let tolerance = scene.settings.tolerance_at(point.max_abs() + max(a.radius, b.radius));
+    let tolerance = scene.settings.tolerance_between(point, [a.radius, b.radius]);
     let is_solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
     let is_stuck = is_solid & a.tag.flags.contains(ColliderFlags::DYNAMIC) & (gap < -tolerance);
     ((gap <= tolerance) & !normal.is_zero()).then(|| Record {

@@ -86,9 +86,8 @@ impl<D: Dim> Step<D> {
             scene.motions[body as usize].flags.remove(BodyFlags::HAS_TARGET);
             rest.control.iter_mut().for_each(|control| control.target = None);
             if rotation != rest.rotation {
-                rest.rotation = rotation;
                 scene.moved.set(body, true);
-                scene.refresh_body(body);
+                scene.set_rotation(body, rotation);
             }
         }
         self.travellers.states.iter().for_each(|(body, state)| scene.store_state(*body, state));

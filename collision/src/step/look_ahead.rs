@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use super::either;
 use crate::base::{Aabb, Dim, Vector, VectorOps, inlined, limits};
 use crate::scene::Scene;
-use crate::shape::PlacedShape;
 use crate::spatial::Tree;
 use crate::store::{
     BodyFlags, ColliderFlags, ColliderRest, FreeSpace, FreeSpaceCache, Identity, Motion, Proxy, Sleepers,
@@ -58,7 +57,8 @@ impl<D: Dim> Scenery<'_, D> {
             },
         );
         let flow = self.sleepers.try_each_box(&region, self.proxies, meets, |collider, bounds| {
-            match self.proxies[collider as usize].is(ColliderFlags::GENERAL) {
+            let is_general = self.proxies[collider as usize].is(ColliderFlags::GENERAL);
+            match is_general && self.colliders[collider as usize].shape.has_parts() {
                 true => self.try_each_part(collider, bounds, &region, &mut avoid),
                 false => avoid(bounds),
             }
@@ -78,10 +78,8 @@ impl<D: Dim> Scenery<'_, D> {
         // Its body's position is not to be read while bodies move, but follows from its bounds, to within rounding.
         let proxy = &self.proxies[collider as usize];
         let rounding = self.settings.tolerance_in(&bounds) + self.settings.tolerance_in(&proxy.core);
-        match self.colliders[collider as usize].placed(proxy, bounds.min - proxy.core.min) {
-            PlacedShape::Convex(_) => visit(bounds),
-            placed => placed.try_few_parts_in(&region.grown(rounding), &mut |part| visit(part.grown(rounding))),
-        }
+        let placed = self.colliders[collider as usize].placed(proxy, bounds.min - proxy.core.min);
+        placed.try_few_parts_in(&region.grown(rounding), &mut |part| visit(part.grown(rounding)))
     }
 
     /// Says whether a move is clear, and if it can, finds room for the next few.
@@ -109,11 +107,13 @@ impl<D: Dim> Scenery<'_, D> {
 
     #[inline(never)]
     pub fn meets_wall(&self, motion: &Motion<D>) -> bool {
+        if !motion.yields() {
+            return false;
+        }
         let positions = Aabb::point(motion.position).swept(motion.velocity * self.dt);
         let region = Outline::of(motion, self.proxies, self.identities).reach(positions, &self.settings);
-        motion.yields()
-            && (self.walls.is_some_and(|walls| walls.any(&region, |_| true))
-                || self.terrain_paths.iter().any(|path| path.overlaps(&region)))
+        self.walls.is_some_and(|walls| walls.any(&region, |_| true))
+            || self.terrain_paths.iter().any(|path| path.overlaps(&region))
     }
 }
 

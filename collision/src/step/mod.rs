@@ -109,6 +109,7 @@ impl<D: Dim> Scene<D> {
         if self.is_most_of_the_awake(&idle) {
             // Later steps need far less memory than this one did. The sleepers' tree can have it.
             *scratch = Scratch::default();
+            self.shrink();
         }
         self.put_to_sleep(&idle);
     }

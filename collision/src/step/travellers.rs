@@ -176,8 +176,12 @@ impl<D: Dim> Travellers<D> {
             }
         };
         mover.take_body(body, from);
-        let outcome = mover.move_shape(Request { from, delta, rotation, start: 0.0 }, policy);
-        let pose = target.filter(|_| outcome.pose.position == from.position + delta).unwrap_or(outcome.pose);
+        let is_reshaped =
+            rotation != from.rotation && (scene.is_reshaped_by(body, rotation) || !scene.travels_of(body).is_empty());
+        let request = Request { from, delta, rotation: if is_reshaped { rotation } else { from.rotation }, start: 0.0 };
+        let outcome = mover.move_shape(request, policy);
+        let reached = target.filter(|_| outcome.pose.position == from.position + delta);
+        let pose = reached.unwrap_or(Pose { rotation, ..outcome.pose });
         let velocity = if target.is_some() { velocity_for(delta, dt) } else { motion.velocity };
         let slid = if outcome.buried { D::Vector::default() } else { mover.unblocked(velocity) };
         let waypoints = self.add_waypoints(mover);

@@ -185,16 +185,11 @@ impl<D: Dim> World<D> {
         if check::rotation::<D>(rotation)? != self.scene.bodies[slot as usize].rotation {
             self.record(|| Call::SetRotation { body, rotation });
             self.scene.wake(slot);
-            let before = std::mem::replace(&mut self.scene.bodies[slot as usize].rotation, rotation);
+            let before = self.scene.bodies[slot as usize].rotation;
             if self.scene.settings.interpolation && D::angle_between(before, rotation) > ROUNDED_ANGLE {
                 self.scene.previous.edit(slot, |pose| pose.rotation = rotation);
             }
-            let is_round = |collider: u32| {
-                [before, rotation].into_iter().all(|each| self.scene.colliders[collider as usize].is_unchanged_by(each))
-            };
-            if !self.scene.chain(slot).all(is_round) {
-                self.scene.refresh_body(slot);
-            }
+            self.scene.set_rotation(slot, rotation);
         }
         Ok(())
     }
