@@ -4,7 +4,7 @@ use wide::f32x4;
 
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
 use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, Wide, lanes, prefetch};
-use crate::geometry::{Convex, Core, Edges, FourRounded, Hull, Separation, aligned, ones, separation};
+use crate::geometry::{Convex, Core, Edges, FourRounded, Hull, PolygonPart, Separation, aligned, ones, separation};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
 use crate::store::{Cached, ColliderFlags};
@@ -131,6 +131,14 @@ impl<D: Dim> BroadPhase<D> {
         {
             return found;
         }
+        // If no two parts are in range, there is no plane to give.
+        let beyond = || Separation { gap: range(), normal: D::Vector::ZERO, point: D::Vector::ZERO };
+        if D::N == 2
+            && self.has_concave_side(pair)
+            && let Some(found) = self.separation_of_polygons(pair, shift, beyond())
+        {
+            return found;
+        }
         let shapes = [self.shapes.get(first), self.shapes.get(second)];
         // Age only settles ties, which need the two to be level on some axis.
         if let [Some(Cached::Convex(of_a)), Some(Cached::Convex(of_b))] = shapes
@@ -149,7 +157,18 @@ impl<D: Dim> BroadPhase<D> {
             of_b.separation(-shift, &of_a, range)
                 .map(|found| Separation { point: found.point + shift, ..found.flipped() })
         };
-        // No two parts are in range, so there is no plane to give.
-        found.unwrap_or(Separation { gap: range, normal: D::Vector::ZERO, point: D::Vector::ZERO })
+        found.unwrap_or_else(beyond)
+    }
+
+    /// `None` unless both are polygons of few parts, and there is no tie.
+    #[inline(never)]
+    fn separation_of_polygons(&self, pair: Pair, shift: D::Vector, beyond: Separation<D>) -> Option<Separation<D>> {
+        let proxies = proxies_of(pair);
+        let convex = proxies.map(|proxy| self.shapes.edges(proxy).copied().map(PolygonPart::new));
+        let [a, b] = [0, 1].map(|side| match &convex[side] {
+            Some(whole) => std::slice::from_ref(whole),
+            None => self.shapes.parts(proxies[side]),
+        });
+        if a.is_empty() || b.is_empty() { None } else { PolygonPart::separation(a, shift, b, beyond) }
     }
 }

@@ -1,15 +1,19 @@
 //! The general shapes of the proxies that are in pairs, copied into dense lists in their places.
 
+use std::ops::Range;
+
 use super::proxies::Proxies;
 use super::{Pair, proxies_of};
 use crate::base::{Bits, Dim};
-use crate::geometry::{Edges, Hull};
+use crate::geometry::{Edges, Hull, PolygonPart};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
 use crate::store::{Cached, ColliderFlags, ColliderRest, NONE};
 
 /// With fewer general shapes than this, all are in the cache.
 const MANY_SHAPES: usize = 1024;
+/// A polygon of more parts than this is better searched by its tree.
+const MOST_PARTS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Shapes<D: Dim> {
@@ -18,6 +22,10 @@ pub(crate) struct Shapes<D: Dim> {
     shapes: Vec<Cached<D>>,
     /// In 2D, beside each shape: its edges, if it is a polygon of few corners.
     edges: Vec<Option<Edges>>,
+    /// In 2D, beside each shape if any is concave: which of the `parts` are its own.
+    own_parts: Vec<Range<u32>>,
+    /// Those of the concave polygons that have few.
+    parts: Vec<PolygonPart>,
     /// The proxies whose shapes have several parts.
     pub concave: Bits,
     /// The proxies that are being listed, as a set and in order.
@@ -30,6 +38,8 @@ impl<D: Dim> Shapes<D> {
         self.places.clear();
         self.shapes.clear();
         self.edges.clear();
+        self.own_parts.clear();
+        self.parts.clear();
         self.concave.clear();
     }
 
@@ -46,6 +56,12 @@ impl<D: Dim> Shapes<D> {
     #[inline(always)]
     pub fn edges(&self, proxy: usize) -> Option<&Edges> {
         self.edges.get(self.place(proxy))?.as_ref()
+    }
+
+    /// None, unless it is a concave polygon of few parts.
+    #[inline(always)]
+    pub fn parts(&self, proxy: usize) -> &[PolygonPart] {
+        self.own_parts.get(self.place(proxy)).map_or(&[], |own| &self.parts[own.start as usize..own.end as usize])
     }
 
     #[inline(always)]
@@ -93,8 +109,27 @@ impl<D: Dim> Shapes<D> {
                 self.concave.set(index, is_points && hull.is_none());
                 if D::N == 2 {
                     self.edges.push(hull.and_then(|hull| Edges::of(&hull)));
+                    if is_points && hull.is_none() {
+                        let first = self.parts.len() as u32;
+                        add_parts(&mut self.parts, &shape.placed(&rest.shape));
+                        self.own_parts.resize(self.shapes.len() - 1, 0..0);
+                        self.own_parts.push(first..self.parts.len() as u32);
+                    }
                 }
             }
         }
+    }
+}
+
+/// Adds all of a polygon's parts, or none if they are many or one has many corners.
+#[inline(never)]
+fn add_parts<D: Dim>(parts: &mut Vec<PolygonPart>, placed: &PlacedShape<D>) {
+    let (first, hulls) = (parts.len(), placed.hulls());
+    let count = hulls.len();
+    if count <= MOST_PARTS {
+        parts.extend(hulls.map_while(|hull| Edges::of(&hull)).map(PolygonPart::new));
+    }
+    if parts.len() < first + count {
+        parts.truncate(first);
     }
 }

@@ -1,10 +1,12 @@
 //! The corners of a convex shape, laid out so that four are searched at a time.
 
-use glam::DVec3;
+use std::hint::select_unpredictable;
+
+use glam::{DVec2, DVec3};
 use wide::f32x4;
 
-use super::Separation;
 use super::lanes::largest;
+use super::{Between, Separation, TOUCHING};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps, prefetch};
 
@@ -114,6 +116,35 @@ impl<D: Dim> Hull<D> {
     #[inline(always)]
     fn extent(&self, direction: D::Vector) -> f32 {
         self.block_toward(direction).heights::<D>(direction).1
+    }
+
+    /// In 2D, its separation from a point. `None` for a tie, or in a frame that stretches it.
+    #[inline(never)]
+    pub(super) fn to_point(&self, frame: &Placement<D>, point: DVec3) -> Option<Between> {
+        let ([x, y, _], count) = (frame.wide_axes().map(DVec3::truncate), self.corners.len());
+        ((y == x.perp() || y == -x.perp()) && self.faces.len() == count).then_some(())?;
+        let (arm, scale) = ((point - frame.center.widen()).truncate(), x.length());
+        let local = DVec2::new(x.dot(arm), y.dot(arm)) * x.length_squared().recip();
+        let (mut face, mut highest, mut second) = (0, f64::MIN, f64::MIN);
+        for (index, (normal, reach)) in self.faces.iter().enumerate() {
+            let height = normal.truncate().dot(local) - reach;
+            let is_higher = height > highest;
+            let lower = select_unpredictable(is_higher, highest, height);
+            second = select_unpredictable(lower > second, lower, second);
+            (face, highest) =
+                (select_unpredictable(is_higher, index, face), select_unpredictable(is_higher, height, highest));
+        }
+        (highest - second > f64::from(ROUNDING) * local.abs().max_element() + TOUCHING).then_some(())?;
+        // The nearest point is on the edge that the point is farthest beyond.
+        let [start, end] =
+            [face, if face + 1 == count { 0 } else { face + 1 }].map(|at| self.corners[at].widen().truncate());
+        let (before, past) = ((local - start).dot(end - start) < 0.0, (local - end).dot(end - start) > 0.0);
+        let (mut gap, mut outward) = (highest, self.faces[face].0.truncate());
+        if (before | past) & (highest > 0.0) {
+            (outward, gap) = (local - if before { start } else { end }).normalize_and_length();
+        }
+        let normal = ((x * outward.x + y * outward.y) * scale.recip()).extend(0.0);
+        Some(Between { gap: gap * scale, normal, on_a: point - normal * (gap * scale) })
     }
 
     /// From the anchor to the corner that lies farthest in a direction.

@@ -31,7 +31,7 @@ pub(crate) use estimate::estimate_planes;
 pub(crate) use hull::Hull;
 pub(crate) use lanes::{Boxes, Shear, Simplices, Slabs, ones};
 pub(crate) use planes::{Plane, project};
-pub(crate) use polygons::Edges;
+pub(crate) use polygons::{Edges, PolygonPart};
 pub(crate) use ray::{Ray, RayHit};
 
 use self::segments::Triangle;
@@ -118,6 +118,11 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
         segment.to_triangle(&Triangle::new([p, q, r], other_shift), range)
     } else if let Some(other) = boxes::Oriented::of(other, other_shift) {
         other.to_segment::<D>(&segment, if is_swapped { 1.0 } else { -1.0 }).map(Between::flipped)
+    } else if let (Core::Hull { frame, hull }, 2) = (&other.core, D::N)
+        && segment.line == DVec3::ZERO
+        && let Some(found) = hull.to_point(frame, segment.start - other_shift)
+    {
+        Some(Between { on_a: segment.start, ..found.flipped() })
     } else {
         return polygons();
     }?;

@@ -187,6 +187,44 @@ impl Edges {
     }
 }
 
+/// A convex part of a polygon, with its bounds.
+#[derive(Clone, Copy)]
+pub(crate) struct PolygonPart {
+    min: Vec2,
+    max: Vec2,
+    edges: Edges,
+}
+
+impl PolygonPart {
+    pub fn new(edges @ Edges { x, y, origin, .. }: Edges) -> Self {
+        let most = |[first, second]: Eight| largest(first.fast_max(second));
+        let least = |[first, second]: Eight| -most([-first, -second]);
+        Self { min: origin + Vec2::new(least(x), least(y)), max: origin + Vec2::new(most(x), most(y)), edges }
+    }
+
+    /// The separation of the two parts that overlap most or lie nearest, or `beyond` if that is no nearer. `None` for
+    /// a tie.
+    pub fn separation<D: Dim>(
+        a: &[Self],
+        shift: D::Vector,
+        b: &[Self],
+        beyond: Separation<D>,
+    ) -> Option<Separation<D>> {
+        let (mut best, by) = (beyond, Vec2::new(shift[0], shift[1]));
+        for a in a {
+            let (min, max) = (a.min + by, a.max + by);
+            for b in b.iter() {
+                // Two shapes overlap no more than their bounds do.
+                if (b.min - max).max(min - b.max).max_element() < best.gap {
+                    let found = a.edges.separation(shift, &b.edges, best.gap)?;
+                    best = if found.gap < best.gap { found } else { best };
+                }
+            }
+        }
+        Some(best)
+    }
+}
+
 /// If an edge's line is beyond `range`, it gives the gap to that.
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Option<Between> {
     let mut polygons = [Polygon::of(a)?, Polygon::of(b)?];

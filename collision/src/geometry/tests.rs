@@ -216,6 +216,24 @@ fn the_edges_of_two_polygons_agree_with_the_general_test() {
     assert!(settled > 5000, "{settled}");
 }
 
+#[test]
+fn a_point_stands_to_a_scaled_or_mirrored_polygon_as_the_general_test_says() {
+    let mut closed = 0;
+    for seed in 0..6000u64 {
+        let (mut rng, is_round) = (Rng(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)), seed % 3 == 0);
+        let (hull, size) = (rng.hull::<Dim2>(is_round), [0.25, 1.0, 1.7][rng.below(3)]);
+        let frame = rng.frame::<Dim2>(is_round).scaled(glam::Vec2::new([size, -size][rng.below(2)], size));
+        let (polygon, point) = (Convex::sharp(Core::Hull { frame, hull: &hull }), rng.vector::<Dim2>(2.0, is_round));
+        let Some(found) = hull.to_point(&frame, point.widen()) else { continue };
+        let found = found.rounded::<Dim2>(0.0, 0.0);
+        let expected = general(&polygon, Vector::ZERO, &Convex::point(point));
+        assert!((found.gap - expected.gap).abs() < 1e-5, "seed {seed}: {found:?}, not {expected:?}");
+        assert_describes(found, &polygon, Vector::ZERO, &Convex::point(point));
+        closed += 1;
+    }
+    assert!(closed > 5000, "{closed}");
+}
+
 /// A ball, an upright capsule or a box.
 fn rounded<D: Dim>(rng: &mut Rng, is_round: bool) -> Rounded<D> {
     let (center, half) = (rng.vector::<D>(1.5, is_round), rng.vector::<D>(0.7, is_round).abs());

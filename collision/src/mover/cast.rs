@@ -153,8 +153,8 @@ impl<D: Dim> Mover<'_, D> {
             return self.cast_far(Sweep { from, motion, lag: [lag, 0.0], is_long: true }, surfaces);
         }
         self.cover(&self.region(from, motion));
-        let moves = !motion.is_zero() || (lag > 0.0 && self.substep.moves);
-        if moves { self.first_hit(&Sweep { from, motion, lag: [lag, 0.0], is_long: false }, surfaces) } else { None }
+        let may_meet = !self.obstacles.is_empty() && (!motion.is_zero() || (lag > 0.0 && self.substep.moves));
+        if may_meet { self.first_hit(&Sweep { from, motion, lag: [lag, 0.0], is_long: false }, surfaces) } else { None }
     }
 
     fn cast_far(&mut self, whole: Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {

@@ -135,6 +135,16 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
         if let Self::Convex(convex) = self { convex.as_rounded() } else { None }
     }
 
+    /// The parts of a concave polygon. Other shapes have none.
+    #[inline]
+    pub fn hulls(&self) -> impl ExactSizeIterator<Item = Convex<'a, D>> {
+        let (frame, hulls) = match *self {
+            Self::Convex(_) => (Pose::at(D::Vector::ZERO).into(), &[][..]),
+            Self::Compound(Compound { parts, frame, .. }) => (frame, &parts.hulls[..]),
+        };
+        hulls.iter().map(move |hull| Convex::sharp(Core::Hull { frame, hull }))
+    }
+
     /// Visits the numbered parts that may overlap a region. Their order depends on the shape alone.
     #[inline]
     pub fn parts_in(&self, region: &Aabb<D>, mut visit: impl FnMut(u32, Convex<'a, D>)) {
@@ -191,7 +201,8 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
         }
         let mut best: Option<(Separation<D>, [u32; 2])> = None;
         self.parts_in(&other.bounds().moved(-shift).grown(range), |of_a, a| {
-            other.parts_in(&a.bounds().moved(shift).grown(range), |of_b, b| {
+            let near = if let PlacedShape::Convex(_) = other { Aabb::everywhere() } else { a.bounds().moved(shift) };
+            other.parts_in(&near.grown(range), |of_b, b| {
                 let found = separation_within(&a, shift, &b, range);
                 if best.is_none_or(|(best, parts)| (found.gap, [of_a, of_b]) < (best.gap, parts)) {
                     best = Some((found, [of_a, of_b]));

@@ -1,10 +1,12 @@
 //! Shortcuts against the long way: a mesh's searches against trying every part, and placing a plain shape.
 
+use glam::Vec2;
+
 use super::built::Form;
 use super::{PlacedShape, Shape};
-use crate::base::{Aabb, Dim, Placement, Pose, Vector, VectorOps};
+use crate::base::{Aabb, Dim, Dim2, Placement, Pose, Vector, VectorOps};
 use crate::geometry::tests::{Rng, in_both_dimensions};
-use crate::geometry::{Convex, Core, Ray, first_touch, separation};
+use crate::geometry::{Convex, Core, Edges, PolygonPart, Ray, Separation, first_touch, separation};
 
 const PARTS: u32 = 150;
 
@@ -86,4 +88,43 @@ fn coincident_parts_are_all_kept<D: Dim>() {
     shape.place(frame).parts_in(&Aabb::everywhere(), |index, _| listed.push(index));
     listed.sort_unstable();
     assert!(listed.into_iter().eq(0..1000));
+}
+
+/// Its corners go either way round, and the first is a dent.
+fn dented_ring(rng: &mut Rng, corners: usize, roughness: f32) -> Shape<Dim2> {
+    let angle = [1.0, -1.0][rng.below(2)] * std::f32::consts::TAU / corners as f32;
+    let mut radius = |corner: usize| if corner == 0 { 0.1 } else { 1.0 + rng.vector::<Dim2>(roughness, false).x };
+    Shape::polygon((0..corners).map(|corner| Vec2::from_angle(corner as f32 * angle) * radius(corner)))
+}
+
+#[test]
+fn a_convex_polygon_is_one_part_however_many_its_corners() {
+    for (corners, way) in [(4, 1.0), (9, -1.0), (40, 1.0)] {
+        let angle = way * std::f32::consts::TAU / corners as f32;
+        let shape = Shape::<Dim2>::polygon((0..corners).map(|corner| Vec2::from_angle(corner as f32 * angle)));
+        assert_eq!(shape.as_hull().map(|hull| hull.corners.len()), Some(corners));
+    }
+}
+
+#[test]
+fn the_listed_parts_of_two_concave_polygons_stand_as_a_search_finds() {
+    let (mut rng, mut near) = (Rng(3), 0);
+    for round in 0..3000 {
+        let shapes =
+            [7 + round % 30, 7 + round % 7].map(|corners| dented_ring(&mut rng, corners, [0.0, 0.4][round % 2]));
+        let scale = Vec2::new([1.0, -1.0, 0.6][round % 3], 1.0);
+        let [a, b] = shapes.each_ref().map(|shape| shape.place(rng.frame::<Dim2>(false).scaled(scale)));
+        let [of_a, of_b] = [a, b].map(|placed| {
+            Vec::from_iter(
+                placed.hulls().map(|hull| PolygonPart::new(Edges::of(&hull).expect("eight corners at most"))),
+            )
+        });
+        let (shift, beyond) =
+            (rng.vector::<Dim2>(2.0, false), Separation { gap: 0.3, normal: Vec2::ZERO, point: Vec2::ZERO });
+        let Some(found) = PolygonPart::separation::<Dim2>(&of_a, shift, &of_b, beyond) else { continue };
+        let expected = a.separation(shift, &b, beyond.gap).filter(|found| found.gap < beyond.gap).unwrap_or(beyond);
+        assert!((found.gap - expected.gap).abs() < 1e-5, "round {round}: {found:?}, not {expected:?}");
+        near += usize::from(found != beyond && (found.normal - expected.normal).length() < 1e-3);
+    }
+    assert!(near > 1500, "{near}");
 }

@@ -6,12 +6,13 @@ use super::FastPath;
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, VectorOps, max, min};
 use crate::contacts::PairKey;
-use crate::geometry::{Rounded, Separation, ones};
+use crate::geometry::{Convex, Core, Rounded, Separation, ones, separation_within};
 use crate::mover::buffers::Lists;
 use crate::mover::seams::is_well_within_face;
 use crate::mover::slide::MAX_PLANES;
 use crate::mover::{Mover, WallContact, WallPlane};
 use crate::scene::Fixture;
+use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;
 
 const MOST_WALLS: usize = 32;
@@ -49,7 +50,8 @@ impl<D: Dim> FastPath<'_, D> {
             if bounds.overlaps(&region) {
                 let unusual = ColliderFlags::GENERAL | ColliderFlags::SWEPT | ColliderFlags::ONE_WAY;
                 if proxy.flags.intersects(unusual) || scene.ignores(self.collider, collider) {
-                    self.is_beside_parts(collider, &region).then_some(())?;
+                    self.is_beside(collider, &region, range).then_some(())?;
+                    is_near |= !scene.colliders[collider as usize].shape.has_parts();
                     continue;
                 }
                 let shape = Rounded { core: proxy.core.moved(position), radius: proxy.radius };
@@ -65,14 +67,19 @@ impl<D: Dim> FastPath<'_, D> {
         Some(is_near)
     }
 
-    /// Whether a collider has many parts and none in a region, like the border of a level that the body is in.
+    /// Whether a collider is beyond a range though its bounds are not, like a turned pillar or the border of a level.
     #[inline(never)]
-    fn is_beside_parts(&self, collider: u32, region: &Aabb<D>) -> bool {
+    fn is_beside(&self, collider: u32, region: &Aabb<D>, range: f32) -> bool {
         let (scene, key) = (self.scene, PairKey([collider.min(self.collider), collider.max(self.collider)]));
-        // One that it touched in the last step is not worth the search.
-        scene.colliders[collider as usize].shape.has_parts()
-            && scene.contacts.pairs.find_live(key).is_none()
-            && scene.placed(collider).try_few_parts_in(region, &mut |_| ControlFlow::Break(())).is_continue()
+        match scene.placed(collider) {
+            PlacedShape::Convex(other) => {
+                let own = Convex { core: Core::Aligned(self.proxy.core), radius: self.proxy.radius };
+                separation_within(&own, self.from, &other, range).gap > range
+            }
+            // One that it touched in the last step is not worth the search.
+            _ if scene.contacts.pairs.find_live(key).is_some() => false,
+            placed => placed.try_few_parts_in(region, &mut |_| ControlFlow::Break(())).is_continue(),
+        }
     }
 
     #[inline(never)]
