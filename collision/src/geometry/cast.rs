@@ -70,7 +70,7 @@ fn rounded_impact<D: Dim>(
     obstacle: &Convex<D>,
     skin: f32,
 ) -> Option<Impact<D>> {
-    mover.as_rounded()?.impact(from, motion, &obstacle.as_rounded()?, skin)
+    mover.as_rounded()?.impact_by(from, motion, &obstacle.as_rounded()?, skin, f32::INFINITY)
 }
 
 fn general_impact<D: Dim>(
@@ -127,13 +127,22 @@ fn approach_to_plane<D: Dim>(
 }
 
 impl<D: Dim> Rounded<D> {
+    /// As [`impact_by`].
     #[inline(always)]
-    pub fn impact(&self, from: D::Vector, motion: D::Vector, obstacle: &Self, skin: f32) -> Option<Impact<D>> {
+    pub fn impact_by(
+        &self,
+        from: D::Vector,
+        motion: D::Vector,
+        obstacle: &Self,
+        skin: f32,
+        latest: f32,
+    ) -> Option<Impact<D>> {
         if self.radius + obstacle.radius == 0.0 {
             return box_impact(&self.core, motion, &obstacle.core.moved(-from), skin);
         }
         match self.first_step(self.separation(from, obstacle), from, motion, obstacle, skin) {
             ControlFlow::Break(impact) => impact,
+            ControlFlow::Continue(time) if time > latest => None,
             ControlFlow::Continue(time) => self.impact_from(time, from, motion, obstacle, skin),
         }
     }

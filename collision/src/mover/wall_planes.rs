@@ -4,6 +4,7 @@ use super::slide::MAX_PLANES;
 use super::{FastPath, Mover, Near, WallContact};
 use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::geometry::{Separation, impact};
+use crate::store::Controller;
 
 /// A wall that a body may be pushed `gap` toward, along the contact's normal.
 #[derive(Clone, Copy)]
@@ -16,15 +17,22 @@ impl<D: Dim> Mover<'_, D> {
     /// Adds a plane for each wall within `margin` of a body, nearest first, unless it lies behind one in the list
     /// from `own` on. Gives false only if a push within the margin would come near nothing at all.
     pub fn wall_planes(&mut self, body: u32, margin: f32, planes: &mut Vec<WallPlane<D>>, own: usize) -> bool {
-        let known = planes.len();
-        if self.scene.walker(body).is_none()
-            && let Some(fast) = FastPath::of(self.scene, body, D::Vector::ZERO)
-            && let Some(is_near) = fast.add_wall_planes(self, margin, planes, own)
-        {
-            return is_near;
+        let (first, walker) = (planes.len(), self.scene.walker(body));
+        let fast = FastPath::of(self.scene, body, D::Vector::ZERO)
+            .filter(|fast| walker.is_none_or(|own| fast.may_suit(&own.state)));
+        let is_near = fast.and_then(|fast| fast.add_wall_planes(self, margin, planes, own)).unwrap_or_else(|| {
+            planes.truncate(first);
+            self.gather_wall_planes(body, margin, planes, own);
+            true
+        });
+        let Some(Controller { settings, .. }) = walker else { return is_near };
+        // However hard it is pushed, a steep face gives a character no height.
+        for WallPlane { gap, contact } in &mut planes[first..] {
+            if settings.is_steep(-contact.normal) {
+                let level = contact.normal.across(settings.up);
+                (*gap, contact.normal) = (*gap / level.length(), level / level.length());
+            }
         }
-        planes.truncate(known);
-        self.gather_wall_planes(body, margin, planes, own);
         true
     }
 
@@ -66,14 +74,6 @@ impl<D: Dim> Mover<'_, D> {
             }
         }
         self.lists.near = near;
-        // However hard it is pushed, a steep face gives a character no height.
-        let Some(settings) = controller.map(|controller| &controller.settings) else { return };
-        for WallPlane { gap, contact } in &mut planes[first..] {
-            if settings.is_steep(-contact.normal) {
-                let level = contact.normal.across(settings.up);
-                (*gap, contact.normal) = (*gap / level.length(), level / level.length());
-            }
-        }
     }
 
     fn plane_of(&self, at: D::Vector, Near { part: index, obstacle, mut found }: Near<D>) -> Option<Separation<D>> {

@@ -7,7 +7,7 @@ use crate::geometry::project;
 use crate::mover::{Buffers, FastMove, FastPath, Findings, Held, Move, Mover, Policy, Request};
 use crate::scene::Scene;
 use crate::solver::{NewWalls, Solver};
-use crate::store::{BodyFlags, Controller, Motion};
+use crate::store::{BodyFlags, Motion};
 use crate::types::{CharacterState, Surface};
 
 /// How a body's own move began and went.
@@ -123,8 +123,8 @@ impl<D: Dim> Travellers<D> {
         let (first_pair, first_cell) = (self.findings.pairs.len(), self.findings.cells.len());
         let FastMove { position, mut is_near, narrow_tests } = match controller {
             None => fast.among_walls(mover, &Held::new(), &mut self.findings)?,
-            Some(Controller { settings, state, .. }) => {
-                let (moved, ground) = fast.over_level_floor(settings, state, mover.log, &mut self.findings)?;
+            Some(controller) => {
+                let (moved, ground) = fast.walk(mover, controller, &mut self.findings)?;
                 self.grounds.push((body, ground));
                 moved
             }
@@ -253,11 +253,17 @@ impl<D: Dim> Travellers<D> {
         solver_body: u32,
         body: u32,
     ) -> Option<D::Vector> {
-        let fast = FastPath::of(mover.scene, body, solver.push(solver_body));
-        let fast = fast.filter(|_| mover.scene.walker(body).is_none())?;
+        let fast = FastPath::of(mover.scene, body, solver.push(solver_body))?;
         let (mut held, first_cell) = (Held::new(), self.findings.cells.len());
         solver.wall_contacts(solver_body).try_for_each(|contact| held.try_push(contact)).ok()?;
-        let moved = fast.among_walls(mover, &held, &mut self.findings)?;
+        let moved = match mover.scene.walker(body) {
+            None => fast.among_walls(mover, &held, &mut self.findings)?,
+            Some(controller) => {
+                let (moved, ground) = fast.jostle(mover, controller, &held, &mut self.findings)?;
+                self.states.push((body, CharacterState { ground: Some(ground), crushed: false, ..controller.state }));
+                moved
+            }
+        };
         self.add_tests(moved.narrow_tests);
         if fast.has_triggers {
             self.report_triggers(mover, body, moved.position, first_cell);

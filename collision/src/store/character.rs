@@ -64,6 +64,13 @@ impl<D: Dim> CharacterSettings<D> {
         Some(motion.across(self.up)).filter(|level| level.max_abs() > 1e-6 * motion.dot(self.up).abs())
     }
 
+    /// A push less its rise or fall, if it is on the ground and is not lifted off by more than `touch`.
+    #[inline]
+    pub fn along_ground(&self, push: D::Vector, state: &CharacterState<D>, touch: f32) -> D::Vector {
+        let is_lifted = |normal: D::Vector| push.dot(self.up) > touch && push.dot(normal) > touch;
+        if state.ground.is_some_and(|ground| !is_lifted(ground.normal)) { push.across(self.up) } else { push }
+    }
+
     /// Whether a motion goes up by more than rounding.
     #[inline]
     pub fn rises(&self, motion: D::Vector) -> bool {

@@ -74,6 +74,34 @@ fn mover<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Body
     if is_character { body.character(character) } else { body }
 }
 
+/// A walled floor of slabs that are mostly flush, with a few that are a step, a gap, a conveyor, one-way or a zone.
+fn paving<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> World<D> {
+    let (mut world, width) = (World::default(), rng.pick(&[0.5, 2.0, 4.0, 16.0]));
+    let across = (16.0 / width) as usize;
+    let mut add = |at: D::Vector, collider: Collider<D>| {
+        world.insert(Body::fixed().at(origin + at * unit).scaled(D::Vector::splat(unit)).with(collider)).unwrap();
+    };
+    for slab in 0..across.pow(D::N as u32 - 1) {
+        let [x, z] = [slab % across, slab / across].map(|index| (index as f32 + 0.5) * width - 8.0);
+        let (shape, mut height) = (Shape::cuboid(D::xyz(width, 1.0, width)), -0.5);
+        let mut collider = Collider::solid(shape.clone());
+        match rng.below(40) {
+            0..4 => height += rng.pick(&[0.2, -0.2, 3e-5, -3e-5, 2e-4, -2e-4, 1.0]),
+            4 => collider.surface_velocity = D::v(0.03 * unit, 0.0),
+            5 => collider.one_way = Some(D::v(0.0, up)),
+            6 => collider.shape = Shape::ball(0.5),
+            7 | 8 => add(D::xyz(x, 0.5 * up, z), Collider::trigger(shape)),
+            _ => {}
+        }
+        add(D::xyz(x, height * up, z), collider);
+    }
+    for side in 0..2 * D::N {
+        let out = D::Vector::axis(side / 2);
+        add(out * [8.5, -8.5][side % 2], Collider::solid(Shape::cuboid(D::Vector::splat(18.0) - out * 17.0)));
+    }
+    world
+}
+
 /// A body of many colliders takes no shortcut. The world itself has a spare one for a moment,
 /// so that its fixed bodies stay awake for as long as the copy's.
 fn without_shortcuts<D: Space>(world: &mut World<D>, bodies: &[BodyId]) -> World<D> {
@@ -164,6 +192,59 @@ both_dimensions!(
                 assert_alike(&quick, &general, &bodies, step);
             }
         }
+    }
+
+    fn characters_that_jostle_on_a_floor_of_boxes_move_and_report_alike_too<D: Space>() {
+        let mut tests = [0; 2];
+        for mut rng in seeds(12) {
+            let (unit, up) = (rng.pick(&[1.0, 1.0, 16.0, 0.3]), rng.pick(&[1.0, -1.0]));
+            let origin = rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 3.0, 500.0]);
+            let mut quick = paving::<D>(&mut rng, unit, origin, up);
+            let shapes = [Shape::ball(0.5), Shape::capsule(0.4, 1.8), Shape::cuboid(D::xyz(0.6, 1.8, 0.6))];
+            let mut add = |_| {
+                let mut character = Character::default().up(D::v(0.0, up)).step_height(0.3 * unit);
+                (character.edge_guard, character.bodies_as_ground) = (rng.chance(0.1), rng.chance(0.1));
+                let at = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(7.0, 0.5, 3.0) + D::v(0.0, 2.0 * up);
+                let body = Body::dynamic().mass(rng.pick(&[1.0, 5.0])).at(origin + at * unit);
+                let body = body.character(character.snap(rng.pick(&[0.0, 0.3, 3.0]) * unit));
+                let body = body.scaled(D::Vector::splat(unit)).with(Collider::solid(rng.pick(&shapes)));
+                quick.insert(with_gear(body, &mut rng)).unwrap()
+            };
+            let bodies: Vec<_> = (0..[8, 24][D::N - 2]).map(&mut add).collect();
+            let mut general = without_shortcuts(&mut quick, &bodies);
+            for step in 0..250 {
+                for &body in &bodies {
+                    if step == 0 || rng.chance(0.05) {
+                        let mut velocity = rng.direction::<D::Vector>() * rng.pick(&[0.0, 0.01, 0.07, 0.07, 0.3]);
+                        velocity[1] = up * rng.pick(&[0.0, 0.02, -1e-6, -0.01, -0.01, -0.2, -0.2, -0.5]);
+                        quick.set_velocity(body, velocity * unit).unwrap();
+                        general.set_velocity(body, velocity * unit).unwrap();
+                    }
+                }
+                tests[0] += quick.step(1.0).unwrap().narrow_tests;
+                tests[1] += general.step(1.0).unwrap().narrow_tests;
+                assert_alike(&quick, &general, &bodies, step);
+            }
+        }
+        assert_ne!(tests[0], tests[1], "no shortcut was taken");
+    }
+
+    fn a_ball_that_turns_on_its_way_among_walls_ends_where_one_that_does_not_turn_does<D: Space>() {
+        let (mut rng, mut plain) = (Rng::new(7), World::<D>::default());
+        (0..60).for_each(|_| add_post(&mut plain, &mut rng, 0.5, D::Vector::ZERO));
+        let ball = plain.insert(Body::dynamic().with(Collider::solid(Shape::ball(0.4)).layer(2))).unwrap();
+        let (mut turning, mut blocked) = (plain.clone(), 0);
+        for _ in 0..500 {
+            let goal = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(20.0, 3.0, 3.0);
+            let rotation = D::random_rotation(&mut rng);
+            plain.move_to(ball, goal, plain.rotation(ball).unwrap()).unwrap();
+            turning.move_to(ball, goal, rotation).unwrap();
+            plain.step(1.0).unwrap();
+            turning.step(1.0).unwrap();
+            assert_eq!(turning.pose(ball), Ok(Pose::at(plain.position(ball).unwrap()).rotated(rotation)));
+            blocked += usize::from(plain.position(ball) != Ok(goal));
+        }
+        assert!(blocked > 50, "{blocked}");
     }
 
     fn a_body_that_is_turned_has_the_shape_of_one_that_was_made_so<D: Space>() {

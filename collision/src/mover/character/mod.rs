@@ -109,12 +109,11 @@ impl<'w, D: Dim> Mover<'w, D> {
         from: D::Vector,
         push: D::Vector,
     ) -> D::Vector {
-        let (before, up, touch) = (*state, settings.up, self.tolerance.touch);
+        let before = *state;
         if settings.bodies_as_ground && self.is_dynamic(before.ground) {
             return self.slide(from, push);
         }
-        let is_lifted = |normal: D::Vector| push.dot(up) > touch && push.dot(normal) > touch;
-        let push = if before.ground.is_some_and(|ground| !is_lifted(ground.normal)) { push.across(up) } else { push };
+        let push = settings.along_ground(push, state, self.tolerance.touch);
         let mut unguarded = *settings;
         (unguarded.edge_guard, unguarded.corner_correction) = (false, 0.0);
         let end = self.walk(&unguarded, state, from, push, 0.0);
@@ -162,7 +161,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         }
     }
 
-    fn is_dynamic(&self, ground: Option<Surface<D>>) -> bool {
+    pub(super) fn is_dynamic(&self, ground: Option<Surface<D>>) -> bool {
         let Some(Surface { target: Target::Collider(side), .. }) = ground else { return false };
         self.scene.motion(side.body).is_ok_and(|motion| motion.is_dynamic())
     }

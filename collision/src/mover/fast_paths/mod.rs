@@ -3,9 +3,10 @@
 //! Each gives just what [`move_shape`](super::Mover::move_shape) and its report would, or gives up and reports nothing.
 //! A test holds them to that, bit for bit.
 
+mod cells;
 mod face;
-mod level_floor;
 mod slide;
+mod walk;
 mod walls;
 
 pub(crate) use slide::Held;

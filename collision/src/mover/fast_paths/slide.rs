@@ -13,15 +13,15 @@ use crate::mover::{Findings, Log, Mover, WallContact};
 
 /// Where the slide met a wall.
 #[derive(Clone, Copy)]
-struct Hit<'a, D: Dim> {
-    wall: &'a Wall<D>,
-    at: D::Vector,
-    normal: D::Vector,
+pub(super) struct Hit<'a, D: Dim> {
+    pub wall: &'a Wall<D>,
+    pub at: D::Vector,
+    pub normal: D::Vector,
     depth: f32,
 }
 
 /// One for each axis stops nearly any motion. At a fourth, the fast path gives up.
-type Hits<'a, D> = ArrayVec<Hit<'a, D>, 3>;
+pub(super) type Hits<'a, D> = ArrayVec<Hit<'a, D>, 3>;
 
 /// The walls that held a body back in the solver. With the hits, they must fit the bits of a mask.
 pub(crate) type Held<'a, D> = ArrayVec<&'a WallContact<D>, 8>;
@@ -42,12 +42,24 @@ impl<D: Dim> FastPath<'_, D> {
             _ => None,
         }
         .or_else(|| self.slide_and_report(walls, held, log, findings))?;
-        if !mover.lists.zones.is_empty() {
-            moved.narrow_tests += self.report_zones(&mover.lists.zones, moved.position, findings);
+        self.add_zones(&mover.lists.zones, &mut moved, first_cell, findings);
+        Some(moved)
+    }
+
+    /// Reports those that a move ends in. Its cell contacts begin at `first_cell`.
+    #[inline(always)]
+    pub(super) fn add_zones(
+        &self,
+        zones: &[Wall<D>],
+        moved: &mut FastMove<D>,
+        first_cell: usize,
+        findings: &mut Findings<D>,
+    ) {
+        if !zones.is_empty() {
+            moved.narrow_tests += self.report_zones(zones, moved.position, findings);
             findings.sort_cells_from(first_cell);
             moved.is_near = true;
         }
-        Some(moved)
     }
 
     /// Gives the number of tests made.
@@ -73,9 +85,24 @@ impl<D: Dim> FastPath<'_, D> {
         log: &mut Log<D>,
         findings: &mut Findings<D>,
     ) -> Option<FastMove<D>> {
-        let (mut hits, firsts) = (Hits::new(), [findings.pairs.len(), findings.cells.len()]);
+        let mut hits = Hits::new();
         let position = self.slide(walls, &mut hits, log)?;
-        let Some(touches) = self.report(walls, position, &hits, held, findings) else {
+        self.end_at(walls, position, &hits, held, findings)
+    }
+
+    /// Reports a move, or nothing if it gives up.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn end_at(
+        &self,
+        walls: &[Wall<D>],
+        position: D::Vector,
+        hits: &Hits<D>,
+        held: &Held<D>,
+        findings: &mut Findings<D>,
+    ) -> Option<FastMove<D>> {
+        let firsts = [findings.pairs.len(), findings.cells.len()];
+        let Some(touches) = self.report(walls, position, hits, held, findings) else {
             findings.truncate(firsts[0], firsts[1]);
             return None;
         };
@@ -88,25 +115,19 @@ impl<D: Dim> FastPath<'_, D> {
     #[inline(always)]
     fn slide<'a>(&self, walls: &'a [Wall<D>], hits: &mut Hits<'a, D>, log: &mut Log<D>) -> Option<D::Vector> {
         let (mut at, mut motion, mut left) = (self.from, self.delta, 1.0);
-        let (rest, inner) = (self.tolerance.rest(), self.bounds.moved(at).grown(-0.5 * self.tolerance.rest()));
-        for wall in walls.iter().filter(|wall| wall.bounds.overlaps(&inner)) {
-            (self.separation(at, wall).gap > -rest).then_some(())?;
-        }
-        while let Some((wall, Impact { flush, normal, .. })) = self.first_impact(walls, at, motion) {
+        self.check_start(walls)?;
+        while let Some((wall, impact @ Impact { flush, normal, .. })) =
+            self.first_impact(walls, at, motion, f32::INFINITY)
+        {
             // A wall that is hit twice has a corner in the way, which may take many casts.
             (hits.len() < walls.len()).then_some(())?;
-            let mut position = at + motion * flush;
             let is_rounding = |earlier: &Hit<D>| {
                 (earlier.normal - normal).within(SAME_NORMAL)
-                    || self.gap_along(position, wall, earlier.normal) >= -self.tolerance.touch
+                    || self.gap_along(at + motion * flush, wall, earlier.normal) >= -self.tolerance.touch
             };
-            self.check_seam(walls, wall, position, normal).filter(|()| !hits.iter().any(is_rounding))?;
-            if wall.shape.radius == 0.0 {
-                position = flush_with_face(position, normal, &self.bounds, &wall.bounds, self.tolerance);
-            }
-            let depth = max(motion.dot(normal) - (position - at).dot(normal), 0.0);
-            hits.try_push(Hit { wall, at: position, normal, depth }).ok()?;
-            (at, left) = (position, left * (1.0 - flush));
+            let hit = self.hit(walls, wall, impact, at, motion).filter(|_| !hits.iter().any(is_rounding))?;
+            hits.try_push(hit).ok()?;
+            (at, left) = (hit.at, left * (1.0 - flush));
             log.waypoints.push((1.0 - left, at));
             log.blocked.push(Plane { normal, limit: 0.0 });
             motion = project(self.delta * left, &log.blocked).unwrap_or_default();
@@ -119,16 +140,45 @@ impl<D: Dim> FastPath<'_, D> {
         Some(at + motion)
     }
 
+    /// Gives up if it starts inside a wall.
     #[inline(always)]
-    fn first_impact<'a>(
+    pub(super) fn check_start(&self, walls: &[Wall<D>]) -> Option<()> {
+        let (rest, inner) = (self.tolerance.rest(), self.bounds.moved(self.from).grown(-0.5 * self.tolerance.rest()));
+        let mut near = walls.iter().filter(|wall| wall.bounds.overlaps(&inner));
+        near.all(|wall| self.separation(self.from, wall).gap > -rest).then_some(())
+    }
+
+    /// Where an impact leaves a motion, unless it may be on a seam.
+    #[inline(always)]
+    pub(super) fn hit<'a>(
+        &self,
+        walls: &[Wall<D>],
+        wall: &'a Wall<D>,
+        Impact { flush, normal, .. }: Impact<D>,
+        from: D::Vector,
+        motion: D::Vector,
+    ) -> Option<Hit<'a, D>> {
+        let mut at = from + motion * flush;
+        self.check_seam(walls, wall, at, normal)?;
+        if wall.shape.radius == 0.0 {
+            at = flush_with_face(at, normal, &self.bounds, &wall.bounds, self.tolerance);
+        }
+        Some(Hit { wall, at, normal, depth: max(motion.dot(normal) - (at - from).dot(normal), 0.0) })
+    }
+
+    /// It may pass over those that are `deep` only after a fraction of the motion.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn first_impact<'a>(
         &self,
         walls: &'a [Wall<D>],
         from: D::Vector,
         motion: D::Vector,
+        latest: f32,
     ) -> Option<(&'a Wall<D>, Impact<D>)> {
         let (path, mut first) = (path_bounds(&self.bounds, from, motion, self.tolerance), None::<(_, Impact<D>)>);
         for wall in walls.iter().filter(|wall| wall.bounds.overlaps(&path) && !motion.is_zero()) {
-            if let Some(impact) = self.shape().impact(from, motion, &wall.shape, self.tolerance.slop)
+            if let Some(impact) = self.shape().impact_by(from, motion, &wall.shape, self.tolerance.slop, latest)
                 && first.is_none_or(|(_, first)| impact.deep < first.deep)
             {
                 first = Some((wall, impact));

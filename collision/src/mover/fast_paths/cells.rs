@@ -10,7 +10,7 @@ use crate::mover::{Findings, Log, WallContact};
 use crate::scene::FixtureId;
 use crate::shape::PlacedShape;
 use crate::store::CharacterSettings;
-use crate::types::{CharacterState, Surface, Target};
+use crate::types::{CharacterState, Surface};
 
 /// The cells that are under a character.
 #[derive(Default)]
@@ -27,7 +27,7 @@ struct Floor {
 impl<D: Dim> FastPath<'_, D> {
     /// Also gives the ground that it ends on.
     #[inline(always)]
-    pub fn over_level_floor(
+    pub(super) fn over_cells(
         &self,
         settings: &CharacterSettings<D>,
         state: &CharacterState<D>,
@@ -35,8 +35,7 @@ impl<D: Dim> FastPath<'_, D> {
         findings: &mut Findings<D>,
     ) -> Option<(FastMove<D>, Option<Surface<D>>)> {
         let (scene, from, up, axis) = (self.scene, self.from, settings.up, settings.axis?);
-        let may_ride = matches!(state.ground, Some(Surface { target: Target::Collider(_), .. }));
-        if settings.edge_guard | state.dropping | may_ride {
+        if settings.edge_guard | state.dropping {
             return None;
         }
         let tolerance = self.tolerance.touch;
