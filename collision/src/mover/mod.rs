@@ -315,13 +315,9 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     /// Lists the parts and obstacles that are `wanted` and at most `range` apart as the substep begins. A negative
     /// range asks for overlaps. Hand the list back to `lists.near`.
-    #[inline(always)]
-    fn near(
-        &mut self,
-        at: D::Vector,
-        range: f32,
-        wanted: impl Fn(&Self, &Part<D>, &Obstacle<D>) -> bool,
-    ) -> Vec<Near<D>> {
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn near(&mut self, at: D::Vector, range: f32, wanted: fn(&Self, &Part<D>, &Obstacle<D>) -> bool) -> Vec<Near<D>> {
         self.cover(&self.bounds.moved(at).grown(range.max(self.tolerance.touch)));
         self.estimate_clearances(at);
         let mut near = std::mem::take(&mut self.lists.near);

@@ -40,7 +40,7 @@ impl<D: Dim> Mover<'_, D> {
     fn report_parts(&mut self, at: D::Vector, findings: &mut Findings<D>) {
         let (scene, touch) = (self.scene, self.tolerance.touch);
         let touches = self.near(at, touch, |this, part, obstacle| {
-            scene.settings.masks.pair(part.filter, obstacle.fixture.filter) && !this.is_body(&obstacle.fixture)
+            this.scene.settings.masks.pair(part.filter, obstacle.fixture.filter) && !this.is_body(&obstacle.fixture)
         });
         let timed = |contact: WallContact<D>| {
             let is_swept = |collider: u32| scene.proxies[collider as usize].is(ColliderFlags::SWEPT);

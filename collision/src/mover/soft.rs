@@ -47,7 +47,7 @@ impl<D: Dim> Mover<'_, D> {
     /// shape is inside something, and has no side of anything to keep to.
     pub(super) fn classify(&mut self, at: D::Vector, turned: f32) -> bool {
         self.lists.soft.clear();
-        let mut overlaps = self.near(at, -self.tolerance.rest(), |this, part, obstacle| this.blocks(part, obstacle));
+        let mut overlaps = self.near(at, -self.tolerance.rest(), Self::blocks);
         if overlaps.is_empty() {
             self.lists.near = overlaps;
             return false;

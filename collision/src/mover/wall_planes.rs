@@ -52,8 +52,7 @@ impl<D: Dim> Mover<'_, D> {
             self.classify(at, 0.0);
         }
         // Farther than its own size, the move at the end of the step does the work.
-        let mut near =
-            self.near(at, min(margin, self.size) + touch, |this, part, obstacle| this.blocks(part, obstacle));
+        let mut near = self.near(at, min(margin, self.size) + touch, Self::blocks);
         while planes.len() < first + MAX_PLANES {
             near.retain(|each| {
                 let (part, obstacle) = (&self.parts[each.part], &self.obstacles[each.obstacle]);

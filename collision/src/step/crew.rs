@@ -9,6 +9,24 @@ use crate::scene::Scene;
 /// The world, the step's moves so far, and its length.
 type Surroundings<'w, D> = (&'w Scene<D>, &'w [Move<D>], f32);
 
+/// Runs something with a mover that has the memory of the `owner`'s travellers, and adds its tests to theirs.
+#[inline(always)]
+pub(super) fn lend_mover<D: Dim, T>(
+    owner: &mut T,
+    travellers: impl Fn(&mut T) -> &mut Travellers<D>,
+    (scene, moves, dt): Surroundings<D>,
+    squeezed: &Squeezed<D>,
+    run: impl FnOnce(&mut T, &mut Mover<D>),
+) {
+    let mut buffers = travellers(owner).take_buffers();
+    let mut mover = Mover::new(scene, moves, dt, &mut buffers);
+    mover.squeezed_before = Some(squeezed);
+    run(owner, &mut mover);
+    travellers(owner).add_tests(mover.narrow_tests);
+    drop(mover);
+    travellers(owner).buffers = Some(buffers);
+}
+
 /// The threads that share the moves.
 #[derive(Default)]
 pub(super) struct Crew<D: Dim> {
@@ -23,7 +41,7 @@ impl<D: Dim> Crew<D> {
     pub fn run<T: Sync>(
         &mut self,
         travellers: &mut Travellers<D>,
-        (scene, moves, dt): Surroundings<D>,
+        surroundings: Surroundings<D>,
         items: &[T],
         work: impl Fn(&mut Travellers<D>, &mut Mover<D>, &[T]) + Sync,
     ) {
@@ -34,13 +52,15 @@ impl<D: Dim> Crew<D> {
         }
         self.squeezed.append(travellers.buffers().squeezed());
         self.helpers.run_costly(items.len(), COST, travellers, |stretch, travellers| {
-            let mut buffers = travellers.take_buffers();
-            let mut mover = Mover::new(scene, moves, dt, &mut buffers);
-            mover.squeezed_before = Some(&self.squeezed);
-            items[stretch].chunks(32).for_each(|few| work(travellers, &mut mover, few));
-            travellers.add_tests(mover.narrow_tests);
-            drop(mover);
-            travellers.buffers = Some(buffers);
+            lend_mover(
+                travellers,
+                |own| own,
+                surroundings,
+                &self.squeezed,
+                |travellers, mover| {
+                    items[stretch].chunks(32).for_each(|few| work(travellers, mover, few));
+                },
+            );
         });
     }
 

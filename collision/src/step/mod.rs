@@ -161,15 +161,11 @@ impl<D: Dim> Step<D> {
     }
 
     /// Lends out a mover, which holds the step's moves meanwhile.
-    fn among_walls(&mut self, scene: &Scene<D>, run: impl FnOnce(&mut Self, &mut Mover<D>)) {
+    #[inline(never)]
+    fn among_walls(&mut self, scene: &Scene<D>, run: &mut dyn FnMut(&mut Self, &mut Mover<D>)) {
         let (moves, squeezed) = (take(&mut self.moves), take(&mut self.crew.squeezed));
-        let mut buffers = self.travellers.take_buffers();
-        let mut mover = Mover::new(scene, &moves, self.dt, &mut buffers);
-        mover.squeezed_before = Some(&squeezed);
-        run(self, &mut mover);
-        self.travellers.add_tests(mover.narrow_tests);
-        drop(mover);
-        self.travellers.buffers = Some(buffers);
+        let surroundings = (scene, &moves[..], self.dt);
+        crew::lend_mover(self, |step| &mut step.travellers, surroundings, &squeezed, run);
         (self.moves, self.crew.squeezed) = (moves, squeezed);
     }
 }

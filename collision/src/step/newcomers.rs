@@ -23,7 +23,7 @@ impl<D: Dim> Step<D> {
         pairs.iter().for_each(|&pair| self.test_newcomers(scene, halves(pair)));
         self.diagnostics.candidates = pairs.len() as u32;
         if !(scene.sleepers.trees.is_empty() && scene.terrains.is_empty()) {
-            self.among_walls(scene, |step, mover| {
+            self.among_walls(scene, &mut |step, mover| {
                 let findings = &mut step.travellers.findings;
                 for &body in &idle.bodies {
                     mover.report_unstopped(body, scene.pose_of(body), findings.cells.len(), findings);

@@ -35,7 +35,7 @@ impl<D: Dim> Step<D> {
         if scene.riders.is_empty() {
             return;
         }
-        self.among_walls(scene, |step, mover| {
+        self.among_walls(scene, &mut |step, mover| {
             let scene = mover.scene;
             for body in scene.riders.iter() {
                 step.travellers.travel(mover, body);
@@ -71,7 +71,7 @@ impl<D: Dim> Step<D> {
             }
         }
         self.forget_triggers(scene);
-        self.among_walls(scene, |step, mover| {
+        self.among_walls(scene, &mut |step, mover| {
             for (body, delta) in shifts.drain(..) {
                 let pose = step.travellers.move_by(mover, body, delta);
                 mover.report(pose, &mut step.travellers.findings);

@@ -21,7 +21,7 @@ impl<D: Dim> Mover<'_, D> {
         let (obstacle, up) = (self.obstacles[hit.obstacle], settings.up);
         // Raised well into the ceiling, it finds the ceiling's sides by its shortest ways out.
         let raised = hit.position + up * min(2.0 * settings.corner_correction, 0.5 * self.size);
-        let near = self.near(raised, -self.tolerance.touch, |this, part, obstacle| this.blocks(part, obstacle));
+        let near = self.near(raised, -self.tolerance.touch, Self::blocks);
         let axes = (0..D::N).flat_map(|axis| [D::Vector::axis(axis), -D::Vector::axis(axis)]);
         let mut ways = ArrayVec::<D::Vector, MAX_WAYS>::new();
         for way in axes.chain(near.iter().map(|each| -each.found.normal)) {

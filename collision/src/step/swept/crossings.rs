@@ -15,7 +15,7 @@ use crate::terrain::Value;
 
 impl<D: Dim> Step<D> {
     pub(in crate::step) fn cross(&mut self, scene: &Scene<D>) {
-        self.among_walls(scene, |step, mover| {
+        self.among_walls(scene, &mut |step, mover| {
             for collider in scene.swept.iter() {
                 let body = scene.proxies[collider as usize].body;
                 if step.broad_phase.wall_flags.near_walls.contains(body) || scene.motions[body as usize].yields() {

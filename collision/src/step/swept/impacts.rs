@@ -122,7 +122,9 @@ impl<D: Dim> Step<D> {
             slow.retain(|touch| impacts.stands(scene, touch.colliders, touch.time));
             impacts.slow = slow;
             let changed = std::mem::take(&mut impacts.changed);
-            self.among_walls(scene, |step, mover| changed.iter().for_each(|group| step.restart(mover, group as usize)));
+            self.among_walls(scene, &mut |step, mover| {
+                changed.iter().for_each(|group| step.restart(mover, group as usize))
+            });
             self.sweeps.impacts.changed = changed;
             self.arrive(scene);
             first_pair = self.pair_new_paths(scene);

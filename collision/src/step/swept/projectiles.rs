@@ -33,7 +33,7 @@ impl<D: Dim> Projectiles<D> {
 impl<D: Dim> Step<D> {
     pub(super) fn stop_projectiles(&mut self, scene: &mut Scene<D>) {
         self.sweeps.projectiles.stops.clear();
-        self.among_walls(scene, |step, mover| {
+        self.among_walls(scene, &mut |step, mover| {
             let scene = mover.scene;
             let any_wall_moves = scene.walls_may_move();
             for collider in scene.stopping.iter().filter(|&collider| scene.swept.contains(collider)) {
