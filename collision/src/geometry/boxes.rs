@@ -67,12 +67,14 @@ impl Oriented {
         (found.gap > TOUCHING * (self.half + segment.line.abs()).element_sum()).then_some(found)
     }
 
-    /// The separation of a core, if the point of it that comes lowest over a face is nearer to that than to any other.
-    fn by_face<D: Dim>(&self, other: &Support<D>) -> Option<Between> {
-        let middle = self.local(other.middle() - self.center);
+    /// The separation of a core, given its middle and its farthest point in any direction, if the point that comes
+    /// lowest over a face is nearer to that than to any other.
+    #[inline(always)]
+    fn by_face(&self, middle: DVec3, toward: impl FnOnce(DVec3) -> DVec3) -> Option<Between> {
+        let middle = self.local(middle - self.center);
         let axis = (middle.abs() - self.half).max_position();
         let (side, normal) = (middle[axis].signum(), self.axes[axis] * middle[axis].signum());
-        let lowest = other.toward(-normal);
+        let lowest = toward(-normal);
         let local = self.local(lowest - self.center);
         let (gap, mut room) = (local[axis] * side - self.half[axis], self.half - local.abs());
         room[axis] = self.half[axis] + local[axis] * side;
@@ -118,18 +120,31 @@ impl Oriented {
 #[inline]
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
     let (of_a, of_b) = (Oriented::of(a, shift)?, Oriented::of(b, DVec3::ZERO)?);
-    (a.radius + b.radius == 0.0).then(|| two_boxes::<D>(&of_a, &of_b))
+    let on_floor = || if D::N == 3 { small_box_over_face(&of_a, &of_b) } else { None };
+    (a.radius + b.radius == 0.0).then(|| on_floor().unwrap_or_else(|| two_boxes::<D>(&of_a, &of_b)))
+}
+
+/// The separation of two boxes, if one is squarely over a face of the other, which is far larger.
+#[inline(always)]
+fn small_box_over_face(a: &Oriented, b: &Oriented) -> Option<Between> {
+    let is_first = a.half.element_sum() < b.half.element_sum();
+    let (small, large) = if is_first { (a, b) } else { (b, a) };
+    (large.half.element_sum() > 2.0 * small.half.element_sum()).then_some(())?;
+    let found = large.by_face(small.center, |direction| small.feature(direction).center)?;
+    Some(if is_first { found.flipped() } else { found })
 }
 
 /// The separation of a box in 3D and a hull or a cylinder that is squarely over one of its faces, as on a floor.
 #[inline(never)]
 pub(super) fn over_face<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
     let is_costly = |shape: &Convex<D>| matches!(shape.core, Core::Hull { .. } | Core::Cylinder { .. });
-    match (is_costly(a), is_costly(b)) {
-        (true, false) => Oriented::of(b, DVec3::ZERO)?.by_face(&Support::new(a, shift)).map(Between::flipped),
-        (false, true) => Oriented::of(a, shift)?.by_face(&Support::new(b, DVec3::ZERO)),
-        _ => None,
-    }
+    let (floor, other) = match (is_costly(a), is_costly(b)) {
+        (true, false) => (Oriented::of(b, DVec3::ZERO)?, Support::new(a, shift)),
+        (false, true) => (Oriented::of(a, shift)?, Support::new(b, DVec3::ZERO)),
+        _ => return None,
+    };
+    let found = floor.by_face(other.middle(), |direction| other.toward(direction))?;
+    Some(if is_costly(a) { found.flipped() } else { found })
 }
 
 /// `axis` or its reverse, whichever points along `offset`. On a tie, the one whose first component has `tie`'s sign.
@@ -178,7 +193,9 @@ fn two_boxes<D: Dim>(a: &Oriented, b: &Oriented) -> Between {
     let mut best = (most, face.unwrap_or(DVec3::X));
     let thinnest = (0..D::N).fold(f64::INFINITY, |least, i| -larger(-least, larger(-a.half[i], -b.half[i])));
     let mut edges = None;
-    if D::N == 3 && most <= 0.25 * thinnest {
+    // Where the two share an axis, as upright boxes do, their edges only repeat the faces' normals.
+    let share_an_axis = || spread.iter().any(|axis| axis.cmpeq(DVec3::ZERO).bitmask().count_ones() == 2);
+    if D::N == 3 && most <= 0.25 * thinnest && !share_an_axis() {
         for j in 0..3 {
             let (axis, [next, last]) = (turned[j], [(j + 1) % 3, (j + 2) % 3]);
             // For the cross product of this axis with each of the first box's: the gap times its length, and the length.

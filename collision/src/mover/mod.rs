@@ -41,7 +41,7 @@ pub(crate) use wall_planes::WallPlane;
 
 use crate::base::tolerance::Tolerance;
 use crate::base::{Aabb, Dim, FITS_IN_CACHE, Pose, Vector, VectorOps, min, prefetch};
-use crate::geometry::{Convex, Core, Plane, Separation, separation};
+use crate::geometry::{Convex, Core, Plane, Separation, separation_within};
 use crate::scene::{Fixture, FixtureId, QueryFilter, Scene, Scope};
 use crate::shape::PlacedShape;
 use crate::store::{BodyFlags, ColliderFlags};
@@ -301,15 +301,16 @@ impl<'w, D: Dim> Mover<'w, D> {
             && !self.scene.ignores_fixture(part.collider, obstacle.fixture.id)
     }
 
-    /// How a part stands to an obstacle, with the older collider on the negative side of a tie.
-    fn separation(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>) -> Separation<D> {
+    /// How a part stands to an obstacle, with the older collider on the negative side of a tie. Beyond `range`, the gap
+    /// may be short.
+    fn separation(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>, range: f32) -> Separation<D> {
         let is_older = || self.scene.is_older(obstacle.fixture.id, part.collider);
         if let (Some(own), Some(other)) = (part.convex.as_rounded(), obstacle.convex.as_rounded()) {
             return own.separation_or(at, &other, is_older);
         } else if !is_older() {
-            return separation(&part.convex, at, &obstacle.convex);
+            return separation_within(&part.convex, at, &obstacle.convex, range);
         }
-        let found = separation(&obstacle.convex, -at, &part.convex);
+        let found = separation_within(&obstacle.convex, -at, &part.convex, range);
         Separation { point: found.point + at, ..found.flipped() }
     }
 
@@ -332,7 +333,7 @@ impl<'w, D: Dim> Mover<'w, D> {
                     && wanted(self, part, obstacle)
                 {
                     self.narrow_tests = self.narrow_tests.wrapping_add(1);
-                    let found = self.separation(part, at, obstacle);
+                    let found = self.separation(part, at, obstacle, range + self.tolerance.margin());
                     if let Some(known) = self.lists.clearances.get_mut(index) {
                         *known = Clearance::new(at, &found);
                     }

@@ -118,7 +118,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             search.tried.push(place.shift);
             let here = at + place.shift;
             let sunk_in = |this: &Self, (part, obstacle): (usize, Obstacle<'w, D>)| {
-                let found: Separation<D> = this.separation(&this.parts[part], here, &obstacle);
+                let found: Separation<D> = this.separation(&this.parts[part], here, &obstacle, f32::INFINITY);
                 (found.gap < -this.tolerance.slop).then_some((part, obstacle, found))
             };
             let (part, obstacle, overlap) = match block.and_then(|known| sunk_in(self, known)) {
