@@ -70,13 +70,18 @@ impl<D: Dim> BroadPhase<D> {
         if !is_swept && !(of_a.flags | of_b.flags).contains(BodyFlags::CHARACTER) {
             return None;
         }
+        let (motion, extent) =
+            (self.motion(scene, bodies[0]) - self.motion(scene, bodies[1]), min(of_a.min_extent, of_b.min_extent));
+        // A move that is short beside the distance between two round shapes' cores cannot have turned their normal far.
+        let is_same_side = motion.length() < 0.4 * (proxies[0].radius + proxies[1].radius + shortest.gap);
+        if is_same_side && !(of_a.flags | of_b.flags).contains(BodyFlags::WALKS) {
+            return None;
+        }
         let [PlacedShape::Convex(a), PlacedShape::Convex(b)] = proxies.map(|proxy| scene.placed(proxy.collider)) else {
             return None;
         };
-        let (motion, extent) =
-            (self.motion(scene, bodies[0]) - self.motion(scene, bodies[1]), min(of_a.min_extent, of_b.min_extent));
         let slop = Tolerance::new(scene.settings.tolerance, shortest.point.max_abs() + motion.max_abs(), extent).slop;
-        let entry = impact(&a, -motion, motion, &b, slop).map(|entry| entry.normal);
+        let entry = if is_same_side { None } else { impact(&a, -motion, motion, &b, slop).map(|entry| entry.normal) };
         let along = |normal| Separation { normal, gap: a.gap_along(D::Vector::ZERO, &b, normal), ..shortest };
         let found = entry.filter(|normal| normal.dot(shortest.normal) < SAME_SIDE).map_or(shortest, along);
         for (body, other, sign) in [(bodies[0], &b, -1.0), (bodies[1], &a, 1.0)] {

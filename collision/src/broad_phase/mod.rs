@@ -21,6 +21,7 @@ pub(crate) use pair::{Pair, halves, pair_of, proxies_of, up_to};
 use proxies::Proxies;
 pub(crate) use proxies::{AwakeProxy, WallFlags};
 use search::Search;
+pub(crate) use separation::{FourPairs, padded};
 
 use crate::base::Dim;
 use crate::base::threads::Shared;

@@ -1,16 +1,22 @@
 //! Exact tests of a pair of proxies, by the quickest way that their shapes allow.
 
-use wide::f32x4;
-
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
 use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, Wide, lanes, prefetch};
-use crate::geometry::{Convex, Core, Edges, FourRounded, Hull, PolygonPart, Separation, aligned, ones, separation};
+use crate::geometry::{
+    Convex, Core, Edges, FourRounded, FourSeparations, Hull, PolygonPart, Separation, aligned, ones, separation,
+};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
 use crate::store::{Cached, ColliderFlags};
 
 /// The proxies of four pairs, one pair in each lane.
 pub(crate) struct FourPairs<'a, D: Dim>(pub [[&'a AwakeProxy<D>; 2]; 4]);
+
+/// Up to four pairs, repeated to make four.
+#[inline(always)]
+pub(crate) fn padded(pairs: &[Pair]) -> [Pair; 4] {
+    pairs.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| pairs[lane % pairs.len()]))
+}
 
 impl<D: Dim> FourPairs<'_, D> {
     /// One side of each. A general shape counts as its bounds.
@@ -90,18 +96,18 @@ impl<D: Dim> BroadPhase<D> {
         self.general_separation(scene, pair, shift)
     }
 
-    /// The gaps that [`Self::separation`] gives for four pairs.
-    #[inline(always)]
-    pub fn gaps(&self, scene: &Scene<D>, pairs: [Pair; 4], shifts: Wide<D>) -> f32x4 {
+    /// The same for four pairs.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn separations(&self, scene: &Scene<D>, pairs: [Pair; 4], shifts: Wide<D>) -> FourSeparations<D> {
         let four = self.four(pairs);
         let (first, second) = (four.rounded(0), four.rounded(1));
-        let (found, known) =
+        let (mut found, known) =
             FourRounded { min: first.min + shifts, max: first.max + shifts, ..first }.separations(&second);
-        let mut gaps = found.gap;
         for lane in ones((!known & 15 | self.general_lanes(&four)).into()).map(|lane| lane % 4) {
-            gaps.as_mut_array()[lane] = self.separation(scene, pairs[lane], shifts.get(lane)).gap;
+            found.set(lane, self.separation(scene, pairs[lane], shifts.get(lane)));
         }
-        gaps
+        found
     }
 
     #[inline(always)]

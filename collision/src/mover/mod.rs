@@ -177,7 +177,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             let motion = &self.scene.motions[body as usize];
             prefetch(motion);
             self.scene.proxies.get(motion.first as usize).into_iter().for_each(prefetch);
-            match motion.flags.contains(BodyFlags::WALKS) {
+            match motion.flags.contains(BodyFlags::WALKS) || motion.min_extent == 0.0 {
                 true => prefetch(&self.scene.bodies[body as usize].last),
                 false => self.lists.nearby.prefetch(body),
             }

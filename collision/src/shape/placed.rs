@@ -220,6 +220,9 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
         other: &PlacedShape<D>,
         tolerance: f32,
     ) -> Option<(f32, Separation<D>)> {
+        if let (Self::Convex(a), PlacedShape::Convex(b)) = (self, other) {
+            return first_touch(a, from, motion, b, tolerance);
+        }
         let mut best: Option<(f32, [u32; 2], Separation<D>)> = None;
         self.parts_in(&other.bounds().moved(-from).swept(-motion).grown(tolerance), |of_a, a| {
             other.parts_along(&a.bounds().moved(from).grown(tolerance), motion, |of_b, b| {

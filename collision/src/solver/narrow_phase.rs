@@ -8,7 +8,7 @@ use super::warm_start::Recalled;
 use crate::base::threads::{Lists, Shared};
 use crate::base::tolerance::touches;
 use crate::base::{Dim, PREFETCH_IS_FREE, Vector, lanes};
-use crate::broad_phase::{AwakeProxy, BroadPhase, Pair, proxies_of};
+use crate::broad_phase::{AwakeProxy, BroadPhase, Pair, padded, proxies_of};
 use crate::contacts::{PairKey, PairRecord};
 use crate::geometry::{FourSeparations, Separation, ones};
 use crate::scene::Scene;
@@ -90,8 +90,7 @@ impl<D: Dim> NarrowPhase<D> {
             broad_phase.prefetch_shapes(scene, pairs);
             for (index, four) in pairs.chunks(4).enumerate() {
                 ahead.next().into_iter().flatten().for_each(|&pair| broad_phase.prefetch_proxies(pair));
-                let padded = four.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| four[lane % four.len()]));
-                let (results, outcomes) = test_four(scene, broad_phase, padded, (1 << four.len()) - 1);
+                let (results, outcomes) = test_four(scene, broad_phase, padded(four), (1 << four.len()) - 1);
                 solid |= u64::from(outcomes.solid) << (4 * index);
                 distant |= u64::from(outcomes.distant) << (4 * index);
                 self.any_deep |= outcomes.deep != 0;

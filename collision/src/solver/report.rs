@@ -2,10 +2,14 @@
 
 use std::hint::select_unpredictable;
 
+use arrayvec::ArrayVec;
+use wide::f32x4;
+
 use super::Solver;
 use super::contacts::{Contact, ContactFlags};
-use crate::base::{Dim, VectorOps, Wide, lanes, max, min};
-use crate::broad_phase::{BroadPhase, Pair};
+use crate::base::tolerance::touches;
+use crate::base::{Dim, Wide, lanes, max, min};
+use crate::broad_phase::{BroadPhase, FourPairs, Pair, padded};
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::{Separation, ones};
 use crate::scene::Scene;
@@ -24,7 +28,7 @@ impl<D: Dim> Solver<D> {
             report_contacts(scene, broad_phase, &in_order[stretch], shifts, records);
         });
         report_contacts(scene, broad_phase, late, shifts, unsorted);
-        unsorted.extend(self.narrow_phase.others.iter().filter_map(|&pair| unmoved(scene, broad_phase, pair, shifts)));
+        report_unmoved(scene, broad_phase, &self.narrow_phase.others, shifts, unsorted);
     }
 }
 
@@ -66,21 +70,13 @@ fn overlapping<D: Dim>(
     shifts: &[D::Vector],
 ) -> u64 {
     let (mut members, mut found) = (ones(members), 0);
-    // In WebAssembly, four at a time is not worth the bytes.
-    if cfg!(target_family = "wasm") {
-        let overlaps = |&index: &usize| {
-            let (contact, [a, b]) = (&contacts[index], contacts[index].shifts_in(shifts));
-            broad_phase.separation(scene, contact.pair, a - b).gap < -contact.tolerance
-        };
-        return members.filter(overlaps).fold(0, |found, index| found | 1 << index);
-    }
     while let Some(first) = members.next() {
         let indices =
             [first, members.next().unwrap_or(first), members.next().unwrap_or(first), members.next().unwrap_or(first)];
         let four = [&contacts[indices[0]], &contacts[indices[1]], &contacts[indices[2]], &contacts[indices[3]]];
         let shift = Wide::<D>::of(&four, |contact| shifts[contact.bodies[0] as usize])
             - Wide::of(&four, |contact| shifts[contact.bodies[1] as usize]);
-        let gaps = broad_phase.gaps(scene, [four[0].pair, four[1].pair, four[2].pair, four[3].pair], shift);
+        let gaps = broad_phase.separations(scene, [four[0].pair, four[1].pair, four[2].pair, four[3].pair], shift).gap;
         let overlap = gaps.simd_lt(-lanes(&four, |contact| contact.tolerance)).to_bitmask();
         found |= (0..4).fold(0, |bits, lane| bits | u64::from(overlap >> lane & 1) << indices[lane]);
     }
@@ -117,29 +113,40 @@ fn record_of<D: Dim>(contact: &Contact<D>, gap: f32, is_unresolved: bool, shifts
     }
 }
 
-/// The record of a pair that correction cannot move, if it touches.
-#[inline(always)]
-fn unmoved<D: Dim>(
+/// For the pairs that correction cannot move.
+#[inline(never)]
+fn report_unmoved<D: Dim>(
     scene: &Scene<D>,
     broad_phase: &BroadPhase<D>,
-    pair: Pair,
+    pairs: &[Pair],
     shifts: &[D::Vector],
-) -> Option<PairRecord<D>> {
-    let [a, b] = broad_phase.proxies(pair);
-    let (shift_a, shift_b) = (shifts[a.solver_body as usize], shifts[b.solver_body as usize]);
-    let Separation { gap, normal, point } = broad_phase.separation(scene, pair, shift_a - shift_b);
-    let tolerance = scene.settings.tolerance_between(point, [a.radius, b.radius]);
-    let is_solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
-    let is_stuck = is_solid & a.tag.flags.contains(ColliderFlags::DYNAMIC) & (gap < -tolerance);
-    ((gap <= tolerance) & !normal.is_zero()).then(|| Record {
-        key: PairKey([a.collider, b.collider]),
-        normal,
-        point: point + shift_b,
-        depth: max(-gap, 0.0),
-        fraction: f32::INFINITY,
-        push: 0.0,
-        flags: RecordFlags::SOLID.when(is_solid)
-            | RecordFlags::UNRESOLVED.when(is_stuck)
-            | a.tag.sides(&b.tag, scene.settings.masks),
-    })
+    records: &mut Vec<PairRecord<D>>,
+) {
+    for group in pairs.chunks(64) {
+        // Whether a pair touches is a coin toss, so those that do are picked out with no branch.
+        let (mut tested, mut touching) = (ArrayVec::<_, 16>::new(), 0);
+        for (index, some) in group.chunks(4).enumerate() {
+            let FourPairs(four) = broad_phase.four(padded(some));
+            let shift = |side: usize| Wide::<D>::of(&four, |both| shifts[both[side].solver_body as usize]);
+            let mut found = broad_phase.separations(scene, padded(some), shift(0) - shift(1));
+            let radii = lanes(&four, |[a, b]| max(a.radius, b.radius));
+            let tolerances = touches(scene.settings.tolerance, found.point.max_abs() + radii);
+            let are_touching = found.gap.simd_le(tolerances) & found.normal.max_abs().simd_gt(f32x4::ZERO);
+            touching |= u64::from(are_touching.to_bitmask()) << (4 * index);
+            found.point = found.point + shift(1);
+            let sunk = found.gap.simd_lt(-tolerances).to_bitmask();
+            tested.push((found, sunk));
+        }
+        for index in ones(touching & u64::MAX >> (64 - group.len())) {
+            let ([a, b], (found, sunk)) = (broad_phase.proxies(group[index]), &tested[index / 4]);
+            let Separation { gap, normal, point } = found.get(index % 4);
+            let is_solid = (a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID);
+            let is_stuck = is_solid & a.tag.flags.contains(ColliderFlags::DYNAMIC) & (sunk >> (index % 4) & 1 != 0);
+            let flags = RecordFlags::SOLID.when(is_solid)
+                | RecordFlags::UNRESOLVED.when(is_stuck)
+                | a.tag.sides(&b.tag, scene.settings.masks);
+            let (key, depth) = (PairKey([a.collider, b.collider]), max(-gap, 0.0));
+            records.push(Record { key, normal, point, depth, fraction: f32::INFINITY, push: 0.0, flags });
+        }
+    }
 }

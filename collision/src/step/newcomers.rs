@@ -5,7 +5,7 @@
 use std::ops::ControlFlow;
 
 use super::{Step, either};
-use crate::base::{Dim, Vector};
+use crate::base::{Dim, Vector, VectorOps, max};
 use crate::broad_phase::{Pair, Tag, halves, pair_budget, pair_of};
 use crate::contacts::RecordFlags;
 use crate::mover::WallContact;
@@ -39,9 +39,11 @@ impl<D: Dim> Step<D> {
     fn test_newcomers(&mut self, scene: &Scene<D>, [a, b]: [u32; 2]) {
         let [older, newer] = if scene.creation_index(a) < scene.creation_index(b) { [a, b] } else { [b, a] };
         let range = 2.0 * scene.settings.tolerance_in(&scene.bounds_of(a).union(scene.bounds_of(b)));
-        let radii = [a, b].map(|collider| scene.proxies[collider as usize].radius);
+        let radius = max(scene.proxies[a as usize].radius, scene.proxies[b as usize].radius);
         let found = scene.placed(older).separation(D::Vector::ZERO, &scene.placed(newer), range);
-        if let Some(found) = found.filter(|found| found.gap <= scene.settings.tolerance_between(found.point, radii)) {
+        if let Some(found) =
+            found.filter(|found| found.gap <= scene.settings.tolerance_at(found.point.max_abs() + radius))
+        {
             let contact = WallContact::touching(older, scene.fixture(newer), found);
             self.travellers.findings.add(scene, &contact, RecordFlags::empty());
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Aabb, Dim, Result, Vector, VectorOps, check, max, tolerance};
+use crate::base::{Aabb, Dim, Result, Vector, VectorOps, check, tolerance};
 
 /// How layers and masks decide who meets whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,12 +104,6 @@ impl Settings {
     #[inline(always)]
     pub(crate) fn tolerance_at(&self, max_abs: f32) -> f32 {
         tolerance::touch(self.tolerance, max_abs)
-    }
-
-    /// For two shapes with these radii that meet at a point.
-    #[inline(always)]
-    pub(crate) fn tolerance_between(&self, point: impl Vector, [a, b]: [f32; 2]) -> f32 {
-        self.tolerance_at(point.max_abs() + max(a, b))
     }
 
     #[inline(always)]

@@ -34,7 +34,7 @@ impl<D: Dim> Step<D> {
             .map(|&pair| halves(pair))
             .filter(|&pair| shares(scene, pair).is_none() && !scene.either_flies_past(pair))
         {
-            if let Some((time, found)) = self.first_touch(scene, pair, 0.0) {
+            if let Some((time, found)) = self.paths.first_touch(scene, &self.moves, pair, 0.0) {
                 let contact = WallContact { fraction: time, ..WallContact::touching(a, scene.fixture(b), found) };
                 self.travellers.findings.add(scene, &contact, RecordFlags::ONLY_AT_START.when(time == 0.0));
             }

@@ -12,9 +12,8 @@ mod projectiles;
 pub(super) use paths::Paths;
 
 use super::Step;
-use crate::base::{Aabb, Dim, min};
+use crate::base::{Aabb, Dim};
 use crate::broad_phase::{Pair, Tag, halves, pair_budget, pair_of, up_to};
-use crate::geometry::Separation;
 use crate::scene::Scene;
 use crate::solver::shares_by_mass;
 use crate::spatial::Grid;
@@ -109,15 +108,6 @@ impl<D: Dim> Step<D> {
         let first = pairs.len();
         pairs.append(new_pairs);
         first
-    }
-
-    /// When two colliders first touch on their paths, from a time on, unless neither moves.
-    fn first_touch(&self, scene: &Scene<D>, colliders: [u32; 2], since: f32) -> Option<(f32, Separation<D>)> {
-        let a = self.paths.path(scene, &self.moves, colliders[0]);
-        let b = self.paths.path(scene, &self.moves, colliders[1]);
-        let tolerance =
-            min(scene.settings.tolerance_in(&a.whole_bounds()), scene.settings.tolerance_in(&b.whole_bounds()));
-        (a.moves() || b.moves()).then(|| a.first_touch(&b, since..1.0, tolerance)).flatten()
     }
 }
 

@@ -17,6 +17,9 @@ const TRAIL_TIME: f32 = 1e-6;
 /// Fractions of the step, and the positions then.
 type Points<D> = SmallVec<[(f32, <D as Dim>::Vector); 16]>;
 
+/// Two points in a row.
+type Stretch<V> = [(f32, V); 2];
+
 /// Kept only while some collider is swept.
 #[derive(Default)]
 pub(in crate::step) struct Paths<D: Dim> {
@@ -101,20 +104,51 @@ impl<D: Dim> Paths<D> {
 
     /// Where a body was at a time.
     pub fn position(&self, scene: &Scene<D>, body: u32, time: f32) -> D::Vector {
-        along(stretch(&self.points(scene, body), time), time)
+        along(self.line(scene, body).unwrap_or_else(|| stretch(&self.points(scene, body), time)), time)
+    }
+
+    /// A body's two points, if it has no others.
+    #[inline(always)]
+    fn line(&self, scene: &Scene<D>, body: u32) -> Option<Stretch<D::Vector>> {
+        let is_straight = self.waypoints(body).is_empty() && self.start_time(scene, body) == 0.0;
+        is_straight.then(|| [(0.0, self.start(body)), (1.0, scene.motions[body as usize].position)])
+    }
+
+    /// The same for a collider that has not turned or travelled on its body either.
+    #[inline(always)]
+    fn line_of(&self, scene: &Scene<D>, moves: &[Move<D>], collider: u32) -> Option<Stretch<D::Vector>> {
+        let body = scene.proxies[collider as usize].body;
+        self.line(scene, body).filter(|_| Move::of_collider(moves, body, collider).is_none())
+    }
+
+    /// When two colliders first touch on their paths, from a time on, unless neither moves.
+    pub(super) fn first_touch(
+        &self,
+        scene: &Scene<D>,
+        moves: &[Move<D>],
+        [a, b]: [u32; 2],
+        since: f32,
+    ) -> Option<(f32, Separation<D>)> {
+        let tolerance = |a: Aabb<D>, b: Aabb<D>| min(scene.settings.tolerance_in(&a), scene.settings.tolerance_in(&b));
+        let Some((ours, theirs)) = self.line_of(scene, moves, a).zip(self.line_of(scene, moves, b)) else {
+            let (a, b) = (self.path(scene, moves, a), self.path(scene, moves, b));
+            (a.moves() || b.moves()).then_some(())?;
+            return a.first_touch(&b, since..1.0, tolerance(a.whole_bounds(), b.whole_bounds()));
+        };
+        ((ours[0].1 != ours[1].1 || theirs[0].1 != theirs[1].1) && since < 1.0).then_some(())?;
+        let (of_a, of_b) = (&scene.proxies[a as usize], &scene.proxies[b as usize]);
+        let tolerance = tolerance(cover(of_a.bounds(), ours), cover(of_b.bounds(), theirs));
+        let own = scene.colliders[a as usize].placed(of_a, D::Vector::ZERO);
+        let other = scene.colliders[b as usize].placed(of_b, D::Vector::ZERO);
+        touch_along([ours, theirs], since..1.0, |offset, motion| own.first_touch(offset, motion, &other, tolerance))
     }
 
     /// All that a collider touched on its way.
     pub fn bounds(&self, scene: &Scene<D>, moves: &[Move<D>], collider: u32) -> Aabb<D> {
         let proxy = &scene.proxies[collider as usize];
-        let is_straight = self.waypoints(proxy.body).is_empty()
-            && self.start_time(scene, proxy.body) == 0.0
-            && Move::of_collider(moves, proxy.body, collider).is_none();
-        let bounds = if is_straight {
-            let end = scene.motions[proxy.body as usize].position;
-            proxy.bounds().moved(self.start(proxy.body)).union(proxy.bounds().moved(end))
-        } else {
-            self.path(scene, moves, collider).whole_bounds()
+        let bounds = match self.line_of(scene, moves, collider) {
+            Some(line) => cover(proxy.bounds(), line),
+            None => self.path(scene, moves, collider).whole_bounds(),
         };
         bounds.grown(scene.settings.tolerance_in(&bounds))
     }
@@ -185,11 +219,10 @@ impl<'w, D: Dim> SweptPath<'w, D> {
         while time < times.end {
             let (ours, theirs) = (stretch(&self.points, time), stretch(&other.points, time));
             let end = min(min(ours[1].0, theirs[1].0), times.end);
-            let offset = along(ours, time) - along(theirs, time);
-            let motion = along(ours, end) - along(theirs, end) - offset;
-            let found = if spin == 0.0 {
-                self.placed.first_touch(offset, motion, &other.placed, tolerance)
-            } else {
+            let found = touch_along([ours, theirs], time..end, |offset, motion| {
+                if spin == 0.0 {
+                    return self.placed.first_touch(offset, motion, &other.placed, tolerance);
+                }
                 // No point closes faster than this, so a step of gap over speed passes through nothing.
                 let (speed, mut part) = (motion.length() + spin * (end - time), 0.0);
                 loop {
@@ -206,13 +239,9 @@ impl<'w, D: Dim> SweptPath<'w, D> {
                     }
                     part = min(part + max(gap / speed, 1.0 / 2048.0), 1.0);
                 }
-            };
-            if let Some((part, found)) = found {
-                let time = time + (end - time) * part;
-                return Some((time, Separation { point: found.point + along(theirs, time), ..found }));
-            }
-            if end <= time {
-                break;
+            });
+            if found.is_some() || end <= time {
+                return found;
             }
             time = end;
         }
@@ -220,12 +249,32 @@ impl<'w, D: Dim> SweptPath<'w, D> {
     }
 }
 
-/// The straight stretch that goes on from a time.
-fn stretch<V: Vector>(points: &[(f32, V)], time: f32) -> [(f32, V); 2] {
+/// The first touch between two times on two stretches, given a test that takes the first's offset and motion as the
+/// second sees them, and gives a fraction of that motion.
+#[inline(always)]
+fn touch_along<D: Dim>(
+    [ours, theirs]: [Stretch<D::Vector>; 2],
+    Range { start, end }: Range<f32>,
+    test: impl FnOnce(D::Vector, D::Vector) -> Option<(f32, Separation<D>)>,
+) -> Option<(f32, Separation<D>)> {
+    let offset = along(ours, start) - along(theirs, start);
+    let (part, found) = test(offset, along(ours, end) - along(theirs, end) - offset)?;
+    let time = start + (end - start) * part;
+    Some((time, Separation { point: found.point + along(theirs, time), ..found }))
+}
+
+/// All that some bounds cover on a stretch.
+#[inline(always)]
+fn cover<D: Dim>(bounds: Aabb<D>, [(_, from), (_, to)]: Stretch<D::Vector>) -> Aabb<D> {
+    bounds.moved(from).union(bounds.moved(to))
+}
+
+/// The stretch that goes on from a time.
+fn stretch<V: Vector>(points: &[(f32, V)], time: f32) -> Stretch<V> {
     let next = points.iter().position(|point| point.0 > time).unwrap_or(points.len() - 1).max(1);
     [points[next - 1], points[next]]
 }
 
-fn along<V: Vector>([(start, from), (end, to)]: [(f32, V); 2], time: f32) -> V {
+fn along<V: Vector>([(start, from), (end, to)]: Stretch<V>, time: f32) -> V {
     if time >= end { to } else { from + (to - from) * ((time - start) / (end - start)) }
 }

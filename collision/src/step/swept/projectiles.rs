@@ -72,13 +72,13 @@ impl<D: Dim> Step<D> {
         {
             return;
         }
-        let Some((time, mut found)) = self.first_touch(scene, colliders, 0.0) else { return };
+        let Some((time, mut found)) = self.paths.first_touch(scene, &self.moves, colliders, 0.0) else { return };
         let left = |body: u32| scene.motions[body as usize].position - self.paths.position(scene, body, time);
         let (motion, mut time) = (left(of_own.body) - left(of_other.body), time);
         if time == 0.0 {
             // Whether it starts by leaving shows a little farther on.
             let nudge = min(4.0 * scene.settings.tolerance_at(found.point.max_abs()) / motion.length(), 0.5);
-            let Some(later) = self.first_touch(scene, colliders, nudge) else { return };
+            let Some(later) = self.paths.first_touch(scene, &self.moves, colliders, nudge) else { return };
             (time, found) = (if later.0 > nudge { later.0 } else { 0.0 }, later.1);
             if motion.dot(found.normal) <= 0.0 {
                 return;
