@@ -198,7 +198,7 @@ impl<D: Dim> Solver<D> {
     /// Says whether it pushed a body into the reach of something new.
     fn propagate_shock(&mut self, problem: &mut Problem<D>) -> bool {
         let (contacts, walls) = (self.narrow_phase.contacts.len(), self.walls.len());
-        if self.shock.propagate(&self.walls, &mut self.narrow_phase.contacts, &mut self.shifts) {
+        if self.shock.propagate(problem, &self.walls, &mut self.narrow_phase.contacts, &mut self.shifts) {
             self.find_walls(problem);
             self.walls.relax(walls, self.least_change, &mut self.shifts);
             self.follow_escapes(problem, 1.0);

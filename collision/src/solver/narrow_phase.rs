@@ -97,7 +97,7 @@ impl<D: Dim> NarrowPhase<D> {
                 tested.push(results);
             }
             self.sort_out(scene, broad_phase, pairs, &tested, solid, distant);
-            last = self.recalled.add(&mut self.contacts, first, last);
+            last = self.recalled.add(broad_phase, &mut self.contacts, first, last);
         }
     }
 

@@ -3,14 +3,17 @@
 //! Rounds are slow to carry a wall's reaction along a row, and slower still past a change of mass. So after them, a
 //! breadth-first search goes out from each wall and treats every body that it has reached as immovable. It
 //! follows only contacts that are nearly in line, and stops at a body that is wedged in a pack: there, an immovable
-//! chain would kick its neighbours, and the rounds do better alone.
+//! chain would kick its neighbours, and the rounds do better alone. It lifts no body far in one step.
 //!
 //! The search only measures. If a chain runs into another wall with no room, it is jammed, and its overlap is shared
 //! evenly. The other chains are then moved in the order found.
 
+use super::Problem;
 use super::contacts::{Contact, ContactFlags};
+use super::loads::excess_push;
 use super::walls::Walls;
 use crate::base::{Bits, Dim, Vector, max, min};
+use crate::broad_phase::{BroadPhase, proxies_of};
 use crate::store::NONE;
 
 /// Cosines. A chain follows the contacts within `IN_LINE` of its axis, and can jam only if all are within `STRAIGHT`.
@@ -124,23 +127,29 @@ impl<D: Dim> Shock<D> {
 
     /// Says whether it found any chain.
     #[inline(never)]
-    pub fn propagate(&mut self, walls: &Walls<D>, contacts: &mut [Contact<D>], shifts: &mut [D::Vector]) -> bool {
+    pub fn propagate(
+        &mut self,
+        problem: &Problem<D>,
+        walls: &Walls<D>,
+        contacts: &mut [Contact<D>],
+        shifts: &mut [D::Vector],
+    ) -> bool {
         if walls.touching_bodies(shifts).next().is_none() {
             return false;
         }
         self.graph.extend(contacts, shifts.len());
-        self.search(walls, contacts, shifts);
-        self.share_out_jams(walls, contacts, shifts);
+        self.search(problem.broad_phase, walls, contacts, shifts);
+        self.share_out_jams(problem, walls, contacts, shifts);
         for link in &self.links {
             let (body, _) = link.edge.far_end(contacts);
             if !self.jammed.contains(body) {
-                make_flush(link.edge, &self.graph, walls, contacts, shifts);
+                make_flush(problem, link.edge, &self.graph, walls, contacts, shifts);
             }
         }
         !self.links.is_empty()
     }
 
-    fn search(&mut self, walls: &Walls<D>, contacts: &[Contact<D>], shifts: &[D::Vector]) {
+    fn search(&mut self, broad_phase: &BroadPhase<D>, walls: &Walls<D>, contacts: &[Contact<D>], shifts: &[D::Vector]) {
         let Self { graph, links, latest, resumed, backing, .. } = self;
         links.clear();
         latest.resize(latest.len().max(2 * contacts.len()), NONE);
@@ -150,11 +159,14 @@ impl<D: Dim> Shock<D> {
             link.lift -= contact.gap_at(contact.shifts_in(shifts));
             let is_pressed = contact.accumulated > 0.0 || link.lift > contact.tolerance;
             let can_move = contact.share != (1 - link.edge.side()) as f32;
-            // A jam carries no push over. It is followed again, wedged or not, or it would come and go.
             let was_jammed = link.is_straight
                 && !contact.is(ContactFlags::WARM_STARTED)
                 && contact.gap < -JAMMED * contact.tolerance;
-            if !is_pressed || !can_move || (!was_jammed && is_wedged(link.edge, graph, contacts)) {
+            if !is_pressed
+                || !can_move
+                || turns_back(&link, contact, broad_phase)
+                || is_wedged(link.edge, was_jammed, graph, contacts)
+            {
                 return;
             }
             if let Some(before) = links.get_mut(*place as usize) {
@@ -202,7 +214,13 @@ impl<D: Dim> Shock<D> {
         links.iter().for_each(|link| latest[link.edge.0 as usize] = NONE);
     }
 
-    fn share_out_jams(&mut self, walls: &Walls<D>, contacts: &mut [Contact<D>], shifts: &mut [D::Vector]) {
+    fn share_out_jams(
+        &mut self,
+        problem: &Problem<D>,
+        walls: &Walls<D>,
+        contacts: &mut [Contact<D>],
+        shifts: &mut [D::Vector],
+    ) {
         // Every lift is measured from the same shifts, so all become overlaps before anything moves.
         for link in &mut self.links {
             let (body, normal) = link.edge.far_end(contacts);
@@ -219,7 +237,9 @@ impl<D: Dim> Shock<D> {
             for edge in self.chain.iter().rev() {
                 let ((body, normal), contact) = (edge.far_end(contacts), &mut contacts[edge.contact()]);
                 let gap = -last.lift * (contact.thickness / thickness);
-                shifts[body as usize] += normal * (gap - contact.gap_at(contact.shifts_in(shifts)));
+                let lift =
+                    min(gap - contact.gap_at(contact.shifts_in(shifts)), longest_lift(problem, body, normal, shifts));
+                shifts[body as usize] += normal * lift;
                 contact.bodies.iter().for_each(|&body| self.jammed.set(body, true));
                 contact.accumulated = max(contact.accumulated, -gap);
                 contact.flags.insert(ContactFlags::JAMMED);
@@ -228,18 +248,39 @@ impl<D: Dim> Shock<D> {
     }
 }
 
-/// Whether the body at an edge's far end is pressed from two other directions that are oblique to it.
-fn is_wedged<D: Dim>(entry: Edge, graph: &Graph, contacts: &[Contact<D>]) -> bool {
-    let (body, normal) = entry.far_end(contacts);
-    let is_oblique = |edge: &Edge| {
+/// Whether a link leads to a body that is no farther along the axis. Bodies of several parts can hook into each other,
+/// and a chain would go round and round them.
+fn turns_back<D: Dim>(link: &Link<D>, contact: &Contact<D>, broad_phase: &BroadPhase<D>) -> bool {
+    let bodies = contact.bodies.map(|body| body as usize);
+    let height = |side: usize| broad_phase.listed.proxies[bodies[side]].core.center().dot(link.axis);
+    (proxies_of(contact.pair) != bodies || broad_phase.has_concave_side(contact.pair))
+        && height(1 - link.edge.side()) <= height(link.edge.side())
+}
+
+/// Whether the body at an edge's far end carries a load that is not in line, or is pressed from two other directions
+/// that are oblique to it. A jam carries no push over, so it is followed past those again, or it would come and go.
+fn is_wedged<D: Dim>(entry: Edge, was_jammed: bool, graph: &Graph, contacts: &[Contact<D>]) -> bool {
+    let ((body, normal), mut oblique) = (entry.far_end(contacts), 0);
+    graph.edges(body).any(|edge| {
         let contact = &contacts[edge.contact()];
-        contact.accumulated > 0.0 && (BESIDE..STRAIGHT).contains(&contact.normal.dot(normal).abs())
-    };
-    graph.edges(body).filter(is_oblique).nth(1).is_some()
+        let cosine = contact.normal.dot(normal).abs();
+        oblique += u32::from(contact.accumulated > 0.0 && (BESIDE..STRAIGHT).contains(&cosine));
+        (cosine < STRAIGHT && excess_push(contact) > 0.0) || (oblique > 1 && !was_jammed)
+    })
+}
+
+/// How much farther a body may be lifted along a normal: back to where it began the step, and on by its own width.
+/// A longer lift would reach new bodies and lift those too, with no end in a crowd.
+#[inline(always)]
+fn longest_lift<D: Dim>(problem: &Problem<D>, body: u32, normal: D::Vector, shifts: &[D::Vector]) -> f32 {
+    let motion = &problem.scene.motions[problem.broad_phase.listed.proxies[body as usize].tag.body as usize];
+    let own_move = max(-motion.slid.dot(normal), 0.0) * problem.broad_phase.dt;
+    max(own_move + 2.0 * motion.min_extent - shifts[body as usize].dot(normal), 0.0)
 }
 
 /// Moves the body at an edge's far end out of the overlap, or back by what the rounds pushed it too far.
 fn make_flush<D: Dim>(
+    problem: &Problem<D>,
     edge: Edge,
     graph: &Graph,
     walls: &Walls<D>,
@@ -250,7 +291,8 @@ fn make_flush<D: Dim>(
     let ((body, normal), contact) = (edge.far_end(contacts), &contacts[edge.contact()]);
     let (gap, shift, slop) = (gap_of(contact), shifts[body as usize], 0.5 * contact.tolerance);
     if gap < -slop {
-        shifts[body as usize] += normal * min(-gap, walls.room(body, shift, normal, IN_LINE));
+        let room = min(walls.room(body, shift, normal, IN_LINE), longest_lift(problem, body, normal, shifts));
+        shifts[body as usize] += normal * min(-gap, room);
         let contact = &mut contacts[edge.contact()];
         (contact.accumulated, contact.closest) = (max(contact.accumulated, -gap), min(contact.closest, gap));
     } else if gap > slop && contact.accumulated > 0.0 {

@@ -4,7 +4,7 @@
 
 use super::contacts::{Contact, ContactFlags};
 use super::loads::excess_push;
-use crate::base::{Dim, PREFETCH_IS_FREE, min, prefetch};
+use crate::base::{Dim, PREFETCH_IS_FREE, Vector, min, prefetch};
 use crate::broad_phase::BroadPhase;
 use crate::contacts::{Key, PairRecord};
 use crate::geometry::ones;
@@ -33,6 +33,7 @@ impl Recalled {
     #[inline(never)]
     pub fn add<'a, D: Dim>(
         &mut self,
+        broad_phase: &BroadPhase<D>,
         contacts: &mut [Contact<D>],
         first: usize,
         mut last: &'a [PairRecord<D>],
@@ -55,7 +56,11 @@ impl Recalled {
                 if before.push > 0.0 && contact.is(ContactFlags::UNDISTURBED) {
                     contact.accumulated = min(CARRIED * before.push, MOST_CARRIED * contact.thickness);
                     (contact.flags, all) = (contact.flags | ContactFlags::WARM_STARTED, all & contact.flags);
-                    loaded |= u64::from(excess_push(contact) > 0.0) << place;
+                    let is_loaded = excess_push(contact) > 0.0;
+                    loaded |= u64::from(is_loaded) << place;
+                    if is_loaded && has_changed_sides(broad_phase, contact, before.normal) {
+                        contact.accumulated = 0.0;
+                    }
                 }
                 place += 1;
             }
@@ -65,6 +70,16 @@ impl Recalled {
         self.any_idle |= !all.contains(ContactFlags::DRIVEN);
         last
     }
+}
+
+/// Whether a sharp, convex shape has slipped round another's corner. Its load would be a kick along the new normal.
+#[inline(always)]
+fn has_changed_sides<D: Dim>(broad_phase: &BroadPhase<D>, contact: &Contact<D>, last_normal: D::Vector) -> bool {
+    /// A cosine.
+    const SAME_SIDE: f32 = 0.9;
+    last_normal.dot(contact.normal) < SAME_SIDE
+        && broad_phase.proxies(contact.pair).iter().all(|proxy| proxy.radius == 0.0)
+        && !broad_phase.has_concave_side(contact.pair)
 }
 
 #[derive(Default)]

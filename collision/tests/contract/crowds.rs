@@ -97,6 +97,17 @@ fn chase<D: Space>(world: &mut World<D>, bodies: &[BodyId], goal: D::Vector, pac
     bodies.iter().zip(before).map(|(&body, before)| world.position(body).unwrap() - before).collect()
 }
 
+/// The mean change in a body's move from one step to the next.
+fn shake<V: Vector>(moves: &[Vec<V>]) -> f32 {
+    let changes =
+        moves.windows(2).flat_map(|two| two[0].iter().zip(&two[1]).map(|(&before, &after)| (after - before).length()));
+    changes.sum::<f32>() / (moves[0].len() * (moves.len() - 1)) as f32
+}
+
+fn longest<V: Vector>(moves: &[Vec<V>]) -> f32 {
+    moves.iter().flatten().map(|each| each.length()).fold(0.0, f32::max)
+}
+
 both_dimensions!(
     fn an_overloaded_crowd_is_calm_and_flings_nothing<D: Space>() {
         let mut faults = vec![];
@@ -107,9 +118,7 @@ both_dimensions!(
             pen(&mut world, Pen::ThinBoxes, side);
             let goal = D::Vector::splat(if is_cornered { -5.0 } else { side as f32 / 2.0 });
             let moves: Vec<_> = (0..400).map(|_| chase(&mut world, &bodies, goal, pace)).collect();
-            let longest = moves.iter().flatten().map(|each| each.length()).fold(0.0, f32::max);
-            let changes = moves[398].iter().zip(&moves[399]).map(|(&before, &after)| (after - before).length());
-            let shake = changes.sum::<f32>() / bodies.len() as f32 / pace;
+            let (shake, longest) = (shake(&moves[398..]) / pace, longest(&moves));
             let worst = pairs(&world, &bodies).iter().map(|pair| -pair.2).fold(0.0, f32::max);
             let line = format!("{masses:?}, cornered {is_cornered}: shake {shake}, move {longest}, overlap {worst}");
             println!("{line}");
@@ -118,6 +127,49 @@ both_dimensions!(
             }
         }
         assert!(faults.is_empty(), "{faults:#?}");
+    }
+
+    fn a_deep_crowd_of_boxes_among_pillars_is_calm_and_flings_nothing<D: Space>() {
+        for (seed, sorts) in [(2, &[Sort::Cuboid][..]), (3, &[Sort::Cuboid, Sort::Ball])] {
+            let (mut world, mut rng, pace) = (World::<D>::default(), Rng::new(seed), 0.15);
+            let (bodies, side) = crowd(&mut world, &mut rng, [600, 200][D::N - 2], sorts, &[1.0]);
+            for _ in 0..10 {
+                let shape = rng.pick(&[Shape::ball(1.5), Shape::cuboid(D::Vector::splat(2.5))]);
+                let at = rng.vector::<D::Vector>(0.15, 0.85) * side as f32;
+                world.insert(Body::fixed().at(at).with(Collider::solid(shape))).unwrap();
+            }
+            let goal = D::Vector::splat(side as f32 / 2.0);
+            let moves: Vec<_> = (0..300).map(|_| chase(&mut world, &bodies, goal, pace)).collect();
+            let (shake, longest) = (shake(&moves[280..]) / pace, longest(&moves[20..]));
+            assert!(shake < 0.05 && longest < 1.0, "seed {seed}: shake {shake}, move {longest}");
+        }
+    }
+
+    fn bodies_of_two_solids_that_are_spawned_in_each_other_beside_a_wall_are_not_flung<D: Space>() {
+        for mut rng in seeds(12) {
+            let mut world = World::<D>::default();
+            pen(&mut world, Pen::ThinBoxes, 400);
+            let block = |size: f32| Collider::solid(Shape::cuboid(D::Vector::splat(size)));
+            let figure = Body::dynamic().with(block(0.9)).with(block(0.5).at(D::v(0.0, 0.6)));
+            let mut add = |_| {
+                let at = D::xyz(200.0, 0.45, 200.0) + rng.vector::<D::Vector>(0.0, 1.0) * D::xyz(3.0, 3.0, 1.0);
+                world.insert(figure.clone().at(at)).unwrap()
+            };
+            let bodies: Vec<_> = (0..12).map(&mut add).collect();
+            let moves: Vec<_> = (0..10).map(|_| chase(&mut world, &bodies, D::v(0.0, -1e6), 0.05)).collect();
+            assert!(longest(&moves) < 1.5, "{}", longest(&moves));
+        }
+    }
+
+    fn a_fast_crowd_of_swept_solids_flings_nothing<D: Space>() {
+        for mut rng in seeds(3) {
+            let mut world = World::<D>::default();
+            let (bodies, side) = crowd(&mut world, &mut rng, 100, &[Sort::Ball, Sort::Cuboid], &[1.0, 1.0, 25.0]);
+            bodies.iter().for_each(|&body| edit(&mut world, body, |collider| collider.swept = true));
+            let goal = D::Vector::splat(side as f32 / 2.0);
+            let moves: Vec<_> = (0..60).map(|_| chase(&mut world, &bodies, goal, 0.5)).collect();
+            assert!(longest(&moves) < 2.0, "{}", longest(&moves));
+        }
     }
 
     fn a_far_crowd_changes_no_bit<D: Space>() {

@@ -221,7 +221,8 @@ impl<D: Dim> Step<D> {
             points.extend(group.bodies.iter().map(|&body| {
                 let (delta, carried) = self.paths.wish(scene, body, self.dt);
                 let wish = self.paths.start(body).widen() + (delta + carried).widen();
-                Point { wish, end: wish, inverse_mass: 1.0 / f64::from(scene.motions[body as usize].mass) }
+                let inverse_mass = 1.0 / f64::from(scene.motions[body as usize].mass);
+                Point { wish, travel: (delta + carried).widen().length(), end: wish, inverse_mass }
             }));
             constraints.clear();
             constraints.extend(group.constraints.iter().map(|each| each.0));

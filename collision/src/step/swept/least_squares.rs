@@ -12,6 +12,8 @@ const MAX_REWEIGHINGS: usize = 6;
 #[derive(Clone, Copy)]
 pub(super) struct Point {
     pub wish: DVec3,
+    /// The length of the move that would take it there.
+    pub travel: f64,
     pub inverse_mass: f64,
     pub end: DVec3,
 }
@@ -54,16 +56,22 @@ pub(super) struct Solver {
 
 impl Solver {
     /// A light body between two planes that are nearly parallel would be fired out like a pip, far past where the
-    /// planes stand for the shapes. It counts as heavier until it is not.
+    /// planes stand for the shapes. It counts as heavier until it is not, and failing that is held back.
     pub fn solve(&mut self, points: &mut [Point], constraints: &mut [Constraint], tolerance: f64) {
         let excesses = constraints.iter().map(|each| each.along(points, |point| point.wish) - each.limit);
-        let farthest = 2.0 * excesses.map(|excess| excess.max(0.0)).sum::<f64>() + tolerance;
+        let (sum, most) = excesses.fold((0.0, 0.0), |(sum, most), excess| (sum + excess.max(0.0), excess.max(most)));
+        // In a crowd the sum is long, but no body need change its move by much more than the longest.
+        let longest = points.iter().fold(most, |longest, point| point.travel.max(longest));
+        let farthest = 2.0 * longest.min(sum) + tolerance;
         for _ in 0..MAX_REWEIGHINGS {
             self.solve_once(points, constraints, tolerance);
             let flung = points.iter_mut().filter(|point| point.end.distance(point.wish) > farthest);
             if flung.map(|point| point.inverse_mass /= 16.0).count() == 0 {
-                break;
+                return;
             }
+        }
+        for point in points.iter_mut().filter(|point| point.end.distance(point.wish) > farthest) {
+            point.end = point.wish.move_towards(point.end, farthest);
         }
     }
 
