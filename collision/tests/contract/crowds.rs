@@ -108,6 +108,20 @@ fn longest<V: Vector>(moves: &[Vec<V>]) -> f32 {
     moves.iter().flatten().map(|each| each.length()).fold(0.0, f32::max)
 }
 
+#[test]
+fn a_ball_comes_out_of_a_dynamic_polygon_that_is_almost_convex() {
+    let corner =
+        |i: u8| glam::Vec2::from_angle(f32::from(i) * std::f32::consts::TAU / 24.0) * if i == 0 { 1.8 } else { 2.0 };
+    for mut rng in seeds(20) {
+        let mut world = World2::default();
+        let rock = world.insert(Body::dynamic().with(Collider::solid(Shape::polygon((0..24).map(corner))))).unwrap();
+        let ball = Body::dynamic().at(rng.vector::<glam::Vec2>(-1.0, 1.0)).with(Collider::solid(Shape::ball(0.25)));
+        let ball = world.insert(ball).unwrap();
+        (0..20).for_each(|_| _ = world.step(DT).unwrap());
+        assert!(world.position(ball).unwrap().distance(world.position(rock).unwrap()) > 1.9);
+    }
+}
+
 both_dimensions!(
     fn an_overloaded_crowd_is_calm_and_flings_nothing<D: Space>() {
         let mut faults = vec![];

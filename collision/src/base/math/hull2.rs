@@ -1,7 +1,5 @@
 //! Hulls and polygon splitting in 2D.
 
-use std::iter::successors;
-
 use earcut::Earcut;
 use glam::{DVec2, Vec2};
 use parry2d::transformation::convex_hull_idx;
@@ -70,10 +68,6 @@ pub(crate) fn split(points: &[Vec2]) -> Option<Vec<Vec<Vec2>>> {
 /// Joins triangles across each side that they share, wherever the result stays convex (Hertel and Mehlhorn).
 /// `sides` holds the corner that each side starts from, three to a triangle, anticlockwise.
 fn merged(ring: &[Vec2], sides: &[u32]) -> Vec<Vec<Vec2>> {
-    /// The most corners of a part of a concave polygon. It is what the separating axis test takes.
-    const MOST_CORNERS: usize = 8;
-    let is_left = |at: usize| turn(ring[at], ring[(at + 1) % ring.len()], ring[(at + 2) % ring.len()]) > 0.0;
-    let is_convex = (1..ring.len()).all(|at| is_left(at) == is_left(0));
     let round = |by: usize| (0..sides.len()).map(|side| side / 3 * 3 + (side + by) % 3).collect::<Vec<_>>();
     let (mut next, mut previous, mut gone) = (round(1), round(2), vec![false; sides.len()]);
     let start = |side: usize| ring[sides[side] as usize];
@@ -84,12 +78,7 @@ fn merged(ring: &[Vec2], sides: &[u32]) -> Vec<Vec<Vec2>> {
         let is_twin = |&other: &usize| !gone[other] && sides[next[other]] == sides[side];
         let Some(twin) = leaving[sides[next[side]] as usize].iter().copied().rfind(is_twin) else { continue };
         let joins = [(previous[side], next[twin]), (previous[twin], next[side])];
-        let others = |first: usize| {
-            successors(Some(next[first]), |&side| Some(next[side])).take_while(move |&side| side != first)
-        };
-        if joins.iter().all(|&(into, out)| turn(start(into), start(out), start(next[out])) >= 0.0)
-            && (is_convex || others(side).chain(others(twin)).count() <= MOST_CORNERS)
-        {
+        if joins.iter().all(|&(into, out)| turn(start(into), start(out), start(next[out])) >= 0.0) {
             joins.into_iter().for_each(|(into, out)| (next[into], previous[out]) = (out, into));
             (gone[side], gone[twin]) = (true, true);
         }
