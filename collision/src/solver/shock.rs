@@ -23,8 +23,8 @@ const STRAIGHT: f32 = 0.99;
 const BESIDE: f32 = 0.1;
 /// The overlap that makes a chain jammed, in tolerances.
 const JAMMED: f32 = 16.0;
-/// How often the search may pass one contact in one direction.
-const MOST_VISITS: u32 = 8;
+/// How often the search may go on from one body. In a heap there are a great many ways to each.
+const MOST_VISITS: u8 = 16;
 
 /// A contact as one of its bodies sees it: twice its index, plus that body's side.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,7 +84,6 @@ struct Link<D: Dim> {
     /// How far the body must move along the normal for the whole chain to be flush.
     lift: f32,
     is_straight: bool,
-    visits: u32,
 }
 
 #[derive(Default)]
@@ -96,6 +95,8 @@ pub(super) struct Shock<D: Dim> {
     links: Vec<Link<D>>,
     /// By edge: its latest link. All are `NONE` between searches.
     latest: Vec<u32>,
+    /// By solver body. All are zero between searches.
+    visits: Vec<u8>,
     chain: Vec<Edge>,
     /// The normals of the walls behind a chain's first body.
     backing: Vec<D::Vector>,
@@ -150,9 +151,10 @@ impl<D: Dim> Shock<D> {
     }
 
     fn search(&mut self, broad_phase: &BroadPhase<D>, walls: &Walls<D>, contacts: &[Contact<D>], shifts: &[D::Vector]) {
-        let Self { graph, links, latest, resumed, backing, .. } = self;
+        let Self { graph, links, latest, visits, resumed, backing, .. } = self;
         links.clear();
         latest.resize(latest.len().max(2 * contacts.len()), NONE);
+        visits.resize(shifts.len(), 0);
         // The link's lift is that of the body before it. The links from `unvisited` on are still in the queue.
         let mut follow = |links: &mut Vec<Link<D>>, unvisited: usize, mut link: Link<D>| {
             let (contact, place) = (&contacts[link.edge.contact()], &mut latest[link.edge.0 as usize]);
@@ -162,26 +164,18 @@ impl<D: Dim> Shock<D> {
             let was_jammed = link.is_straight
                 && !contact.is(ContactFlags::WARM_STARTED)
                 && contact.gap < -JAMMED * contact.tolerance;
-            if !is_pressed
-                || !can_move
+            let is_new = links.get(*place as usize).is_none_or(|before| link.lift > before.lift + contact.tolerance);
+            if !(is_pressed && can_move && is_new)
                 || turns_back(&link, contact, broad_phase)
                 || is_wedged(link.edge, was_jammed, graph, contacts)
             {
                 return;
             }
-            if let Some(before) = links.get_mut(*place as usize) {
-                if link.lift <= before.lift + contact.tolerance {
-                    return;
-                }
-                link.visits = before.visits;
-                if *place as usize >= unvisited {
-                    return *before = link;
-                } else if link.visits == MOST_VISITS {
-                    return;
-                }
+            if let Some(queued) = links.get_mut(*place as usize).filter(|_| *place as usize >= unvisited) {
+                return *queued = link;
             }
             *place = links.len() as u32;
-            links.push(Link { visits: link.visits + 1, ..link });
+            links.push(link);
         };
         let mut last = NONE;
         for body in walls.touching_bodies(shifts).filter(|&body| resumed.is_empty() || resumed.contains(body)) {
@@ -194,7 +188,7 @@ impl<D: Dim> Shock<D> {
                 let facing = backing.iter().fold(0.0, |most, normal| max(most, -normal.dot(axis)));
                 if facing > IN_LINE {
                     let is_straight = facing > STRAIGHT;
-                    follow(links, 0, Link { edge, parent: NONE, axis, lift: 0.0, is_straight, visits: 0 });
+                    follow(links, 0, Link { edge, parent: NONE, axis, lift: 0.0, is_straight });
                 }
             }
         }
@@ -202,16 +196,22 @@ impl<D: Dim> Shock<D> {
         while let Some(&Link { edge, axis, lift, is_straight, .. }) = links.get(visited) {
             let ((body, entry), parent) = (edge.far_end(contacts), visited as u32);
             visited += 1;
+            if visits[body as usize] == MOST_VISITS {
+                continue;
+            }
+            visits[body as usize] += 1;
             for edge in graph.edges(body) {
                 let along = contacts[edge.contact()].normal.dot(axis);
                 if [along, -along][edge.side()] > IN_LINE {
                     let (_, normal) = edge.far_end(contacts);
                     let (lift, is_straight) = (lift * normal.dot(entry), is_straight && normal.dot(axis) > STRAIGHT);
-                    follow(links, visited, Link { edge, parent, axis, lift, is_straight, visits: 0 });
+                    follow(links, visited, Link { edge, parent, axis, lift, is_straight });
                 }
             }
         }
-        links.iter().for_each(|link| latest[link.edge.0 as usize] = NONE);
+        for Link { edge, .. } in links {
+            (latest[edge.0 as usize], visits[edge.far_end(contacts).0 as usize]) = (NONE, 0);
+        }
     }
 
     fn share_out_jams(
@@ -237,9 +237,9 @@ impl<D: Dim> Shock<D> {
             for edge in self.chain.iter().rev() {
                 let ((body, normal), contact) = (edge.far_end(contacts), &mut contacts[edge.contact()]);
                 let gap = -last.lift * (contact.thickness / thickness);
-                let lift =
-                    min(gap - contact.gap_at(contact.shifts_in(shifts)), longest_lift(problem, body, normal, shifts));
-                shifts[body as usize] += normal * lift;
+                let lift = gap - contact.gap_at(contact.shifts_in(shifts));
+                let way = normal * lift.signum();
+                shifts[body as usize] += way * min(lift.abs(), longest_lift(problem, body, way, shifts));
                 contact.bodies.iter().for_each(|&body| self.jammed.set(body, true));
                 contact.accumulated = max(contact.accumulated, -gap);
                 contact.flags.insert(ContactFlags::JAMMED);
