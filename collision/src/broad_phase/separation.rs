@@ -80,7 +80,8 @@ impl<D: Dim> BroadPhase<D> {
     }
 
     /// How a pair stands, with the first proxy moved by `shift`.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn separation(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
         let [a, b] = self.proxies(pair);
         let a_is_older = || scene.creation_index(a.collider) < scene.creation_index(b.collider);

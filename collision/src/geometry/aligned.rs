@@ -16,7 +16,8 @@ pub(crate) struct Rounded<D: Dim> {
 }
 
 impl<D: Dim> Rounded<D> {
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn separation(&self, shift: D::Vector, other: &Self) -> Separation<D> {
         self.separation_or(shift, other, || false)
     }

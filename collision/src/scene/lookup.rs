@@ -148,7 +148,8 @@ impl<D: Dim> Scene<D> {
         proxy.bounds().moved(self.motions[proxy.body as usize].position)
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn placed(&self, collider: u32) -> PlacedShape<'_, D> {
         let proxy = &self.proxies[collider as usize];
         self.colliders[collider as usize].placed(proxy, self.motions[proxy.body as usize].position)

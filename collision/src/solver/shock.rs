@@ -271,7 +271,8 @@ fn is_wedged<D: Dim>(entry: Edge, was_jammed: bool, graph: &Graph, contacts: &[C
 
 /// How much farther a body may be lifted along a normal: back to where it began the step, and on by its own width.
 /// A longer lift would reach new bodies and lift those too, with no end in a crowd.
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn longest_lift<D: Dim>(problem: &Problem<D>, body: u32, normal: D::Vector, shifts: &[D::Vector]) -> f32 {
     let motion = &problem.scene.motions[problem.broad_phase.listed.proxies[body as usize].tag.body as usize];
     let own_move = max(-motion.slid.dot(normal), 0.0) * problem.broad_phase.dt;

@@ -130,7 +130,9 @@ impl<D: Dim> Paths<D> {
         since: f32,
     ) -> Option<(f32, Separation<D>)> {
         let tolerance = |a: Aabb<D>, b: Aabb<D>| min(scene.settings.tolerance_in(&a), scene.settings.tolerance_in(&b));
-        let Some((ours, theirs)) = self.line_of(scene, moves, a).zip(self.line_of(scene, moves, b)) else {
+        // Lines only save time, which in WebAssembly is not worth the bytes.
+        let lines = || self.line_of(scene, moves, a).zip(self.line_of(scene, moves, b));
+        let Some((ours, theirs)) = cfg!(not(target_family = "wasm")).then(lines).flatten() else {
             let (a, b) = (self.path(scene, moves, a), self.path(scene, moves, b));
             (a.moves() || b.moves()).then_some(())?;
             return a.first_touch(&b, since..1.0, tolerance(a.whole_bounds(), b.whole_bounds()));
