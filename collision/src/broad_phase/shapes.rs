@@ -106,10 +106,11 @@ impl<D: Dim> Shapes<D> {
                     Some(PlacedShape::Convex(hull)) => Some(hull),
                     _ => None,
                 };
-                self.concave.set(index, is_points && hull.is_none());
+                let is_concave = is_points && hull.is_none();
+                self.concave.set(index, is_concave);
                 if D::N == 2 {
                     self.edges.push(hull.and_then(|hull| Edges::of(&hull)));
-                    if is_points && hull.is_none() {
+                    if is_concave {
                         let first = self.parts.len() as u32;
                         add_parts(&mut self.parts, &shape.placed(&rest.shape));
                         self.own_parts.resize(self.shapes.len() - 1, 0..0);

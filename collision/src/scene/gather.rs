@@ -9,7 +9,7 @@ use crate::shape::PlacedShape;
 use crate::spatial::Tree;
 use crate::store::{ColliderFlags, NONE, Proxy};
 use crate::terrain::{Coords, Profile, Terrain, Value};
-use crate::types::{Filter, Target};
+use crate::types::{Filter, Surface, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum FixtureId {
@@ -155,6 +155,12 @@ impl<D: Dim> Scene<D> {
             FixtureId::Collider(collider) => Target::Collider(self.side(collider)),
             FixtureId::Cell { terrain, cell, value } => self.terrains[terrain as usize].target(cell, value),
         }
+    }
+
+    /// The dynamic body that a character stands on, and the normal there.
+    pub fn body_under(&self, ground: Option<Surface<D>>) -> Option<(u32, D::Vector)> {
+        let Some(Surface { target: Target::Collider(side), normal, .. }) = ground else { return None };
+        self.motion(side.body).is_ok_and(|motion| motion.is_dynamic()).then_some((side.body.0.slot, normal))
     }
 
     /// Visits the colliders whose bounds overlap a region. Unless they are very many, the oldest come first.

@@ -125,10 +125,10 @@ fn report_unmoved<D: Dim>(
     for group in pairs.chunks(64) {
         // Whether a pair touches is a coin toss, so those that do are picked out with no branch.
         let (mut tested, mut touching) = (ArrayVec::<_, 16>::new(), 0);
-        for (index, some) in group.chunks(4).enumerate() {
-            let FourPairs(four) = broad_phase.four(padded(some));
+        for (index, pairs) in group.chunks(4).map(padded).enumerate() {
+            let FourPairs(four) = broad_phase.four(pairs);
             let shift = |side: usize| Wide::<D>::of(&four, |both| shifts[both[side].solver_body as usize]);
-            let mut found = broad_phase.separations(scene, padded(some), shift(0) - shift(1));
+            let mut found = broad_phase.separations(scene, pairs, shift(0) - shift(1));
             let radii = lanes(&four, |[a, b]| max(a.radius, b.radius));
             let tolerances = touches(scene.settings.tolerance, found.point.max_abs() + radii);
             let are_touching = found.gap.simd_le(tolerances) & found.normal.max_abs().simd_gt(f32x4::ZERO);

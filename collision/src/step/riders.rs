@@ -8,7 +8,6 @@ use super::travellers::Arrival;
 use crate::base::{Dim, Pose, Vector, VectorOps, max};
 use crate::mover::Move;
 use crate::scene::Scene;
-use crate::types::{Surface, Target};
 
 /// The most riders, one on another, that a ground's motion is handed up through.
 const MAX_TOWER: usize = 8;
@@ -19,14 +18,6 @@ pub(super) struct Rider<D: Dim> {
     ground: Option<(u32, Pose<D>)>,
     /// The motion that dynamic bodies kept it from making.
     pressed: D::Vector,
-}
-
-impl<D: Dim> Scene<D> {
-    /// The dynamic body that a character stands on, and the normal there.
-    pub(super) fn body_under(&self, ground: Option<Surface<D>>) -> Option<(u32, D::Vector)> {
-        let Some(Surface { target: Target::Collider(side), normal, .. }) = ground else { return None };
-        self.motion(side.body).is_ok_and(|motion| motion.is_dynamic()).then_some((side.body.0.slot, normal))
-    }
 }
 
 impl<D: Dim> Step<D> {

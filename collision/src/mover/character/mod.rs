@@ -16,7 +16,7 @@ use crate::base::{Dim, Vector, VectorOps, max, tidy, within_world};
 use crate::geometry::Core;
 use crate::scene::{FixtureId, Scope};
 use crate::store::{CharacterSettings, SHEER};
-use crate::types::{CharacterState, Surface, Target};
+use crate::types::{CharacterState, Surface};
 
 /// A drop lasts while the character is within this many of its own sizes above the platform.
 const DROP_REACH: f32 = 4.0;
@@ -80,7 +80,8 @@ impl<'w, D: Dim> Mover<'w, D> {
         }
         if ground.is_none() && !rises {
             // Snapping would pull it down through a crate, which is no wall.
-            let snaps = pass.stood && (matches!(self.wanted.scope, Scope::Solids) || !self.is_dynamic(state.ground));
+            let snaps = pass.stood
+                && (matches!(self.wanted.scope, Scope::Solids) || self.scene.body_under(state.ground).is_none());
             let roll = if settings.edge_guard { (1.0 - edge_guard::MAX_ROLL) * self.min_extent } else { 0.0 };
             let reach = climbed + if snaps { max(settings.snap, roll) + tilt } else { 0.0 };
             ground = self.probe(settings, at, max(reach, unused_fall)).filter(|ground| {
@@ -110,7 +111,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         push: D::Vector,
     ) -> D::Vector {
         let before = *state;
-        if settings.bodies_as_ground && self.is_dynamic(before.ground) {
+        if settings.bodies_as_ground && self.scene.body_under(before.ground).is_some() {
             return self.slide(from, push);
         }
         let push = settings.along_ground(push, state, self.tolerance.touch);
@@ -159,11 +160,6 @@ impl<'w, D: Dim> Mover<'w, D> {
         if self.is_body(&hit.fixture) {
             self.log.pressed += toward * max((rest - self.log.pressed).dot(toward), 0.0);
         }
-    }
-
-    pub(super) fn is_dynamic(&self, ground: Option<Surface<D>>) -> bool {
-        let Some(Surface { target: Target::Collider(side), .. }) = ground else { return false };
-        self.scene.motion(side.body).is_ok_and(|motion| motion.is_dynamic())
     }
 
     fn ascend(

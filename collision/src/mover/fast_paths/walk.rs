@@ -57,7 +57,8 @@ impl<D: Dim> FastPath<'_, D> {
     ) -> Option<(FastMove<D>, Surface<D>)> {
         let (up, rise, touch) = (settings.up, self.delta.dot(settings.up), self.tolerance.touch);
         let is_plain = settings.axis.is_some() & !(settings.edge_guard | settings.bodies_as_ground);
-        let stands = state.ground.is_some_and(|ground| ground.normal == up) && !mover.is_dynamic(state.ground);
+        let stands =
+            state.ground.is_some_and(|ground| ground.normal == up) && self.scene.body_under(state.ground).is_none();
         (is_plain & stands & self.may_suit(state) & !settings.rises(self.delta)).then_some(())?;
         self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
         let walls = &mover.lists.walls[..];
