@@ -190,6 +190,8 @@ pub(crate) struct Record<D: Dim, K> {
     pub fraction: f32,
     /// How far correction pushed the pair apart, which the next step starts from.
     pub push: f32,
+    /// The overlap that correction left, if that was deep, in the solver's own unit.
+    pub squeeze: u16,
     pub flags: RecordFlags,
 }
 
@@ -212,6 +214,7 @@ impl<D: Dim, K: Key> Record<D, K> {
             depth: crate::base::max(self.depth, other.depth),
             fraction: crate::base::min(self.fraction, other.fraction),
             push: crate::base::max(self.push, other.push),
+            squeeze: self.squeeze.max(other.squeeze),
             flags: ((self.flags | other.flags) - RecordFlags::ONLY_AT_START) | only_at_start,
             ..if weight(other) > weight(self) { *other } else { *self }
         };

@@ -62,7 +62,16 @@ impl<D: Dim> Findings<D> {
                 let [first, second] = [&scene.proxies[slots[0] as usize], &scene.proxies[slots[1] as usize]];
                 let flags = flags | RecordFlags::sides(masks, [first.listener(), second.listener()]);
                 let normal = if collider < other { normal } else { -normal };
-                self.pairs.push(Record { key: PairKey(slots), normal, point, depth, fraction, push: 0.0, flags });
+                self.pairs.push(Record {
+                    key: PairKey(slots),
+                    normal,
+                    point,
+                    depth,
+                    fraction,
+                    push: 0.0,
+                    squeeze: 0,
+                    flags,
+                });
             }
             // A cell hears nothing, so a collider that does not see it leaves no one to tell.
             FixtureId::Cell { terrain, cell, value } if masks.moves((proxy.layer, proxy.mask), fixture.filter) => {
@@ -70,7 +79,7 @@ impl<D: Dim> Findings<D> {
                 let user_data = terrain.user_data(value);
                 let key = CellKey { collider, terrain: terrain.id, cell, solid, value, layer, mask, user_data };
                 let flags = flags | RecordFlags::SEES | RecordFlags::TOLD.when(proxy.is(ColliderFlags::HEARS_CELLS));
-                self.cells.push(Record { key, normal, point, depth, fraction, push: 0.0, flags });
+                self.cells.push(Record { key, normal, point, depth, fraction, push: 0.0, squeeze: 0, flags });
             }
             FixtureId::Cell { .. } => {}
         }

@@ -144,8 +144,9 @@ impl<D: Dim> Reader<'_, D> {
                 )?;
                 let sizes_fit = [depth, push, fraction.unwrap_or(0.0)].iter().all(|size| (0.0..1e30).contains(size));
                 ensure(normal.within(2.0) && point.within(1e30) && sizes_fit, "a contact is out of range")?;
-                let (fraction, flags) = (fraction.unwrap_or(f32::INFINITY), RecordFlags::from_bits_truncate(flags));
-                list.push(Record { key, normal, point, depth, fraction, push, flags });
+                let (fraction, squeeze) = (fraction.unwrap_or(f32::INFINITY), (flags >> 16) as u16);
+                let flags = RecordFlags::from_bits_truncate(flags as u16);
+                list.push(Record { key, normal, point, depth, fraction, push, squeeze, flags });
             }
         }
         ledger.list_changes();

@@ -134,8 +134,8 @@ impl<'a, D: Dim> Writer<'a, D> {
     fn ledger<K: Key + Stored>(&mut self, ledger: &Ledger<D, K>) {
         let kept = if self.reading == Reading::Kept { RecordFlags::all() } else { RecordFlags::HASHED };
         for record in ledger.live.iter().chain(&ledger.resting).chain(&ledger.ended) {
-            let (fraction, flags) =
-                (Some(record.fraction).filter(|fraction| fraction.is_finite()), (record.flags & kept).bits());
+            let fraction = Some(record.fraction).filter(|fraction| fraction.is_finite());
+            let flags = u32::from((record.flags & kept).bits()) | u32::from(record.squeeze) << 16;
             let crate::contacts::Record { key, normal, point, depth, push, .. } = *record;
             self.write(&v1::Record::<D, K::As> { key: key.store(), normal, point, depth, fraction, push, flags });
         }

@@ -140,7 +140,8 @@ pub(super) struct Record<D: Dim, K> {
     pub depth: f32,
     pub fraction: Option<f32>,
     pub push: f32,
-    pub flags: u16,
+    /// From version 2, the high half is the squeeze. A varint is the same at any width.
+    pub flags: u32,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -46,6 +46,12 @@ bitflags::bitflags! {
         const UNDISTURBED = 1 << 1;
         const WARM_STARTED = 1 << 2;
         const JAMMED = 1 << 3;
+        /// It carries a push from a step that left it deep.
+        const WAS_SQUEEZED = 1 << 4;
+        /// Some of that overlap is left to later steps.
+        const SOFT = 1 << 5;
+        /// Shock propagation moved one of the two out of the other, or found one of them jammed.
+        const CHAINED = 1 << 6;
     }
 }
 

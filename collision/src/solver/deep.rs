@@ -1,9 +1,10 @@
 //! Better planes for deep overlaps, where the shortest way out is a poor guide.
 
-use super::contacts::{Contact, ContactFlags};
+use super::contacts::Contact;
+use super::warm_start::with_records;
 use crate::base::{Dim, Vector};
 use crate::broad_phase::{BroadPhase, proxies_of};
-use crate::contacts::{Key, RecordFlags};
+use crate::contacts::RecordFlags;
 use crate::scene::Scene;
 
 /// A pair that has been pressed through each other's centres is still parted along its old normal, so a crushed row keeps
@@ -11,13 +12,8 @@ use crate::scene::Scene;
 pub(super) fn keep_sides<D: Dim>(scene: &Scene<D>, broad_phase: &BroadPhase<D>, contacts: &mut [Contact<D>]) {
     /// The cosine between two normals that are opposite.
     const REVERSED: f32 = -0.99;
-    // Both lists are in order.
-    let mut records = scene.contacts.pairs.live.iter().peekable();
-    for contact in contacts.iter_mut().filter(|contact| contact.is_deep()) {
-        while records.next_if(|record| record.key.rank() < contact.key.rank()).is_some() {}
-        if contact.is(ContactFlags::UNDISTURBED)
-            && let Some(last) = records.peek().filter(|record| record.key.rank() == contact.key.rank())
-            && last.flags.contains(RecordFlags::RESOLVED)
+    for (_, contact, last) in with_records(contacts, &scene.contacts.pairs.live, Contact::is_deep) {
+        if last.flags.contains(RecordFlags::RESOLVED)
             && last.normal.dot(contact.normal) < REVERSED
             && let Some(gap) = broad_phase.gap_along(scene, contact.pair, last.normal)
         {

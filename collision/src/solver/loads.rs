@@ -14,24 +14,28 @@ use crate::scene::Scene;
 
 /// A push counts as load beyond this many thicknesses of the pair's thinner collider.
 const LIGHT_PUSH: f32 = 0.25;
-/// A body is made heavier until its pushes add up to this many of its thicknesses, but by no more than `MOST_SCALING`.
+/// A body is made heavier until its pushes add up to this many of its thicknesses.
 const BEARABLE_LOAD: f32 = 3.0;
-const MOST_SCALING: f32 = 64.0;
-/// Under a much heavier body, it is made heavier until they add up to so many thicknesses or the masses are in this
-/// ratio.
-const LOAD_UNDER_HEAVY: f32 = 1.0 / 16.0;
+/// A crowd that presses itself together boils long before that. So a body gains its own mass again for each so many
+/// thicknesses of load that it passes on, but at most so many times for each thickness of its own move. An idle body
+/// gains nothing, and stays easy to shove.
+const BEARABLE_PASSED_ON: f32 = 0.25;
+const MOST_SCALING_BY_PACE: f32 = 1000.0;
+/// Under a much heavier body, it is made heavier until its pushes add up to so many thicknesses or the masses are in
+/// this ratio.
+const LOAD_UNDER_HEAVY: f32 = 1.0;
 const BEARABLE_RATIO: f32 = 3.0;
 /// The mass ratio that stands for a body which cannot be moved.
 const IMMOVABLE: f32 = 1e4;
 /// The most push that a contact starts with after scaling, in thicknesses. Under more, it is squeezed.
-const LONGEST_PUSH: f32 = 8.0;
+const LONGEST_PUSH: f32 = 16.0;
 /// A pair slides freely until its push is this many times what its own two moves could cause.
 const FREE_DEPTH: f32 = 4.0;
 /// A fast crowd boils at less depth, so the limit is also this many times, plus so many thicknesses.
 const FAST_DEPTH: f32 = 1.25;
 const FAST_PUSH: f32 = 0.5;
 /// The part of a pair's sliding that a round removes, for each thickness of push beyond that, and at most.
-const VISCOSITY: f32 = 0.5;
+const VISCOSITY: f32 = 2.0;
 const MOST_VISCOSITY: f32 = 0.5;
 
 /// The part of a contact's push that counts as load.
@@ -42,9 +46,10 @@ pub(super) fn excess_push<D: Dim>(contact: &Contact<D>) -> f32 {
 
 #[derive(Clone, Copy)]
 struct Load<D: Dim> {
-    /// The sum of its shares of pushes.
+    /// The sum of its shares of pushes, and the longest of them. It passes on the rest.
     total: f32,
-    /// The largest of those shares, which is near 1 under a much heavier body.
+    longest: f32,
+    /// Its largest share of any, which is near 1 under a much heavier body.
     largest_share: f32,
     /// Its mass over the mass that it counts as.
     mobility: f32,
@@ -55,8 +60,15 @@ struct Load<D: Dim> {
 }
 
 impl<D: Dim> Load<D> {
-    const NONE: Self =
-        Self { total: 0.0, largest_share: 0.0, mobility: 1.0, motion: D::Vector::ZERO, travel: 0.0, radius: 0.0 };
+    const NONE: Self = Self {
+        total: 0.0,
+        longest: 0.0,
+        largest_share: 0.0,
+        mobility: 1.0,
+        motion: D::Vector::ZERO,
+        travel: 0.0,
+        radius: 0.0,
+    };
 }
 
 /// What four contacts need besides in the rounds, if any of their bodies is loaded.
@@ -88,6 +100,10 @@ impl<D: Dim> Loads<D> {
         self.bodies.is_empty()
     }
 
+    pub fn is_on(&self, body: u32) -> bool {
+        self.loads[body as usize].total > 0.0
+    }
+
     /// Weighs the pushes that the `loaded` contacts start with. A body that is made heavier by the crowd must press no
     /// harder for that, so its shift starts by taking back some of its move.
     #[inline(never)]
@@ -107,6 +123,7 @@ impl<D: Dim> Loads<D> {
             for (body, share) in contact.bodies.into_iter().zip([contact.share, 1.0 - contact.share]) {
                 let (load, share) = (&mut self.loads[body as usize], share * f32::from(excess > 0.0));
                 (load.total, load.largest_share) = (load.total + excess * share, max(load.largest_share, share));
+                load.longest = max(load.longest, excess * share);
             }
         }
         self.bodies.insert_all(shifts.len(), loaded().flat_map(|contact| contact.bodies));
@@ -116,12 +133,15 @@ impl<D: Dim> Loads<D> {
                 continue;
             }
             let motion = &scene.motions[proxy.tag.body as usize];
-            let thicknesses = load.total / (2.0 * motion.min_extent);
-            let ratio = load.largest_share / max(1.0 - load.largest_share, 1.0 / IMMOVABLE);
-            let by_neighbour = max(min(thicknesses / LOAD_UNDER_HEAVY, ratio / BEARABLE_RATIO), 1.0);
-            let scaling = max(min(thicknesses / BEARABLE_LOAD, MOST_SCALING), by_neighbour);
             (load.motion, load.radius) = (motion.slid * broad_phase.dt, proxy.radius);
-            (load.travel, load.mobility) = (load.motion.length(), 1.0 / scaling);
+            load.travel = load.motion.length();
+            let per_thickness = 0.5 / motion.min_extent;
+            let (total, passed_on) = (load.total * per_thickness, (load.total - load.longest) * per_thickness);
+            let ratio = load.largest_share / max(1.0 - load.largest_share, 1.0 / IMMOVABLE);
+            let by_neighbour = max(min(total / LOAD_UNDER_HEAVY, ratio / BEARABLE_RATIO), 1.0);
+            let by_drive = min(passed_on / BEARABLE_PASSED_ON, load.travel * per_thickness * MOST_SCALING_BY_PACE);
+            let scaling = max(total / BEARABLE_LOAD, by_neighbour) + by_drive;
+            load.mobility = 1.0 / scaling;
             shifts[body] -= load.motion * (1.0 - by_neighbour / scaling);
         }
     }

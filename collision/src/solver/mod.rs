@@ -1,7 +1,7 @@
 //! Projected Gauss-Seidel on positions, warm-started from the last step. Walls are planes.
 //!
 //! 1. Each solid pair becomes a contact (`narrow_phase`, `contacts`, `deep`) that starts with its last push (`warm_start`).
-//! 2. Bodies under a heavy load are steadied (`loads`).
+//! 2. Bodies under a heavy load are steadied (`loads`), and those that have no room are parted slowly (`squeeze`).
 //! 3. Rounds solve the contacts, four at a time (`batch`, `schedule`, `blocks`), and then the `walls`. Between rounds,
 //!    new contacts are found for bodies that were pushed past their margin, and for `concave` shapes.
 //! 4. Rows and stacks that end at a wall are made flush (`shock`).
@@ -14,11 +14,13 @@ mod blocks;
 mod concave;
 mod contacts;
 mod deep;
+mod islands;
 mod loads;
 mod narrow_phase;
 mod report;
 mod schedule;
 mod shock;
+mod squeeze;
 mod walls;
 mod warm_start;
 
@@ -26,12 +28,13 @@ use batch::Round;
 use blocks::Blocks;
 use concave::ConcavePairs;
 use deep::Coincident;
+use islands::Islands;
 use loads::Loads;
 use narrow_phase::NarrowPhase;
 pub(crate) use narrow_phase::shares_by_mass;
 use shock::Shock;
+use squeeze::Squeezed;
 pub(crate) use walls::{NewWalls, Walls};
-use warm_start::Islands;
 
 use crate::base::threads::Shared;
 use crate::base::{Bits, Dim, Vector, VectorOps, Wide, clamped, limits, slowed};
@@ -71,6 +74,7 @@ pub(crate) struct Solver<D: Dim> {
     coincident: Coincident,
     islands: Islands,
     loads: Loads<D>,
+    squeezed: Squeezed,
     blocks: Blocks<D>,
     concave: ConcavePairs<D>,
     walls: Walls<D>,
@@ -98,6 +102,7 @@ impl<D: Dim> Solver<D> {
         self.walls.forget_depths();
         while diagnostics.rounds < problem.scene.settings.iterations && self.round(problem, diagnostics) {}
         self.blocks.store(&mut self.narrow_phase.contacts, &mut self.shifts);
+        self.squeezed.restore(&mut self.narrow_phase.contacts);
         for _ in 0..MOST_SHOCKS {
             if !self.propagate_shock(problem) {
                 break;
@@ -172,10 +177,13 @@ impl<D: Dim> Solver<D> {
             self.coincident.spread(scene, broad_phase, contacts);
         }
         if recalled.any_idle {
-            self.islands.release_idle(contacts, broad_phase);
+            self.islands.release_idle(contacts, broad_phase, recalled.any_squeezed);
         }
         if !recalled.loaded.is_empty() {
             self.loads.weigh(scene, broad_phase, contacts, &recalled.loaded, &mut self.shifts);
+            if recalled.any_squeezed {
+                self.squeezed.soften(contacts, &scene.contacts.pairs.live, &self.loads);
+            }
         }
         self.blocks.begin(&broad_phase.listed.colliders, &self.loads, contacts, &mut self.shifts);
     }

@@ -42,6 +42,7 @@ impl<D: Dim> Lists for NarrowPhase<D> {
         let first = self.contacts.len() as u32;
         self.recalled.loaded.extend(later.recalled.loaded.drain(..).map(|contact| first + contact));
         self.recalled.any_idle |= std::mem::take(&mut later.recalled.any_idle);
+        self.recalled.any_squeezed |= std::mem::take(&mut later.recalled.any_squeezed);
         self.contacts.join(&mut later.contacts);
         self.others.append(&mut later.others);
         self.distant.append(&mut later.distant);
@@ -56,7 +57,7 @@ impl<D: Dim> NarrowPhase<D> {
         self.others.clear();
         self.distant.clear();
         self.recalled.loaded.clear();
-        (self.any_deep, self.recalled.any_idle) = (false, false);
+        (self.any_deep, self.recalled.any_idle, self.recalled.any_squeezed) = (false, false, false);
         shared.run(broad_phase.pairs.len(), self, |stretch, lists| {
             let (pairs, last) = (&broad_phase.pairs[stretch], &scene.contacts.pairs.live);
             let first = pairs.first().map_or(u32::MAX, |&pair| broad_phase.proxies(pair)[0].collider);

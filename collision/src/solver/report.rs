@@ -7,6 +7,7 @@ use wide::f32x4;
 
 use super::Solver;
 use super::contacts::{Contact, ContactFlags};
+use super::squeeze::squeeze_of;
 use crate::base::tolerance::touches;
 use crate::base::{Dim, Wide, lanes, max, min};
 use crate::broad_phase::{BroadPhase, FourPairs, Pair, padded};
@@ -109,6 +110,7 @@ fn record_of<D: Dim>(contact: &Contact<D>, gap: f32, is_unresolved: bool, shifts
         fraction: f32::INFINITY,
         // No push can part a jammed pair, and one that grew from step to step would fling it when the jam opens.
         push: if contact.is(ContactFlags::JAMMED) { 0.0 } else { contact.accumulated },
+        squeeze: squeeze_of(contact, gap),
         flags: RecordFlags::SOLID | contact.sides | outcome,
     }
 }
@@ -146,7 +148,7 @@ fn report_unmoved<D: Dim>(
                 | RecordFlags::UNRESOLVED.when(is_stuck)
                 | a.tag.sides(&b.tag, scene.settings.masks);
             let (key, depth) = (PairKey([a.collider, b.collider]), max(-gap, 0.0));
-            records.push(Record { key, normal, point, depth, fraction: f32::INFINITY, push: 0.0, flags });
+            records.push(Record { key, normal, point, depth, fraction: f32::INFINITY, push: 0.0, squeeze: 0, flags });
         }
     }
 }

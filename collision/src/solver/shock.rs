@@ -2,8 +2,8 @@
 //!
 //! Rounds are slow to carry a wall's reaction along a row, and slower still past a change of mass. So after them, a
 //! breadth-first search goes out from each wall and treats every body that it has reached as immovable. It
-//! follows only contacts that are nearly in line, and stops at a body that is wedged in a pack: there, an immovable
-//! chain would kick its neighbours, and the rounds do better alone. It lifts no body far in one step.
+//! follows only contacts that are nearly in line, and drops a chain that meets a body wedged in a pack: there, an
+//! immovable chain would kick its neighbours, and the rounds do better alone. It lifts no body far in one step.
 //!
 //! The search only measures. If a chain runs into another wall with no room, it is jammed, and its overlap is shared
 //! evenly. The other chains are then moved in the order found.
@@ -84,6 +84,8 @@ struct Link<D: Dim> {
     /// How far the body must move along the normal for the whole chain to be flush.
     lift: f32,
     is_straight: bool,
+    /// Whether the chain goes on to a wedged body.
+    is_blocked: bool,
 }
 
 #[derive(Default)]
@@ -143,7 +145,7 @@ impl<D: Dim> Shock<D> {
         self.share_out_jams(problem, walls, contacts, shifts);
         for link in &self.links {
             let (body, _) = link.edge.far_end(contacts);
-            if !self.jammed.contains(body) {
+            if !link.is_blocked && !self.jammed.contains(body) {
                 make_flush(problem, link.edge, &self.graph, walls, contacts, shifts);
             }
         }
@@ -165,11 +167,11 @@ impl<D: Dim> Shock<D> {
                 && !contact.is(ContactFlags::WARM_STARTED)
                 && contact.gap < -JAMMED * contact.tolerance;
             let is_new = links.get(*place as usize).is_none_or(|before| link.lift > before.lift + contact.tolerance);
-            if !(is_pressed && can_move && is_new)
-                || turns_back(&link, contact, broad_phase)
-                || is_wedged(link.edge, was_jammed, graph, contacts)
-            {
+            if !(is_pressed && can_move && is_new) || turns_back(&link, contact, broad_phase) {
                 return;
+            }
+            if is_wedged(link.edge, was_jammed, graph, contacts) {
+                return block(links, link.parent);
             }
             if let Some(queued) = links.get_mut(*place as usize).filter(|_| *place as usize >= unvisited) {
                 return *queued = link;
@@ -188,7 +190,7 @@ impl<D: Dim> Shock<D> {
                 let facing = backing.iter().fold(0.0, |most, normal| max(most, -normal.dot(axis)));
                 if facing > IN_LINE {
                     let is_straight = facing > STRAIGHT;
-                    follow(links, 0, Link { edge, parent: NONE, axis, lift: 0.0, is_straight });
+                    follow(links, 0, Link { edge, parent: NONE, axis, lift: 0.0, is_straight, is_blocked: false });
                 }
             }
         }
@@ -205,7 +207,7 @@ impl<D: Dim> Shock<D> {
                 if [along, -along][edge.side()] > IN_LINE {
                     let (_, normal) = edge.far_end(contacts);
                     let (lift, is_straight) = (lift * normal.dot(entry), is_straight && normal.dot(axis) > STRAIGHT);
-                    follow(links, visited, Link { edge, parent, axis, lift, is_straight });
+                    follow(links, visited, Link { edge, parent, axis, lift, is_straight, is_blocked: false });
                 }
             }
         }
@@ -245,6 +247,16 @@ impl<D: Dim> Shock<D> {
                 contact.flags.insert(ContactFlags::JAMMED);
             }
         }
+        for edge in self.jammed.iter().flat_map(|body| self.graph.edges(body)) {
+            contacts[edge.contact()].flags.insert(ContactFlags::CHAINED);
+        }
+    }
+}
+
+/// Leaves a chain to the rounds, from one link back to its wall. Made flush, it would only be driven into the pack.
+fn block<D: Dim>(links: &mut [Link<D>], mut last: u32) {
+    while let Some(link) = links.get_mut(last as usize).filter(|link| !link.is_blocked) {
+        (link.is_blocked, last) = (true, link.parent);
     }
 }
 
@@ -257,15 +269,18 @@ fn turns_back<D: Dim>(link: &Link<D>, contact: &Contact<D>, broad_phase: &BroadP
         && height(1 - link.edge.side()) <= height(link.edge.side())
 }
 
-/// Whether the body at an edge's far end carries a load that is not in line, or is pressed from two other directions
-/// that are oblique to it. A jam carries no push over, so it is followed past those again, or it would come and go.
+/// Whether the body at an edge's far end is squeezed, carries a load that is not in line, or is pressed from two other
+/// directions that are oblique to it. A jam carries no push over, so it is followed past those again, or it would come
+/// and go.
 fn is_wedged<D: Dim>(entry: Edge, was_jammed: bool, graph: &Graph, contacts: &[Contact<D>]) -> bool {
     let ((body, normal), mut oblique) = (entry.far_end(contacts), 0);
     graph.edges(body).any(|edge| {
         let contact = &contacts[edge.contact()];
         let cosine = contact.normal.dot(normal).abs();
         oblique += u32::from(contact.accumulated > 0.0 && (BESIDE..STRAIGHT).contains(&cosine));
-        (cosine < STRAIGHT && excess_push(contact) > 0.0) || (oblique > 1 && !was_jammed)
+        contact.is(ContactFlags::SOFT)
+            || (cosine < STRAIGHT && excess_push(contact) > 0.0)
+            || (oblique > 1 && !was_jammed)
     })
 }
 
@@ -296,6 +311,7 @@ fn make_flush<D: Dim>(
         shifts[body as usize] += normal * min(-gap, room);
         let contact = &mut contacts[edge.contact()];
         (contact.accumulated, contact.closest) = (max(contact.accumulated, -gap), min(contact.closest, gap));
+        contact.flags.insert(ContactFlags::CHAINED);
     } else if gap > slop && contact.accumulated > 0.0 {
         let room = graph.edges(body).fold(walls.room(body, shift, -normal, BESIDE), |room, behind| {
             let facing = -behind.far_end(contacts).1.dot(normal);

@@ -8,7 +8,6 @@ use crate::base::{Dim, PREFETCH_IS_FREE, Vector, min, prefetch};
 use crate::broad_phase::BroadPhase;
 use crate::contacts::{Key, PairRecord};
 use crate::geometry::ones;
-use crate::store::ColliderFlags;
 
 /// The part of a push that is carried over. At 1, errors would never fade.
 const CARRIED: f32 = 0.985;
@@ -25,6 +24,7 @@ pub(super) struct Recalled {
     pub loaded: Vec<u32>,
     /// Whether any that starts with a push has a body that is not trying to move.
     pub any_idle: bool,
+    pub any_squeezed: bool,
 }
 
 impl Recalled {
@@ -57,6 +57,9 @@ impl Recalled {
                     contact.accumulated = min(CARRIED * before.push, MOST_CARRIED * contact.thickness);
                     (contact.flags, all) = (contact.flags | ContactFlags::WARM_STARTED, all & contact.flags);
                     let is_loaded = excess_push(contact) > 0.0;
+                    if before.squeeze > 0 {
+                        (contact.flags, self.any_squeezed) = (contact.flags | ContactFlags::WAS_SQUEEZED, true);
+                    }
                     loaded |= u64::from(is_loaded) << place;
                     if is_loaded && has_changed_sides(broad_phase, contact, before.normal) {
                         contact.accumulated = 0.0;
@@ -72,6 +75,20 @@ impl Recalled {
     }
 }
 
+/// The wanted contacts that go on from the last step, each with its index and its record. Both lists are in order.
+pub(super) fn with_records<'a, D: Dim>(
+    contacts: &'a mut [Contact<D>],
+    records: &'a [PairRecord<D>],
+    is_wanted: impl Fn(&Contact<D>) -> bool,
+) -> impl Iterator<Item = (u32, &'a mut Contact<D>, &'a PairRecord<D>)> {
+    let mut records = records.iter().peekable();
+    contacts.iter_mut().zip(0..).filter_map(move |(contact, index)| {
+        let rank = (is_wanted(contact) && contact.is(ContactFlags::UNDISTURBED)).then(|| contact.key.rank())?;
+        while records.next_if(|record| record.key.rank() < rank).is_some() {}
+        Some((index, contact, *records.peek().filter(|record| record.key.rank() == rank)?))
+    })
+}
+
 /// Whether a sharp, convex shape has slipped round another's corner. Its load would be a kick along the new normal.
 #[inline(always)]
 fn has_changed_sides<D: Dim>(broad_phase: &BroadPhase<D>, contact: &Contact<D>, last_normal: D::Vector) -> bool {
@@ -80,39 +97,4 @@ fn has_changed_sides<D: Dim>(broad_phase: &BroadPhase<D>, contact: &Contact<D>, 
     last_normal.dot(contact.normal) < SAME_SIDE
         && broad_phase.proxies(contact.pair).iter().all(|proxy| proxy.radius == 0.0)
         && !broad_phase.has_concave_side(contact.pair)
-}
-
-#[derive(Default)]
-pub(super) struct Islands {
-    /// The forest of a union-find. Each solver body is at its index plus one; zero is the island of all that are driven.
-    islands: Vec<u32>,
-}
-
-impl Islands {
-    /// A carried push would make an island spring apart once nothing presses it together.
-    pub fn release_idle<D: Dim>(&mut self, contacts: &mut [Contact<D>], broad_phase: &BroadPhase<D>) {
-        let proxies = &broad_phase.listed.proxies;
-        let is_driven = |body: u32| proxies[body as usize].tag.flags.contains(ColliderFlags::DRIVEN);
-        self.islands.clear();
-        self.islands.extend(0..=proxies.len() as u32);
-        for contact in contacts.iter().filter(|contact| contact.is(ContactFlags::WARM_STARTED) || contact.gap < 0.0) {
-            let [a, b] = contact.bodies.map(|body| self.island_of(body));
-            let joined = if contact.bodies.into_iter().any(is_driven) { 0 } else { a.min(b) as u32 };
-            (self.islands[a], self.islands[b]) = (joined, joined);
-        }
-        for contact in contacts.iter_mut().filter(|contact| contact.is(ContactFlags::WARM_STARTED)) {
-            if self.island_of(contact.bodies[0]) != 0 {
-                (contact.accumulated, contact.flags) = (0.0, contact.flags - ContactFlags::WARM_STARTED);
-            }
-        }
-    }
-
-    fn island_of(&mut self, body: u32) -> usize {
-        let (islands, mut index) = (&mut self.islands, body as usize + 1);
-        while islands[index] as usize != index {
-            islands[index] = islands[islands[index] as usize];
-            index = islands[index] as usize;
-        }
-        index
-    }
 }

@@ -23,6 +23,7 @@ mod hostile;
 mod ignoring;
 mod levels;
 mod loading;
+mod loads;
 mod masks;
 mod merging;
 mod narrow_phase;

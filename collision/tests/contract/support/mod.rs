@@ -1,5 +1,6 @@
 //! What the tests share: two dimensions behind one trait, scenes laid out several ways, and oracles.
 
+pub mod crowd;
 pub mod driver;
 pub mod ground;
 pub mod oracle;

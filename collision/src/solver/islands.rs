@@ -1,0 +1,64 @@
+//! Islands of touching bodies. A carried push would make one spring apart once nothing presses it together.
+
+use super::contacts::{Contact, ContactFlags};
+use crate::base::Dim;
+use crate::broad_phase::BroadPhase;
+use crate::store::ColliderFlags;
+
+/// Walls press an island together if more than one in so many of its contacts near them were squeezed.
+const PENNED: u32 = 10;
+
+#[derive(Default)]
+pub(super) struct Islands {
+    /// The forest of a union-find. Each solver body is at its index plus one; zero is the island of all that are driven.
+    parents: Vec<u32>,
+    /// By island: how many of its contacts are near walls, and how many of those were squeezed.
+    near_walls: Vec<[u32; 2]>,
+}
+
+impl Islands {
+    /// Drops the starting pushes of the islands that are neither driven nor penned.
+    pub fn release_idle<D: Dim>(
+        &mut self,
+        contacts: &mut [Contact<D>],
+        broad_phase: &BroadPhase<D>,
+        any_squeezed: bool,
+    ) {
+        let proxies = &broad_phase.listed.proxies;
+        let is_driven = |body: u32| proxies[body as usize].tag.flags.contains(ColliderFlags::DRIVEN);
+        let is_warm = |contact: &&mut Contact<D>| contact.is(ContactFlags::WARM_STARTED);
+        self.parents.clear();
+        self.parents.extend(0..=proxies.len() as u32);
+        for contact in contacts.iter().filter(|contact| contact.is(ContactFlags::WARM_STARTED) || contact.gap < 0.0) {
+            let [a, b] = contact.bodies.map(|body| self.island_of(body));
+            let joined = if contact.bodies.into_iter().any(is_driven) { 0 } else { a.min(b) as u32 };
+            (self.parents[a], self.parents[b]) = (joined, joined);
+        }
+        self.near_walls.clear();
+        if any_squeezed {
+            self.near_walls.resize(self.parents.len(), [0; 2]);
+            let is_near = |body: u32| broad_phase.wall_flags.near_walls.contains(proxies[body as usize].tag.body);
+            for contact in contacts.iter_mut().filter(is_warm).filter(|contact| contact.bodies.into_iter().any(is_near))
+            {
+                let island = self.island_of(contact.bodies[0]);
+                let [all, squeezed] = &mut self.near_walls[island];
+                (*all, *squeezed) = (*all + 1, *squeezed + u32::from(contact.is(ContactFlags::WAS_SQUEEZED)));
+            }
+        }
+        for contact in contacts.iter_mut().filter(is_warm) {
+            let island = self.island_of(contact.bodies[0]);
+            if island != 0 && self.near_walls.get(island).is_none_or(|&[all, squeezed]| squeezed <= all / PENNED) {
+                (contact.accumulated, contact.flags) = (0.0, contact.flags - ContactFlags::WARM_STARTED);
+            }
+        }
+    }
+
+    fn island_of(&mut self, body: u32) -> usize {
+        let (parents, mut index) = (&mut self.parents, body as usize + 1);
+        while parents[index] as usize != index {
+            parents[index] = parents[parents[index] as usize];
+            index = parents[index] as usize;
+        }
+        index
+    }
+}

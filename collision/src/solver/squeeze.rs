@@ -1,0 +1,49 @@
+//! Soft contacts, for loaded bodies that the last step could not part.
+//!
+//! There may be no room, as in an overfull pen. Rounds that try to undo all such overlap at once pile up pushes that
+//! throw the bodies about. So a squeezed pair stops all new approach, but undoes only a little of what it began with.
+
+use super::contacts::{Contact, ContactFlags};
+use super::loads::Loads;
+use super::warm_start::with_records;
+use crate::base::{Dim, min};
+use crate::contacts::PairRecord;
+
+/// A pair is squeezed beyond this overlap, in thicknesses.
+const SLOP: f32 = 0.05;
+/// The part of the overlap beyond that which a step undoes.
+const RECOVERY: f32 = 0.1;
+/// The unit of a record's `squeeze`, in thicknesses.
+const UNIT: f32 = 1.0 / 32_768.0;
+
+/// The `squeeze` of a contact that ends with a gap. A chain has none, since shock propagation parts it or shares
+/// out its overlap.
+#[inline(always)]
+pub(super) fn squeeze_of<D: Dim>(contact: &Contact<D>, gap: f32) -> u16 {
+    let beyond = -gap - SLOP * contact.thickness;
+    if beyond > 0.0 && !contact.is(ContactFlags::CHAINED) { (beyond / (UNIT * contact.thickness)) as u16 } else { 0 }
+}
+
+#[derive(Default)]
+pub(super) struct Squeezed {
+    /// Each is a contact, and the bits of its true gap.
+    softened: Vec<[u32; 2]>,
+}
+
+impl Squeezed {
+    /// Widens the gaps of the squeezed contacts by the overlap that is left to later steps.
+    pub fn soften<D: Dim>(&mut self, contacts: &mut [Contact<D>], records: &[PairRecord<D>], loads: &Loads<D>) {
+        let is_wanted =
+            |contact: &Contact<D>| contact.gap < 0.0 && contact.bodies.iter().all(|&body| loads.is_on(body));
+        for (index, contact, last) in with_records(contacts, records, is_wanted).filter(|each| each.2.squeeze > 0) {
+            let left = f32::from(last.squeeze) * (UNIT * (1.0 - RECOVERY)) * contact.thickness;
+            self.softened.push([index, contact.gap.to_bits()]);
+            contact.gap = min(contact.gap + left, 0.0);
+            contact.flags.insert(ContactFlags::SOFT);
+        }
+    }
+
+    pub fn restore<D: Dim>(&mut self, contacts: &mut [Contact<D>]) {
+        self.softened.drain(..).for_each(|[index, gap]| contacts[index as usize].gap = f32::from_bits(gap));
+    }
+}
