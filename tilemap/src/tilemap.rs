@@ -1,7 +1,5 @@
 //! The handle that edits a terrain in terms of tiles.
 
-use std::collections::BTreeSet;
-
 use jostle::glam::{IVec2, Vec2};
 use jostle::{CellContact, Dim2, Error, Kind, Part, Result, Target, Terrain, TerrainId, TerrainMut, World2};
 use serde::{Deserialize, Serialize};
@@ -52,8 +50,13 @@ impl Tilemap {
         let parts: Vec<_> = parts.into_iter().collect();
         let named = self.read(world)?.kinds().filter(|(_, kind)| kind.name == name);
         let tiles = named.filter_map(|(_, kind)| Tile::from_user_data(kind.user_data));
-        let mut ids = BTreeSet::new();
-        ids.extend(tiles.map(|tile| tile.id));
+        // Each once, in order. A set would add a kilobyte to the WebAssembly module.
+        let mut ids = Vec::new();
+        for Tile { id, .. } in tiles {
+            if let Err(place) = ids.binary_search(&id) {
+                ids.insert(place, id);
+            }
+        }
         let plain = ids.iter().map(|&id| self.with_rule(world, id, parts.clone())).collect::<Result<Vec<_>>>()?;
         if plain.is_empty() {
             return Err(Error::invalid("a rule's name", "one that set_name or the level gave to a tile", name));

@@ -1,6 +1,8 @@
 //! The meshes and terrain that rollback snapshots leave out, and name by hash.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+
+use rustc_hash::FxBuildHasher;
 
 use super::save::{Reading, Writer, hash_of, stored_shape};
 use super::{damaged, v2};
@@ -15,8 +17,8 @@ pub(crate) struct Level<D: Dim> {
     /// The shapes that are made from points. Holding them keeps the addresses of those from being used again.
     shapes: Vec<Shape<D>>,
     /// Their hashes by those addresses, and the place of the first with each hash.
-    hashes: BTreeMap<u64, u64>,
-    places: BTreeMap<u64, u64>,
+    hashes: HashMap<u64, u64, FxBuildHasher>,
+    places: HashMap<u64, u64, FxBuildHasher>,
     /// In the order made, each with its hash.
     terrains: Vec<(u64, Terrain<D>)>,
 }

@@ -1,8 +1,9 @@
 //! Writing a world in the snapshot format.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use super::convert::Stored;
@@ -29,8 +30,8 @@ pub(super) struct Writer<'a, D: Dim> {
     level: Option<&'a Level<D>>,
     /// The hash of each shape made from points by where its points are, and its number by its hash. Equal shapes are
     /// written alike whether or not they share memory.
-    by_address: BTreeMap<u64, u64>,
-    by_content: BTreeMap<u64, u64>,
+    by_address: HashMap<u64, u64, FxBuildHasher>,
+    by_content: HashMap<u64, u64, FxBuildHasher>,
 }
 
 fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
@@ -67,7 +68,7 @@ pub(super) fn stored_shape<D: Dim>(shape: &Shape<D>) -> (Option<u64>, v1::Shape<
 
 impl<'a, D: Dim> Writer<'a, D> {
     pub fn new(bytes: &'a mut Vec<u8>, reading: Reading, level: Option<&'a Level<D>>) -> Self {
-        Self { bytes, reading, level, by_address: BTreeMap::new(), by_content: BTreeMap::new() }
+        Self { bytes, reading, level, by_address: HashMap::default(), by_content: HashMap::default() }
     }
 
     fn write(&mut self, value: &impl Serialize) {
