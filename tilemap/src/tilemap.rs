@@ -59,6 +59,8 @@ impl Tilemap {
         }
         let plain = ids.iter().map(|&id| self.with_rule(world, id, parts.clone())).collect::<Result<Vec<_>>>()?;
         if plain.is_empty() {
+            // `Debug` for text would add Unicode tables to the WebAssembly modules.
+            let name = format_args!("\"{name}\"");
             return Err(Error::invalid("a rule's name", "one that set_name or the level gave to a tile", name));
         }
         self.redefine(world, plain)

@@ -21,7 +21,9 @@ impl EncodedState {
             Some((&STATE_VERSION, bytes)) => postcard::from_bytes(bytes).ok(),
             Some(_) => None,
         };
-        state.ok_or_else(|| Error::invalid("a character's state", "one that this release gave out", "other bytes"))
+        state.ok_or_else(|| {
+            Error::invalid("a character's state", "one that this release gave out", format_args!("other bytes"))
+        })
     }
 }
 
