@@ -8,6 +8,7 @@
 use wide::f32x4;
 
 use super::contacts::Contact;
+use super::stacks::Stacks;
 use crate::base::{Bits, Dim, Vector, Wide, lanes, max, min};
 use crate::broad_phase::BroadPhase;
 use crate::scene::Scene;
@@ -88,20 +89,23 @@ pub(super) struct Loads<D: Dim> {
     /// By solver body. It is `NONE` for all but the bodies of loaded contacts.
     loads: Vec<Load<D>>,
     bodies: Bits,
+    stacks: Stacks<D>,
 }
 
 impl<D: Dim> Loads<D> {
     pub fn clear(&mut self) {
         self.bodies.iter().for_each(|body| self.loads[body as usize] = Load::NONE);
         self.bodies.clear();
+        self.stacks.clear();
     }
 
     pub fn is_empty(&self) -> bool {
         self.bodies.is_empty()
     }
 
-    pub fn is_on(&self, body: u32) -> bool {
-        self.loads[body as usize].total > 0.0
+    /// Whether a body carries a load, and not as part of a stack.
+    pub fn is_packed(&self, body: u32) -> bool {
+        self.loads[body as usize].total > 0.0 && self.stacks.axis(body).is_none()
     }
 
     /// Weighs the pushes that the `loaded` contacts start with. A body that is made heavier by the crowd must press no
@@ -127,8 +131,12 @@ impl<D: Dim> Loads<D> {
             }
         }
         self.bodies.insert_all(shifts.len(), loaded().flat_map(|contact| contact.bodies));
-        for body in self.bodies.iter().map(|body| body as usize) {
-            let (load, proxy) = (&mut self.loads[body], &broad_phase.listed.proxies[body]);
+        let proxies = &broad_phase.listed.proxies;
+        if self.bodies.iter().any(|body| proxies[body as usize].radius == 0.0) {
+            self.stacks.find(loaded().filter(|contact| excess_push(contact) > 0.0), proxies);
+        }
+        for body in self.bodies.iter() {
+            let (load, proxy) = (&mut self.loads[body as usize], &proxies[body as usize]);
             if load.total == 0.0 {
                 continue;
             }
@@ -140,9 +148,13 @@ impl<D: Dim> Loads<D> {
             let ratio = load.largest_share / max(1.0 - load.largest_share, 1.0 / IMMOVABLE);
             let by_neighbour = max(min(total / LOAD_UNDER_HEAVY, ratio / BEARABLE_RATIO), 1.0);
             let by_drive = min(passed_on / BEARABLE_PASSED_ON, load.travel * per_thickness * MOST_SCALING_BY_PACE);
+            let (by_drive, pressing) = match self.stacks.axis(body) {
+                Some(axis) => (0.0, axis * axis.dot(load.motion)),
+                None => (by_drive, load.motion),
+            };
             let scaling = max(total / BEARABLE_LOAD, by_neighbour) + by_drive;
             load.mobility = 1.0 / scaling;
-            shifts[body] -= load.motion * (1.0 - by_neighbour / scaling);
+            shifts[body as usize] -= pressing * (1.0 - by_neighbour / scaling);
         }
     }
 
@@ -156,9 +168,15 @@ impl<D: Dim> Loads<D> {
         let (a, b) =
             ([load(0, 0), load(1, 0), load(2, 0), load(3, 0)], [load(0, 1), load(1, 1), load(2, 1), load(3, 1)]);
         let (of_a, of_b, thickness) = (*share, f32x4::ONE - *share, lanes(contacts, |contact| contact.thickness));
-        let weight = of_a * lanes(&a, |load| load.mobility);
+        let (mut mobility_a, mut mobility_b) = (lanes(&a, |load| load.mobility), lanes(&b, |load| load.mobility));
+        let mut most_viscosity = f32x4::splat(MOST_VISCOSITY);
+        if !self.stacks.is_empty() {
+            most_viscosity *=
+                f32x4::from(self.stacks.free(contacts, [mobility_a.as_mut_array(), mobility_b.as_mut_array()]));
+        }
+        let weight = of_a * mobility_a;
         // Exactly 1 if neither body is loaded.
-        let scale = weight + of_b * lanes(&b, |load| load.mobility);
+        let scale = weight + of_b * mobility_b;
         let (travel_a, travel_b) = (lanes(&a, |load| load.travel), lanes(&b, |load| load.travel));
         // A round body is squeezed out from under a heavier one, but a flat one must let it slide.
         let are_round = lanes(&a, |load| load.radius).fast_min(lanes(&b, |load| load.radius)).simd_gt(f32x4::ZERO);
@@ -172,7 +190,7 @@ impl<D: Dim> Loads<D> {
         let viscosity = (*accumulated - viscous_from) * VISCOSITY / thickness;
         Some(Loaded {
             scale,
-            viscosity: viscosity.fast_min(f32x4::splat(MOST_VISCOSITY)) & viscosity.simd_gt(f32x4::ZERO),
+            viscosity: viscosity.fast_min(most_viscosity) & viscosity.simd_gt(f32x4::ZERO),
             viscous_from,
             relative_motion: Wide::of(&b, |load| load.motion) - Wide::of(&a, |load| load.motion),
         })

@@ -1,7 +1,7 @@
 //! Projected Gauss-Seidel on positions, warm-started from the last step. Walls are planes.
 //!
 //! 1. Each solid pair becomes a contact (`narrow_phase`, `contacts`, `deep`) that starts with its last push (`warm_start`).
-//! 2. Bodies under a heavy load are steadied (`loads`), and those that have no room are parted slowly (`squeeze`).
+//! 2. Bodies under a heavy load are steadied (`loads`, `stacks`), and those with no room are parted slowly (`squeeze`).
 //! 3. Rounds solve the contacts, four at a time (`batch`, `schedule`, `blocks`), and then the `walls`. Between rounds,
 //!    new contacts are found for bodies that were pushed past their margin, and for `concave` shapes.
 //! 4. Rows and stacks that end at a wall are made flush (`shock`).
@@ -21,6 +21,7 @@ mod report;
 mod schedule;
 mod shock;
 mod squeeze;
+mod stacks;
 mod walls;
 mod warm_start;
 

@@ -34,7 +34,7 @@ impl Squeezed {
     /// Widens the gaps of the squeezed contacts by the overlap that is left to later steps.
     pub fn soften<D: Dim>(&mut self, contacts: &mut [Contact<D>], records: &[PairRecord<D>], loads: &Loads<D>) {
         let is_wanted =
-            |contact: &Contact<D>| contact.gap < 0.0 && contact.bodies.iter().all(|&body| loads.is_on(body));
+            |contact: &Contact<D>| contact.gap < 0.0 && contact.bodies.iter().all(|&body| loads.is_packed(body));
         for (index, contact, last) in with_records(contacts, records, is_wanted).filter(|each| each.2.squeeze > 0) {
             let left = f32::from(last.squeeze) * (UNIT * (1.0 - RECOVERY)) * contact.thickness;
             self.softened.push([index, contact.gap.to_bits()]);

@@ -15,6 +15,17 @@ fn row<D: Space>(s: &mut Stage<D>, rng: &mut Rng, count: usize, is_character: bo
     row.into_iter().map(|(_, body)| body).collect()
 }
 
+/// Unit boxes that have stood on a floor for a while, each trying to fall. All but the top one have a mass of 1.
+fn stack<D: Space>(s: &mut Stage<D>, count: usize, top_mass: f32, fall: f32) -> Vec<BodyId> {
+    s.add(|s| s.wall([-9.0, -1.0], [9.0, 0.0]));
+    let mass = |place| if place + 1 == count { top_mass } else { 1.0 };
+    let add = |place| s.add(|s| s.mover(s.rect(1.0, 1.0), [0.0, place as f32 + 0.5]).mass(mass(place)));
+    let stack: Vec<_> = (0..count).map(add).collect();
+    stack.iter().for_each(|&body| s.drive(body, [0.0, -fall]));
+    s.walk(stack[0], [0.0, -fall], 60);
+    stack
+}
+
 #[track_caller]
 fn assert_flush_from<D: Space>(s: &Stage<D>, row: &[BodyId], start: f32) {
     for (place, &body) in row.iter().enumerate() {
@@ -86,6 +97,29 @@ both_dimensions!(
             s.walk(heavy, [0.05, -0.08], 100);
             s.assert_at(light, [-2.0, 0.5]);
             s.assert_at(heavy, [5.0, 1.5]);
+        }
+    }
+
+    fn a_load_puts_no_friction_on_any_box_of_a_stack<D: Space>() {
+        for mut rng in seeds(30) {
+            let mut s = Stage::<D>::plain();
+            let (count, fall) = (rng.pick(&[3, 10, 30]), rng.pick(&[0.01, 0.1, 0.4]));
+            let stack = stack(&mut s, count, rng.pick(&[1.0, 30.0, 1000.0]), fall);
+            let slider = rng.below(count);
+            s.walk(stack[slider], [0.05, -fall], 10);
+            for (place, &body) in stack.iter().enumerate() {
+                s.assert_at(body, [if place == slider { 0.5 } else { 0.0 }, place as f32 + 0.5]);
+            }
+        }
+    }
+
+    fn a_box_under_a_load_is_shoved_aside_by_its_own_mass<D: Space>() {
+        for (mut s, (count, top)) in Stage::<D>::each([(2, 1000.0), (10, 1000.0), (30, 1.0)]) {
+            let stack = stack(&mut s, count, top, 0.1);
+            let pusher = s.add(|s| s.mover(s.ball(0.4), [-0.9, 0.4]));
+            s.walk(pusher, [0.05, 0.0], 10);
+            s.assert_at(stack[0], [0.25, 0.5]);
+            s.assert_at(stack[1], [0.0, 1.5]);
         }
     }
 );
