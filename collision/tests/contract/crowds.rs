@@ -77,7 +77,34 @@ both_dimensions!(
             bodies.iter().for_each(|&body| edit(&mut world, body, |collider| collider.swept = true));
             let goal = D::Vector::splat(side as f32 / 2.0);
             let moves: Vec<_> = (0..60).map(|_| chase(&mut world, &bodies, goal, 0.5)).collect();
-            assert!(longest(&moves) < 2.0, "{}", longest(&moves));
+            assert!(longest(&moves) < 1.0, "{}", longest(&moves));
+        }
+    }
+
+    fn a_fast_crowd_of_swept_solids_is_calm<D: Space>() {
+        for (mut rng, masses) in seeds(1).flat_map(|rng| [(rng.clone(), &[1.0][..]), (rng, &[1.0, 1.0, 25.0])]) {
+            let mut world = World::<D>::default();
+            let (bodies, side) = crowd(&mut world, &mut rng, 200, &[Sort::Ball], masses);
+            bodies.iter().for_each(|&body| edit(&mut world, body, |collider| collider.swept = true));
+            let goal = D::Vector::splat(side as f32 / 2.0);
+            let moves: Vec<_> = (0..600).map(|_| chase(&mut world, &bodies, goal, 0.25)).collect();
+            let shake = shake(&moves[570..]) / DT;
+            assert!(shake < 0.2, "{masses:?}: shake {shake}");
+        }
+    }
+
+    fn a_heavy_swept_solid_rams_an_idle_pack_and_leaves_no_deep_overlap<D: Space>() {
+        let mut world = World::<D>::default();
+        let (row, ball) = (5usize, Collider::solid(Shape::ball(0.5)));
+        let place = |i: usize| D::Vector::from_fn(|axis| (i / row.pow(axis as u32) % row) as f32);
+        let mut add = |i| world.insert(Body::dynamic().at(place(i)).with(ball.clone())).unwrap();
+        let mut bodies: Vec<_> = (0..row.pow(D::N as u32)).map(&mut add).collect();
+        let ram = Body::dynamic().mass(1000.0).at(D::xyz(-2.0, 1.8, 1.8)).velocity(D::v(0.95 / DT, 0.0));
+        bodies.push(world.insert(ram.with(ball.swept())).unwrap());
+        for _ in 0..12 {
+            world.step(DT).unwrap();
+            let deepest = pairs(&world, &bodies).iter().map(|pair| -pair.2).fold(0.0, f32::max);
+            assert!(deepest < 0.1, "{deepest}");
         }
     }
 

@@ -2,10 +2,12 @@
 //!
 //! An impact joins its two bodies in a group, and adds the plane of their first touch as a constraint on where they
 //! end. The group goes back to that moment, and the mover takes each body from there to the nearest ends that all the
-//! constraints allow. Walls that get in the way become constraints too. Slow impacts are left to the ordinary solver.
+//! constraints allow. Walls that get in the way become constraints too. Slow impacts are left to the ordinary solver,
+//! and so is the jostling in `crowds`.
 
 use smallvec::SmallVec;
 
+use super::crowds::Crowds;
 use super::least_squares::{self, Constraint, Point};
 use super::{halves, shares};
 use crate::base::{Bits, Dim, Pose, Vector, VectorOps, max, min, slowed, velocity_for, within_world};
@@ -53,6 +55,7 @@ pub(super) struct Impacts<D: Dim> {
     /// The groups that this pass has changed, and their bodies.
     changed: Bits,
     pub restarted: Bits,
+    crowds: Crowds,
     slow: Vec<Touch<D>>,
     fast: Vec<Touch<D>>,
     /// A time's bits, and a place in `fast`.
@@ -103,8 +106,9 @@ impl<D: Dim> Step<D> {
         impacts.knocked.clear();
         impacts.group_of.resize(scene.motions.len(), NONE);
         let mut first_pair = 0;
-        for _ in 0..MAX_PASSES {
+        for pass in 0..MAX_PASSES {
             self.find_touches(scene, first_pair);
+            self.leave_jostles(scene, pass == 0);
             if self.sweeps.impacts.fast.is_empty() {
                 break;
             }
@@ -171,6 +175,18 @@ impl<D: Dim> Step<D> {
                 && bodies.iter().all(|&body| !self.broad_phase.wall_flags.buried.contains(body));
             if is_fast { &mut self.sweeps.impacts.fast } else { &mut self.sweeps.impacts.slow }.push(touch);
         }
+    }
+
+    /// Counts the jostling in crowds as slow. The crowds are those of the first paths.
+    fn leave_jostles(&mut self, scene: &Scene<D>, is_first_pass: bool) {
+        let Impacts { crowds, slow, fast, .. } = &mut self.sweeps.impacts;
+        let bodies = |touch: &Touch<D>| touch.colliders.map(|collider| scene.proxies[collider as usize].body);
+        if is_first_pass && !fast.is_empty() {
+            crowds.find(slow.iter().chain(&*fast).flat_map(bodies));
+        }
+        slow.extend(
+            fast.extract_if(.., |touch| crowds.is_jostle(scene, &self.paths, bodies(touch), touch.time, self.dt)),
+        );
     }
 
     /// Takes the earliest impact of each group. A later one may never happen, and will be found again if it does.

@@ -4,6 +4,7 @@
 //! paths (`crossings`).
 
 mod crossings;
+mod crowds;
 mod impacts;
 mod least_squares;
 mod paths;
