@@ -8,7 +8,7 @@ const read = (module) => readFileSync(new URL(import.meta.resolve(`jostle/${modu
 
 // These only catch growth: they are a little above what the modules weigh, and far above the 250 kB and 300 kB aimed for.
 for (const [module, limit] of [
-  ["2d", 417_000],
+  ["2d", 415_000],
   ["3d", 488_000],
 ]) {
   test(`the ${module} module is at most ${limit} bytes gzipped, with SIMD on`, () => {
