@@ -31,11 +31,13 @@ impl Crowds {
 
     /// Whether two bodies that touch at a time meet in a crowd, too slowly to pass each other's centres in a step.
     pub fn is_jostle<D: Dim>(&self, scene: &Scene<D>, paths: &Paths<D>, bodies: [u32; 2], time: f32, dt: f32) -> bool {
+        if !bodies.iter().any(|&body| self.touched[CROWDED - 1].contains(body)) {
+            return false;
+        }
         let [(a, limit_a), (b, limit_b)] = bodies.map(|body| {
             let (motion, own_move) = (&scene.motions[body as usize], paths.wish(scene, body, dt).0.length());
-            (motion.position - paths.position(scene, body, time), min(2.0 * motion.min_extent, RAMMED * own_move))
+            (paths.remaining(scene, body, time), min(2.0 * motion.min_extent, RAMMED * own_move))
         });
-        bodies.iter().any(|&body| self.touched[CROWDED - 1].contains(body))
-            && (a - b).length() <= min(limit_a, limit_b) * (1.0 - time)
+        (a - b).length() <= min(limit_a, limit_b) * (1.0 - time)
     }
 }

@@ -167,8 +167,7 @@ impl<D: Dim> Step<D> {
             let [a, b] = bodies.map(|body| self.paths.start_time(scene, body));
             let since = groups.iter().flatten().fold(max(a, b), |since, group| max(since, group.time));
             let Some((time, found)) = self.paths.first_touch(scene, &self.moves, colliders, since) else { continue };
-            let [a, b] =
-                bodies.map(|body| scene.motions[body as usize].position - self.paths.position(scene, body, time));
+            let [a, b] = bodies.map(|body| self.paths.remaining(scene, body, time));
             let touch = Touch { colliders, time, found, blocked: (a - b).dot(found.normal) - max(found.gap, 0.0) };
             let [a, b] = bodies.map(|body| scene.motions[body as usize].min_extent);
             let is_fast = touch.blocked > 0.5 * min(a, b)

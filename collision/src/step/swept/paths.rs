@@ -107,6 +107,11 @@ impl<D: Dim> Paths<D> {
         along(self.line(scene, body).unwrap_or_else(|| stretch(&self.points(scene, body), time)), time)
     }
 
+    /// From where a body was at a time to where it ends.
+    pub(super) fn remaining(&self, scene: &Scene<D>, body: u32, time: f32) -> D::Vector {
+        scene.motions[body as usize].position - self.position(scene, body, time)
+    }
+
     /// A body's two points, if it has no others.
     #[inline(always)]
     fn line(&self, scene: &Scene<D>, body: u32) -> Option<Stretch<D::Vector>> {

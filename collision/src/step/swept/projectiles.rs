@@ -73,7 +73,7 @@ impl<D: Dim> Step<D> {
             return;
         }
         let Some((time, mut found)) = self.paths.first_touch(scene, &self.moves, colliders, 0.0) else { return };
-        let left = |body: u32| scene.motions[body as usize].position - self.paths.position(scene, body, time);
+        let left = |body: u32| self.paths.remaining(scene, body, time);
         let (motion, mut time) = (left(of_own.body) - left(of_other.body), time);
         if time == 0.0 {
             // Whether it starts by leaving shows a little farther on.
