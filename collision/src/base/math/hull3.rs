@@ -1,36 +1,41 @@
 //! Hulls in 3D, by parry.
 
-use std::collections::BTreeMap;
-
 use glam::{DVec3, Vec3};
 use parry3d::transformation::try_convex_hull;
 
 use super::dim::{Outline, Triangles};
+use crate::base::sort_by_key;
 
 pub(crate) fn hull(points: &[Vec3]) -> Option<(Outline<Vec3>, Triangles)> {
     let (corners, triangles) = match fatten(points) {
         None => try_convex_hull(points).ok()?,
         Some(fat) => {
             let bits = |point: &Vec3| point.to_array().map(f32::to_bits);
-            // Collecting would sort them, and so add a copy of the stable sort to the WebAssembly.
-            let mut originals = BTreeMap::new();
-            originals.extend(fat.iter().map(bits).zip(points.iter().copied()));
+            let mut places: Vec<_> = fat.iter().map(bits).zip(0usize..).collect();
+            sort_by_key(&mut places, |&place| place);
+            let original = |corner: &Vec3| {
+                let place = places.get(places.partition_point(|place| place.0 < bits(corner)))?;
+                (place.0 == bits(corner)).then(|| points[place.1])
+            };
             let (corners, triangles) = try_convex_hull(&fat).ok()?;
-            (corners.iter().map(|corner| originals.get(&bits(corner)).copied()).collect::<Option<_>>()?, triangles)
+            (corners.iter().map(original).collect::<Option<_>>()?, triangles)
         }
     };
-    // An edge between two triangles of one face is no edge of the shape.
-    let mut edges = BTreeMap::new();
+    let edges = edges_of(&corners, &triangles);
+    (corners.len() >= 4).then_some(((corners, edges), triangles))
+}
+
+/// An edge between two triangles of one face is no edge of the shape.
+fn edges_of(corners: &[Vec3], triangles: &Triangles) -> Vec<[u32; 2]> {
+    let mut sides = Vec::with_capacity(3 * triangles.len());
     for triangle @ [a, b, c] in triangles.iter().copied() {
         let [p, q, r] = triangle.map(|corner| corners[corner as usize].as_dvec3());
         let normal = (q - p).cross(r - p).normalize_or_zero();
-        for edge in [[a, b], [b, c], [c, a]].map(|[from, to]| [from.min(to), from.max(to)]) {
-            if edges.insert(edge, normal).is_some_and(|other| other.dot(normal) > 1.0 - 1e-9) {
-                edges.remove(&edge);
-            }
-        }
+        sides.extend([[a, b], [b, c], [c, a]].map(|[from, to]| ([from.min(to), from.max(to)], normal)));
     }
-    (corners.len() >= 4).then(|| ((corners, edges.into_keys().collect()), triangles))
+    sort_by_key(&mut sides, |side| side.0);
+    let is_flat = |sides: &[(_, DVec3)]| matches!(sides, [(_, a), (_, b)] if a.dot(*b) > 1.0 - 1e-9);
+    sides.chunk_by(|a, b| a.0 == b.0).filter(|sides| !is_flat(sides)).map(|sides| sides[0].0).collect()
 }
 
 /// Thin points, stretched to spread equally in every direction, which keeps the same ones as corners. parry takes
