@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use super::slide::MAX_PLANES;
-use super::{Clearance, Log, Near, Obstacle, Part, WallContact, cast, fast_paths, nearby, search, soft};
+use super::{Clearances, Log, Near, Obstacle, Part, WallContact, cast, fast_paths, nearby, search, soft};
 use crate::base::Dim;
 use crate::geometry::Plane;
 use crate::scene::{FixtureId, Scene};
@@ -36,8 +36,7 @@ impl<D: Dim> Squeezed<D> {
 pub(super) struct Lists<D: Dim> {
     pub candidates: BinaryHeap<cast::Candidate<D>>,
     pub near: Vec<Near<D>>,
-    /// By obstacle, if the shape has one part and any obstacle is costly to test.
-    pub clearances: Vec<Clearance<D>>,
+    pub clearances: Clearances<D>,
     /// The colliders being gathered.
     pub colliders: Vec<u32>,
     /// The overlaps whose side is known.

@@ -9,9 +9,9 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 
 use super::gather::Segment;
-use super::{Mover, Obstacle, WallContact};
+use super::{Mover, Obstacle, Reach, WallContact};
 use crate::base::tolerance::{PARALLEL, ROUNDING, Tolerance};
-use crate::base::{Aabb, Dim, Vector, VectorOps, limits, max};
+use crate::base::{Aabb, Bits, Dim, Vector, VectorOps, limits, max};
 use crate::geometry::{Impact, impact, separation};
 use crate::scene::Fixture;
 
@@ -199,7 +199,7 @@ impl<D: Dim> Mover<'_, D> {
     /// never tested, so a shape that rests on something pays nothing for what is farther on.
     #[inline(never)]
     fn first_hit(&mut self, sweep: &Sweep<D>, surfaces: &[D::Vector]) -> Option<CastHit<D>> {
-        self.estimate_clearances(sweep.from);
+        self.lists.clearances.prepare(&self.parts, sweep.from, &self.obstacles);
         self.find_candidates(sweep);
         let mut passed = ArrayVec::new();
         loop {
@@ -222,39 +222,48 @@ impl<D: Dim> Mover<'_, D> {
     #[inline(always)]
     fn find_candidates(&mut self, sweep: &Sweep<D>) {
         self.lists.candidates.clear();
-        let slop = self.tolerance.slop;
-        for (part_index, part) in self.parts.iter().enumerate() {
-            let path = |from: D::Vector, motion: D::Vector| path_bounds(&part.bounds, from, motion, self.tolerance);
-            let (any_moves, still) = (self.substep.moves, path(sweep.from, sweep.motion));
-            let (clearances, tolerance) = (&self.lists.clearances[..], self.tolerance);
-            let is_on_path = |obstacle: &Obstacle<D>| any_moves || obstacle.bounds.overlaps(&still);
-            let mut next = 0;
-            while let Some(skipped) = self.obstacles[next..].iter().position(is_on_path) {
-                let (index, obstacle) = (next + skipped, &self.obstacles[next + skipped]);
-                next = index + 1;
-                let (from, motion) = if any_moves { sweep.seen_by(obstacle) } else { (sweep.from, sweep.motion) };
-                if any_moves && !obstacle.bounds.overlaps(&path(from, motion)) {
-                    continue;
+        let (&Sweep { from, motion, .. }, tolerance) = (sweep, self.tolerance);
+        for part in 0..self.parts.len() {
+            let region = path_bounds(&self.parts[part].bounds, from, motion, tolerance);
+            let reach = match (self.substep.moves, self.lists.soft.is_empty()) {
+                (true, _) => Reach::everything(),
+                (false, false) => Reach { region, ..Reach::everything() },
+                (false, true) => {
+                    Reach { region, from, motion, range: tolerance.touch, range_beside: -tolerance.rest() }
                 }
-                let soft = self.soft_plane_over(part_index, obstacle);
-                let known = clearances.get(index).filter(|_| soft.is_none());
-                let earliest = known.map_or(Some(0.0), |known| known.earliest(from, motion, tolerance));
-                let Some(earliest) = earliest.filter(|_| self.blocks(part, obstacle)) else { continue };
-                self.narrow_tests = self.narrow_tests.wrapping_add((earliest == 0.0).into());
-                let impact = match soft {
-                    // The slide holds these planes itself while they push.
-                    Some(_) if self.substep.pushes => None,
-                    Some(plane) if plane.gap_at(from) < 0.0 => (plane.normal.dot(motion) > ROUNDING * motion.max_abs())
-                        .then_some(Impact { flush: 0.0, deep: 0.0, normal: plane.normal }),
-                    _ if earliest > 0.0 => Some(Impact { flush: earliest, deep: earliest, normal: D::Vector::ZERO }),
-                    _ => impact(&part.convex, from, motion, &obstacle.convex, slop),
-                };
-                if let Some(impact) = impact {
-                    let (part, obstacle, is_tested) = (part_index as u32, index as u32, earliest == 0.0);
-                    let is_soft = soft.is_some_and(|plane| plane.normal == impact.normal);
-                    self.lists.candidates.push(Candidate { impact, part, obstacle, is_tested, is_soft });
+            };
+            for word in 0..self.lists.clearances.words() {
+                for obstacle in Bits::slots_of(word, self.lists.clearances.within(word, &reach)) {
+                    self.add_candidate(sweep, part, obstacle as usize);
                 }
             }
+        }
+    }
+
+    #[inline(never)]
+    fn add_candidate(&mut self, sweep: &Sweep<D>, part_index: usize, index: usize) {
+        let (part, obstacle, tolerance) = (&self.parts[part_index], &self.obstacles[index], self.tolerance);
+        let (from, motion) = if self.substep.moves { sweep.seen_by(obstacle) } else { (sweep.from, sweep.motion) };
+        if self.substep.moves && !obstacle.bounds.overlaps(&path_bounds(&part.bounds, from, motion, tolerance)) {
+            return;
+        }
+        let soft = self.soft_plane_over(part_index, obstacle);
+        let earliest =
+            if soft.is_some() { Some(0.0) } else { self.lists.clearances.get(index).earliest(from, motion, tolerance) };
+        let Some(earliest) = earliest.filter(|_| self.blocks(part, obstacle)) else { return };
+        self.narrow_tests = self.narrow_tests.wrapping_add((earliest == 0.0).into());
+        let impact = match soft {
+            // The slide holds these planes itself while they push.
+            Some(_) if self.substep.pushes => None,
+            Some(plane) if plane.gap_at(from) < 0.0 => (plane.normal.dot(motion) > ROUNDING * motion.max_abs())
+                .then_some(Impact { flush: 0.0, deep: 0.0, normal: plane.normal }),
+            _ if earliest > 0.0 => Some(Impact { flush: earliest, deep: earliest, normal: D::Vector::ZERO }),
+            _ => impact(&part.convex, from, motion, &obstacle.convex, tolerance.slop),
+        };
+        if let Some(impact) = impact {
+            let (part, obstacle, is_tested) = (part_index as u32, index as u32, earliest == 0.0);
+            let is_soft = soft.is_some_and(|plane| plane.normal == impact.normal);
+            self.lists.candidates.push(Candidate { impact, part, obstacle, is_tested, is_soft });
         }
     }
 

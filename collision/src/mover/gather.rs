@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::{Clearance, Move, Mover, Obstacle};
+use super::{Move, Mover, Obstacle};
 use crate::base::{Aabb, Dim, Vector, VectorOps, max, sort_by_key};
 use crate::scene::{Fixture, FixtureId};
-use crate::shape::PlacedShape;
+use crate::shape::{Compound, PlacedShape};
 
 /// A segment is shortened until it has at most this many cells to look at, and this many obstacles.
 const SEGMENT_CELLS: u64 = 1024;
@@ -86,11 +86,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             },
         );
         self.covered = *region;
-        if self.parts.len() == 1 && self.obstacles.iter().any(|obstacle| !obstacle.convex.is_aligned()) {
-            self.lists.clearances.resize(self.obstacles.len(), Clearance::UNKNOWN);
-            // In 2D the exact test of a segment costs little more than an estimate.
-            self.wants_estimates = D::N == 3 && self.obstacles.len() > 2;
-        }
+        self.keeps_planes = self.parts.len() == 1 && self.obstacles.iter().any(|each| !each.convex.is_aligned());
     }
 
     #[inline]
@@ -157,21 +153,26 @@ pub(super) fn add_obstacles<'w, D: Dim>(
         PlacedShape::Convex(convex) => {
             obstacles.push(Obstacle { convex, bounds: convex.bounds(), fixture, index: 0, motion });
         }
-        _ => add_compound(obstacles, region, fixture, placed, motion),
+        PlacedShape::Compound(ref compound) => add_compound(obstacles, region, fixture, compound, motion),
     }
 }
 
+#[inline(never)]
 fn add_compound<'w, D: Dim>(
     obstacles: &mut Vec<Obstacle<'w, D>>,
     region: &Aabb<D>,
     fixture: Fixture<D>,
-    placed: &PlacedShape<'w, D>,
+    compound: &Compound<'w, D>,
     motion: D::Vector,
 ) {
-    placed.parts_in(region, |index, convex| {
-        let bounds = convex.bounds();
-        if bounds.overlaps(region) {
-            obstacles.push(Obstacle { convex, bounds, fixture, index, motion });
-        }
-    });
+    compound.each_in_inline(
+        region,
+        #[inline(always)]
+        |index, convex| {
+            let bounds = convex.bounds();
+            if bounds.overlaps(region) {
+                obstacles.push(Obstacle { convex, bounds, fixture, index, motion });
+            }
+        },
+    );
 }

@@ -32,7 +32,7 @@ pub(crate) use buffers::{Buffers, Squeezed};
 use buffers::{Lists, Spare, recycle};
 use cast::CastHit;
 pub(crate) use cast::flush_with_face;
-use clearance::Clearance;
+use clearance::{Clearances, Reach};
 pub(crate) use fast_paths::{FastMove, FastPath, Held};
 pub(crate) use findings::{Findings, WallContact};
 pub(crate) use move_shape::{Policy, Request};
@@ -40,7 +40,7 @@ pub(crate) use moving_walls::Move;
 pub(crate) use wall_planes::WallPlane;
 
 use crate::base::tolerance::Tolerance;
-use crate::base::{Aabb, Dim, FITS_IN_CACHE, Pose, Vector, VectorOps, min, prefetch};
+use crate::base::{Aabb, Bits, Dim, FITS_IN_CACHE, Pose, Vector, VectorOps, min, prefetch};
 use crate::geometry::{Convex, Core, Plane, Separation, separation_within};
 use crate::scene::{Fixture, FixtureId, QueryFilter, Scene, Scope};
 use crate::shape::PlacedShape;
@@ -116,8 +116,8 @@ pub(crate) struct Mover<'w, D: Dim> {
     /// Everything that overlaps `covered`, and perhaps more, in a fixed order.
     pub obstacles: Vec<Obstacle<'w, D>>,
     covered: Aabb<D>,
-    /// Whether they are many, and nothing is known of their clearances yet.
-    wants_estimates: bool,
+    /// Whether exact tests are kept as clearances: the shape has one part, and some obstacle is costly to test.
+    keeps_planes: bool,
     substep: moving_walls::Substep<D>,
     one_way: one_way::Mode<D>,
     /// The way up of a rider, which dynamic bodies can lift but not push.
@@ -155,7 +155,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             tolerance: Tolerance::default(),
             obstacles: recycle(&mut spare.obstacles),
             covered: Aabb::empty(),
-            wants_estimates: false,
+            keeps_planes: false,
             substep: Default::default(),
             one_way: Default::default(),
             rider_up: D::Vector::ZERO,
@@ -212,7 +212,7 @@ impl<'w, D: Dim> Mover<'w, D> {
     fn clear_parts(&mut self) {
         self.parts.clear();
         self.lists.clearances.clear();
-        (self.bounds, self.min_extent) = (Aabb::empty(), f32::MAX);
+        (self.bounds, self.min_extent, self.keeps_planes) = (Aabb::empty(), f32::MAX, false);
     }
 
     /// Gives the body's parts a rotation, with those that travel on it as they are at a fraction of the step.
@@ -320,22 +320,28 @@ impl<'w, D: Dim> Mover<'w, D> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn near(&mut self, at: D::Vector, range: f32, wanted: fn(&Self, &Part<D>, &Obstacle<D>) -> bool) -> Vec<Near<D>> {
         self.cover(&self.bounds.moved(at).grown(range.max(self.tolerance.touch)));
-        self.estimate_clearances(at);
+        self.lists.clearances.prepare(&self.parts, at, &self.obstacles);
         let mut near = std::mem::take(&mut self.lists.near);
         near.clear();
         for (part_index, part) in self.parts.iter().enumerate() {
             let bounds = part.bounds.moved(at).grown(if range < 0.0 { 0.5 * range } else { range });
-            for (index, obstacle) in self.obstacles.iter().enumerate() {
-                let reach = if self.substep.moves { bounds.moved(obstacle.motion) } else { bounds };
-                let at = at + obstacle.motion;
-                if obstacle.bounds.overlaps(&reach)
-                    && self.lists.clearances.get(index).is_none_or(|known| known.at(at) <= range + self.tolerance.touch)
-                    && wanted(self, part, obstacle)
-                {
+            let (moves, farthest) = (self.substep.moves, range + self.tolerance.touch);
+            let reach = if moves { Reach::everything() } else { Reach::at(bounds, at, farthest) };
+            for word in 0..self.lists.clearances.words() {
+                for index in Bits::slots_of(word, self.lists.clearances.within(word, &reach)) {
+                    let (index, obstacle) = (index as usize, &self.obstacles[index as usize]);
+                    let at = at + obstacle.motion;
+                    let is_near = || {
+                        obstacle.bounds.overlaps(&bounds.moved(obstacle.motion))
+                            && self.lists.clearances.get(index).at(at) <= farthest
+                    };
+                    if (moves && !is_near()) || !wanted(self, part, obstacle) {
+                        continue;
+                    }
                     self.narrow_tests = self.narrow_tests.wrapping_add(1);
                     let found = self.separation(part, at, obstacle, range + self.tolerance.margin());
-                    if let Some(known) = self.lists.clearances.get_mut(index) {
-                        *known = Clearance::new(at, &found);
+                    if self.keeps_planes {
+                        self.lists.clearances.set(index, at, &found);
                     }
                     if found.gap <= range {
                         near.push(Near { part: part_index, obstacle: index, found });

@@ -57,7 +57,10 @@ impl<D: Dim> Mover<'_, D> {
         self.one_way.is_dropping = character.as_ref().is_some_and(|(_, state)| state.dropping);
         let snap = character.as_ref().map(|(settings, _)| settings.up * -min(settings.snap, self.size));
         let own_sweep = if self.scene.travels.is_empty() { 0.0 } else { self.rewind_travels(from.rotation, start) };
-        let begun = if self.is_solid() { self.begin(request, snap.unwrap_or_default()) } else { None };
+        let is_on_slope = character
+            .as_ref()
+            .is_some_and(|(settings, state)| state.ground.is_some_and(|ground| ground.normal != settings.up));
+        let begun = if self.is_solid() { self.begin(request, snap.unwrap_or_default(), is_on_slope) } else { None };
         let Some(mut at) = begun else {
             outcome.buried = self.is_solid();
             if outcome.buried {
@@ -141,14 +144,15 @@ impl<D: Dim> Mover<'_, D> {
     /// Gathers what the move will most likely need, and finds the soft planes. Gives where the move starts from,
     /// unless the body is buried.
     #[inline(always)]
-    fn begin(&mut self, Request { from, delta, start, .. }: Request<D>, snap: D::Vector) -> Option<D::Vector> {
+    fn begin(&mut self, request: Request<D>, snap: D::Vector, is_on_slope: bool) -> Option<D::Vector> {
+        let Request { from, delta, start, .. } = request;
         let at = from.position;
         self.begin_substep(start, start, at);
         let ahead = if self.is_short(delta) { delta } else { D::Vector::ZERO };
-        // A round foot is likely to be on slopes, which take it up or down by as much as it goes on.
-        let is_on_slopes = !snap.is_zero() && self.parts[0].convex.radius > 0.0;
+        // A slope takes it up or down by as much as it goes on, and to a round foot every edge is one.
+        let may_climb = is_on_slope || (!snap.is_zero() && self.parts[0].convex.radius > 0.0);
         let region =
-            if is_on_slopes { self.region(at, D::Vector::ZERO).grown(ahead.length()) } else { self.region(at, ahead) };
+            if may_climb { self.region(at, D::Vector::ZERO).grown(ahead.length()) } else { self.region(at, ahead) };
         self.cover(&region.swept(snap).grown(2.0 * self.tolerance.touch));
         self.find_resting(at);
         if (start >= 1.0 && self.squeezed().next().is_none()) || !self.classify(at, 0.0) {

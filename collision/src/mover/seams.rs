@@ -74,7 +74,7 @@ impl<D: Dim> Mover<'_, D> {
             let at = position + neighbour.motion * lag;
             if !std::ptr::eq(neighbour, met)
                 && neighbour.bounds.overlaps(&part.bounds.moved(at).grown(touch))
-                && self.lists.clearances.get(index).is_none_or(|known| known.at(at) <= 3.0 * touch)
+                && self.lists.clearances.get(index).at(at) <= 3.0 * touch
                 && self.blocks(part, neighbour)
                 && !self.is_behind(part, at, neighbour, normal)
                 && !self.is_behind(part, at, neighbour, -normal)

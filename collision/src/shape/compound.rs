@@ -85,6 +85,12 @@ impl<'a, D: Dim> Compound<'a, D> {
 
     #[inline(never)]
     pub(super) fn each_in(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32, Convex<'a, D>)) {
+        self.each_in_inline(region, visit);
+    }
+
+    /// The same for a visitor that would stall on reading each part back from memory.
+    #[inline(always)]
+    pub fn each_in_inline(&self, region: &Aabb<D>, mut visit: impl FnMut(u32, Convex<'a, D>)) {
         let (region, is_only_moved) = (self.local_region(region), self.is_only_moved());
         if let Some(field) = self.field.filter(|_| D::N == 3) {
             let overlapping = |boxes: &Boxes<D>| (f32x4::ZERO, boxes.overlapping(&region));

@@ -12,6 +12,7 @@ mod tests;
 use std::sync::Arc;
 
 use built::{Built, Form};
+pub(crate) use compound::Compound;
 use heightfield::Heightfield;
 pub(crate) use placed::{PartHit, PlacedShape};
 
