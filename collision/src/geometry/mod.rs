@@ -15,6 +15,7 @@ mod hull;
 mod lanes;
 mod planes;
 mod polygons;
+mod prisms;
 mod ray;
 mod segments;
 mod support;
@@ -109,8 +110,8 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
     };
     let polygons = || if D::N == 2 { polygons::between(a, shift, b, range) } else { None };
     let Some(segment) = segment else {
-        let over_face = || boxes::over_face(a, shift, b).or_else(|| triangles::over_face(a, shift, b, range));
-        return boxes::between(a, shift, b).or_else(|| if D::N == 2 { polygons() } else { over_face() });
+        let solids = || triangles::between(a, shift, b, range).or_else(|| boxes::over_face(a, shift, b));
+        return boxes::between(a, shift, b).or_else(|| if D::N == 2 { polygons() } else { solids() });
     };
     let found = if let Some(other) = other.as_segment(other_shift) {
         segment.to_segment(&other)

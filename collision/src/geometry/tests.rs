@@ -161,8 +161,6 @@ fn assert_describes<D: Dim>(found: Separation<D>, a: &Convex<D>, shift: D::Vecto
 /// The general test only comes near a cylinder's curve, so the closed form is held to its own proof as well.
 #[test]
 fn a_cylinder_along_an_axis_agrees_with_the_general_test() {
-    use crate::base::Dim3;
-
     let mut closed = 0;
     each_pair::<Dim3>(600, |other, shift, _, rng| {
         let is_round = rng.below(3) == 0;
@@ -183,6 +181,36 @@ fn a_cylinder_along_an_axis_agrees_with_the_general_test() {
         }
     });
     assert!(closed > 8_000, "{closed}");
+}
+
+/// The general test is only near a cylinder's curve, so no direction near the answer's may do better either.
+#[test]
+fn a_box_or_a_cylinder_stands_to_a_triangle_as_the_general_test_says() {
+    let (mut rng, mut closed, mut by_edge) = (Rng(3), [0; 2], 0);
+    for round in 0..24_000 {
+        let (is_round, kind) = (round % 3 == 0, round % 2);
+        let is_upright = is_round || rng.below(2) == 0;
+        let (frame, half) = (rng.frame::<Dim3>(is_upright), rng.vector::<Dim3>(1.0, is_round).abs() + 0.25);
+        let cylinder = Core::Cylinder { center: frame.center, axis: frame.axis(1) * half.y, radius: half.x };
+        let prism = Convex::sharp([Core::Box { frame, half, square: true }, cylinder][kind]);
+        let scale = [1.0, 1.0, 0.125, 16.0][rng.below(4)] * Vec3::new(1.0, [1.0, 1.0, 0.0, 1e-4][rng.below(4)], 1.0);
+        let triangle = Convex::sharp(Core::Simplex([(); 3].map(|()| rng.vector::<Dim3>(1.5, is_round) * scale)));
+        // Most pairs that a mover asks about are about to touch, or only just do.
+        let start = general(&prism, Vec3::ZERO, &triangle);
+        let shift = start.normal * (start.gap - [start.gap, 0.0, 5e-5, -5e-5, -0.03, 0.03][rng.below(6)]);
+        let Some(found) = triangles::between(&prism, shift.widen(), &triangle, f64::INFINITY) else { continue };
+        let (found, expected) = (found.rounded::<Dim3>(0.0, 0.0), general(&prism, shift, &triangle));
+        let context = || format!("{found:?}, not {expected:?}: {prism:?} {shift:?} {triangle:?}");
+        assert!((found.gap - expected.gap).abs() < [1e-5, 2e-3][kind], "{}", context());
+        assert_describes(found, &prism, shift, &triangle);
+        for reach in [1.0, 0.1, 0.01, 0.001].repeat(4) {
+            let other = (found.normal + rng.vector::<Dim3>(reach, false)).normalize();
+            assert!(prism.gap_along(shift, &triangle, other) < found.gap + 1e-5, "{other}; {}", context());
+        }
+        closed[kind] += 1;
+        by_edge += u32::from(triangle.sheet_normal().is_some_and(|face| face.dot(found.normal).abs() < 0.99));
+    }
+    assert!(closed[0] > 9000 && closed[1] > 10_000 && by_edge > 5000, "{closed:?} {by_edge}");
 }
 
 fn closed_forms_agree_with_the_general_test<D: Dim>() {

@@ -1,7 +1,8 @@
-//! A closed form for a box, a hull or a cylinder whose lowest point is over a triangle's face, as on a level's floor.
+//! Closed forms for a triangle and a sharp solid: a prism anywhere, or a hull whose lowest point is over the face.
 
 use glam::DVec3;
 
+use super::prisms::Prism;
 use super::segments::Triangle;
 use super::support::Support;
 use super::{Between, Convex, Core, TOUCHING};
@@ -11,22 +12,34 @@ use crate::base::tolerance::ROUNDING;
 /// How far a direction is tilted to choose among the points of a level edge or face. Single precision must notice it.
 const TILT: f64 = 1e-5;
 
-/// The separation of two cores, if just one is a triangle. If its plane is beyond `range`, it gives the gap to that.
+/// The separation of two cores, if just one is a triangle. Beyond `range`, the gap may be short.
 #[inline(always)]
-pub(super) fn over_face<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Option<Between> {
+pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Option<Between> {
     match (&a.core, &b.core) {
         (Core::Simplex(_), Core::Simplex(_)) => None,
-        (Core::Simplex(corners), _) => from_face(corners, shift, &Support::new(b, DVec3::ZERO), range),
-        (_, Core::Simplex(corners)) => {
-            from_face(corners, DVec3::ZERO, &Support::new(a, shift), range).map(Between::flipped)
-        }
+        (Core::Simplex(corners), _) => to_triangle(b, DVec3::ZERO, corners, shift, range).map(Between::flipped),
+        (_, Core::Simplex(corners)) => to_triangle(a, shift, corners, DVec3::ZERO, range),
         _ => None,
     }
 }
 
 #[inline(never)]
-fn from_face<D: Dim>([a, b, c]: &[D::Vector; 3], shift: DVec3, other: &Support<D>, range: f64) -> Option<Between> {
-    let Triangle { corners, normal: face, area } = Triangle::new([a, b, c], shift);
+fn to_triangle<D: Dim>(
+    shape: &Convex<D>,
+    shift: DVec3,
+    [a, b, c]: &[D::Vector; 3],
+    triangle_shift: DVec3,
+    range: f64,
+) -> Option<Between> {
+    let triangle = Triangle::new([a, b, c], triangle_shift);
+    match Prism::of(shape, shift) {
+        Some(prism) => prism.to_triangle(triangle.corners, range),
+        None => from_face(&triangle, &Support::new(shape, shift), range).map(Between::flipped),
+    }
+}
+
+fn from_face<D: Dim>(triangle: &Triangle, other: &Support<D>, range: f64) -> Option<Between> {
+    let &Triangle { corners, normal: face, area } = triangle;
     let face = (area > 0.0).then(|| face * area.sqrt().recip())?;
     let (top, bottom) = (other.toward(face), other.toward(-face));
     let middle = 0.5 * (top + bottom);
