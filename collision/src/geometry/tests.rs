@@ -105,6 +105,7 @@ pub(crate) use in_both_dimensions;
 
 in_both_dimensions!(
     the_general_test_finds_the_best_axis,
+    a_tip_that_all_but_touches_a_corner_has_a_normal_that_parts_them,
     closed_forms_agree_with_the_general_test,
     four_rounded_boxes_stand_as_each_would_alone,
     an_estimated_plane_never_overstates_a_gap_and_is_mostly_close,
@@ -211,6 +212,20 @@ fn a_box_or_a_cylinder_stands_to_a_triangle_as_the_general_test_says() {
         by_edge += u32::from(triangle.sheet_normal().is_some_and(|face| face.dot(found.normal).abs() < 0.99));
     }
     assert!(closed[0] > 9000 && closed[1] > 10_000 && by_edge > 5000, "{closed:?} {by_edge}");
+}
+
+fn a_tip_that_all_but_touches_a_corner_has_a_normal_that_parts_them<D: Dim>() {
+    let tips: Vec<_> = (0..2 * D::N).map(|i| D::Vector::axis(i / 2) * [0.25, -0.25][i % 2]).collect();
+    let ((corners, _), triangles) = D::hull_and_triangles(&tips).unwrap();
+    let (hull, frame) =
+        (Hull::<D>::new(corners, &triangles), Placement { center: D::Vector::ZERO, axes: D::axes(D::IDENTITY) });
+    let diamond = Convex::sharp(Core::Hull { frame, hull: &hull });
+    for (miss, side) in [1e-30, 5e-17, 1e-13, 1e-9].into_iter().flat_map(|miss| [(miss, 1.0), (miss, -1.0)]) {
+        let far = D::Vector::from_fn(|i| [3.0, side, 1.0][i]);
+        let cell = Convex::sharp(Core::Aligned(Aabb::of([D::Vector::ZERO, far])));
+        let shift = D::Vector::from_fn(|i| [-0.25, miss, 0.0][i]);
+        assert_describes(separation(&diamond, shift, &cell), &diamond, shift, &cell);
+    }
 }
 
 fn closed_forms_agree_with_the_general_test<D: Dim>() {
@@ -400,7 +415,7 @@ fn a_floor_of_any_size_and_kind_is_level_everywhere<D: Dim>() {
             (0..8).map(|bits| on_floor([-1.0, 1.0][bits & 1], [-2.0, 0.0][bits >> 1 & 1], [-1.0, 1.0][bits >> 2]));
         let ((corners, _), triangles) = D::hull_and_triangles(&corners.collect::<Vec<_>>()).unwrap();
         let (slab, frame) =
-            (Hull::new(corners, &triangles), Placement { center: D::Vector::ZERO, axes: D::axes(D::IDENTITY) });
+            (Hull::<D>::new(corners, &triangles), Placement { center: D::Vector::ZERO, axes: D::axes(D::IDENTITY) });
         let [a, b, c] = [on_floor(-2.0, 0.0, -1.0), on_floor(2.0, 0.0, -1.0), on_floor(0.0, 0.0, 3.0)];
         let floors = [
             Core::Simplex([a, b, if D::N == 2 { b } else { c }]),
