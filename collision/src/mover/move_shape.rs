@@ -51,10 +51,9 @@ impl<D: Dim> Mover<'_, D> {
         }
         self.log.pressed = D::Vector::ZERO;
         let mut outcome = Outcome { pose: Pose { rotation, ..from }, carried: D::Vector::ZERO, buried: false };
-        self.one_way.has_let_go = character
-            .as_ref()
-            .is_some_and(|(settings, state)| !settings.floats() && (!state.grounded() || state.dropping));
-        self.one_way.is_dropping = character.as_ref().is_some_and(|(_, state)| state.dropping);
+        if let Some((settings, state)) = &character {
+            self.one_way.take_character(settings, state, request);
+        }
         let snap = character.as_ref().map(|(settings, _)| settings.up * -min(settings.snap, self.size));
         let own_sweep = if self.scene.travels.is_empty() { 0.0 } else { self.rewind_travels(from.rotation, start) };
         let is_on_slope = character
@@ -161,6 +160,10 @@ impl<D: Dim> Mover<'_, D> {
         self.rewind([0; 3]);
         self.lists.soft.clear();
         let free = at + self.search_for_room(at)?;
+        if free == at {
+            // A way out is no way if it leads into a neighbour, which may lie beyond what the shape touches.
+            self.cover(&self.region(at, D::Vector::ZERO).grown(self.size));
+        }
         self.classify(free, 0.0);
         Some(free)
     }

@@ -1,9 +1,11 @@
 //! One-way obstacles: solid to what lands on their front, for as long as that contact lasts.
 
-use super::{Mover, Near, Obstacle, Part};
+use super::{Mover, Near, Obstacle, Part, Request};
 use crate::base::tolerance::{FRONT, PARALLEL};
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::geometry::{Convex, Ray, Separation, separation};
+use crate::store::CharacterSettings;
+use crate::types::{CharacterState, Target};
 
 /// With this much, a shape that is found touching is taken to rest there, and not to have come from the side.
 const TOP: f32 = 0.7;
@@ -11,10 +13,22 @@ const TOP: f32 = 0.7;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Mode<D: Dim> {
     /// Whether it is a character that has left its ground or is dropping, so that no earlier contact holds it.
-    pub has_let_go: bool,
-    pub is_dropping: bool,
+    has_let_go: bool,
+    is_dropping: bool,
+    /// Where it stands as its own move begins, and on what.
+    stands: Option<(D::Vector, Target<D>)>,
     /// The platform that it is dropping through: a position at which it is flush with that, and the normal there.
     pub drop: Option<(D::Vector, D::Vector)>,
+}
+
+impl<D: Dim> Mode<D> {
+    #[inline(always)]
+    pub fn take_character(&mut self, settings: &CharacterSettings<D>, state: &CharacterState<D>, request: Request<D>) {
+        self.has_let_go = !settings.floats() && (!state.grounded() || state.dropping);
+        self.is_dropping = state.dropping;
+        self.stands =
+            state.ground.filter(|_| request.start == 0.0).map(|ground| (request.from.position, ground.target));
+    }
 }
 
 fn is_front<D: Dim>(obstacle: &Obstacle<D>, normal: D::Vector) -> bool {
@@ -99,6 +113,17 @@ impl<D: Dim> Mover<'_, D> {
             .is_some_and(|face| -face.dot(normal) >= PARALLEL)
     }
 
+    /// Whether no earlier contact with a one-way obstacle holds a part. Between two steps, a character can drop through
+    /// one and land on the next.
+    pub(super) fn has_left(&self, part: &Part<D>, obstacle: &Obstacle<D>) -> bool {
+        let has_dropped = |(at, ground): (D::Vector, Target<D>)| {
+            let walked = at - self.scene.pose_after_step(self.wanted.body).position;
+            ground != self.scene.target(obstacle.fixture.id)
+                && self.last_contact(part, obstacle).is_some_and(|last| walked.dot(last.normal) > self.band())
+        };
+        self.one_way.has_let_go || self.one_way.stands.is_some_and(has_dropped)
+    }
+
     /// Whether a one-way obstacle pushes out a part that is inside it and has no side to keep to: after rounding, or
     /// a turn of either.
     pub(super) fn holds_up(
@@ -122,7 +147,7 @@ impl<D: Dim> Mover<'_, D> {
                     || ((is_top(obstacle, found.normal) || self.is_face(obstacle, found.point, found.normal))
                         && !self.is_join(part, at + obstacle.motion, found.point, depth)))
         };
-        match self.one_way.has_let_go {
+        match self.has_left(part, obstacle) {
             true => on_front && is_within(self.band() + if self.one_way.is_dropping { 0.0 } else { turned }),
             false => on_front && (is_within(self.band() + turned) || was_here()),
         }
@@ -158,9 +183,19 @@ impl<D: Dim> Mover<'_, D> {
         down: D::Vector,
         reach: f32,
     ) -> Option<(D::Vector, D::Vector)> {
-        let near = self.near(at, self.tolerance.touch, |this, part, obstacle| {
+        let mut near = self.near(at, self.tolerance.touch, |this, part, obstacle| {
             obstacle.fixture.one_way.is_some() && this.blocks(part, obstacle)
         });
+        // Beside a join in a sheet, a sharp foot may find its shortest way out by the edge.
+        for Near { part, obstacle, found } in near.iter_mut().filter(|each| self.parts[each.part].convex.radius == 0.0)
+        {
+            let (part, obstacle) = (&self.parts[*part], &self.obstacles[*obstacle]);
+            if let Some(normal) = obstacle.convex.sheet_normal().map(|face| face * face.dot(down).signum())
+                && (found.gap < -self.band() || self.is_behind(part, at, obstacle, normal))
+            {
+                *found = Separation { gap: part.gap_along(at, obstacle, normal), normal, ..*found };
+            }
+        }
         let under = || {
             near.iter().filter(|Near { obstacle, found, .. }| {
                 is_front(&self.obstacles[*obstacle], found.normal)

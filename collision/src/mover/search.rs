@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::{Mover, Near, Obstacle, WallContact};
 use crate::base::{Aabb, Dim, Vector, VectorOps, max};
-use crate::geometry::{Convex, Core, Plane, Ray, Separation, project, separation};
+use crate::geometry::{Convex, Core, Plane, Separation, impact, project, separation};
 use crate::scene::FixtureId;
 use crate::terrain::Profile;
 
@@ -77,11 +77,12 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     /// Whether a point of a part would pass through a wall.
     fn crosses(&mut self, (part, point): (usize, D::Vector), shift: D::Vector) -> bool {
-        let Some(direction) = shift.unit() else { return false };
-        self.cover(&Aabb::point(point).swept(shift));
+        // With some width it cannot slip through a join.
+        let ball = Convex { radius: self.tolerance.touch, ..Convex::point(D::Vector::ZERO) };
+        self.cover(&Aabb::point(point).swept(shift).grown(ball.radius));
         let mut walls =
             self.obstacles.iter().filter(|each| each.fixture.one_way.is_none() && self.blocks(&self.parts[part], each));
-        walls.any(|wall| Ray { from: point, direction }.cast(&wall.convex, shift.length()).is_some())
+        walls.any(|wall| impact(&ball, point, shift, &wall.convex, self.tolerance.slop).is_some())
     }
 
     /// A full cell together with the full cells round it, as one box. Leaving that takes one plane, not one a cell.

@@ -6,13 +6,15 @@
 use super::slide::MAX_PLANES;
 use super::{Mover, Near, Obstacle, Part, WallContact};
 use crate::base::tolerance::{PARALLEL, ROUNDING};
-use crate::base::{Dim, Vector, VectorOps, max};
+use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::contacts::{CellKey, PairKey, RecordFlags};
 use crate::geometry::{Separation, impact};
 use crate::scene::{Fixture, FixtureId};
 
 /// The most obstacles that are asked whether they bury a side of another.
 const MAX_NEIGHBOURS: usize = 64;
+/// A sheet's face is known again after a turn of up to so many radians.
+const MOST_TURN: f32 = 0.3;
 
 /// The surface of an obstacle that pushes a part, where the substep leaves it.
 #[derive(Clone, Copy)]
@@ -60,7 +62,7 @@ impl<D: Dim> Mover<'_, D> {
                 // The solver parts it from bodies, but for what that has left under its feet.
                 return -found.normal.dot(self.rider_up) > 0.5 && found.gap > -0.25 * self.min_extent;
             }
-            let is_let_go = self.one_way.has_let_go && obstacle.fixture.one_way.is_some();
+            let is_let_go = obstacle.fixture.one_way.is_some() && self.has_left(part, obstacle);
             let side = if is_slight || is_let_go {
                 None
             } else {
@@ -123,11 +125,11 @@ impl<D: Dim> Mover<'_, D> {
     fn open_side(&self, at: D::Vector, near: &Near<D>, overlaps: &[Near<D>]) -> Separation<D> {
         let (part, obstacle, touch) = (&self.parts[near.part], &self.obstacles[near.obstacle], self.tolerance.touch);
         let gap = |obstacle: &Obstacle<D>, normal| part.gap_along(at + obstacle.motion, obstacle, normal);
-        let buries = |other: &Obstacle<D>, normal| {
-            other.bounds.overlaps(&obstacle.bounds.grown(touch)) && gap(other, normal) < gap(obstacle, normal) - touch
-        };
+        let adjoins = |other: &Obstacle<D>| other.bounds.overlaps(&obstacle.bounds.grown(touch));
+        let buries = |other: &Obstacle<D>, normal| adjoins(other) && gap(other, normal) < gap(obstacle, normal) - touch;
         let is_deep = |near: &Near<D>| near.found.gap < -self.tolerance.margin();
-        let mut walls = self.obstacles.iter().filter(|other| self.blocks(part, other)).take(MAX_NEIGHBOURS);
+        let mut walls =
+            self.obstacles.iter().filter(|other| adjoins(other) && self.blocks(part, other)).take(MAX_NEIGHBOURS);
         if !is_deep(near) || !walls.any(|other| buries(other, near.found.normal)) {
             return near.found;
         }
@@ -236,7 +238,10 @@ impl<D: Dim> Mover<'_, D> {
                 return Some((*shortest, depth));
             }
             // Either may have turned since, so the normal is that of the face that this way leads in by.
-            normal = obstacle.convex.face_normals().find(|face| face.dot(normal) >= PARALLEL).unwrap_or_else(|| {
+            let sheet = self.move_of(obstacle.fixture.id).filter(|_| obstacle.convex.sheet_normal().is_some());
+            let turn = sheet.map_or(0.0, |wall| min(wall.angle, MOST_TURN));
+            let mut faces = obstacle.convex.face_normals();
+            normal = faces.find(|face| face.dot(normal) >= PARALLEL - 0.5 * turn * turn).unwrap_or_else(|| {
                 let way_in = normal * (self.tolerance.margin() - part.gap_along(at, obstacle, normal));
                 let entry = impact(&part.convex, at - way_in, way_in, &obstacle.convex, self.tolerance.slop);
                 entry.map_or(normal, |entry| entry.normal)

@@ -63,7 +63,7 @@ impl<D: Dim> Scene<D> {
     }
 
     /// A body's pose as the last step left it, but for teleports since.
-    fn pose_after_step(&self, body: u32) -> Pose<D> {
+    pub fn pose_after_step(&self, body: u32) -> Pose<D> {
         let now = self.pose_of(body);
         Pose { position: self.walked.get(body).unwrap_or(now.position), ..now }
     }

@@ -5,7 +5,7 @@ use crate::support::*;
 families! {
     a_conveyor_carries_what_stands_on_it,
     a_raft_of_cells_carries_its_rider,
-    a_moving_terrain_shoves_and_does_not_drag,
+    a_moving_terrain_shoves_and_does_not_drag [2743, 4885],
     a_rider_steps_over_a_low_crate_and_leaves_it_be,
     a_rider_pushes_a_tall_crate_by_mass,
     a_rider_follows_the_crate_that_it_stands_on,

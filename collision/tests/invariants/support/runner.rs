@@ -11,13 +11,13 @@ const MISSES_SHOWN: usize = 5;
 /// Nothing, or what went wrong.
 pub type Verdict = Result<(), String>;
 
-/// Makes a test of each named function, which plays one scene.
+/// Makes a test of each named function, which plays one scene. Seeds in brackets reach rare cases, and are played too.
 macro_rules! families {
-    ($($name:ident),* $(,)?) => {
+    ($($name:ident $([$($seed:literal),*])?),* $(,)?) => {
         mod family {$(
             #[test]
             fn $name() {
-                $crate::support::play_family(stringify!($name), super::$name);
+                $crate::support::play_family(stringify!($name), super::$name, &[$($($seed),*)?]);
             }
         )*}
     };
@@ -51,9 +51,10 @@ fn write_scene(stage: &Stage, family: &str, seed: u64) -> PathBuf {
     path
 }
 
-pub fn play_family(family: &str, scene: fn(&mut Stage) -> Verdict) {
+pub fn play_family(family: &str, scene: fn(&mut Stage) -> Verdict, rare: &[u64]) {
     let only = setting("JOSTLE_SEED");
     let seeds = only.map_or(0..setting("JOSTLE_SCENES").unwrap_or(DEFAULT_SCENES), |seed| seed..seed + 1);
+    let seeds = seeds.clone().chain(rare.iter().copied().filter(|&seed| only.is_none() && seed >= seeds.end));
     let salt = family.bytes().fold(0u64, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
     let (mut missed, mut report) = (0, String::new());
     for seed in seeds.clone() {
