@@ -10,6 +10,8 @@ use crate::base::Dim;
 const MOST_ROUNDS: usize = 64;
 /// The search ends when its upper and lower bounds agree to this share.
 pub(super) const CONVERGED: f64 = 1e-10;
+/// The share of their size by which shapes that are apart may seem to overlap along their normal.
+const ASTRAY: f64 = 1e-8;
 
 /// A point of the set of all `a - b`, with the point of `a` that it came from.
 #[derive(Clone, Copy)]
@@ -166,6 +168,10 @@ pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range:
         }
         let nearest = Nearest::of(&simplex, new.at);
         if nearest.squared >= squared {
+            // Rounding has stopped it. So near zero, the normal that it has may not part the two at all.
+            if least < 0.0 && least * least > scale * ASTRAY * ASTRAY {
+                return epa::depth(&difference, simplex);
+            }
             break;
         }
         let mut kept = 0;

@@ -186,11 +186,12 @@ impl<D: Dim> Mover<'_, D> {
         let mut near = self.near(at, self.tolerance.touch, |this, part, obstacle| {
             obstacle.fixture.one_way.is_some() && this.blocks(part, obstacle)
         });
-        // Beside a join in a sheet, a sharp foot may find its shortest way out by the edge.
+        // Beside a join, a sharp foot may find its shortest way out by the edge.
         for Near { part, obstacle, found } in near.iter_mut().filter(|each| self.parts[each.part].convex.radius == 0.0)
         {
             let (part, obstacle) = (&self.parts[*part], &self.obstacles[*obstacle]);
-            if let Some(normal) = obstacle.convex.sheet_normal().map(|face| face * face.dot(down).signum())
+            let top = obstacle.convex.face_normals().reduce(|a, b| if b.dot(down) > a.dot(down) { b } else { a });
+            if let Some(normal) = top.filter(|&top| obstacle.convex.is_flat_toward(top))
                 && (found.gap < -self.band() || self.is_behind(part, at, obstacle, normal))
             {
                 *found = Separation { gap: part.gap_along(at, obstacle, normal), normal, ..*found };

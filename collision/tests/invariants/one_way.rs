@@ -8,7 +8,7 @@ families! {
     a_walker_crosses_from_a_one_way_plank_to_its_landing,
     nothing_under_the_top_of_a_one_way_platform_is_hindered,
     a_jump_lands_only_if_its_feet_clear_the_top,
-    a_drop_passes_exactly_one_platform [1721, 1817, 1856, 3052],
+    a_drop_passes_exactly_one_platform [1721, 1817, 1856, 3052, 4381, 16675],
 }
 
 /// A thin platform, level or sloped by up to so many degrees.

@@ -5,7 +5,7 @@ use crate::support::*;
 families! {
     a_character_keeps_its_pace_over_hills,
     a_character_keeps_its_pace_where_a_stride_ends_on_a_join,
-    a_character_gains_no_height_on_a_steep_face,
+    a_character_gains_no_height_on_a_steep_face [16594, 18276],
     a_character_keeps_its_fall_on_a_steep_face,
     a_snap_takes_a_character_straight_down,
     an_edge_guard_keeps_a_character_on_top,
