@@ -155,7 +155,7 @@ pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range:
     // The next search need not wait for the root and the division that the unit normal takes.
     let mut toward = if offset == DVec3::ZERO { DVec3::X } else { offset };
     let mut normal = toward * toward.length_recip();
-    // The first point that it finds may be the one where they touch, which says nothing of their size.
+    // The scale starts from their middles, since the first point that it finds may be the one where they touch.
     let (mut simplex, mut gap, mut squared, mut scale) = (Simplex::new(), f64::MAX, f64::MAX, offset.length_squared());
     for _ in 0..MOST_ROUNDS {
         let new = difference.support(toward);

@@ -49,7 +49,8 @@ struct Polygon {
 
 impl Polygon {
     /// Boxes, segments and points are all the unit square, stretched or flattened.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn of<D: Dim>(shape: &Convex<D>) -> Option<Self> {
         let wide = |vector: D::Vector| vector.widen().truncate();
         let (origin, axes) = match shape.core {
@@ -86,7 +87,8 @@ impl Polygon {
         if self.axes[0].perp_dot(self.axes[1]) < 0.0 { -1.0 } else { 1.0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn edges(&self) -> Edges {
         let (u, v, winding) = (self.axes[0].as_vec2(), self.axes[1].as_vec2(), self.winding() as f32);
         let turn = |x: Eight, y: Eight, i: usize| eight(|half| x[half] * u[i] + y[half] * v[i]);

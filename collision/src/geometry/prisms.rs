@@ -1,7 +1,7 @@
 //! A box or a cylinder against a triangle, by separating axes, in the prism's own frame.
 //!
 //! The signed gap between convex shapes is the largest gap along any direction, and only a few directions can have it.
-//! The best is then proved by finding a point where the two touch once that gap is closed.
+//! For an overlap, all of those are tried. Apart, the best is right only if the two touch once its gap is closed.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -41,8 +41,8 @@ impl Prism {
         Some(Self { frame: Oriented { center: center.widen() + shift, axes: [x, y, z], half }, radius: radius.into() })
     }
 
-    /// It leaves to the general test a tie, a deep overlap with an edge, and a box whose nearest corner or edge is apart
-    /// from one that it does not cross. Beyond `range`, it gives a gap that may be short, and a rough point.
+    /// `None` for a sliver, a tie, a deep overlap at an edge, or a gap that lies along none of the directions tried.
+    /// Beyond `range`, it gives a gap that may be short, and a rough point.
     #[inline(always)]
     pub fn to_triangle(&self, corners: [DVec3; 3], range: f64) -> Option<Between> {
         let local = |index: usize| self.frame.local(corners[index] - self.frame.center);
@@ -52,7 +52,10 @@ impl Prism {
 
     #[inline(always)]
     fn to_local(&self, corners @ &[a, b, c]: &[DVec3; 3], range: f64) -> Option<(Best, DVec3)> {
-        let face = (b - a).cross(c - a).try_normalize()?;
+        let face = (b - a).cross(c - a);
+        // A sliver's normal is only rounding.
+        (face.length_squared() > LEVEL * LEVEL * (b - a).length_squared() * (c - a).length_squared()).then_some(())?;
+        let face = face.normalize();
         let (height, size) = (face.dot(a), self.size());
         let (toward, tie) = (face * height.signum(), TIE * size.element_sum());
         let mut best = Best { gap: height.abs() - self.reach(face), normal: toward, is_tied: height.abs() <= tie };

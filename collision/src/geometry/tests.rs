@@ -194,7 +194,8 @@ fn a_box_or_a_cylinder_stands_to_a_triangle_as_the_general_test_says() {
         let (frame, half) = (rng.frame::<Dim3>(is_upright), rng.vector::<Dim3>(1.0, is_round).abs() + 0.25);
         let cylinder = Core::Cylinder { center: frame.center, axis: frame.axis(1) * half.y, radius: half.x };
         let prism = Convex::sharp([Core::Box { frame, half, square: true }, cylinder][kind]);
-        let scale = [1.0, 1.0, 0.125, 16.0][rng.below(4)] * Vec3::new(1.0, [1.0, 1.0, 0.0, 1e-4][rng.below(4)], 1.0);
+        let scale = [1.0, 1.0, 0.125, 16.0][rng.below(4)]
+            * Vec3::new(1.0, [1.0, 1.0, 0.0, 1e-4][rng.below(4)], f32::from(rng.below(16) > 0));
         let triangle = Convex::sharp(Core::Simplex([(); 3].map(|()| rng.vector::<Dim3>(1.5, is_round) * scale)));
         // Most pairs that a mover asks about are about to touch, or only just do.
         let start = general(&prism, Vec3::ZERO, &triangle);

@@ -1,4 +1,4 @@
-//! Closed forms for a triangle and a sharp solid: a prism anywhere, or a hull whose lowest point is over the face.
+//! Closed forms for a triangle and a sharp solid: a box, a cylinder, or a hull whose lowest point is over the face.
 
 use glam::DVec3;
 

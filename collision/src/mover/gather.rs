@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::{Move, Mover, Obstacle};
-use crate::base::{Aabb, Dim, Vector, VectorOps, max, sort_by_key};
+use crate::base::{Aabb, Dim, Vector, VectorOps, inlined, max, sort_by_key};
+use crate::geometry::Convex;
 use crate::scene::{Fixture, FixtureId};
 use crate::shape::{Compound, PlacedShape};
 
@@ -89,6 +90,22 @@ impl<'w, D: Dim> Mover<'w, D> {
         self.keeps_planes = self.parts.len() == 1 && self.obstacles.iter().any(|each| !each.convex.is_aligned());
     }
 
+    /// Also gathers what lies a little beyond the shape, unless that is much. A way out of one obstacle is no way if it
+    /// leads into a neighbour, which the shape may not touch yet.
+    pub(super) fn gather_neighbours(&mut self, at: D::Vector) {
+        let region = self.bounds.moved(at).grown(4.0 * self.min_extent);
+        if self.obstacles.len() <= SEGMENT_OBSTACLES
+            && self.scene.excess_cells(&region, &self.wanted, SEGMENT_CELLS).is_none()
+        {
+            self.cover(&region);
+        }
+    }
+
+    pub fn retain_obstacles(&mut self, keep: impl Fn(&Obstacle<D>) -> bool) {
+        self.obstacles.retain(keep);
+        self.lists.clearances.clear();
+    }
+
     #[inline]
     pub(super) fn forget_obstacles(&mut self) {
         self.obstacles.clear();
@@ -165,14 +182,15 @@ fn add_compound<'w, D: Dim>(
     compound: &Compound<'w, D>,
     motion: D::Vector,
 ) {
-    compound.each_in_inline(
-        region,
+    let mut add = inlined(
         #[inline(always)]
-        |index, convex| {
+        |index, convex: Convex<'w, D>| {
             let bounds = convex.bounds();
             if bounds.overlaps(region) {
                 obstacles.push(Obstacle { convex, bounds, fixture, index, motion });
             }
         },
     );
+    // In WebAssembly a copy of the search is not worth its bytes.
+    if cfg!(target_family = "wasm") { compound.each_in(region, &mut add) } else { compound.each_in_inline(region, add) }
 }

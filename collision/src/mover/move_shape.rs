@@ -149,7 +149,8 @@ impl<D: Dim> Mover<'_, D> {
         self.begin_substep(start, start, at);
         let ahead = if self.is_short(delta) { delta } else { D::Vector::ZERO };
         // A slope takes it up or down by as much as it goes on, and to a round foot every edge is one.
-        let may_climb = is_on_slope || (!snap.is_zero() && self.parts[0].convex.radius > 0.0);
+        let may_climb =
+            (is_on_slope && ahead.within(self.min_extent)) || (!snap.is_zero() && self.parts[0].convex.radius > 0.0);
         let region =
             if may_climb { self.region(at, D::Vector::ZERO).grown(ahead.length()) } else { self.region(at, ahead) };
         self.cover(&region.swept(snap).grown(2.0 * self.tolerance.touch));
@@ -161,8 +162,7 @@ impl<D: Dim> Mover<'_, D> {
         self.lists.soft.clear();
         let free = at + self.search_for_room(at)?;
         if free == at {
-            // A way out is no way if it leads into a neighbour, which may lie beyond what the shape touches.
-            self.cover(&self.region(at, D::Vector::ZERO).grown(self.size));
+            self.gather_neighbours(at);
         }
         self.classify(free, 0.0);
         Some(free)

@@ -96,6 +96,11 @@ impl<D: Dim> Move<D> {
         self.angle > 0.0 || self.travel.is_some()
     }
 
+    /// The most that it turns by, on its body and with it.
+    pub fn turn(&self) -> f32 {
+        self.angle + self.travel.as_ref().map_or(0.0, |travel| travel.angle)
+    }
+
     /// How far any point goes on the body.
     pub fn sweep(&self) -> f32 {
         self.travel.as_ref().map_or(0.0, |travel| travel.sweep)
@@ -234,9 +239,8 @@ impl<'w, D: Dim> Mover<'w, D> {
         let (mut sweep, mut curve, mut travel) = (angle * reach + own_sweep, 0.0, 0.0);
         if !self.substep.is_over() && !self.moves.is_empty() {
             self.each_moving_wall(&self.region(at, delta), &mut |this, _, wall| {
-                let (turn, shift, offset) =
-                    wall.travel.map_or((0.0, 0.0, 0.0), |own| (own.angle, own.shift, own.arm()));
-                let (turn, straight) = (wall.angle + turn, (wall.to.position - wall.from.position).length() + shift);
+                let (shift, offset) = wall.travel.map_or((0.0, 0.0), |own| (own.shift, own.arm()));
+                let (turn, straight) = (wall.turn(), (wall.to.position - wall.from.position).length() + shift);
                 let arm = (at - wall.from.position).length() + offset + reach + delta.length() + straight;
                 // The shape turns against the wall, and its own motion is seen from a frame that turns.
                 sweep = max(sweep, angle * reach + own_sweep + turn * half);

@@ -15,7 +15,7 @@ pub(super) struct Mode<D: Dim> {
     /// Whether it is a character that has left its ground or is dropping, so that no earlier contact holds it.
     has_let_go: bool,
     is_dropping: bool,
-    /// Where it stands as its own move begins, and on what.
+    /// Where it stands and on what, unless it has already moved in this step.
     stands: Option<(D::Vector, Target<D>)>,
     /// The platform that it is dropping through: a position at which it is flush with that, and the normal there.
     pub drop: Option<(D::Vector, D::Vector)>,

@@ -78,11 +78,11 @@ impl<'w, D: Dim> Mover<'w, D> {
     /// Whether a point of a part would pass through a wall.
     fn crosses(&mut self, (part, point): (usize, D::Vector), shift: D::Vector) -> bool {
         // With some width it cannot slip through a join.
-        let ball = Convex { radius: self.tolerance.touch, ..Convex::point(D::Vector::ZERO) };
+        let ball = Convex { radius: self.tolerance.slop, ..Convex::point(D::Vector::ZERO) };
         self.cover(&Aabb::point(point).swept(shift).grown(ball.radius));
         let mut walls =
             self.obstacles.iter().filter(|each| each.fixture.one_way.is_none() && self.blocks(&self.parts[part], each));
-        walls.any(|wall| impact(&ball, point, shift, &wall.convex, self.tolerance.slop).is_some())
+        walls.any(|wall| impact(&ball, point, shift, &wall.convex, self.tolerance.rest()).is_some())
     }
 
     /// A full cell together with the full cells round it, as one box. Leaving that takes one plane, not one a cell.

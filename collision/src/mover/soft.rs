@@ -125,11 +125,11 @@ impl<D: Dim> Mover<'_, D> {
     fn open_side(&self, at: D::Vector, near: &Near<D>, overlaps: &[Near<D>]) -> Separation<D> {
         let (part, obstacle, touch) = (&self.parts[near.part], &self.obstacles[near.obstacle], self.tolerance.touch);
         let gap = |obstacle: &Obstacle<D>, normal| part.gap_along(at + obstacle.motion, obstacle, normal);
-        let adjoins = |other: &Obstacle<D>| other.bounds.overlaps(&obstacle.bounds.grown(touch));
-        let buries = |other: &Obstacle<D>, normal| adjoins(other) && gap(other, normal) < gap(obstacle, normal) - touch;
+        let buries = |other: &Obstacle<D>, normal| {
+            other.bounds.overlaps(&obstacle.bounds.grown(touch)) && gap(other, normal) < gap(obstacle, normal) - touch
+        };
         let is_deep = |near: &Near<D>| near.found.gap < -self.tolerance.margin();
-        let mut walls =
-            self.obstacles.iter().filter(|other| adjoins(other) && self.blocks(part, other)).take(MAX_NEIGHBOURS);
+        let mut walls = self.obstacles.iter().filter(|other| self.blocks(part, other)).take(MAX_NEIGHBOURS);
         if !is_deep(near) || !walls.any(|other| buries(other, near.found.normal)) {
             return near.found;
         }
@@ -239,7 +239,7 @@ impl<D: Dim> Mover<'_, D> {
             }
             // Either may have turned since, so the normal is that of the face that this way leads in by.
             let sheet = self.move_of(obstacle.fixture.id).filter(|_| obstacle.convex.sheet_normal().is_some());
-            let turn = sheet.map_or(0.0, |wall| min(wall.angle, MOST_TURN));
+            let turn = sheet.map_or(0.0, |wall| min(wall.turn(), MOST_TURN));
             let mut faces = obstacle.convex.face_normals();
             normal = faces.find(|face| face.dot(normal) >= PARALLEL - 0.5 * turn * turn).unwrap_or_else(|| {
                 let way_in = normal * (self.tolerance.margin() - part.gap_along(at, obstacle, normal));

@@ -62,7 +62,7 @@ impl<D: Dim> Scene<D> {
                         .binary_search_by_key(&self.rank_of(&self.target(id)), |hit| self.rank_of(&hit.target))
                         .is_ok()
                 };
-                mover.obstacles.retain(|obstacle| !is_skipped(obstacle.fixture.id));
+                mover.retain_obstacles(|obstacle| !is_skipped(obstacle.fixture.id));
             }
             found = mover.cast_gathered(segment.from, segment.motion).map(|hit| {
                 let distance = (hit.position - at).dot(direction).clamp(0.0, reach);

@@ -84,7 +84,7 @@ impl<'a, D: Dim> Compound<'a, D> {
     }
 
     #[inline(never)]
-    pub(super) fn each_in(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32, Convex<'a, D>)) {
+    pub fn each_in(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32, Convex<'a, D>)) {
         self.each_in_inline(region, visit);
     }
 
