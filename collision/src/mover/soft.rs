@@ -11,8 +11,9 @@ use crate::contacts::{CellKey, PairKey, RecordFlags};
 use crate::geometry::{Separation, impact};
 use crate::scene::{Fixture, FixtureId};
 
-/// The most obstacles that are asked whether they bury a side of another.
+/// The most obstacles that are asked whether they bury a side of another: of those that the shape is in, and of all.
 const MAX_NEIGHBOURS: usize = 64;
+const MAX_GATHERED: usize = 256;
 /// A sheet's face is known again after a turn of up to so many radians.
 const MOST_TURN: f32 = 0.3;
 
@@ -129,7 +130,7 @@ impl<D: Dim> Mover<'_, D> {
             other.bounds.overlaps(&obstacle.bounds.grown(touch)) && gap(other, normal) < gap(obstacle, normal) - touch
         };
         let is_deep = |near: &Near<D>| near.found.gap < -self.tolerance.margin();
-        let mut walls = self.obstacles.iter().filter(|other| self.blocks(part, other)).take(MAX_NEIGHBOURS);
+        let mut walls = self.obstacles.iter().filter(|other| self.blocks(part, other)).take(MAX_GATHERED);
         if !is_deep(near) || !walls.any(|other| buries(other, near.found.normal)) {
             return near.found;
         }

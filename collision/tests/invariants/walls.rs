@@ -10,7 +10,7 @@ families! {
     a_nearly_upright_body_slides_down_a_corner_without_sinking,
     a_body_that_is_steered_into_a_wall_stays_on_its_side,
     sliding_over_joins_loses_nothing,
-    a_body_under_a_roof_too_low_for_it_is_not_turned_by_joins [2246, 2393],
+    a_body_under_a_roof_too_low_for_it_is_not_turned_by_joins [2186, 2246, 2393],
 }
 
 /// A closed room about the origin, with no wall nearer than 3: square, or a triangle with sharp corners.
