@@ -1,8 +1,10 @@
 //! Islands of touching bodies. A carried push would make one spring apart once nothing presses it together.
 
 use super::contacts::{Contact, ContactFlags};
-use crate::base::Dim;
+use crate::base::{Bits, Dim};
 use crate::broad_phase::BroadPhase;
+use crate::contacts::{PairKey, RecordFlags};
+use crate::scene::Scene;
 use crate::store::ColliderFlags;
 
 /// Walls press an island together if more than one in so many of its contacts near them were squeezed.
@@ -14,12 +16,15 @@ pub(super) struct Islands {
     parents: Vec<u32>,
     /// By island: how many of its contacts are near walls, and how many of those were squeezed.
     near_walls: Vec<[u32; 2]>,
+    /// The bodies that touched a wall in the last step.
+    walled: Bits,
 }
 
 impl Islands {
     /// Drops the starting pushes of the islands that are neither driven nor penned.
     pub fn release_idle<D: Dim>(
         &mut self,
+        scene: &Scene<D>,
         contacts: &mut [Contact<D>],
         broad_phase: &BroadPhase<D>,
         any_squeezed: bool,
@@ -37,12 +42,13 @@ impl Islands {
         self.near_walls.clear();
         if any_squeezed {
             self.near_walls.resize(self.parents.len(), [0; 2]);
-            let is_near = |body: u32| broad_phase.wall_flags.near_walls.contains(proxies[body as usize].tag.body);
-            for contact in contacts.iter_mut().filter(is_warm).filter(|contact| contact.bodies.into_iter().any(is_near))
-            {
-                let island = self.island_of(contact.bodies[0]);
-                let [all, squeezed] = &mut self.near_walls[island];
-                (*all, *squeezed) = (*all + 1, *squeezed + u32::from(contact.is(ContactFlags::WAS_SQUEEZED)));
+            self.find_walled(scene);
+            for contact in contacts.iter_mut().filter(is_warm) {
+                if contact.bodies.iter().any(|&body| self.walled.contains(proxies[body as usize].tag.body)) {
+                    let island = self.island_of(contact.bodies[0]);
+                    let [all, squeezed] = &mut self.near_walls[island];
+                    (*all, *squeezed) = (*all + 1, *squeezed + u32::from(contact.is(ContactFlags::WAS_SQUEEZED)));
+                }
             }
         }
         for contact in contacts.iter_mut().filter(is_warm) {
@@ -51,6 +57,28 @@ impl Islands {
                 (contact.accumulated, contact.flags) = (0.0, contact.flags - ContactFlags::WARM_STARTED);
             }
         }
+    }
+
+    /// The broad phase's flags for bodies near walls would not do, since they follow a cache.
+    fn find_walled<D: Dim>(&mut self, scene: &Scene<D>) {
+        self.walled.clear();
+        let mut add = |collider: u32| {
+            let proxy = &scene.proxies[collider as usize];
+            if proxy.is(ColliderFlags::ACTIVE | ColliderFlags::DYNAMIC) {
+                self.walled.set(proxy.body, true);
+            }
+        };
+        let is_wall = |collider: u32| {
+            let flags = scene.proxies[collider as usize].flags;
+            flags & (ColliderFlags::ACTIVE | ColliderFlags::DYNAMIC) == ColliderFlags::ACTIVE
+        };
+        for record in scene.contacts.pairs.live.iter().filter(|record| record.flags.contains(RecordFlags::SOLID)) {
+            let PairKey([a, b]) = record.key;
+            if is_wall(a) != is_wall(b) {
+                add(if is_wall(a) { b } else { a });
+            }
+        }
+        scene.contacts.cells.live.iter().filter(|record| record.key.solid).for_each(|record| add(record.key.collider));
     }
 
     fn island_of(&mut self, body: u32) -> usize {

@@ -178,7 +178,7 @@ impl<D: Dim> Solver<D> {
             self.coincident.spread(scene, broad_phase, contacts);
         }
         if recalled.any_idle {
-            self.islands.release_idle(contacts, broad_phase, recalled.any_squeezed);
+            self.islands.release_idle(scene, contacts, broad_phase, recalled.any_squeezed);
         }
         if !recalled.loaded.is_empty() {
             self.loads.weigh(scene, broad_phase, contacts, &recalled.loaded, &mut self.shifts);
