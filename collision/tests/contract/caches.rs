@@ -33,7 +33,8 @@ fn member<D: Space>(rng: &mut Rng, half: f32, is_mixed: bool) -> Body<D> {
 both_dimensions!(
     fn a_crowd_steps_alike_as_its_members_come_go_leap_and_change<D: Space>() {
         let (mut members, mut corrections) = (0, 0);
-        for mut rng in seeds(10) {
+        // In the last, a squeezed island is near a wall that it does not touch.
+        for mut rng in seeds(10).chain([Rng::new(52)]) {
             let (count, is_mixed, unrest) = (rng.pick(&[12, 150, 400]), rng.chance(0.7), rng.pick(&[0.1, 1.0, 1.0]));
             let (half, speed) = (0.8 * (count as f32).powf(1.0 / D::N as f32), rng.pick(&[0.5, 3.0, 3.0, 6.0]));
             let mut world = World::<D>::default();

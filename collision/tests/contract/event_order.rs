@@ -38,7 +38,8 @@ both_dimensions!(
 
     fn the_order_of_time_is_a_stable_sort_of_the_order_of_creation<D: Space>() {
         let mut reordered = 0;
-        for rng in seeds(10) {
+        // In the last, a projectile stops in a character.
+        for rng in seeds(10).chain([Rng::new(182)]) {
             let (mut world, mut driver) = (World::<D>::default(), Driver::new(rng, 0.0));
             for _ in 0..40 {
                 (0..6).for_each(|_| _ = driver.call(&mut world));
