@@ -416,7 +416,7 @@ fn a_floor_of_any_size_and_kind_is_level_everywhere<D: Dim>() {
             (0..8).map(|bits| on_floor([-1.0, 1.0][bits & 1], [-2.0, 0.0][bits >> 1 & 1], [-1.0, 1.0][bits >> 2]));
         let ((corners, _), triangles) = D::hull_and_triangles(&corners.collect::<Vec<_>>()).unwrap();
         let (slab, frame) =
-            (Hull::<D>::new(corners, &triangles), Placement { center: D::Vector::ZERO, axes: D::axes(D::IDENTITY) });
+            (Hull::new(corners, &triangles), Placement { center: D::Vector::ZERO, axes: D::axes(D::IDENTITY) });
         let [a, b, c] = [on_floor(-2.0, 0.0, -1.0), on_floor(2.0, 0.0, -1.0), on_floor(0.0, 0.0, 3.0)];
         let floors = [
             Core::Simplex([a, b, if D::N == 2 { b } else { c }]),

@@ -133,6 +133,7 @@ impl<D: Dim> Mover<'_, D> {
         obstacle: &Obstacle<D>,
         found: &Separation<D>,
         turned: f32,
+        has_left: bool,
     ) -> bool {
         let on_front = is_front(obstacle, found.normal);
         let was_here = || {
@@ -147,7 +148,7 @@ impl<D: Dim> Mover<'_, D> {
                     || ((is_top(obstacle, found.normal) || self.is_face(obstacle, found.point, found.normal))
                         && !self.is_join(part, at + obstacle.motion, found.point, depth)))
         };
-        match self.has_left(part, obstacle) {
+        match has_left {
             true => on_front && is_within(self.band() + if self.one_way.is_dropping { 0.0 } else { turned }),
             false => on_front && (is_within(self.band() + turned) || was_here()),
         }

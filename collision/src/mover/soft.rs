@@ -63,8 +63,8 @@ impl<D: Dim> Mover<'_, D> {
                 // The solver parts it from bodies, but for what that has left under its feet.
                 return -found.normal.dot(self.rider_up) > 0.5 && found.gap > -0.25 * self.min_extent;
             }
-            let is_let_go = obstacle.fixture.one_way.is_some() && self.has_left(part, obstacle);
-            let side = if is_slight || is_let_go {
+            let has_left = obstacle.fixture.one_way.is_some() && self.has_left(part, obstacle);
+            let side = if is_slight || has_left {
                 None
             } else {
                 self.side_entered(part, at + obstacle.motion, obstacle, found)
@@ -82,7 +82,7 @@ impl<D: Dim> Mover<'_, D> {
                 found.normal = self.face_or(part, at + obstacle.motion, obstacle, found.normal);
             }
             is_lost |= !is_slight && obstacle.fixture.one_way.is_none();
-            obstacle.fixture.one_way.is_none() || self.holds_up(part, at, obstacle, found, turned)
+            obstacle.fixture.one_way.is_none() || self.holds_up(part, at, obstacle, found, turned, has_left)
         });
         for index in (0..overlaps.len()).filter(|_| is_lost) {
             overlaps[index].found = self.open_side(at, &overlaps[index], &overlaps);

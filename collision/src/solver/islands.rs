@@ -7,15 +7,15 @@ use crate::contacts::{PairKey, RecordFlags};
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
 
-/// Walls press an island together if more than one in so many of its contacts near them were squeezed.
+/// Walls press an island together if more than one in so many of its contacts at them were squeezed.
 const PENNED: u32 = 10;
 
 #[derive(Default)]
 pub(super) struct Islands {
     /// The forest of a union-find. Each solver body is at its index plus one; zero is the island of all that are driven.
     parents: Vec<u32>,
-    /// By island: how many of its contacts are near walls, and how many of those were squeezed.
-    near_walls: Vec<[u32; 2]>,
+    /// By island: how many of its contacts are at walls, and how many of those were squeezed.
+    at_walls: Vec<[u32; 2]>,
     /// The bodies that touched a wall in the last step.
     walled: Bits,
 }
@@ -39,21 +39,21 @@ impl Islands {
             let joined = if contact.bodies.into_iter().any(is_driven) { 0 } else { a.min(b) as u32 };
             (self.parents[a], self.parents[b]) = (joined, joined);
         }
-        self.near_walls.clear();
+        self.at_walls.clear();
         if any_squeezed {
-            self.near_walls.resize(self.parents.len(), [0; 2]);
+            self.at_walls.resize(self.parents.len(), [0; 2]);
             self.find_walled(scene);
             for contact in contacts.iter_mut().filter(is_warm) {
                 if contact.bodies.iter().any(|&body| self.walled.contains(proxies[body as usize].tag.body)) {
                     let island = self.island_of(contact.bodies[0]);
-                    let [all, squeezed] = &mut self.near_walls[island];
+                    let [all, squeezed] = &mut self.at_walls[island];
                     (*all, *squeezed) = (*all + 1, *squeezed + u32::from(contact.is(ContactFlags::WAS_SQUEEZED)));
                 }
             }
         }
         for contact in contacts.iter_mut().filter(is_warm) {
             let island = self.island_of(contact.bodies[0]);
-            if island != 0 && self.near_walls.get(island).is_none_or(|&[all, squeezed]| squeezed <= all / PENNED) {
+            if island != 0 && self.at_walls.get(island).is_none_or(|&[all, squeezed]| squeezed <= all / PENNED) {
                 (contact.accumulated, contact.flags) = (0.0, contact.flags - ContactFlags::WARM_STARTED);
             }
         }

@@ -109,8 +109,8 @@ impl<D: Dim> Step<D> {
                 mover.take_body(body, pose);
                 mover.report(pose, &mut self.travellers.findings);
             }
-            // It has not just added its velocity, whether or not it was near walls.
-            self.broad_phase.entries.set_start(body, self.paths.position(scene, body, 0.0));
+            // Its move is no longer its velocity, and only a body near walls has a start of its own.
+            self.broad_phase.entries.set_start(body, self.paths.start(body));
             self.broad_phase.wall_flags.near_walls.set(body, true);
             self.travellers.findings.add(scene, &contact, RecordFlags::RESOLVED);
             let velocity = scene.motions[body as usize].slid;
