@@ -12,6 +12,7 @@ mod pair;
 mod proxies;
 mod search;
 mod separation;
+mod shape_cache;
 mod shapes;
 
 use enlarged::EnlargedProxies;
@@ -71,7 +72,7 @@ impl<D: Dim> BroadPhase<D> {
         }
         self.drop_ignored(scene);
         self.pair_count = self.pairs.len();
-        self.shapes.clear();
+        self.shapes.begin(scene, &self.listed);
         self.shapes.extend(scene, &self.listed, &self.pairs);
     }
 

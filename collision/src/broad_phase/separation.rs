@@ -3,7 +3,8 @@
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
 use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, Wide, lanes, prefetch};
 use crate::geometry::{
-    Convex, Core, Edges, FourRounded, FourSeparations, Hull, PolygonPart, Separation, aligned, ones, separation,
+    Convex, Core, Edges, FourRounded, FourSeparations, FourTurned, Hull, PolygonPart, Separation, TurnedBox, aligned,
+    ones, separation,
 };
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
@@ -60,7 +61,8 @@ impl<D: Dim> BroadPhase<D> {
     #[inline(always)]
     pub fn prefetch_shapes(&self, scene: &Scene<D>, pairs: &[Pair]) {
         if self.shapes.are_many() && D::N == 2 {
-            pairs.iter().filter_map(|&pair| self.shapes.edges(proxies_of(pair)[1])).for_each(Edges::prefetch);
+            let edges = |&pair: &Pair| self.shapes.cache.edges(self.proxies(pair)[1]);
+            pairs.iter().filter_map(edges).for_each(Edges::prefetch);
         } else if self.shapes.are_many() {
             let hull = |proxy: &AwakeProxy<D>| scene.colliders[proxy.collider as usize].shape.as_hull();
             pairs.iter().flat_map(|&pair| self.proxies(pair)).filter_map(hull).for_each(Hull::prefetch);
@@ -103,9 +105,9 @@ impl<D: Dim> BroadPhase<D> {
     pub fn separations(&self, scene: &Scene<D>, pairs: [Pair; 4], shifts: Wide<D>) -> FourSeparations<D> {
         let four = self.four(pairs);
         let (first, second) = (four.rounded(0), four.rounded(1));
-        let (mut found, known) =
-            FourRounded { min: first.min + shifts, max: first.max + shifts, ..first }.separations(&second);
-        for lane in ones((!known & 15 | self.general_lanes(&four)).into()).map(|lane| lane % 4) {
+        let first = FourRounded { min: first.min + shifts, max: first.max + shifts, ..first };
+        let (mut found, known) = self.closed_forms(&four, &first, &second);
+        for lane in ones((!known & 15).into()).map(|lane| lane % 4) {
             found.set(lane, self.separation(scene, pairs[lane], shifts.get(lane)));
         }
         found
@@ -116,28 +118,88 @@ impl<D: Dim> BroadPhase<D> {
         FourPairs([self.proxies(a), self.proxies(b), self.proxies(c), self.proxies(d)])
     }
 
-    /// A bit for each pair with a general shape.
+    /// What can be found for four pairs at once, given their two sides, and a bit for each pair that this settles.
     #[inline(always)]
-    pub fn general_lanes(&self, four: &FourPairs<D>) -> u32 {
-        if self.listed.general == 0 { 0 } else { four.bits(|a, b| (a | b).contains(ColliderFlags::GENERAL)) }
+    pub fn closed_forms(
+        &self,
+        four: &FourPairs<D>,
+        first: &FourRounded<D>,
+        second: &FourRounded<D>,
+    ) -> (FourSeparations<D>, u32) {
+        let (mut found, mut known) = first.separations(second);
+        if self.listed.general > 0 {
+            let general = four.bits(|a, b| (a | b).contains(ColliderFlags::GENERAL));
+            known &= !general;
+            if self.shapes.cache.has_boxes && general != 0 {
+                known |= self.add_turned_boxes(four, general, &mut found, [first.min, first.max]);
+            }
+        }
+        (found, known)
+    }
+
+    /// Replaces some lanes, given the bounds of the first sides' cores. Gives those that it has settled.
+    #[inline(never)]
+    fn add_turned_boxes(
+        &self,
+        four: &FourPairs<D>,
+        lanes: u32,
+        found: &mut FourSeparations<D>,
+        [min, max]: [Wide<D>; 2],
+    ) -> u32 {
+        let others = [TurnedBox::aligned(), TurnedBox::none()];
+        let boxes = |side: usize| {
+            four.0.each_ref().map(|both| {
+                let other = &others[usize::from(both[side].tag.flags.contains(ColliderFlags::GENERAL))];
+                self.shapes.cache.turned_box(both[side]).unwrap_or(other)
+            })
+        };
+        let first = FourTurned::new(&boxes(0), &FourRounded { min, max, ..four.rounded(0) });
+        let (turned, known) = first.separations(&FourTurned::new(&boxes(1), &four.rounded(1)));
+        found.take(lanes, &turned);
+        known & lanes
+    }
+
+    /// How far apart a pair can be and still matter.
+    #[inline(always)]
+    fn range(&self, scene: &Scene<D>, [a, b]: [&AwakeProxy<D>; 2]) -> f32 {
+        self.listed.margins[a.solver_body as usize]
+            + self.listed.margins[b.solver_body as usize]
+            + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core))
+    }
+
+    /// `None` for a tie, and unless the cache holds each side that is general.
+    #[inline(always)]
+    fn by_edges(
+        &self,
+        scene: &Scene<D>,
+        both @ [a, b]: [&AwakeProxy<D>; 2],
+        shift: D::Vector,
+    ) -> Option<Separation<D>> {
+        let (range, shift) = (self.range(scene, both), a.core.min - b.core.min + shift);
+        // From the lowest corner of a proxy that is not general.
+        let to_aligned = |edges: &Edges, shift: D::Vector, other: &AwakeProxy<D>| match other.core.size() {
+            _ if other.tag.flags.contains(ColliderFlags::GENERAL) => None,
+            size if size.is_zero() => edges.to_circle(-shift, other.radius).map(|found| found.moved(shift)),
+            size => edges.separation(shift, &Edges::of_box(size, other.radius), range),
+        };
+        match both.map(|proxy| self.shapes.cache.edges(proxy)) {
+            [Some(of_a), Some(of_b)] => Some(of_a.separation(shift, of_b, range)?.moved(b.core.min)),
+            [Some(of_a), None] => Some(to_aligned(of_a, shift, b)?.moved(b.core.min)),
+            [None, of_b] => Some(to_aligned(of_b?, -shift, a)?.flipped().moved(b.core.min + shift)),
+        }
     }
 
     #[inline(never)]
     fn general_separation(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
+        let found = if D::N == 2 { self.by_edges(scene, self.proxies(pair), shift) } else { None };
+        found.unwrap_or_else(|| self.by_shapes(scene, pair, shift))
+    }
+
+    #[inline(never)]
+    fn by_shapes(&self, scene: &Scene<D>, pair: Pair, shift: D::Vector) -> Separation<D> {
         let [a, b] = self.proxies(pair);
         let a_is_older = || scene.creation_index(a.collider) < scene.creation_index(b.collider);
-        let range = || {
-            self.listed.margins[a.solver_body as usize]
-                + self.listed.margins[b.solver_body as usize]
-                + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core))
-        };
-        let [first, second] = proxies_of(pair);
-        if D::N == 2
-            && let Some((of_a, of_b)) = self.shapes.edges(first).zip(self.shapes.edges(second))
-            && let Some(found) = of_a.separation(shift, of_b, range())
-        {
-            return found;
-        }
+        let (range, [first, second]) = (|| self.range(scene, [a, b]), proxies_of(pair));
         // If no two parts are in range, there is no plane to give.
         let beyond = || Separation { gap: range(), normal: D::Vector::ZERO, point: D::Vector::ZERO };
         if D::N == 2
@@ -155,6 +217,7 @@ impl<D: Dim> BroadPhase<D> {
         }
         let placed = |shape: Option<&Cached<D>>, proxy: &AwakeProxy<D>| match shape {
             Some(shape) => shape.placed(&scene.colliders[proxy.collider as usize].shape),
+            None if proxy.tag.flags.contains(ColliderFlags::GENERAL) => scene.placed(proxy.collider),
             None => PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core), radius: proxy.radius }),
         };
         let (of_a, of_b, range) = (placed(shapes[0], a), placed(shapes[1], b), range());
@@ -171,7 +234,8 @@ impl<D: Dim> BroadPhase<D> {
     #[inline(never)]
     fn separation_of_polygons(&self, pair: Pair, shift: D::Vector, beyond: Separation<D>) -> Option<Separation<D>> {
         let proxies = proxies_of(pair);
-        let convex = proxies.map(|proxy| self.shapes.edges(proxy).copied().map(PolygonPart::new));
+        let in_place = |proxy: &AwakeProxy<D>| Some(self.shapes.cache.edges(proxy)?.moved(proxy.core.min));
+        let convex = self.proxies(pair).map(|proxy| in_place(proxy).map(PolygonPart::new));
         let [a, b] = [0, 1].map(|side| match &convex[side] {
             Some(whole) => std::slice::from_ref(whole),
             None => self.shapes.parts(proxies[side]),

@@ -1,14 +1,16 @@
-//! The general shapes of the proxies that are in pairs, copied into dense lists in their places.
+//! The general shapes of the proxies that are in pairs, copied into dense lists in their places. Those that the shape
+//! cache holds are left out.
 
 use std::ops::Range;
 
 use super::proxies::Proxies;
+use super::shape_cache::ShapeCache;
 use super::{Pair, proxies_of};
 use crate::base::{Bits, Dim};
-use crate::geometry::{Edges, Hull, PolygonPart};
+use crate::geometry::{Edges, PolygonPart};
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
-use crate::store::{Cached, ColliderFlags, ColliderRest, NONE};
+use crate::store::{Cached, ColliderFlags, NONE};
 
 /// With fewer general shapes than this, all are in the cache.
 const MANY_SHAPES: usize = 1024;
@@ -17,11 +19,12 @@ const MOST_PARTS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Shapes<D: Dim> {
-    /// By proxy: its place in the lists. Empty if no proxy is general.
+    pub cache: ShapeCache<D>,
+    /// How many of the proxies are general and not among those.
+    others: usize,
+    /// By proxy: its place in the lists. Empty if there are no others.
     places: Vec<u32>,
     shapes: Vec<Cached<D>>,
-    /// In 2D, beside each shape: its edges, if it is a polygon of few corners.
-    edges: Vec<Option<Edges>>,
     /// In 2D, beside each shape if any is concave: which of the `parts` are its own.
     own_parts: Vec<Range<u32>>,
     /// Those of the concave polygons that have few.
@@ -34,10 +37,11 @@ pub(crate) struct Shapes<D: Dim> {
 }
 
 impl<D: Dim> Shapes<D> {
-    pub fn clear(&mut self) {
+    /// Starts on a step's proxies.
+    pub fn begin(&mut self, scene: &Scene<D>, Proxies { proxies, general, .. }: &Proxies<D>) {
+        self.others = general - if *general > 0 { self.cache.fill(scene, proxies) } else { 0 };
         self.places.clear();
         self.shapes.clear();
-        self.edges.clear();
         self.own_parts.clear();
         self.parts.clear();
         self.concave.clear();
@@ -53,11 +57,6 @@ impl<D: Dim> Shapes<D> {
         self.shapes.get(self.place(proxy))
     }
 
-    #[inline(always)]
-    pub fn edges(&self, proxy: usize) -> Option<&Edges> {
-        self.edges.get(self.place(proxy))?.as_ref()
-    }
-
     /// None, unless it is a concave polygon of few parts.
     #[inline(always)]
     pub fn parts(&self, proxy: usize) -> &[PolygonPart] {
@@ -66,34 +65,34 @@ impl<D: Dim> Shapes<D> {
 
     #[inline(always)]
     pub fn are_many(&self) -> bool {
-        self.shapes.len() > MANY_SHAPES
+        self.shapes.len() + self.cache.polygon_count() > MANY_SHAPES
     }
 
     /// Lists the shapes of some more pairs. Each is elsewhere on the heap, so they are fetched many at a time.
     #[inline(never)]
-    pub fn extend(&mut self, scene: &Scene<D>, Proxies { proxies, general, .. }: &Proxies<D>, pairs: &[Pair]) {
-        if *general == 0 {
+    pub fn extend(&mut self, scene: &Scene<D>, Proxies { proxies, .. }: &Proxies<D>, pairs: &[Pair]) {
+        if self.others == 0 {
             return;
         }
         // Room for all, so that a steady step allocates nothing as pairs come and go.
-        self.shapes.reserve(general - self.shapes.len());
-        self.edges.reserve(if D::N == 2 { general - self.edges.len() } else { 0 });
+        self.shapes.reserve(self.others - self.shapes.len());
         self.places.resize(proxies.len(), NONE);
         self.wanted.clear();
         self.wanted
             .insert_all(proxies.len(), pairs.iter().flat_map(|&pair| proxies_of(pair).map(|proxy| proxy as u32)));
         let is_new = |&index: &u32| {
-            proxies[index as usize].tag.flags.contains(ColliderFlags::GENERAL) && self.places[index as usize] == NONE
+            let proxy = &proxies[index as usize];
+            proxy.tag.flags.contains(ColliderFlags::GENERAL)
+                && self.places[index as usize] == NONE
+                && self.cache.turned_box(proxy).is_none()
         };
         self.waiting.clear();
-        self.waiting.reserve(*general);
+        self.waiting.reserve(self.others);
         self.waiting.extend(self.wanted.iter().filter(is_new));
         let collider = |index: u32| proxies[index as usize].collider as usize;
         for group in self.waiting.chunks(64) {
             if self.waiting.len() > MANY_SHAPES {
-                let rests = || group.iter().map(|&index| &scene.colliders[collider(index)]);
-                rests().for_each(ColliderRest::prefetch);
-                rests().filter(|_| D::N == 2).filter_map(|rest| rest.shape.as_hull()).for_each(Hull::prefetch);
+                group.iter().for_each(|&index| scene.colliders[collider(index)].prefetch());
             }
             for &index in group {
                 let (rest, proxy) = (&scene.colliders[collider(index)], &scene.proxies[collider(index)]);
@@ -101,21 +100,13 @@ impl<D: Dim> Shapes<D> {
                 let shape = shape.moved(scene.motions[proxy.body as usize].position);
                 self.places[index as usize] = self.shapes.len() as u32;
                 self.shapes.push(shape);
-                let is_points = matches!(shape, Cached::Points(_));
-                let hull = match is_points.then(|| shape.placed(&rest.shape)) {
-                    Some(PlacedShape::Convex(hull)) => Some(hull),
-                    _ => None,
-                };
-                let is_concave = is_points && hull.is_none();
+                let is_concave = matches!(shape, Cached::Points(_)) && rest.shape.has_parts();
                 self.concave.set(index, is_concave);
-                if D::N == 2 {
-                    self.edges.push(hull.and_then(|hull| Edges::of(&hull)));
-                    if is_concave {
-                        let first = self.parts.len() as u32;
-                        add_parts(&mut self.parts, &shape.placed(&rest.shape));
-                        self.own_parts.resize(self.shapes.len() - 1, 0..0);
-                        self.own_parts.push(first..self.parts.len() as u32);
-                    }
+                if D::N == 2 && is_concave {
+                    let first = self.parts.len() as u32;
+                    add_parts(&mut self.parts, &shape.placed(&rest.shape));
+                    self.own_parts.resize(self.shapes.len() - 1, 0..0);
+                    self.own_parts.push(first..self.parts.len() as u32);
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! One closed form for balls, upright capsules and unrotated boxes, which are all rounded boxes along the axes.
 
-use wide::f32x4;
+use wide::{f32x4, i32x4};
 
 use super::Separation;
 use crate::base::{Aabb, Dim, Vector, VectorOps, Wide, max};
@@ -100,6 +100,16 @@ impl<D: Dim> FourSeparations<D> {
         self.gap.as_mut_array()[lane] = found.gap;
         self.normal.set(lane, found.normal);
         self.point.set(lane, found.point);
+    }
+
+    /// Copies the lanes whose bits are set.
+    #[inline(always)]
+    pub fn take(&mut self, lanes: u32, other: &Self) {
+        let bits = i32x4::from_array([1, 2, 4, 8]);
+        let mask: f32x4 = wide::bytemuck::cast((i32x4::splat(lanes as i32) & bits).simd_eq(bits));
+        self.gap = mask.select(other.gap, self.gap);
+        self.normal = other.normal.zip(self.normal, |new, old| mask.select(new, old));
+        self.point = other.point.zip(self.point, |new, old| mask.select(new, old));
     }
 }
 

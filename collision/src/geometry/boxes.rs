@@ -87,6 +87,11 @@ impl Oriented {
     #[inline(always)]
     fn nearest_along<D: Dim>(&self, segment: &Segment) -> f64 {
         let (start, line) = (self.local(segment.start - self.center), self.local(segment.line));
+        // Along one of its axes, as an upright capsule is beside an upright box.
+        if line.cmpne(DVec3::ZERO).bitmask().is_power_of_two() {
+            let (way, reach) = (line.length_squared().recip(), line.abs().dot(self.half));
+            return 0.5 * (fraction((-reach - line.dot(start)) * way) + fraction((reach - line.dot(start)) * way));
+        }
         let slope_at = |along: f64| {
             let point = start + line * along;
             (along, line.dot(point - point.max(-self.half).min(self.half)))

@@ -22,6 +22,7 @@ mod support;
 #[cfg(all(test, feature = "dim2", feature = "dim3"))]
 pub(crate) mod tests;
 mod triangles;
+mod turned;
 
 use glam::DVec3;
 
@@ -34,6 +35,7 @@ pub(crate) use lanes::{Boxes, Shear, Simplices, Slabs, ones};
 pub(crate) use planes::{Plane, project};
 pub(crate) use polygons::{Edges, PolygonPart};
 pub(crate) use ray::{Ray, RayHit};
+pub(crate) use turned::{FourTurned, TurnedBox};
 
 use self::segments::Triangle;
 use crate::base::tolerance::ROUNDING;
@@ -57,6 +59,11 @@ impl<D: Dim> Separation<D> {
     #[inline(always)]
     pub fn flipped(self) -> Self {
         Self { normal: -self.normal, ..self }
+    }
+
+    #[inline(always)]
+    pub fn moved(self, by: D::Vector) -> Self {
+        Self { point: self.point + by, ..self }
     }
 }
 
@@ -103,6 +110,11 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
     {
         return Some(found);
     }
+    if D::N == 2
+        && let Some(found) = against_wall(a, shift, b)
+    {
+        return Some(found);
+    }
     // If either core is a segment, it goes first.
     let (segment, other, other_shift, is_swapped) = match a.as_segment(shift) {
         Some(segment) => (Some(segment), b, DVec3::ZERO, false),
@@ -128,6 +140,20 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
         return polygons();
     }?;
     Some(if is_swapped { found.flipped() } else { found })
+}
+
+/// In 2D, most of what a turned shape meets is the side of an unrotated box.
+#[inline(always)]
+fn against_wall<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
+    let is_sheet = |shape: &Convex<D>| matches!(shape.core, Core::Simplex(_)) && shape.radius == 0.0;
+    match (a.as_box(), b.as_box()) {
+        (Some(wall), None) if !is_sheet(b) => polygons::over_side(wall, shift, b),
+        (None, Some(wall)) if !is_sheet(a) => {
+            let found = polygons::over_side(wall, -shift, a)?.flipped();
+            Some(Between { on_a: found.on_a + shift, ..found })
+        }
+        _ => None,
+    }
 }
 
 /// The separation of two cores, in double precision.

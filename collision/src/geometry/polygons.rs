@@ -5,14 +5,14 @@
 
 use std::hint::select_unpredictable;
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2, Vec2Swizzles};
 use wide::f32x4;
 
 use super::lanes::largest;
 use super::segments::fraction;
 use super::{Between, Convex, Core, Separation};
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Dim, VectorOps, max, prefetch};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, prefetch};
 
 /// A number for each corner, or for the edge that starts there.
 type Eight = [f32x4; 2];
@@ -111,6 +111,7 @@ impl Polygon {
             size: largest((x[0].abs() + y[0].abs()).fast_max(x[1].abs() + y[1].abs())),
             is_mirrored: winding < 0.0,
             is_small: self.count <= 4,
+            radius: 0.0,
         }
     }
 }
@@ -128,16 +129,42 @@ pub(crate) struct Edges {
     origin: Vec2,
     /// No corner is farther than this from the origin.
     size: f32,
+    radius: f32,
     is_mirrored: bool,
     /// Whether its corners all fit in the first four lanes.
     is_small: bool,
 }
 
 impl Edges {
-    /// Those of a sharp shape that will be tested several times, if it has few enough.
+    /// Those of a 2D shape that will be tested several times, if it has few enough.
     #[inline(always)]
     pub fn of<D: Dim>(shape: &Convex<D>) -> Option<Self> {
-        Some(Polygon::of(shape).filter(|_| D::N == 2 && shape.radius == 0.0)?.edges())
+        Some(Self { radius: shape.radius, ..Polygon::of(shape).filter(|_| D::N == 2)?.edges() })
+    }
+
+    /// Those of a box along the axes, from its lowest corner. It may be flat on one.
+    #[inline(always)]
+    pub fn of_box<V: Vector>(size: V, radius: f32) -> Self {
+        let (width, height, none) = (size[0], size[1], f32x4::splat(f32::MAX));
+        let four = |values: [f32; 4]| [values.into(), f32x4::ZERO];
+        let is_edge = f32x4::from_array([width, height, width, height]).simd_gt(f32x4::ZERO);
+        Self {
+            x: four([0.0, width, width, 0.0]),
+            y: four([0.0, 0.0, height, height]),
+            normal_x: four([0.0, 1.0, 0.0, -1.0]),
+            normal_y: four([-1.0, 0.0, 1.0, 0.0]),
+            reach: [is_edge.select([0.0, width, height, 0.0].into(), none), none],
+            origin: Vec2::ZERO,
+            size: width + height,
+            radius,
+            is_mirrored: false,
+            is_small: true,
+        }
+    }
+
+    #[inline(always)]
+    pub fn moved<V: Vector>(self, by: V) -> Self {
+        Self { origin: self.origin + Vec2::new(by[0], by[1]), ..self }
     }
 
     #[inline(always)]
@@ -156,8 +183,28 @@ impl Edges {
         let corner = |side: usize, index: usize| {
             origins[side] + Vec2::new(at(&both[side].x, index), at(&both[side].y, index)).as_dvec2()
         };
-        let range = f64::from(range * (1.0 + ROUNDING));
-        Some(separate(both, (origins[1] - origins[0]).as_vec2(), range, corner)?.rounded(0.0, 0.0))
+        let range = f64::from((range + self.radius + other.radius) * (1.0 + ROUNDING));
+        Some(separate(both, (origins[1] - origins[0]).as_vec2(), range, corner)?.rounded(self.radius, other.radius))
+    }
+
+    /// The same for a circle, which is nearest to the edge that its centre is farthest beyond.
+    #[inline(never)]
+    pub fn to_circle<D: Dim>(&self, center: D::Vector, radius: f32) -> Option<Separation<D>> {
+        let arm = Vec2::new(center[0], center[1]) - self.origin;
+        let along = self.along(arm);
+        let heights = eight(|half| along[half] - self.reach[half]);
+        let highest = largest(heights[0].fast_max(heights[1]));
+        let least = f32x4::splat(highest - ROUNDING * max(self.size, arm.max_abs()));
+        let best = bits(eight(|half| heights[half].simd_ge(least)));
+        let edge = best.is_power_of_two().then_some(best.trailing_zeros() as usize)?;
+        let [start, end] = [edge, edge + 1].map(|index| Vec2::new(at(&self.x, index), at(&self.y, index)));
+        let (before, past) = ((arm - start).dot(end - start) < 0.0, (arm - end).dot(end - start) > 0.0);
+        let by_edge = (Vec2::new(at(&self.normal_x, edge), at(&self.normal_y, edge)), highest);
+        let by_corner = (arm - select_unpredictable(before, start, end)).normalize_and_length();
+        let (normal, gap) = select_unpredictable((before | past) & (highest > 0.0), by_corner, by_edge);
+        let normal = D::Vector::from_fn(|axis| normal[axis % 2] + 0.0);
+        let gap = gap - self.radius - radius;
+        Some(Separation { gap, normal, point: center - normal * (radius + 0.5 * gap) })
     }
 
     #[inline(always)]
@@ -198,8 +245,8 @@ pub(crate) struct PolygonPart {
 }
 
 impl PolygonPart {
-    pub fn new(edges @ Edges { x, y, origin, .. }: Edges) -> Self {
-        let most = |[first, second]: Eight| largest(first.fast_max(second));
+    pub fn new(edges @ Edges { x, y, origin, radius, .. }: Edges) -> Self {
+        let most = |[first, second]: Eight| largest(first.fast_max(second)) + radius;
         let least = |[first, second]: Eight| -most([-first, -second]);
         Self { min: origin + Vec2::new(least(x), least(y)), max: origin + Vec2::new(most(x), most(y)), edges }
     }
@@ -225,6 +272,32 @@ impl PolygonPart {
         }
         Some(best)
     }
+}
+
+/// The separation of a box along the axes from a polygon, if one corner of that is nearest and squarely over a side.
+#[inline(never)]
+pub(super) fn over_side<D: Dim>(wall: &Aabb<D>, shift: DVec3, shape: &Convex<D>) -> Option<Between> {
+    let (min, max) = ((wall.min.widen() + shift).truncate(), (wall.max.widen() + shift).truncate());
+    let (polygon, center, half) = (Polygon::of(shape)?, 0.5 * (min + max), 0.5 * (max - min));
+    let is_square = !matches!(shape.core, Core::Hull { .. });
+    let middle = polygon.origin + (polygon.axes[0] + polygon.axes[1]) * (0.5 * f64::from(is_square)) - center;
+    let outside = middle.abs() - half;
+    let side = select_unpredictable(outside.y > outside.x, DVec2::Y, DVec2::X);
+    let normal = side.copysign(middle * side + 0.0);
+
+    let [u, v] = polygon.axes.map(|axis| -axis.dot(normal) as f32);
+    let depths = eight(|half| polygon.x[half] * u + polygon.y[half] * v);
+    let deepest = largest(depths[0].fast_max(depths[1]));
+    let error = ROUNDING * (deepest + largest((-depths[0]).fast_max(-depths[1])));
+    // A segment's third and fourth corners repeat its first two.
+    let count = if matches!(shape.core, Core::Simplex(_)) { 2 } else { polygon.count };
+    let lowest = bits(eight(|half| depths[half].simd_ge(f32x4::splat(deepest - error)))) & !(!0 << count);
+    let corner = polygon.corner(lowest.trailing_zeros() as usize);
+    let (height, across) = ((corner - center).dot(normal), (corner - center).perp_dot(normal).abs());
+    let (gap, room) = (height - half.dot(side), half.dot(side.yx()) - across);
+    let is_clear = (height > 0.0) & (room > (-gap).max(0.0) + f64::from(ROUNDING) * half.min_element());
+    let found = Between { gap, normal: normal.extend(0.0), on_a: (corner - normal * gap).extend(0.0) };
+    (is_clear & lowest.is_power_of_two()).then_some(found)
 }
 
 /// If an edge's line is beyond `range`, it gives the gap to that.

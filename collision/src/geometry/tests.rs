@@ -108,6 +108,7 @@ in_both_dimensions!(
     a_tip_that_all_but_touches_a_corner_has_a_normal_that_parts_them,
     closed_forms_agree_with_the_general_test,
     four_rounded_boxes_stand_as_each_would_alone,
+    four_turned_boxes_stand_as_the_general_test_says,
     an_estimated_plane_never_overstates_a_gap_and_is_mostly_close,
     a_range_changes_nothing_within_it,
     a_floor_of_any_size_and_kind_is_level_everywhere,
@@ -247,17 +248,26 @@ fn closed_forms_agree_with_the_general_test<D: Dim>() {
 }
 
 #[test]
-fn the_edges_of_two_polygons_agree_with_the_general_test() {
-    let mut settled = 0;
+fn the_edges_of_a_polygon_agree_with_the_general_test() {
+    let mut settled = [0; 3];
     each_pair::<Dim2>(4000, |a, shift, b, _| {
-        let found = Edges::of(a).zip(Edges::of(b)).and_then(|(a, b)| a.separation::<Dim2>(shift, &b, f32::INFINITY));
+        let Some(of_a) = Edges::of(a) else { return };
+        let (kind, found) = match b.as_rounded() {
+            Some(Rounded { core, radius }) if core.size().is_zero() => {
+                (0, of_a.to_circle::<Dim2>(core.min - shift, radius).map(|found| found.moved(shift)))
+            }
+            Some(Rounded { core, radius }) => {
+                (1, of_a.separation(shift, &Edges::of_box(core.size(), radius).moved(core.min), f32::INFINITY))
+            }
+            None => (2, Edges::of(b).and_then(|of_b| of_a.separation(shift, &of_b, f32::INFINITY))),
+        };
         let Some(found) = found else { return };
         let expected = general(a, shift, b);
         assert!((found.gap - expected.gap).abs() < 1e-5, "{found:?}, not {expected:?}: {a:?} {b:?}");
         assert_describes(found, a, shift, b);
-        settled += 1;
+        settled[kind] += 1;
     });
-    assert!(settled > 5000, "{settled}");
+    assert!(settled[0] > 2000 && settled[1] > 4000 && settled[2] > 10_000, "{settled:?}");
 }
 
 #[test]
@@ -304,6 +314,45 @@ fn four_rounded_boxes_stand_as_each_would_alone<D: Dim>() {
         }
     }
     assert!((6000..8000).contains(&apart), "{apart}");
+}
+
+/// Many are parallel, or all but parallel, and many only just touch.
+fn four_turned_boxes_stand_as_the_general_test_says<D: Dim>() {
+    let (mut rng, mut settled) = (Rng(4), 0);
+    for round in 0..40_000 {
+        let (is_round, turn) = (round % 4 == 0, rng.range(0.0, 7.0));
+        let [a, b] = [(); 2].map(|()| {
+            let angle = [turn, turn + 1e-7, turn + 1e-5, turn + 1e-3, 0.0, rng.range(0.0, 7.0)][rng.below(6)];
+            let turn = Quat::from_axis_angle(if D::N == 2 { Vec3::Z } else { Vec3::Y }, angle);
+            let frame =
+                rng.frame::<D>(true).map_axes(|axis, _| D::Vector::narrow((turn * Vec3::AXES[axis]).as_dvec3()));
+            let (frame, half) = (
+                frame.moved(rng.vector::<D>(0.5, is_round)),
+                rng.vector::<D>(1.0, is_round).abs() + D::Vector::splat(0.25),
+            );
+            let ends = [-1.0, 1.0, 1.0].map(|end| frame.center + frame.axis(0) * (end * half[0]));
+            let Rounded { core, radius } = rounded::<D>(&mut rng, is_round);
+            let turned = Convex::sharp(Core::Box { frame, half, square: true });
+            let capsule = Convex { core: Core::Simplex(ends), radius: 0.25 };
+            [turned, turned, capsule, Convex { core: Core::Aligned(core), radius }][rng.below(4)]
+        });
+        let start = general(&a, D::Vector::ZERO, &b);
+        let shift = start.normal * (start.gap - [start.gap, start.gap, 0.0, 1e-4, -0.02][rng.below(5)]);
+        let four = |shape: &Convex<D>, shift: D::Vector| {
+            let Rounded { core, radius } = shape.as_rounded().unwrap_or(Rounded { core: shape.bounds(), radius: 0.0 });
+            let turned = if shape.is_aligned() { TurnedBox::aligned() } else { TurnedBox::of(shape).unwrap() };
+            let [min, max] = [core.min, core.max].map(|corner| Wide::splat(corner + shift));
+            FourTurned::new(&[&turned; 4], &FourRounded { min, max, radius: radius.into() })
+        };
+        let (found, known) = four(&a, shift).separations(&four(&b, D::Vector::ZERO));
+        if known != 0 {
+            let (found, expected) = (found.get(round % 4), general(&a, shift, &b));
+            assert!((found.gap - expected.gap).abs() < 1e-5, "{found:?}, not {expected:?}: {a:?} {shift:?} {b:?}");
+            assert_describes(found, &a, shift, &b);
+            settled += 1;
+        }
+    }
+    assert!(settled > [37_000, 28_000][D::N - 2], "{settled}");
 }
 
 fn an_estimated_plane_never_overstates_a_gap_and_is_mostly_close<D: Dim>() {

@@ -137,6 +137,21 @@ fn tolerance_for<D: Dim>(scene: &Scene<D>, bounds: &Aabb<D>, at: D::Vector, min_
     Tolerance::new(scene.settings.tolerance, at.max_abs() + bounds.max.max(-bounds.min).largest(), min_extent)
 }
 
+/// How a shape stands to a wall, with the older of the two on the negative side of a tie.
+#[inline]
+fn separation_by_age<D: Dim>(
+    own: &Convex<D>,
+    at: D::Vector,
+    wall: &Convex<D>,
+    range: f32,
+    wall_is_older: bool,
+) -> Separation<D> {
+    match wall_is_older {
+        true => separation_within(wall, -at, own, range).flipped().moved(at),
+        false => separation_within(own, at, wall, range),
+    }
+}
+
 impl<'w, D: Dim> Mover<'w, D> {
     #[inline(never)]
     pub fn new(scene: &'w Scene<D>, moves: &'w [Move<D>], dt: f32, buffers: &'w mut Buffers<D>) -> Self {
@@ -301,17 +316,13 @@ impl<'w, D: Dim> Mover<'w, D> {
             && !self.scene.ignores_fixture(part.collider, obstacle.fixture.id)
     }
 
-    /// How a part stands to an obstacle, with the older collider on the negative side of a tie. Beyond `range`, the gap
-    /// may be short.
+    /// Beyond `range`, the gap may be short.
     fn separation(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>, range: f32) -> Separation<D> {
         let is_older = || self.scene.is_older(obstacle.fixture.id, part.collider);
         if let (Some(own), Some(other)) = (part.convex.as_rounded(), obstacle.convex.as_rounded()) {
             return own.separation_or(at, &other, is_older);
-        } else if !is_older() {
-            return separation_within(&part.convex, at, &obstacle.convex, range);
         }
-        let found = separation_within(&obstacle.convex, -at, &part.convex, range);
-        Separation { point: found.point + at, ..found.flipped() }
+        separation_by_age(&part.convex, at, &obstacle.convex, range, is_older())
     }
 
     /// Lists the parts and obstacles that are `wanted` and at most `range` apart as the substep begins. A negative

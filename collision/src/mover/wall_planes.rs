@@ -2,8 +2,9 @@
 
 use super::slide::MAX_PLANES;
 use super::{FastPath, Mover, Near, WallContact};
+use crate::base::tolerance::Tolerance;
 use crate::base::{Dim, Vector, VectorOps, max, min};
-use crate::geometry::{Separation, impact};
+use crate::geometry::{Convex, Separation, impact};
 use crate::store::Controller;
 
 /// A wall that a body may be pushed `gap` toward, along the contact's normal.
@@ -80,15 +81,7 @@ impl<D: Dim> Mover<'_, D> {
         if let Some(soft) = self.soft_plane_over(index, obstacle) {
             return Some(Separation { normal: soft.normal, ..found });
         }
-        // Corner to corner, many planes part two shapes. The one that counts is the one that would stop a move: a
-        // ramp's face, and not its tip.
-        let is_by_face =
-            obstacle.convex.is_aligned() && (part.convex.is_aligned() || found.normal.sole_axis().is_some());
-        if part.convex.radius == 0.0 && !is_by_face {
-            let toward = found.normal * (max(found.gap, 0.0) + 2.0 * tolerance.touch);
-            found.normal = impact(&part.convex, at, toward, &obstacle.convex, tolerance.slop)?.normal;
-            found.gap = part.gap_along(at, obstacle, found.normal);
-        }
+        found = stopping_plane(&part.convex, at, &obstacle.convex, found, tolerance)?;
         let flush = at + found.normal * max(found.gap, 0.0);
         found.normal = self.face_or(part, flush, obstacle, found.normal);
         if !self.is_solid_from(part, at, flush, obstacle, found.normal) {
@@ -101,4 +94,21 @@ impl<D: Dim> Mover<'_, D> {
             ..found
         }))
     }
+}
+
+/// Corner to corner, many planes part two shapes. The one that counts is the one that would stop a move: a ramp's
+/// face, and not its tip.
+pub(super) fn stopping_plane<D: Dim>(
+    own: &Convex<D>,
+    at: D::Vector,
+    wall: &Convex<D>,
+    found: Separation<D>,
+    tolerance: Tolerance,
+) -> Option<Separation<D>> {
+    if own.radius != 0.0 || (wall.is_aligned() && (own.is_aligned() || found.normal.sole_axis().is_some())) {
+        return Some(found);
+    }
+    let toward = found.normal * (max(found.gap, 0.0) + 2.0 * tolerance.touch);
+    let normal = impact(own, at, toward, wall, tolerance.slop)?.normal;
+    Some(Separation { normal, gap: own.gap_along(at, wall, normal), ..found })
 }

@@ -88,4 +88,6 @@ pub(crate) struct Scene<D: Dim> {
     /// No collider has been wider than this.
     pub widest: f32,
     pub free_spaces: FreeSpaceCache<D>,
+    /// The general colliders that have turned or changed since pairs were last found.
+    pub reshaped: Bits,
 }

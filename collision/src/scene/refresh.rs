@@ -80,6 +80,9 @@ impl<D: Dim> Scene<D> {
         let active = motion.flags.contains(BodyFlags::ACTIVE) && proxy.is(ColliderFlags::ENABLED);
         if active {
             rest.place(proxy, body.scale, body.rotation);
+            if proxy.is(ColliderFlags::GENERAL) {
+                self.reshaped.set(collider, true);
+            }
             self.widest = max(self.widest, proxy.bounds().size().largest());
         } else if proxy.is(ColliderFlags::ACTIVE)
             && self.identities[collider as usize].creation_index <= self.colliders_stepped

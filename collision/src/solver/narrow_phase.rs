@@ -178,12 +178,11 @@ fn test_four<D: Dim>(
     let (shares, movable) = shares(&four.0, scene.settings.masks);
     let solid = movable & four.bits(|a, b| (a & b).contains(ColliderFlags::SOLID)) & lanes_used;
     let (first, second) = (four.rounded(0), four.rounded(1));
-    let (mut found, mut known) = first.separations(&second);
+    let (mut found, known) = broad_phase.closed_forms(&four, &first, &second);
     let tolerances = touches(scene.settings.tolerance, first.min.max_abs() + first.radius.fast_max(second.radius));
     let thicknesses = first.thickness().fast_min(second.thickness());
     let margin = |side: usize| lanes(&four.0, |both| broad_phase.listed.margins[both[side].solver_body as usize]);
     let margins = margin(0) + margin(1);
-    known &= !broad_phase.general_lanes(&four);
     let overlapping = found.gap.simd_lt(f32x4::ZERO).to_bitmask();
     let may_have_entered = if broad_phase.entries.are_wanted { overlapping } else { 0 };
     for lane in ones((solid & (!known | may_have_entered)).into()).map(|lane| lane % 4) {

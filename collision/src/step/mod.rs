@@ -155,6 +155,7 @@ impl<D: Dim> Step<D> {
     fn run(&mut self, scene: &mut Scene<D>) {
         self.advance(scene);
         self.sweep(scene);
+        self.broad_phase.shapes.cache.forget(&mut scene.reshaped);
         self.correct(scene);
         self.revisit_edited_cells(scene);
         self.report(scene);

@@ -69,6 +69,42 @@ both_dimensions!(
         // One small crowd may dwindle and hardly touch.
         assert!(corrections > 10 * members, "{corrections} corrections");
     }
+
+    fn a_crowd_steps_alike_as_its_members_turn_change_shape_and_are_restored<D: Space>() {
+        let mut corrections = 0;
+        for mut rng in seeds(6) {
+            let turn = |rng: &mut Rng| match rng.below(4) {
+                0 => maybe_rotation::<D>(rng),
+                _ => D::turn(2 * (D::N - 2), rng.float(0.0, 7.0)),
+            };
+            let shape = |rng: &mut Rng| if rng.chance(0.1) { D::concave(rng) } else { random_convex(rng) };
+            let member = |rng: &mut Rng| {
+                Body::dynamic()
+                    .at(rng.vector::<D::Vector>(-3.0, 3.0))
+                    .with(Collider::trigger(shape(rng)).rotated(turn(rng)))
+            };
+            let mut world = World::<D>::default();
+            let mut bodies: Vec<_> = (0..20).map(|_| world.insert(member(&mut rng)).unwrap()).collect();
+            let mut saved = (world.snapshot(), bodies.clone());
+            for step in 0..150 {
+                let index = rng.below(bodies.len());
+                let (body, at) = (bodies[index], world.position(bodies[index]).unwrap());
+                world.set_velocity(body, -at).unwrap();
+                match rng.below(16) {
+                    0 => saved = (world.snapshot(), bodies.clone()),
+                    1 => (_, bodies) = (world.restore(&saved.0).unwrap(), saved.1.clone()),
+                    2 | 3 => bodies[index] = world.remove(body).and_then(|()| world.insert(member(&mut rng))).unwrap(),
+                    4 | 5 => world.set_rotation(body, turn(&mut rng)).unwrap(),
+                    6 | 7 => world.move_to(body, at, turn(&mut rng)).unwrap(),
+                    8 => world.set_scale(body, D::Vector::splat(rng.pick(&[0.5, 1.0, 1.5]))).unwrap(),
+                    9 => edit(&mut world, body, |collider| collider.enabled ^= true),
+                    _ => edit(&mut world, body, |collider| *collider = Collider::solid(random_convex(&mut rng))),
+                }
+                corrections += step_alike(&mut world, step).corrections;
+            }
+        }
+        assert!(corrections > 500, "{corrections} corrections");
+    }
 );
 
 /// So many are pushed past their margins at once that the search along a wide sensor is cut short.

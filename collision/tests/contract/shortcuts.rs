@@ -1,4 +1,4 @@
-//! The quick ways of moving a simple body give just what the general way does.
+//! The quick ways of moving a body give just what the general way does.
 
 use crate::support::oracle::Figure;
 use crate::support::*;
@@ -192,6 +192,48 @@ both_dimensions!(
                 assert_alike(&quick, &general, &bodies, step);
             }
         }
+    }
+
+    fn turned_bodies_and_hulls_among_turned_walls_move_and_report_alike_too<D: Space>() {
+        let mut tests = [0; 2];
+        for mut rng in seeds(8) {
+            let (unit, origin) = (rng.pick(&[1.0, 16.0]), rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 500.0]));
+            let mut quick = match rng.chance(0.6) {
+                true => paving::<D>(&mut rng, unit, origin, 1.0),
+                false => level::<D>(&mut rng, unit, origin + D::v(0.0, -2.0 * unit), 1.0),
+            };
+            let mut add = |body: Body<D>, collider: Collider<D>, rng: &mut Rng| {
+                let turns = [D::IDENTITY, D::turn(2 * (D::N - 2), rng.float(0.0, 7.0)), D::random_rotation(rng)];
+                let at = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(7.0, 3.0, 3.0) + D::v(0.0, 4.0);
+                let body = body.at(origin + at * unit).rotated(rng.pick(&turns)).scaled(D::Vector::splat(unit));
+                quick.insert(with_gear(body.with(collider), rng)).unwrap()
+            };
+            for _ in 0..8 {
+                let kind = if rng.chance(0.8) { Collider::solid } else { Collider::trigger };
+                add(Body::fixed(), kind(random_convex(&mut rng)), &mut rng);
+            }
+            let mut member = |_| {
+                let floats = Body::dynamic().character(Character::default().floating());
+                let body = if rng.chance(0.2) { floats } else { Body::dynamic() };
+                add(body, Collider::solid(random_convex(&mut rng)).layer(2).mask(11), &mut rng)
+            };
+            let bodies: Vec<_> = (0..16).map(&mut member).collect();
+            let mut general = without_shortcuts(&mut quick, &bodies);
+            for step in 0..200 {
+                for &body in &bodies {
+                    if step == 0 || rng.chance(0.03) {
+                        let heading = rng.direction::<D::Vector>() + D::v(0.0, rng.pick(&[0.0, -1.0]));
+                        let velocity = heading * rng.pick(&[0.0, 0.05, 0.05, 0.2]) * unit;
+                        quick.set_velocity(body, velocity).unwrap();
+                        general.set_velocity(body, velocity).unwrap();
+                    }
+                }
+                tests[0] += quick.step(1.0).unwrap().narrow_tests;
+                tests[1] += general.step(1.0).unwrap().narrow_tests;
+                assert_alike(&quick, &general, &bodies, step);
+            }
+        }
+        assert_ne!(tests[0], tests[1], "no shortcut was taken");
     }
 
     fn characters_that_jostle_on_a_floor_of_boxes_move_and_report_alike_too<D: Space>() {

@@ -28,7 +28,7 @@ impl<D: Dim> Wide<D> {
     }
 
     #[inline(always)]
-    fn axis(&self, axis: usize) -> f32x4 {
+    pub fn axis(&self, axis: usize) -> f32x4 {
         f32x4::from_array(self.0.as_ref()[axis])
     }
 
@@ -86,6 +86,16 @@ impl<D: Dim> Wide<D> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> f32x4 {
         (1..D::N).fold(self.axis(0) * other.axis(0), |sum, axis| sum + self.axis(axis) * other.axis(axis))
+    }
+
+    /// Each turned by a quarter in the plane, which in 3D is that of x and z.
+    #[inline(always)]
+    pub fn perp(self) -> Self {
+        Self::from_axes(|axis| match axis {
+            0 => -self.axis(D::N - 1),
+            _ if axis == D::N - 1 => self.axis(0),
+            _ => f32x4::ZERO,
+        })
     }
 
     #[inline(always)]

@@ -19,7 +19,7 @@ impl<D: Dim> FastPath<'_, D> {
         findings: &mut Findings<D>,
     ) -> Option<FastMove<D>> {
         let (&Self { from, delta, tolerance, .. }, shape) = (self, self.shape());
-        ((wall.shape.radius == 0.0) & (shape.radius > tolerance.margin())).then_some(())?;
+        ((wall.shape.radius == 0.0) & !wall.is_general & (shape.radius > tolerance.margin())).then_some(())?;
         let start = shape.separation_from_face(from, &wall.shape.core).filter(|start| start.gap > -tolerance.rest())?;
         let impact = shape.first_step(start, from, delta, &wall.shape, tolerance.slop).break_value()?;
         let plane = Plane { normal: start.normal, limit: 0.0 };

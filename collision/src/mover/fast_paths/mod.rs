@@ -1,10 +1,11 @@
-//! Fast paths: the commonest moves among walls, of a simple body with only simple, still things near it.
+//! Fast paths: the commonest moves among walls, of a body with one convex solid and only a few still things near it.
 //!
 //! Each gives just what [`move_shape`](super::Mover::move_shape) and its report would, or gives up and reports nothing.
 //! A test holds them to that, bit for bit.
 
 mod cells;
 mod face;
+mod general;
 mod slide;
 mod walk;
 mod walls;
@@ -18,7 +19,8 @@ use crate::base::{Aabb, Dim, VectorOps, limits};
 use crate::scene::{QueryFilter, Scene};
 use crate::store::{BodyFlags, ColliderFlags, Proxy};
 
-/// A dynamic body whose one solid is a ball, an upright capsule or an unrotated box, about to make a short move.
+/// A dynamic body with one convex solid, about to make a short move. If it walks, the solid is simple: a ball, an
+/// upright capsule or an unrotated box.
 pub(crate) struct FastPath<'w, D: Dim> {
     scene: &'w Scene<D>,
     collider: u32,
@@ -51,7 +53,9 @@ impl<'w, D: Dim> FastPath<'w, D> {
         let (bounds, from) = (proxy.bounds(), motion.position);
         let is_simple = !motion.flags.contains(BodyFlags::HAS_TARGET)
             & proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
-            & !proxy.flags.intersects(ColliderFlags::GENERAL | ColliderFlags::SWEPT);
+            & !proxy.is(ColliderFlags::SWEPT)
+            && !(proxy.is(ColliderFlags::GENERAL)
+                && (motion.flags.contains(BodyFlags::WALKS) || scene.colliders[collider as usize].shape.has_parts()));
         let is_short = delta.max_abs() <= bounds.size().largest();
         let stays_in_range = from.max_abs() + 4.0 * delta.max_abs() <= 0.5 * limits::COORDINATE;
         (is_simple & is_short & stays_in_range).then_some(Self {

@@ -1,4 +1,4 @@
-//! A body that does not walk, among a few simple walls.
+//! A body that does not walk, among a few walls.
 
 use arrayvec::ArrayVec;
 
@@ -6,7 +6,7 @@ use super::{FastMove, FastPath, Wall};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::contacts::RecordFlags;
-use crate::geometry::{Impact, Plane, project};
+use crate::geometry::{Impact, Plane, Separation, project};
 use crate::mover::cast::{flush_with_face, path_bounds};
 use crate::mover::slide::SAME_NORMAL;
 use crate::mover::{Findings, Log, Mover, WallContact};
@@ -132,6 +132,8 @@ impl<D: Dim> FastPath<'_, D> {
             log.blocked.push(Plane { normal, limit: 0.0 });
             motion = project(self.delta * left, &log.blocked).unwrap_or_default();
             if motion.max_abs() <= ROUNDING * self.delta.max_abs() {
+                // The mover may try again, past a turned corner that it only grazed.
+                (hits.len() == 1 || hits.iter().all(|hit| !hit.wall.is_general)).then_some(())?;
                 motion = D::Vector::ZERO;
             } else if motion.max_abs() > self.bounds.size().largest() {
                 return None;
@@ -140,11 +142,11 @@ impl<D: Dim> FastPath<'_, D> {
         Some(at + motion)
     }
 
-    /// Gives up if it starts inside a wall.
+    /// Gives up if it starts inside a wall. Where either is general, that was asked when the wall was found.
     #[inline(always)]
     pub(super) fn check_start(&self, walls: &[Wall<D>]) -> Option<()> {
         let (rest, inner) = (self.tolerance.rest(), self.bounds.moved(self.from).grown(-0.5 * self.tolerance.rest()));
-        let mut near = walls.iter().filter(|wall| wall.bounds.overlaps(&inner));
+        let mut near = walls.iter().filter(|wall| wall.bounds.overlaps(&inner) && !self.is_general(wall));
         near.all(|wall| self.separation(self.from, wall).gap > -rest).then_some(())
     }
 
@@ -160,7 +162,7 @@ impl<D: Dim> FastPath<'_, D> {
     ) -> Option<Hit<'a, D>> {
         let mut at = from + motion * flush;
         self.check_seam(walls, wall, at, normal)?;
-        if wall.shape.radius == 0.0 {
+        if wall.shape.radius == 0.0 && !self.is_general(wall) {
             at = flush_with_face(at, normal, &self.bounds, &wall.bounds, self.tolerance);
         }
         Some(Hit { wall, at, normal, depth: max(motion.dot(normal) - (at - from).dot(normal), 0.0) })
@@ -178,7 +180,11 @@ impl<D: Dim> FastPath<'_, D> {
     ) -> Option<(&'a Wall<D>, Impact<D>)> {
         let (path, mut first) = (path_bounds(&self.bounds, from, motion, self.tolerance), None::<(_, Impact<D>)>);
         for wall in walls.iter().filter(|wall| wall.bounds.overlaps(&path) && !motion.is_zero()) {
-            if let Some(impact) = self.shape().impact_by(from, motion, &wall.shape, self.tolerance.slop, latest)
+            let impact = match self.is_general(wall) {
+                true => self.general_impact(from, motion, wall),
+                false => self.shape().impact_by(from, motion, &wall.shape, self.tolerance.slop, latest),
+            };
+            if let Some(impact) = impact
                 && first.is_none_or(|(_, first)| impact.deep < first.deep)
             {
                 first = Some((wall, impact));
@@ -225,9 +231,12 @@ impl<D: Dim> FastPath<'_, D> {
         }
         for &Hit { wall, at, normal, depth } in hits {
             if reported & 1 == 0 {
-                let found = self.shape().separation(at, &wall.shape);
-                let contact =
-                    WallContact { normal, depth, ..WallContact::touching(self.collider, wall.fixture, found) };
+                let point = match self.is_general(wall) {
+                    true => self.general_point(at, wall),
+                    false => self.shape().separation(at, &wall.shape).point,
+                };
+                let found = Separation { gap: -depth, normal, point };
+                let contact = WallContact { depth, ..WallContact::touching(self.collider, wall.fixture, found) };
                 findings.add(scene, &contact, RecordFlags::RESOLVED);
             }
             reported >>= 1;

@@ -1,4 +1,4 @@
-//! The walls and the zones round a simple body, where they are few and as simple as it is.
+//! The walls and the zones round a body, where they are few, convex and still.
 
 use std::ops::ControlFlow;
 
@@ -17,12 +17,21 @@ use crate::store::ColliderFlags;
 
 const MOST_WALLS: usize = 32;
 
-/// A ball, upright capsule or unrotated box that stands still. One that is a trigger is a zone.
+/// A convex shape that stands still. One that is a trigger is a zone.
 #[derive(Clone, Copy)]
 pub(in crate::mover) struct Wall<D: Dim> {
     pub fixture: Fixture<D>,
+    /// Its bounds, if it is general.
     pub shape: Rounded<D>,
     pub bounds: Aabb<D>,
+    pub is_general: bool,
+}
+
+impl<D: Dim> Wall<D> {
+    #[inline(always)]
+    fn new(fixture: Fixture<D>, shape: Rounded<D>) -> Self {
+        Self { fixture, shape, bounds: shape.core.grown(shape.radius), is_general: false }
+    }
 }
 
 impl<D: Dim> FastPath<'_, D> {
@@ -50,58 +59,86 @@ impl<D: Dim> FastPath<'_, D> {
             if bounds.overlaps(&region) {
                 let unusual = ColliderFlags::GENERAL | ColliderFlags::SWEPT | ColliderFlags::ONE_WAY;
                 if proxy.flags.intersects(unusual) || scene.ignores(self.collider, collider) {
-                    self.is_beside(collider, &region, range).then_some(())?;
+                    self.add_unusual(walls, zones, collider, &region, range)?;
                     is_near |= !scene.colliders[collider as usize].shape.has_parts();
                     continue;
                 }
                 let shape = Rounded { core: proxy.core.moved(position), radius: proxy.radius };
-                self.add_wall(walls, zones, Fixture::two_sided(collider, proxy), shape)?;
+                self.add_wall(walls, zones, Wall::new(Fixture::two_sided(collider, proxy), shape), range)?;
                 is_near = true;
             } else {
                 is_near |= bounds.overlaps(&reach);
             }
         }
         if !scene.terrains.is_empty() {
-            self.find_cells(&region, walls, zones)?;
+            self.find_cells(&region, range, walls, zones)?;
         }
         Some(is_near)
     }
 
-    /// Whether a collider is beyond a range though its bounds are not, like a turned pillar or the border of a level.
+    /// Leaves out a collider that is beyond a range though its bounds are not, like a turned pillar or the border of a
+    /// level. Of the rest it takes only those that are convex and no more than turned, and not for a body that walks.
     #[inline(never)]
-    fn is_beside(&self, collider: u32, region: &Aabb<D>, range: f32) -> bool {
+    fn add_unusual(
+        &self,
+        walls: &mut Vec<Wall<D>>,
+        zones: &mut Vec<Wall<D>>,
+        collider: u32,
+        region: &Aabb<D>,
+        range: f32,
+    ) -> Option<()> {
         let (scene, key) = (self.scene, PairKey([collider.min(self.collider), collider.max(self.collider)]));
-        match scene.placed(collider) {
-            PlacedShape::Convex(other) => {
+        let proxy = &scene.proxies[collider as usize];
+        let is_beside = match scene.placed(collider) {
+            PlacedShape::Convex(other)
+                if proxy.flags.intersects(ColliderFlags::SWEPT | ColliderFlags::ONE_WAY)
+                    || scene.ignores(self.collider, collider)
+                    || scene.walker(self.proxy.body).is_some() =>
+            {
                 let own = Convex { core: Core::Aligned(self.proxy.core), radius: self.proxy.radius };
                 separation_within(&own, self.from, &other, range).gap > range
+            }
+            PlacedShape::Convex(other) => {
+                let wall =
+                    Wall::new(Fixture::two_sided(collider, proxy), Rounded { core: other.bounds(), radius: 0.0 });
+                return self.add_wall(walls, zones, Wall { is_general: true, ..wall }, range);
             }
             // One that it touched in the last step is not worth the search.
             _ if scene.contacts.pairs.find_live(key).is_some() => false,
             placed => placed.try_few_parts_in(region, &mut |_| ControlFlow::Break(())).is_continue(),
-        }
+        };
+        is_beside.then_some(())
     }
 
     #[inline(never)]
-    fn find_cells(&self, region: &Aabb<D>, walls: &mut Vec<Wall<D>>, zones: &mut Vec<Wall<D>>) -> Option<()> {
+    fn find_cells(
+        &self,
+        region: &Aabb<D>,
+        range: f32,
+        walls: &mut Vec<Wall<D>>,
+        zones: &mut Vec<Wall<D>>,
+    ) -> Option<()> {
         let mut found = Some(());
         self.scene.parts_in(region, &self.wanted(), &mut |fixture, placed| {
-            found = found.and(placed.as_rounded()).and_then(|shape| self.add_wall(walls, zones, fixture, shape));
+            let shape = found.and(placed.as_rounded());
+            found = shape.and_then(|shape| self.add_wall(walls, zones, Wall::new(fixture, shape), range));
         });
         found
     }
 
+    /// A general test is costly, so one is made at once: it may leave the wall out, or find the body inside it.
     #[inline(always)]
-    fn add_wall(
-        &self,
-        walls: &mut Vec<Wall<D>>,
-        zones: &mut Vec<Wall<D>>,
-        fixture: Fixture<D>,
-        shape: Rounded<D>,
-    ) -> Option<()> {
-        let blocks = self.scene.settings.masks.moves(self.filter(), fixture.filter) & fixture.one_way.is_none();
-        let list = if fixture.solid { blocks.then_some(walls)? } else { zones };
-        (list.len() < MOST_WALLS).then(|| list.push(Wall { fixture, shape, bounds: shape.core.grown(shape.radius) }))
+    fn add_wall(&self, walls: &mut Vec<Wall<D>>, zones: &mut Vec<Wall<D>>, wall: Wall<D>, range: f32) -> Option<()> {
+        let Fixture { filter, solid, one_way, .. } = wall.fixture;
+        if self.is_general(&wall) && solid {
+            let gap = self.general_separation(self.from, &wall, range).gap;
+            if gap > range || gap <= -self.tolerance.rest() {
+                return (gap > range).then_some(());
+            }
+        }
+        let blocks = self.scene.settings.masks.moves(self.filter(), filter) & one_way.is_none();
+        let list = if solid { blocks.then_some(walls)? } else { zones };
+        (list.len() < MOST_WALLS).then(|| list.push(wall))
     }
 
     /// Does the work of [`Mover::wall_planes`]. If it gives up, it may have added some.
@@ -121,17 +158,21 @@ impl<D: Dim> FastPath<'_, D> {
         while left != 0 && planes.len() < most {
             let mut nearest: Option<(usize, Separation<D>)> = None;
             for (index, wall) in ones(left).map(|index| (index, &walls[index])) {
-                let found = self.separation(from, wall);
+                let found = self.separation_within(from, wall, range);
                 (found.gap > -self.tolerance.rest()).then_some(())?;
+                let is_beside = wall.is_general && !wall.bounds.overlaps(&self.bounds.moved(from).grown(range));
                 let hides =
                     |plane: &WallPlane<D>| self.gap_along(from, wall, plane.contact.normal) >= plane.gap - touch;
-                if found.gap > range || planes[own..].iter().any(hides) {
+                if found.gap > range || is_beside || planes[own..].iter().any(hides) {
                     left ^= 1 << index;
                 } else if nearest.is_none_or(|(_, nearest)| found.gap < nearest.gap) {
                     nearest = Some((index, found));
                 }
             }
-            let Some((index, found)) = nearest else { break };
+            let Some((index, mut found)) = nearest else { break };
+            if self.is_general(&walls[index]) {
+                found = self.stopping_plane(&walls[index], found)?;
+            }
             let gap = max(found.gap, 0.0);
             self.check_seam(walls, &walls[index], from + found.normal * gap, found.normal)?;
             let contact = WallContact::touching(self.collider, walls[index].fixture, found);
@@ -151,7 +192,8 @@ impl<D: Dim> FastPath<'_, D> {
                     && is_well_within_face(&self.proxy.core.moved(at), &wall.shape.core, normal, self.tolerance)
             }
         };
-        (walls.len() == 1 || is_face()).then_some(())
+        let is_open = || if self.is_general(wall) { self.is_open_side(walls, wall, at, normal) } else { is_face() };
+        (walls.len() == 1 || is_open()).then_some(())
     }
 
     #[inline(always)]
@@ -159,15 +201,27 @@ impl<D: Dim> FastPath<'_, D> {
         Rounded { core: self.proxy.core, radius: self.proxy.radius }
     }
 
+    /// Where the two do not touch, the gap may be short.
+    #[inline(always)]
+    pub(super) fn separation(&self, at: D::Vector, wall: &Wall<D>) -> Separation<D> {
+        self.separation_within(at, wall, self.tolerance.touch)
+    }
+
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(super) fn separation(&self, at: D::Vector, wall: &Wall<D>) -> Separation<D> {
+    fn separation_within(&self, at: D::Vector, wall: &Wall<D>, range: f32) -> Separation<D> {
+        if self.is_general(wall) {
+            return self.general_separation(at, wall, range + self.tolerance.margin());
+        }
         self.shape().separation_or(at, &wall.shape, || self.scene.is_older(wall.fixture.id, self.collider))
     }
 
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn gap_along(&self, at: D::Vector, wall: &Wall<D>, normal: D::Vector) -> f32 {
+        if self.is_general(wall) {
+            return self.general_gap_along(at, wall, normal);
+        }
         self.shape().gap_along(at, &wall.shape, normal)
     }
 }
