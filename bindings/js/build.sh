@@ -16,7 +16,8 @@ inlining="inline-instr-cost=50 inline-call-penalty=250 inline-threshold=450 inli
     inline-cold-callsite-threshold=200"
 # Leave out the passes that copy code or add locals, which gains nothing in WebAssembly.
 copying="unroll-runtime=false unroll-allow-partial=false unroll-allow-peeling=false jump-threading-threshold=2
-    disable-lsr disable-machine-licm"
+    rotation-max-header-size=0 enable-pre=false enable-load-pre=false
+    disable-lsr disable-machine-licm disable-licm-promotion licm-mssa-optimization-cap=0"
 # The paths are remapped because panic messages name source files.
 flags=$(printf -- '-Cllvm-args=-%s\037' $inlining $copying)$(printf '%s\037' -Ctarget-feature=+simd128 \
     -Cno-vectorize-loops "--remap-path-prefix=$root=" "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=")

@@ -60,8 +60,8 @@ const tool = fileURLToPath(new URL("node_modules/binaryen/bin/wasm-opt", import.
 const wasmOpt = (from, ...options) =>
   execFileSync(process.execPath, [tool, from, ...options, "-o", output], { stdio: "inherit" });
 
-// Inlining makes functions with many locals, which compress worse. The low memory is the far end of the stack.
-wasmOpt(input, "-Os", "--skip-pass=inlining-optimizing", "--low-memory-unused");
+// Inlining and sharing expressions make more locals, which compress worse. The low memory is the far end of the stack.
+wasmOpt(input, "-Os", "-Os", "--skip-pass=inlining-optimizing", "--skip-pass=local-cse", "--low-memory-unused");
 const module = readFileSync(output);
 const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === "function");
 appendFileSync(output, namesFor(orderOf(functionsOf(module)), imported.length));

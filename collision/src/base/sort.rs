@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 #[inline]
 pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     if cfg!(target_family = "wasm") {
-        heapsort(items, |a, b| compare(a, b).is_lt());
+        shellsort(items, |a, b| compare(a, b).is_lt());
     } else {
         items.sort_unstable_by(compare);
     }
@@ -39,35 +39,43 @@ pub(crate) fn sort_by_number<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) 
     }
 }
 
+/// Each gap is about four ninths of the last (Tokuda), and odd.
 #[inline(never)]
-fn heapsort<T>(items: &mut [T], is_less: impl Fn(&T, &T) -> bool) {
-    if items.is_sorted_by(|a, b| !is_less(b, a)) {
-        return;
-    }
-    // The first rounds build the heap, and the rest each take its top.
-    for round in (0..items.len() + items.len() / 2).rev() {
-        let (mut parent, end) = (round.saturating_sub(items.len()), round.min(items.len()));
-        if end < items.len() {
-            items.swap(0, end);
-        }
-        while let Some(child) = (2 * parent + 1..end.min(2 * parent + 3))
-            .reduce(|left, right| if is_less(&items[left], &items[right]) { right } else { left })
-            .filter(|&child| is_less(&items[parent], &items[child]))
-        {
-            items.swap(parent, child);
-            parent = child;
+fn shellsort<T>(items: &mut [T], is_less: impl Fn(&T, &T) -> bool) {
+    let mut gap = items.len();
+    while gap > 1 {
+        gap = (gap / 9 * 4) | 1;
+        for mut index in gap..items.len() {
+            while index >= gap && is_less(&items[index], &items[index - gap]) {
+                items.swap(index, index - gap);
+                index -= gap;
+            }
         }
     }
 }
 
 #[test]
-fn heapsort_agrees_with_the_standard_sort() {
+fn shellsort_agrees_with_the_standard_sort() {
     for (count, spread) in (0..70u32).flat_map(|count| [3, 1000].map(|spread| (count, spread))) {
         let mut items: Vec<_> = (0..count).map(|i| (i + count).wrapping_mul(0x9e37_79b9) % spread).collect();
         let mut expected = items.clone();
         expected.sort_unstable();
-        heapsort(&mut items, u32::lt);
+        shellsort(&mut items, u32::lt);
         assert_eq!(items, expected);
+    }
+}
+
+#[test]
+fn shellsort_makes_few_comparisons_in_any_usual_order() {
+    let orders: [fn(u32) -> u32; 5] =
+        [|i| !i, |i| i.wrapping_mul(0x9e37_79b9), |i| i % 2 * 1_000_000 + i, |i| i.reverse_bits(), |i| i % 81];
+    for (order, count) in orders.into_iter().flat_map(|order| [1000, 6561, 65_536].map(|count| (order, count))) {
+        let (mut items, made): (Vec<_>, _) = ((0..count).map(order).collect(), std::cell::Cell::new(0));
+        shellsort(&mut items, |a, b| {
+            made.set(made.get() + 1);
+            a < b
+        });
+        assert!(items.is_sorted() && made.get() < 3 * count * count.ilog2(), "{made:?} for {count}");
     }
 }
 
