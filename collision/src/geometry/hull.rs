@@ -2,9 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec2};
 use wide::f32x4;
 
+use super::eights::{at, eight, sole_greatest, to_next};
 use super::lanes::largest;
 use super::{Between, Separation, TOUCHING};
 use crate::base::tolerance::ROUNDING;
@@ -35,6 +36,22 @@ impl Block {
             most = if group == 0 { *height } else { most.fast_max(*height) };
         }
         (heights, largest(most))
+    }
+
+    /// As [`Hull::edge_facing`], with nothing more to fetch from the heap.
+    #[inline(always)]
+    fn edge_facing(&self, point: Vec2) -> Option<[Vec2; 2]> {
+        let [x, y] = [0, 1].map(|axis| eight(|half| self.group(axis, half)));
+        let (along_x, along_y) = (to_next(x), to_next(y));
+        let heights = eight(|half| {
+            let (along_x, along_y) = (along_x[half], along_y[half]);
+            let (across, squared) =
+                ((point.x - x[half]) * along_y - (point.y - y[half]) * along_x, along_x * along_x + along_y * along_y);
+            squared.simd_gt(f32x4::splat(1e-30)).select(across / squared.sqrt(), f32x4::splat(f32::MIN))
+        });
+        let size = largest((x[0].abs() + y[0].abs()).fast_max(x[1].abs() + y[1].abs()));
+        let edge = sole_greatest(heights, ROUNDING * (size + point.max_abs()))?;
+        Some([edge, edge + 1].map(|corner| Vec2::new(at(&x, corner), at(&y, corner))))
     }
 }
 
@@ -121,30 +138,41 @@ impl<D: Dim> Hull<D> {
     /// In 2D, its separation from a point. `None` for a tie, or in a frame that stretches it.
     #[inline(never)]
     pub(super) fn to_point(&self, frame: &Placement<D>, point: DVec3) -> Option<Between> {
-        let ([x, y, _], count) = (frame.wide_axes().map(DVec3::truncate), self.corners.len());
-        ((y == x.perp() || y == -x.perp()) && self.faces.len() == count).then_some(())?;
+        let [x, y, _] = frame.wide_axes().map(DVec3::truncate);
+        (y == x.perp() || y == -x.perp()).then_some(())?;
         let (arm, scale) = ((point - frame.center.widen()).truncate(), x.length());
         let local = DVec2::new(x.dot(arm), y.dot(arm)) * x.length_squared().recip();
-        let (mut face, mut highest, mut second) = (0, f64::MIN, f64::MIN);
+        let [start, end] = match self.only_block() {
+            Some(block) => {
+                let anchor = self.anchor.widen().truncate();
+                block.edge_facing((local - anchor).as_vec2())?.map(|corner| corner.as_dvec2() + anchor)
+            }
+            None => self.edge_facing(local)?,
+        };
+        let (line, from_start) = (end - start, local - start);
+        let (before, past) = (from_start.dot(line) < 0.0, (local - end).dot(line) > 0.0);
+        let is_corner = (before | past) & (from_start.perp_dot(line) > 0.0);
+        let from_corner = select_unpredictable(before, from_start, local - end);
+        let outward = select_unpredictable(is_corner, from_corner, -line.perp()).normalize();
+        let (gap, normal) = (outward.dot(from_corner) * scale, (x * outward.x + y * outward.y) * scale.recip());
+        Some(Between { gap, normal: normal.extend(0.0), on_a: point - normal.extend(0.0) * gap })
+    }
+
+    /// The ends of the edge that a point is farthest beyond, which has the nearest point. `None` for a tie.
+    fn edge_facing(&self, point: DVec2) -> Option<[DVec2; 2]> {
+        let (mut face, mut highest, mut second, count) = (0, f64::MIN, f64::MIN, self.corners.len());
         for (index, (normal, reach)) in self.faces.iter().enumerate() {
-            let height = normal.truncate().dot(local) - reach;
+            let height = normal.truncate().dot(point) - reach;
             let is_higher = height > highest;
             let lower = select_unpredictable(is_higher, highest, height);
             second = select_unpredictable(lower > second, lower, second);
             (face, highest) =
                 (select_unpredictable(is_higher, index, face), select_unpredictable(is_higher, height, highest));
         }
-        (highest - second > f64::from(ROUNDING) * local.abs().max_element() + TOUCHING).then_some(())?;
-        // The nearest point is on the edge that the point is farthest beyond.
-        let [start, end] =
-            [face, if face + 1 == count { 0 } else { face + 1 }].map(|at| self.corners[at].widen().truncate());
-        let (before, past) = ((local - start).dot(end - start) < 0.0, (local - end).dot(end - start) > 0.0);
-        let (mut gap, mut outward) = (highest, self.faces[face].0.truncate());
-        if (before | past) & (highest > 0.0) {
-            (outward, gap) = (local - if before { start } else { end }).normalize_and_length();
-        }
-        let normal = ((x * outward.x + y * outward.y) * scale.recip()).extend(0.0);
-        Some(Between { gap: gap * scale, normal, on_a: point - normal * (gap * scale) })
+        let is_clear = highest - second > f64::from(ROUNDING) * point.abs().max_element() + TOUCHING;
+        let ends =
+            || [face, if face + 1 == count { 0 } else { face + 1 }].map(|at| self.corners[at].widen().truncate());
+        (is_clear && self.faces.len() == count).then(ends)
     }
 
     /// From the anchor to the corner that lies farthest in a direction.

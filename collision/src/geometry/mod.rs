@@ -8,6 +8,7 @@ mod boxes;
 mod cast;
 mod convex;
 mod cylinders;
+mod eights;
 mod epa;
 mod estimate;
 mod gjk;

@@ -8,35 +8,12 @@ use std::hint::select_unpredictable;
 use glam::{DVec2, DVec3, Vec2, Vec2Swizzles};
 use wide::f32x4;
 
+use super::eights::{Eight, at, bits, eight, sole_greatest, to_next};
 use super::lanes::largest;
 use super::segments::fraction;
 use super::{Between, Convex, Core, Separation};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Vector, VectorOps, max, prefetch};
-
-/// A number for each corner, or for the edge that starts there.
-type Eight = [f32x4; 2];
-
-#[inline(always)]
-fn eight(half: impl Fn(usize) -> f32x4) -> Eight {
-    [half(0), half(1)]
-}
-
-#[inline(always)]
-fn bits(masks: Eight) -> u32 {
-    masks[0].to_bitmask() | masks[1].to_bitmask() << 4
-}
-
-#[inline(always)]
-fn at(values: &Eight, index: usize) -> f32 {
-    values[index / 4 % 2].as_array()[index % 4]
-}
-
-#[inline(always)]
-fn to_next([first, second]: Eight) -> Eight {
-    let ([a, b, c, d], [e, f, g, h]) = (first.to_array(), second.to_array());
-    [f32x4::from_array([b, c, d, e]) - first, f32x4::from_array([f, g, h, a]) - second]
-}
 
 /// Corners in a frame, anticlockwise, with the first repeated to make eight.
 struct Polygon {
@@ -193,10 +170,8 @@ impl Edges {
         let arm = Vec2::new(center[0], center[1]) - self.origin;
         let along = self.along(arm);
         let heights = eight(|half| along[half] - self.reach[half]);
-        let highest = largest(heights[0].fast_max(heights[1]));
-        let least = f32x4::splat(highest - ROUNDING * max(self.size, arm.max_abs()));
-        let best = bits(eight(|half| heights[half].simd_ge(least)));
-        let edge = best.is_power_of_two().then_some(best.trailing_zeros() as usize)?;
+        let edge = sole_greatest(heights, ROUNDING * max(self.size, arm.max_abs()))?;
+        let highest = at(&heights, edge);
         let [start, end] = [edge, edge + 1].map(|index| Vec2::new(at(&self.x, index), at(&self.y, index)));
         let (before, past) = ((arm - start).dot(end - start) < 0.0, (arm - end).dot(end - start) > 0.0);
         let by_edge = (Vec2::new(at(&self.normal_x, edge), at(&self.normal_y, edge)), highest);

@@ -44,7 +44,7 @@ use crate::base::{Aabb, Bits, Dim, FITS_IN_CACHE, Pose, Vector, VectorOps, min, 
 use crate::geometry::{Convex, Core, Plane, Separation, separation_within};
 use crate::scene::{Fixture, FixtureId, QueryFilter, Scene, Scope};
 use crate::shape::PlacedShape;
-use crate::store::{BodyFlags, ColliderFlags};
+use crate::store::{BodyFlags, ColliderFlags, NONE};
 
 /// A convex part of the moving shape, from its position.
 #[derive(Clone, Copy)]
@@ -184,7 +184,9 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     /// Brings into the cache what moving some bodies will read.
     #[inline]
-    pub fn prefetch(&self, bodies: impl Iterator<Item = u32>) {
+    pub fn prefetch(&self, bodies: impl Iterator<Item = u32> + Clone) {
+        let firsts = bodies.clone().map(|body| self.scene.motions[body as usize].first);
+        self.scene.prefetch_shapes(firsts.filter(|&first| first != NONE));
         if self.scene.dynamic.len() + self.scene.awake_fixed.len() <= FITS_IN_CACHE {
             return;
         }

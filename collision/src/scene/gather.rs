@@ -193,6 +193,7 @@ impl<D: Dim> Scene<D> {
     fn visit_by_age(&self, waiting: &mut Waiting, visit: &mut dyn FnMut(&[u32])) {
         if waiting.len() > 1 {
             self.prefetch_sides(waiting.iter().copied());
+            self.prefetch_shapes(waiting.iter().copied());
             self.sort_by_age(waiting);
         }
         visit(waiting);

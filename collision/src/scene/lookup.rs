@@ -2,9 +2,10 @@
 
 use super::Scene;
 use crate::base::{
-    Aabb, BodyId, ColliderId, Dim, Error, FITS_IN_CACHE, Pose, Result, SlotKey, TerrainId, prefetch, sort_by_number,
+    Aabb, BodyId, ColliderId, Dim, Error, FITS_IN_CACHE, PREFETCH_IS_FREE, Pose, Result, SlotKey, TerrainId, prefetch,
+    sort_by_number,
 };
-use crate::geometry::Rounded;
+use crate::geometry::{Hull, Rounded};
 use crate::shape::PlacedShape;
 use crate::store::{BodyFlags, BodyRest, ColliderFlags, Controller, Motion};
 use crate::types::{Body, Collider, Side};
@@ -115,6 +116,18 @@ impl<D: Dim> Scene<D> {
                 prefetch(&self.identities[collider as usize]);
                 prefetch(&self.motions[proxy.body as usize].generation);
                 prefetch(&self.bodies[proxy.body as usize].user_data);
+            }
+        }
+    }
+
+    /// Brings into the cache what the heap holds of some colliders' general shapes.
+    #[inline(always)]
+    pub fn prefetch_shapes(&self, colliders: impl Iterator<Item = u32>) {
+        if PREFETCH_IS_FREE && self.has_general_shapes {
+            for collider in colliders.filter(|&collider| self.proxies[collider as usize].is(ColliderFlags::GENERAL)) {
+                let rest = &self.colliders[collider as usize];
+                rest.prefetch();
+                rest.shape.as_hull().into_iter().for_each(Hull::prefetch);
             }
         }
     }

@@ -90,4 +90,6 @@ pub(crate) struct Scene<D: Dim> {
     pub free_spaces: FreeSpaceCache<D>,
     /// The general colliders that have turned or changed since pairs were last found.
     pub reshaped: Bits,
+    /// Whether any collider has been general.
+    pub has_general_shapes: bool,
 }

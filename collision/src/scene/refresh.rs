@@ -82,6 +82,7 @@ impl<D: Dim> Scene<D> {
             rest.place(proxy, body.scale, body.rotation);
             if proxy.is(ColliderFlags::GENERAL) {
                 self.reshaped.set(collider, true);
+                self.has_general_shapes = true;
             }
             self.widest = max(self.widest, proxy.bounds().size().largest());
         } else if proxy.is(ColliderFlags::ACTIVE)
