@@ -247,7 +247,7 @@ impl<D: Dim> Mover<'_, D> {
         if self.substep.moves && !obstacle.bounds.overlaps(&path_bounds(&part.bounds, from, motion, tolerance)) {
             return;
         }
-        let soft = self.soft_plane_over(part_index, obstacle);
+        let soft = self.soft_plane_over(part_index, obstacle).filter(|plane| !self.is_apart_from(plane, obstacle));
         let earliest =
             if soft.is_some() { Some(0.0) } else { self.lists.clearances.get(index).earliest(from, motion, tolerance) };
         let Some(earliest) = earliest.filter(|_| self.blocks(part, obstacle)) else { return };

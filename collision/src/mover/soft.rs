@@ -181,6 +181,16 @@ impl<D: Dim> Mover<'_, D> {
         })
     }
 
+    /// Whether an obstacle behind a soft plane is no part of that surface, and the shape is outside it. It stays hard:
+    /// a tip that pokes through a door may touch a wall there.
+    #[inline(never)]
+    pub(super) fn is_apart_from(&self, plane: &SoftPlane<D>, obstacle: &Obstacle<D>) -> bool {
+        let (part, touch) = (&self.parts[plane.part], self.tolerance.touch);
+        plane.owner != self.owner(obstacle.fixture.id)
+            && part.gap_along(plane.origin, obstacle, plane.normal) > plane.gap + touch
+            && self.separation(part, plane.origin + obstacle.motion, obstacle, 0.0).gap >= -touch
+    }
+
     /// Logs the soft planes that a slide has pressed on, as a cast does the hard ones.
     pub(super) fn log_soft_planes(&mut self, at: D::Vector, wish: D::Vector) {
         for index in 0..self.lists.soft.len() {

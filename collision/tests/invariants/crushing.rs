@@ -4,7 +4,7 @@ use crate::support::*;
 
 families! {
     a_press_leaves_a_body_where_it_is_squeezed,
-    a_door_leaves_a_body_in_its_corner [2507, 3843, 3932],
+    a_door_leaves_a_body_in_its_corner [2507, 3843, 3932, 5540, 6669, 9212],
     a_character_is_crushed_through_a_crate,
     a_character_that_outgrows_a_tunnel_stays_in_it [4801],
 }

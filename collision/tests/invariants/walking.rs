@@ -9,7 +9,7 @@ families! {
     a_character_keeps_its_fall_on_a_steep_face,
     a_snap_takes_a_character_straight_down,
     an_edge_guard_keeps_a_character_on_top,
-    a_jump_is_shifted_past_a_corner_only_within_the_correction,
+    a_jump_is_shifted_past_a_corner_only_within_the_correction [1579, 2313, 2614],
 }
 
 fn keeps_pace(s: &mut Stage, body: Id, ground: &Ground, delta: DVec3) -> Verdict {

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::base::{Dim, Vector, VectorOps, min};
+use crate::geometry::Core;
 use crate::mover::{CastHit, Mover};
 use crate::store::CharacterSettings;
 
@@ -23,16 +24,30 @@ impl<D: Dim> Mover<'_, D> {
         let raised = hit.position + up * min(2.0 * settings.corner_correction, 0.5 * self.size);
         let near = self.near(raised, -self.tolerance.touch, Self::blocks);
         let axes = (0..D::N).flat_map(|axis| [D::Vector::axis(axis), -D::Vector::axis(axis)]);
-        let mut ways = ArrayVec::<D::Vector, MAX_WAYS>::new();
-        for way in axes.chain(near.iter().map(|each| -each.found.normal)) {
-            let level = Some(way.across(up)).filter(|level| level.max_abs() > 0.01).and_then(VectorOps::unit);
-            ways.extend(level.filter(|level| !ways.is_full() && !ways.contains(level)));
+        let (mut ways, most) = (ArrayVec::<_, MAX_WAYS>::new(), settings.corner_correction);
+        let mut offer = |way: D::Vector| {
+            let Some(way) = Some(way.across(up)).filter(|level| level.max_abs() > 0.01).and_then(VectorOps::unit)
+            else {
+                return;
+            };
+            let first = -self.parts[hit.part].gap_along(hit.position, &obstacle, -way);
+            if first <= most + self.tolerance.touch && !ways.contains(&(way, first)) {
+                _ = ways.try_push((way, first));
+            }
+        };
+        axes.chain(near.iter().map(|each| -each.found.normal)).for_each(&mut offer);
+        // The way out of each triangle alone may lead under the next, past a corner that they share.
+        for each in near.iter().filter(|_| D::N == 3) {
+            let Core::Simplex([a, b, c]) = self.obstacles[each.obstacle].convex.core else { continue };
+            for edge in [b - a, c - b, a - c] {
+                let side = D::Vector::narrow(edge.widen().cross(up.widen()).normalize_or_zero());
+                [side, -side].into_iter().for_each(&mut offer);
+            }
         }
         self.lists.near = near;
-        let shifts = ways.into_iter().filter_map(|way| {
-            let first = -self.parts[hit.part].gap_along(hit.position, &obstacle, -way);
-            Some((self.clear_shift(hit.position, way, first, rise, settings.corner_correction)?, way))
-        });
+        let shifts = ways
+            .into_iter()
+            .filter_map(|(way, first)| Some((self.clear_shift(hit.position, way, first, rise, most)?, way)));
         shifts.reduce(|a, b| if b.0 < a.0 { b } else { a }).map(|(shift, way)| hit.position + way * shift)
     }
 
