@@ -1,11 +1,12 @@
 //! One-way obstacles: solid to what lands on their front, for as long as that contact lasts.
 
-use super::{Mover, Near, Obstacle, Part, Request};
+use super::{Mover, Near, Obstacle, Part, Request, WallContact};
 use crate::base::tolerance::{FRONT, PARALLEL};
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::geometry::{Convex, Ray, Separation, separation};
+use crate::scene::FixtureId;
 use crate::store::CharacterSettings;
-use crate::types::{CharacterState, Target};
+use crate::types::CharacterState;
 
 /// With this much, a shape that is found touching is taken to rest there, and not to have come from the side.
 const TOP: f32 = 0.7;
@@ -15,8 +16,8 @@ pub(super) struct Mode<D: Dim> {
     /// Whether it is a character that has left its ground or is dropping, so that no earlier contact holds it.
     has_let_go: bool,
     is_dropping: bool,
-    /// Where it stands and on what, unless it has already moved in this step.
-    stands: Option<(D::Vector, Target<D>)>,
+    /// Where it stands, unless it has already moved in this step.
+    stands: Option<D::Vector>,
     /// The platform that it is dropping through: a position at which it is flush with that, and the normal there.
     pub drop: Option<(D::Vector, D::Vector)>,
 }
@@ -26,8 +27,7 @@ impl<D: Dim> Mode<D> {
     pub fn take_character(&mut self, settings: &CharacterSettings<D>, state: &CharacterState<D>, request: Request<D>) {
         self.has_let_go = !settings.floats() && (!state.grounded() || state.dropping);
         self.is_dropping = state.dropping;
-        self.stands =
-            state.ground.filter(|_| request.start == 0.0).map(|ground| (request.from.position, ground.target));
+        self.stands = (state.grounded() && request.start == 0.0).then_some(request.from.position);
     }
 }
 
@@ -116,12 +116,23 @@ impl<D: Dim> Mover<'_, D> {
     /// Whether no earlier contact with a one-way obstacle holds a part. Between two steps, a character can drop through
     /// one and land on the next.
     pub(super) fn has_left(&self, part: &Part<D>, obstacle: &Obstacle<D>) -> bool {
-        let has_dropped = |(at, ground): (D::Vector, Target<D>)| {
-            let walked = at - self.scene.pose_after_step(self.wanted.body).position;
-            ground != self.scene.target(obstacle.fixture.id)
-                && self.last_contact(part, obstacle).is_some_and(|last| walked.dot(last.normal) > self.band())
-        };
-        self.one_way.has_let_go || self.one_way.stands.is_some_and(has_dropped)
+        let walked = |at: D::Vector| at - self.scene.pose_after_step(self.wanted.body).position;
+        self.one_way.has_let_go
+            || self.last_contact(part, obstacle).is_some_and(|last| {
+                self.one_way.stands.is_some_and(|at| walked(at).dot(last.normal) > self.band())
+                    || self.is_higher_deck(obstacle, &last)
+            })
+    }
+
+    /// Whether an obstacle stands out from the plane of a contact with another part of the same collider.
+    fn is_higher_deck(&self, obstacle: &Obstacle<D>, contact: &WallContact<D>) -> bool {
+        let FixtureId::Collider(collider) = obstacle.fixture.id else { return false };
+        let moved = self.move_of(obstacle.fixture.id).map_or(0.0, |wall| {
+            wall.carry(0.0, 1.0, contact.point).length() + wall.turn() * (obstacle.bounds.size().length() + self.size)
+        });
+        let gap = Convex::point(D::Vector::ZERO).gap_along(contact.point, &obstacle.convex, contact.normal);
+        self.scene.colliders[collider as usize].shape.has_parts()
+            && gap < -(self.tolerance.margin() + contact.depth.min(self.min_extent) + moved)
     }
 
     /// Whether a one-way obstacle pushes out a part that is inside it and has no side to keep to: after rounding, or

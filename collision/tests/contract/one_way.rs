@@ -94,6 +94,38 @@ both_dimensions!(
         }
     }
 
+    fn a_drop_between_two_steps_from_one_deck_of_a_collider_to_the_next_is_kept<D: Space>() {
+        for (mut s, (sort, spacing)) in Stage::<D>::each((0..6).map(|i| (WALKERS[i % 2], [0.1, 0.25, 1.0][i / 2]))) {
+            let mut decks = s.sheet(&[[-4.0, 2.0], [4.0, 2.0], [4.0, 2.0 - spacing], [-4.0, 2.0 - spacing]]);
+            decks.colliders[0].one_way = Some(s.direction([0.0, 1.0]));
+            let [walker, _] = s.add_all(|s| [s.character(sort, [0.0, 2.0]), decks]);
+            s.walk(walker, [0.0, -0.01], 2);
+            s.drop_through(walker).unwrap();
+            let fall = s.direction([0.0, -1.0]) * s.length(1.5);
+            s.move_character(walker, fall).unwrap();
+            s.assert_at(walker, [0.0, 2.0 - spacing]);
+            s.walk(walker, [0.0, -0.01], 3);
+            s.assert_at(walker, [0.0, 2.0 - spacing]);
+        }
+    }
+
+    fn a_body_on_one_deck_of_a_collider_is_not_lifted_to_the_next<D: Space>() {
+        // A round foot takes a low deck of the collider that it stands on for a bump, and climbs it.
+        let bodies = [(Sort::Cuboid, 0.1), (Sort::Cuboid, 0.25), (Sort::Cuboid, 0.8), (Sort::Capsule, 0.8)];
+        let variants = (0..16).map(|i| (bodies[i % 4], i & 4 == 0, [0.0, 0.02][i >> 3]));
+        for (mut s, ((sort, spacing), is_character, rise)) in Stage::<D>::each(variants) {
+            let mut decks = s.sheet(&[[-8.0, 0.0], [8.0, 0.0], [8.0, spacing], [0.0, spacing]]);
+            decks.colliders[0].one_way = Some(s.direction([0.0, 1.0]));
+            let [walker, decks] = s.add_all(|s| [s.character(sort, [-2.0, 0.0]), decks]);
+            if !is_character {
+                s.set_character(walker, None).unwrap();
+            }
+            s.walk(decks, [0.0, rise], 0);
+            s.walk(walker, [0.125, -0.01], 40);
+            s.assert_at(walker, [3.0, 40.0 * rise]);
+        }
+    }
+
     fn a_rider_stays_on_a_rising_platform<D: Space>() {
         for (mut s, (sort, character, rise)) in
             Stage::<D>::each((0..8).map(|i| (WALKERS[i & 1], i & 2 == 0, [0.05, 0.5][i >> 2])))
