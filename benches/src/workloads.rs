@@ -164,6 +164,7 @@ fn variants<D: Space>(base: &str) -> Vec<Workload> {
     vec![
         variant("sizes", Layout::Sizes),
         variant("rotated", Layout::Rotated),
+        variant("pillars", Layout::Pillars),
         variant("clusters", Layout::Clusters),
         variant("corridor", Layout::Corridor),
         variant("churn", Layout::Churn),

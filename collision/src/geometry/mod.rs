@@ -25,6 +25,8 @@ pub(crate) mod tests;
 mod triangles;
 mod turned;
 
+use std::cmp::Ordering;
+
 use glam::DVec3;
 
 pub(crate) use aligned::{FourRounded, FourSeparations, Rounded, aligned};
@@ -143,17 +145,24 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
     Some(if is_swapped { found.flipped() } else { found })
 }
 
-/// In 2D, most of what a turned shape meets is the side of an unrotated box.
+/// In 2D, most of what a turned shape meets is the side of a box.
 #[inline(always)]
 fn against_wall<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
-    let is_sheet = |shape: &Convex<D>| matches!(shape.core, Core::Simplex(_)) && shape.radius == 0.0;
-    match (a.as_box(), b.as_box()) {
-        (Some(wall), None) if !is_sheet(b) => polygons::over_side(wall, shift, b),
-        (None, Some(wall)) if !is_sheet(a) => {
-            let found = polygons::over_side(wall, -shift, a)?.flipped();
+    // The larger of two boxes is the wall. A circle and a polyline's segment have quicker tests.
+    let size_as_wall = |shape: &Convex<D>| match shape.core {
+        Core::Aligned(bounds) if shape.radius == 0.0 => Some(bounds.size().smallest()),
+        Core::Box { half, .. } => Some(2.0 * half.smallest()),
+        Core::Aligned(_) => None,
+        Core::Simplex(_) if shape.radius == 0.0 => None,
+        _ => Some(0.0),
+    };
+    match size_as_wall(a)?.total_cmp(&size_as_wall(b)?) {
+        Ordering::Greater => polygons::over_side(a, shift, b),
+        Ordering::Less => {
+            let found = polygons::over_side(b, -shift, a)?.flipped();
             Some(Between { on_a: found.on_a + shift, ..found })
         }
-        _ => None,
+        Ordering::Equal => None,
     }
 }
 

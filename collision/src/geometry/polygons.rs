@@ -8,12 +8,13 @@ use std::hint::select_unpredictable;
 use glam::{DVec2, DVec3, Vec2, Vec2Swizzles};
 use wide::f32x4;
 
+use super::boxes::Oriented;
 use super::eights::{Eight, at, bits, eight, sole_greatest, to_next};
 use super::lanes::largest;
 use super::segments::fraction;
 use super::{Between, Convex, Core, Separation};
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Aabb, Dim, Vector, VectorOps, max, prefetch};
+use crate::base::{Dim, Vector, VectorOps, max, prefetch};
 
 /// Corners in a frame, anticlockwise, with the first repeated to make eight.
 struct Polygon {
@@ -249,16 +250,18 @@ impl PolygonPart {
     }
 }
 
-/// The separation of a box along the axes from a polygon, if one corner of that is nearest and squarely over a side.
+/// The separation of a box from a polygon, if one corner of that is nearest and squarely over a side.
 #[inline(never)]
-pub(super) fn over_side<D: Dim>(wall: &Aabb<D>, shift: DVec3, shape: &Convex<D>) -> Option<Between> {
-    let (min, max) = ((wall.min.widen() + shift).truncate(), (wall.max.widen() + shift).truncate());
-    let (polygon, center, half) = (Polygon::of(shape)?, 0.5 * (min + max), 0.5 * (max - min));
+pub(super) fn over_side<D: Dim>(wall: &Convex<D>, shift: DVec3, shape: &Convex<D>) -> Option<Between> {
+    let (Oriented { center, axes, half }, polygon) = (Oriented::of(wall, shift)?, Polygon::of(shape)?);
+    let [center, x, y, half] = [center, axes[0], axes[1], half].map(DVec3::truncate);
     let is_square = !matches!(shape.core, Core::Hull { .. });
     let middle = polygon.origin + (polygon.axes[0] + polygon.axes[1]) * (0.5 * f64::from(is_square)) - center;
-    let outside = middle.abs() - half;
-    let side = select_unpredictable(outside.y > outside.x, DVec2::Y, DVec2::X);
-    let normal = side.copysign(middle * side + 0.0);
+    let outside = DVec2::new(middle.dot(x), middle.dot(y)).abs() - half;
+    // A small box is far from the middle of a large polygon, and meets one of its sides.
+    (outside.min_element() < half.min_element()).then_some(())?;
+    let (side, half) = select_unpredictable(outside.y > outside.x, (y, half.yx()), (x, half));
+    let normal = side * 1f64.copysign(middle.dot(side)) + 0.0;
 
     let [u, v] = polygon.axes.map(|axis| -axis.dot(normal) as f32);
     let depths = eight(|half| polygon.x[half] * u + polygon.y[half] * v);
@@ -269,7 +272,7 @@ pub(super) fn over_side<D: Dim>(wall: &Aabb<D>, shift: DVec3, shape: &Convex<D>)
     let lowest = bits(eight(|half| depths[half].simd_ge(f32x4::splat(deepest - error)))) & !(!0 << count);
     let corner = polygon.corner(lowest.trailing_zeros() as usize);
     let (height, across) = ((corner - center).dot(normal), (corner - center).perp_dot(normal).abs());
-    let (gap, room) = (height - half.dot(side), half.dot(side.yx()) - across);
+    let (gap, room) = (height - half.x, half.y - across);
     let is_clear = (height > 0.0) & (room > (-gap).max(0.0) + f64::from(ROUNDING) * half.min_element());
     let found = Between { gap, normal: normal.extend(0.0), on_a: (corner - normal * gap).extend(0.0) };
     (is_clear & lowest.is_power_of_two()).then_some(found)
@@ -280,7 +283,13 @@ pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range:
     let mut polygons = [Polygon::of(a)?, Polygon::of(b)?];
     polygons[0].origin += shift.truncate();
     let offset = (polygons[1].origin - polygons[0].origin).as_vec2();
-    separate([&polygons[0].edges(), &polygons[1].edges()], offset, range, |side, index| polygons[side].corner(index))
+    let edges = |shape: &Convex<D>, polygon: &Polygon| match shape.core {
+        Core::Aligned(bounds) => Edges::of_box(bounds.size(), 0.0),
+        _ => polygon.edges(),
+    };
+    separate([&edges(a, &polygons[0]), &edges(b, &polygons[1])], offset, range, |side, index| {
+        polygons[side].corner(index)
+    })
 }
 
 /// `offset` is from the first's origin to the second's, and `corner` gives a corner of either in its place.

@@ -48,6 +48,8 @@ pub enum Layout {
     Pointer,
     /// Each is a polygon or hull of its own, turned its own way.
     Hulls,
+    /// The same among a shooter's pillars.
+    Pillars,
 }
 
 impl Layout {
@@ -97,7 +99,7 @@ impl Layout {
             | Self::Hulls => {
                 crowd.add_arena(Vec3::ZERO, n);
             }
-            Self::Shooter { .. } | Self::Survivors => {
+            Self::Shooter { .. } | Self::Survivors | Self::Pillars => {
                 let movers = (0..n).map(|index| self.fighter(dim, index)).collect();
                 crowd.add_hall(movers);
             }
@@ -125,7 +127,7 @@ impl Layout {
         }
         match self {
             Self::Rotated => crowd.turn_into_boxes(),
-            Self::Hulls => crowd.turn_into_hulls(),
+            Self::Hulls | Self::Pillars => crowd.turn_into_hulls(),
             Self::Pile => crowd.positions.fill(crowd.pens[0].centre),
             _ => {}
         }
