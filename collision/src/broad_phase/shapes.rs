@@ -12,7 +12,7 @@ use crate::scene::Scene;
 use crate::shape::PlacedShape;
 use crate::store::{Cached, ColliderFlags, NONE};
 
-/// With fewer general shapes than this, all are in the cache.
+/// With fewer general shapes than this, all are in the processor's cache.
 const MANY_SHAPES: usize = 1024;
 /// A polygon of more parts than this is better searched by its tree.
 const MOST_PARTS: usize = 16;
