@@ -4,6 +4,7 @@
 //! a closed form declines, take the general test: [`gjk`] for a distance, then [`epa`] for a depth.
 
 mod aligned;
+mod box_side;
 mod boxes;
 mod cast;
 mod convex;
@@ -24,8 +25,6 @@ mod support;
 pub(crate) mod tests;
 mod triangles;
 mod turned;
-
-use std::cmp::Ordering;
 
 use glam::DVec3;
 
@@ -114,7 +113,7 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
         return Some(found);
     }
     if D::N == 2
-        && let Some(found) = against_wall(a, shift, b)
+        && let Some(found) = box_side::between(a, shift, b)
     {
         return Some(found);
     }
@@ -143,27 +142,6 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
         return polygons();
     }?;
     Some(if is_swapped { found.flipped() } else { found })
-}
-
-/// In 2D, most of what a turned shape meets is the side of a box.
-#[inline(always)]
-fn against_wall<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
-    // The larger of two boxes is the wall. A circle and a polyline's segment have quicker tests.
-    let size_as_wall = |shape: &Convex<D>| match shape.core {
-        Core::Aligned(bounds) if shape.radius == 0.0 => Some(bounds.size().smallest()),
-        Core::Box { half, .. } => Some(2.0 * half.smallest()),
-        Core::Aligned(_) => None,
-        Core::Simplex(_) if shape.radius == 0.0 => None,
-        _ => Some(0.0),
-    };
-    match size_as_wall(a)?.total_cmp(&size_as_wall(b)?) {
-        Ordering::Greater => polygons::over_side(a, shift, b),
-        Ordering::Less => {
-            let found = polygons::over_side(b, -shift, a)?.flipped();
-            Some(Between { on_a: found.on_a + shift, ..found })
-        }
-        Ordering::Equal => None,
-    }
 }
 
 /// The separation of two cores, in double precision.

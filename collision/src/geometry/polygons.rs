@@ -5,10 +5,9 @@
 
 use std::hint::select_unpredictable;
 
-use glam::{DVec2, DVec3, Vec2, Vec2Swizzles};
+use glam::{DVec2, DVec3, Vec2};
 use wide::f32x4;
 
-use super::boxes::Oriented;
 use super::eights::{Eight, at, bits, eight, sole_greatest, to_next};
 use super::lanes::largest;
 use super::segments::fraction;
@@ -17,19 +16,19 @@ use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, Vector, VectorOps, max, prefetch};
 
 /// Corners in a frame, anticlockwise, with the first repeated to make eight.
-struct Polygon {
-    origin: DVec2,
-    axes: [DVec2; 2],
-    x: Eight,
-    y: Eight,
-    count: usize,
+pub(super) struct Polygon {
+    pub origin: DVec2,
+    pub axes: [DVec2; 2],
+    pub x: Eight,
+    pub y: Eight,
+    pub count: usize,
 }
 
 impl Polygon {
     /// Boxes, segments and points are all the unit square, stretched or flattened.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn of<D: Dim>(shape: &Convex<D>) -> Option<Self> {
+    pub fn of<D: Dim>(shape: &Convex<D>) -> Option<Self> {
         let wide = |vector: D::Vector| vector.widen().truncate();
         let (origin, axes) = match shape.core {
             Core::Hull { frame, hull } => {
@@ -55,7 +54,7 @@ impl Polygon {
     }
 
     #[inline(always)]
-    fn corner(&self, index: usize) -> DVec2 {
+    pub fn corner(&self, index: usize) -> DVec2 {
         self.origin + self.axes[0] * f64::from(at(&self.x, index)) + self.axes[1] * f64::from(at(&self.y, index))
     }
 
@@ -248,34 +247,6 @@ impl PolygonPart {
         }
         Some(best)
     }
-}
-
-/// The separation of a box from a polygon, if one corner of that is nearest and squarely over a side.
-#[inline(never)]
-pub(super) fn over_side<D: Dim>(wall: &Convex<D>, shift: DVec3, shape: &Convex<D>) -> Option<Between> {
-    let (Oriented { center, axes, half }, polygon) = (Oriented::of(wall, shift)?, Polygon::of(shape)?);
-    let [center, x, y, half] = [center, axes[0], axes[1], half].map(DVec3::truncate);
-    let is_square = !matches!(shape.core, Core::Hull { .. });
-    let middle = polygon.origin + (polygon.axes[0] + polygon.axes[1]) * (0.5 * f64::from(is_square)) - center;
-    let outside = DVec2::new(middle.dot(x), middle.dot(y)).abs() - half;
-    // A small box is far from the middle of a large polygon, and meets one of its sides.
-    (outside.min_element() < half.min_element()).then_some(())?;
-    let (side, half) = select_unpredictable(outside.y > outside.x, (y, half.yx()), (x, half));
-    let normal = side * 1f64.copysign(middle.dot(side)) + 0.0;
-
-    let [u, v] = polygon.axes.map(|axis| -axis.dot(normal) as f32);
-    let depths = eight(|half| polygon.x[half] * u + polygon.y[half] * v);
-    let deepest = largest(depths[0].fast_max(depths[1]));
-    let error = ROUNDING * (deepest + largest((-depths[0]).fast_max(-depths[1])));
-    // A segment's third and fourth corners repeat its first two.
-    let count = if matches!(shape.core, Core::Simplex(_)) { 2 } else { polygon.count };
-    let lowest = bits(eight(|half| depths[half].simd_ge(f32x4::splat(deepest - error)))) & !(!0 << count);
-    let corner = polygon.corner(lowest.trailing_zeros() as usize);
-    let (height, across) = ((corner - center).dot(normal), (corner - center).perp_dot(normal).abs());
-    let (gap, room) = (height - half.x, half.y - across);
-    let is_clear = (height > 0.0) & (room > (-gap).max(0.0) + f64::from(ROUNDING) * half.min_element());
-    let found = Between { gap, normal: normal.extend(0.0), on_a: (corner - normal * gap).extend(0.0) };
-    (is_clear & lowest.is_power_of_two()).then_some(found)
 }
 
 /// If an edge's line is beyond `range`, it gives the gap to that.

@@ -6,6 +6,7 @@
 mod cells;
 mod face;
 mod general;
+mod planes;
 mod slide;
 mod walk;
 mod walls;

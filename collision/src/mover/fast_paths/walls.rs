@@ -4,13 +4,12 @@ use std::ops::ControlFlow;
 
 use super::FastPath;
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Aabb, Dim, VectorOps, max, min};
+use crate::base::{Aabb, Dim, VectorOps};
 use crate::contacts::PairKey;
-use crate::geometry::{Convex, Core, Rounded, Separation, ones, separation_within};
+use crate::geometry::{Convex, Core, Rounded, Separation, separation_within};
+use crate::mover::Mover;
 use crate::mover::buffers::Lists;
 use crate::mover::seams::is_well_within_face;
-use crate::mover::slide::MAX_PLANES;
-use crate::mover::{Mover, WallContact, WallPlane};
 use crate::scene::Fixture;
 use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;
@@ -141,47 +140,6 @@ impl<D: Dim> FastPath<'_, D> {
         (list.len() < MOST_WALLS).then(|| list.push(wall))
     }
 
-    /// Does the work of [`Mover::wall_planes`]. If it gives up, it may have added some.
-    #[inline(always)]
-    pub fn add_wall_planes(
-        &self,
-        mover: &mut Mover<D>,
-        margin: f32,
-        planes: &mut Vec<WallPlane<D>>,
-        own: usize,
-    ) -> Option<bool> {
-        let (from, touch, most) = (self.from, self.tolerance.touch, planes.len() + MAX_PLANES);
-        let range = min(margin, self.bounds.size().largest()) + touch;
-        self.find_walls(mover, range + self.tolerance.margin())?;
-        let walls = &mover.lists.walls[..];
-        let mut left = (1 << walls.len()) - 1;
-        while left != 0 && planes.len() < most {
-            let mut nearest: Option<(usize, Separation<D>)> = None;
-            for (index, wall) in ones(left).map(|index| (index, &walls[index])) {
-                let found = self.separation_within(from, wall, range);
-                (found.gap > -self.tolerance.rest()).then_some(())?;
-                let is_beside = wall.is_general && !wall.bounds.overlaps(&self.bounds.moved(from).grown(range));
-                let hides =
-                    |plane: &WallPlane<D>| self.gap_along(from, wall, plane.contact.normal) >= plane.gap - touch;
-                if found.gap > range || is_beside || planes[own..].iter().any(hides) {
-                    left ^= 1 << index;
-                } else if nearest.is_none_or(|(_, nearest)| found.gap < nearest.gap) {
-                    nearest = Some((index, found));
-                }
-            }
-            let Some((index, mut found)) = nearest else { break };
-            if self.is_general(&walls[index]) {
-                found = self.stopping_plane(&walls[index], found)?;
-            }
-            let gap = max(found.gap, 0.0);
-            self.check_seam(walls, &walls[index], from + found.normal * gap, found.normal)?;
-            let contact = WallContact::touching(self.collider, walls[index].fixture, found);
-            planes.push(WallPlane { gap, contact: WallContact { depth: 0.0, ..contact } });
-            left ^= 1 << index;
-        }
-        Some(!(walls.is_empty() && mover.lists.zones.is_empty()) || range < margin || self.has_triggers)
-    }
-
     /// Gives up if the mover would ask whether a neighbour buries this side of a wall.
     #[inline(always)]
     pub(super) fn check_seam(&self, walls: &[Wall<D>], wall: &Wall<D>, at: D::Vector, normal: D::Vector) -> Option<()> {
@@ -209,7 +167,7 @@ impl<D: Dim> FastPath<'_, D> {
 
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn separation_within(&self, at: D::Vector, wall: &Wall<D>, range: f32) -> Separation<D> {
+    pub(super) fn separation_within(&self, at: D::Vector, wall: &Wall<D>, range: f32) -> Separation<D> {
         if self.is_general(wall) {
             return self.general_separation(at, wall, range + self.tolerance.margin());
         }

@@ -1,0 +1,50 @@
+//! The few walls round a body as planes, for the solver.
+
+use super::FastPath;
+use crate::base::{Dim, VectorOps, max, min};
+use crate::geometry::{Separation, ones};
+use crate::mover::slide::MAX_PLANES;
+use crate::mover::{Mover, WallContact, WallPlane};
+
+impl<D: Dim> FastPath<'_, D> {
+    /// Does the work of [`Mover::wall_planes`]. If it gives up, it may have added some.
+    #[inline(always)]
+    pub fn add_wall_planes(
+        &self,
+        mover: &mut Mover<D>,
+        margin: f32,
+        planes: &mut Vec<WallPlane<D>>,
+        own: usize,
+    ) -> Option<bool> {
+        let (from, touch, most) = (self.from, self.tolerance.touch, planes.len() + MAX_PLANES);
+        let range = min(margin, self.bounds.size().largest()) + touch;
+        self.find_walls(mover, range + self.tolerance.margin())?;
+        let walls = &mover.lists.walls[..];
+        let mut left = (1 << walls.len()) - 1;
+        while left != 0 && planes.len() < most {
+            let mut nearest: Option<(usize, Separation<D>)> = None;
+            for (index, wall) in ones(left).map(|index| (index, &walls[index])) {
+                let found = self.separation_within(from, wall, range);
+                (found.gap > -self.tolerance.rest()).then_some(())?;
+                let is_beside = wall.is_general && !wall.bounds.overlaps(&self.bounds.moved(from).grown(range));
+                let hides =
+                    |plane: &WallPlane<D>| self.gap_along(from, wall, plane.contact.normal) >= plane.gap - touch;
+                if found.gap > range || is_beside || planes[own..].iter().any(hides) {
+                    left ^= 1 << index;
+                } else if nearest.is_none_or(|(_, nearest)| found.gap < nearest.gap) {
+                    nearest = Some((index, found));
+                }
+            }
+            let Some((index, mut found)) = nearest else { break };
+            if self.is_general(&walls[index]) {
+                found = self.stopping_plane(&walls[index], found)?;
+            }
+            let gap = max(found.gap, 0.0);
+            self.check_seam(walls, &walls[index], from + found.normal * gap, found.normal)?;
+            let contact = WallContact::touching(self.collider, walls[index].fixture, found);
+            planes.push(WallPlane { gap, contact: WallContact { depth: 0.0, ..contact } });
+            left ^= 1 << index;
+        }
+        Some(!(walls.is_empty() && mover.lists.zones.is_empty()) || range < margin || self.has_triggers)
+    }
+}
