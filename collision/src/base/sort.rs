@@ -42,7 +42,7 @@ pub(crate) fn sort_by_number<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) 
 /// Each gap is about four ninths of the last (Tokuda), and odd.
 #[inline(never)]
 fn shellsort<T>(items: &mut [T], is_less: impl Fn(&T, &T) -> bool) {
-    let mut gap = items.len();
+    let mut gap = if items.is_sorted_by(|a, b| !is_less(b, a)) { 0 } else { items.len() };
     while gap > 1 {
         gap = (gap / 9 * 4) | 1;
         for mut index in gap..items.len() {

@@ -179,7 +179,7 @@ impl<D: Dim> BroadPhase<D> {
         // From the lowest corner of a proxy that is not general.
         let to_aligned = |edges: &Edges, shift: D::Vector, other: &AwakeProxy<D>| match other.core.size() {
             _ if other.tag.flags.contains(ColliderFlags::GENERAL) => None,
-            size if size.is_zero() => edges.to_circle(-shift, other.radius).map(|found| found.moved(shift)),
+            size if size.is_zero() => edges.circle_separation(-shift, other.radius).map(|found| found.moved(shift)),
             size => edges.separation(shift, &Edges::of_box(size, other.radius), range),
         };
         match both.map(|proxy| self.shapes.cache.edges(proxy)) {

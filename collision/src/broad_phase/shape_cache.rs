@@ -27,7 +27,7 @@ pub(crate) struct ShapeCache<D: Dim> {
 }
 
 impl<D: Dim> ShapeCache<D> {
-    /// It empties the set.
+    /// Marks some colliders as stale, and empties the set.
     pub fn forget(&mut self, colliders: &mut Bits) {
         for collider in colliders.iter() {
             self.places.get_mut(collider as usize).into_iter().for_each(|place| *place |= STALE);
@@ -72,7 +72,7 @@ impl<D: Dim> ShapeCache<D> {
         (place | (STALE * u32::from(!proxy.tag.flags.contains(ColliderFlags::GENERAL)))) as usize
     }
 
-    /// It has one for each proxy that it holds.
+    /// It has one for just the proxies that it holds, though any other polygon's is [`TurnedBox::none`].
     #[inline(always)]
     pub fn turned_box(&self, proxy: &AwakeProxy<D>) -> Option<&TurnedBox<D>> {
         self.boxes.get(self.place(proxy))

@@ -20,7 +20,7 @@ const MOST_PARTS: usize = 16;
 #[derive(Default)]
 pub(crate) struct Shapes<D: Dim> {
     pub cache: ShapeCache<D>,
-    /// How many of the proxies are general and not among those.
+    /// How many of the proxies are general and not in that cache.
     others: usize,
     /// By proxy: its place in the lists. Empty if there are no others.
     places: Vec<u32>,

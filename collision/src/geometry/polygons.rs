@@ -166,7 +166,7 @@ impl Edges {
 
     /// The same for a circle, which is nearest to the edge that its centre is farthest beyond.
     #[inline(never)]
-    pub fn to_circle<D: Dim>(&self, center: D::Vector, radius: f32) -> Option<Separation<D>> {
+    pub fn circle_separation<D: Dim>(&self, center: D::Vector, radius: f32) -> Option<Separation<D>> {
         let arm = Vec2::new(center[0], center[1]) - self.origin;
         let along = self.along(arm);
         let heights = eight(|half| along[half] - self.reach[half]);

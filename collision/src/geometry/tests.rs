@@ -254,7 +254,7 @@ fn the_edges_of_a_polygon_agree_with_the_general_test() {
         let Some(of_a) = Edges::of(a) else { return };
         let (kind, found) = match b.as_rounded() {
             Some(Rounded { core, radius }) if core.size().is_zero() => {
-                (0, of_a.to_circle::<Dim2>(core.min - shift, radius).map(|found| found.moved(shift)))
+                (0, of_a.circle_separation::<Dim2>(core.min - shift, radius).map(|found| found.moved(shift)))
             }
             Some(Rounded { core, radius }) => {
                 (1, of_a.separation(shift, &Edges::of_box(core.size(), radius).moved(core.min), f32::INFINITY))
@@ -268,6 +268,18 @@ fn the_edges_of_a_polygon_agree_with_the_general_test() {
         settled[kind] += 1;
     });
     assert!(settled[0] > 2000 && settled[1] > 4000 && settled[2] > 10_000, "{settled:?}");
+}
+
+#[test]
+fn a_thin_plank_on_a_ramp_meets_it_in_the_middle() {
+    let mut rng = Rng(5);
+    for _ in 0..500 {
+        let frame = rng.frame::<Dim2>(false);
+        let slab = |frame, half: [f32; 2]| Convex::sharp(Core::Box { frame, half: half.into(), square: true });
+        let tilted = frame.map_axes(|_, axis| axis + axis.perp() * 1e-7).moved(frame.axis(1) * 0.525);
+        let found = separation(&slab(tilted, [2.0, 0.025]), Vector::ZERO, &slab(frame, [9.0, 0.5]));
+        assert!((found.point - frame.center).dot(frame.axis(0)).abs() < 1e-3, "{found:?}: {frame:?}");
+    }
 }
 
 #[test]

@@ -4,7 +4,6 @@ use super::{Mover, Near, Obstacle, Part, Request, WallContact};
 use crate::base::tolerance::{FRONT, PARALLEL};
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::geometry::{Convex, Ray, Separation, separation};
-use crate::scene::FixtureId;
 use crate::store::CharacterSettings;
 use crate::types::CharacterState;
 
@@ -124,15 +123,15 @@ impl<D: Dim> Mover<'_, D> {
             })
     }
 
-    /// Whether an obstacle stands out from the plane of a contact with another part of the same collider.
+    /// Whether a segment or a triangle lies level over the plane of a contact with another of the same collider. The far
+    /// side of a valley is not level with it, and must still hold.
     fn is_higher_deck(&self, obstacle: &Obstacle<D>, contact: &WallContact<D>) -> bool {
-        let FixtureId::Collider(collider) = obstacle.fixture.id else { return false };
         let moved = self.move_of(obstacle.fixture.id).map_or(0.0, |wall| {
             wall.carry(0.0, 1.0, contact.point).length() + wall.turn() * (obstacle.bounds.size().length() + self.size)
         });
-        let gap = Convex::point(D::Vector::ZERO).gap_along(contact.point, &obstacle.convex, contact.normal);
-        self.scene.colliders[collider as usize].shape.has_parts()
-            && gap < -(self.tolerance.margin() + contact.depth.min(self.min_extent) + moved)
+        let height = Convex::point(D::Vector::ZERO).gap_along(contact.point, &obstacle.convex, -contact.normal);
+        obstacle.convex.sheet_normal().is_some_and(|face| face.dot(contact.normal).abs() >= PARALLEL)
+            && height > self.tolerance.margin() + contact.depth.min(self.min_extent) + moved
     }
 
     /// Whether a one-way obstacle pushes out a part that is inside it and has no side to keep to: after rounding, or

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use wide::{f32x4, i32x4};
 
-use crate::base::{Aabb, Dim, Vector, VectorOps, sort_by};
+use crate::base::{Aabb, Dim, Vector, VectorOps};
 
 /// A box, and its owner's number for it.
 pub(super) type Leaves<'a, D> = &'a mut [(Aabb<D>, u32)];
@@ -49,14 +49,15 @@ fn select<D: Dim>(mut leaves: Leaves<D>, mut count: usize, center: impl Fn(&Aabb
             (count, leaves, range[0]) = (count - below.len(), above, pivot);
         }
     }
-    // No centre is NaN, so the slower total order of floats is not needed.
-    let compare = |a: &(_, _), b: &(_, _)| center(&a.0).partial_cmp(&center(&b.0)).unwrap_or(Ordering::Equal);
     match leaves.len() {
         _ if count == 0 => {}
         ..=FEW => rank_sort(leaves, |bounds| center(bounds) - range[0]),
-        // The standard selection is not worth its bytes there.
-        _ if cfg!(target_family = "wasm") => sort_by(leaves, compare),
-        _ => _ = leaves.select_nth_unstable_by(count, compare),
+        // No centre is NaN, so the slower total order of floats is not needed.
+        _ => {
+            _ = leaves.select_nth_unstable_by(count, |a, b| {
+                center(&a.0).partial_cmp(&center(&b.0)).unwrap_or(Ordering::Equal)
+            })
+        }
     }
 }
 

@@ -126,6 +126,23 @@ both_dimensions!(
         }
     }
 
+    fn a_body_that_grows_in_a_valley_is_held_by_both_sides<D: Space>() {
+        let valleys: [&[Xy]; 2] =
+            [&[[-4.0, 1.0], [0.0, 0.0], [4.0, 1.0]], &[[-4.0, 2.0], [-0.1, 0.0], [0.1, 0.0], [4.0, 2.0]]];
+        for (mut s, (valley, is_round)) in Stage::<D>::each((0..4).map(|i| (valleys[i % 2], i < 2))) {
+            let mut ground = s.sheet(valley);
+            ground.colliders[0].one_way = Some(s.direction([0.0, 1.0]));
+            let shape = if is_round { s.ball(0.5) } else { s.rect(1.0, 1.0) };
+            let [body, _] = s.add_all(|s| [s.mover(shape, [0.0, 1.0]), ground]);
+            s.walk(body, [0.0, -0.1], 10);
+            let rest = s.position(body).unwrap();
+            s.set_scale(body, D::Vector::splat(1.1)).unwrap();
+            s.run(40);
+            let moved = (s.position(body).unwrap() - rest) / s.length(1.0);
+            assert!(moved.dot(s.direction([0.0, 1.0])) > 0.04 && moved.length() < 0.1, "{moved:?}");
+        }
+    }
+
     fn a_rider_stays_on_a_rising_platform<D: Space>() {
         for (mut s, (sort, character, rise)) in
             Stage::<D>::each((0..8).map(|i| (WALKERS[i & 1], i & 2 == 0, [0.05, 0.5][i >> 2])))

@@ -76,7 +76,7 @@ impl<D: Dim> FastPath<'_, D> {
     }
 
     /// Leaves out a collider that is beyond a range though its bounds are not, like a turned pillar or the border of a
-    /// level. Of the rest it takes only those that are convex and no more than turned, and not for a body that walks.
+    /// level. Of the rest it takes the convex ones, unless they are swept, one-way or ignored, or the body walks.
     #[inline(never)]
     fn add_unusual(
         &self,
