@@ -1,6 +1,6 @@
 //! The few walls round a body as planes, for the solver.
 
-use super::FastPath;
+use super::{FastPath, Wall};
 use crate::base::{Dim, VectorOps, max, min};
 use crate::geometry::{Separation, ones};
 use crate::mover::slide::MAX_PLANES;
@@ -20,6 +20,22 @@ impl<D: Dim> FastPath<'_, D> {
         let range = min(margin, self.bounds.size().largest()) + touch;
         self.find_walls(mover, range + self.tolerance.margin())?;
         let walls = &mover.lists.walls[..];
+        let is_near = !(walls.is_empty() && mover.lists.zones.is_empty()) || range < margin || self.has_triggers;
+        let plane = |wall: &Wall<D>, found: Separation<D>| WallPlane {
+            gap: max(found.gap, 0.0),
+            contact: WallContact { depth: 0.0, ..WallContact::touching(self.collider, wall.fixture, found) },
+        };
+        // Most bodies are near one simple wall, which nothing can hide. In WebAssembly that is not worth the bytes.
+        if let ([wall], []) = (walls, &planes[own..])
+            && !(cfg!(target_family = "wasm") || self.is_general(wall))
+        {
+            let found = self.separation(from, wall);
+            (found.gap > -self.tolerance.rest()).then_some(())?;
+            if found.gap <= range {
+                planes.push(plane(wall, found));
+            }
+            return Some(is_near);
+        }
         let mut left = (1 << walls.len()) - 1;
         while left != 0 && planes.len() < most {
             let mut nearest: Option<(usize, Separation<D>)> = None;
@@ -39,12 +55,10 @@ impl<D: Dim> FastPath<'_, D> {
             if self.is_general(&walls[index]) {
                 found = self.stopping_plane(&walls[index], found)?;
             }
-            let gap = max(found.gap, 0.0);
-            self.check_seam(walls, &walls[index], from + found.normal * gap, found.normal)?;
-            let contact = WallContact::touching(self.collider, walls[index].fixture, found);
-            planes.push(WallPlane { gap, contact: WallContact { depth: 0.0, ..contact } });
+            self.check_seam(walls, &walls[index], from + found.normal * max(found.gap, 0.0), found.normal)?;
+            planes.push(plane(&walls[index], found));
             left ^= 1 << index;
         }
-        Some(!(walls.is_empty() && mover.lists.zones.is_empty()) || range < margin || self.has_triggers)
+        Some(is_near)
     }
 }

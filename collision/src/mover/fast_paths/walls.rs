@@ -57,13 +57,14 @@ impl<D: Dim> FastPath<'_, D> {
             let bounds = proxy.bounds().moved(position);
             if bounds.overlaps(&region) {
                 let unusual = ColliderFlags::GENERAL | ColliderFlags::SWEPT | ColliderFlags::ONE_WAY;
-                if proxy.flags.intersects(unusual) || scene.ignores(self.collider, collider) {
+                let flags = proxy.flags | (self.proxy.flags & ColliderFlags::GENERAL);
+                if flags.intersects(unusual) || scene.ignores(self.collider, collider) {
                     self.add_unusual(walls, zones, collider, &region, range)?;
                     is_near |= !scene.colliders[collider as usize].shape.has_parts();
                     continue;
                 }
                 let shape = Rounded { core: proxy.core.moved(position), radius: proxy.radius };
-                self.add_wall(walls, zones, Wall::new(Fixture::two_sided(collider, proxy), shape), range)?;
+                self.add_wall(walls, zones, Wall::new(Fixture::two_sided(collider, proxy), shape))?;
                 is_near = true;
             } else {
                 is_near |= bounds.overlaps(&reach);
@@ -98,9 +99,9 @@ impl<D: Dim> FastPath<'_, D> {
                 separation_within(&own, self.from, &other, range).gap > range
             }
             PlacedShape::Convex(other) => {
-                let wall =
-                    Wall::new(Fixture::two_sided(collider, proxy), Rounded { core: other.bounds(), radius: 0.0 });
-                return self.add_wall(walls, zones, Wall { is_general: true, ..wall }, range);
+                let shape = other.as_rounded().unwrap_or_else(|| Rounded { core: other.bounds(), radius: 0.0 });
+                let wall = Wall::new(Fixture::two_sided(collider, proxy), shape);
+                return self.add_any_wall(walls, zones, Wall { is_general: !other.is_aligned(), ..wall }, range);
             }
             // One that it touched in the last step is not worth the search.
             _ if scene.contacts.pairs.find_live(key).is_some() => false,
@@ -120,21 +121,32 @@ impl<D: Dim> FastPath<'_, D> {
         let mut found = Some(());
         self.scene.parts_in(region, &self.wanted(), &mut |fixture, placed| {
             let shape = found.and(placed.as_rounded());
-            found = shape.and_then(|shape| self.add_wall(walls, zones, Wall::new(fixture, shape), range));
+            found = shape.and_then(|shape| self.add_any_wall(walls, zones, Wall::new(fixture, shape), range));
         });
         found
     }
 
     /// A general test is costly, so one is made at once: it may leave the wall out, or find the body inside it.
     #[inline(always)]
-    fn add_wall(&self, walls: &mut Vec<Wall<D>>, zones: &mut Vec<Wall<D>>, wall: Wall<D>, range: f32) -> Option<()> {
-        let Fixture { filter, solid, one_way, .. } = wall.fixture;
-        if self.is_general(&wall) && solid {
+    fn add_any_wall(
+        &self,
+        walls: &mut Vec<Wall<D>>,
+        zones: &mut Vec<Wall<D>>,
+        wall: Wall<D>,
+        range: f32,
+    ) -> Option<()> {
+        if self.is_general(&wall) && wall.fixture.solid {
             let gap = self.general_separation(self.from, &wall, range).gap;
             if gap > range || gap <= -self.tolerance.rest() {
                 return (gap > range).then_some(());
             }
         }
+        self.add_wall(walls, zones, wall)
+    }
+
+    #[inline(always)]
+    fn add_wall(&self, walls: &mut Vec<Wall<D>>, zones: &mut Vec<Wall<D>>, wall: Wall<D>) -> Option<()> {
+        let Fixture { filter, solid, one_way, .. } = wall.fixture;
         let blocks = self.scene.settings.masks.moves(self.filter(), filter) & one_way.is_none();
         let list = if solid { blocks.then_some(walls)? } else { zones };
         (list.len() < MOST_WALLS).then(|| list.push(wall))
