@@ -224,8 +224,7 @@ impl<D: Dim> BroadPhase<D> {
         let found = if a_is_older() {
             of_a.separation(shift, &of_b, range)
         } else {
-            of_b.separation(-shift, &of_a, range)
-                .map(|found| Separation { point: found.point + shift, ..found.flipped() })
+            of_b.separation(-shift, &of_a, range).map(|found| found.flipped().moved(shift))
         };
         found.unwrap_or_else(beyond)
     }

@@ -100,7 +100,7 @@ impl<D: Dim> Shapes<D> {
                 let shape = shape.moved(scene.motions[proxy.body as usize].position);
                 self.places[index as usize] = self.shapes.len() as u32;
                 self.shapes.push(shape);
-                let is_concave = matches!(shape, Cached::Points(_)) && rest.shape.has_parts();
+                let is_concave = rest.shape.has_parts();
                 self.concave.set(index, is_concave);
                 if D::N == 2 && is_concave {
                     let first = self.parts.len() as u32;

@@ -26,8 +26,7 @@ impl<D: Dim> Rounded<D> {
     #[inline(always)]
     pub fn separation_or(&self, shift: D::Vector, other: &Self, is_first: impl FnOnce() -> bool) -> Separation<D> {
         let tie = || if is_first() { -1.0 } else { 1.0 };
-        let found = aligned(&self.core, self.radius, &other.core.moved(-shift), other.radius, tie);
-        Separation { point: found.point + shift, ..found }
+        aligned(&self.core, self.radius, &other.core.moved(-shift), other.radius, tie).moved(shift)
     }
 
     /// The separation, if its core is outside a sharp box and over one face. That needs no root.
@@ -108,8 +107,8 @@ impl<D: Dim> FourSeparations<D> {
         let bits = i32x4::from_array([1, 2, 4, 8]);
         let mask: f32x4 = wide::bytemuck::cast((i32x4::splat(lanes as i32) & bits).simd_eq(bits));
         self.gap = mask.select(other.gap, self.gap);
-        self.normal = other.normal.zip(self.normal, |new, old| mask.select(new, old));
-        self.point = other.point.zip(self.point, |new, old| mask.select(new, old));
+        self.normal = Wide::select(mask, other.normal, self.normal);
+        self.point = Wide::select(mask, other.point, self.point);
     }
 }
 

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec2Swizzles};
 use wide::f32x4;
 
 use super::boxes::Oriented;
-use super::eights::{bits, eight};
+use super::eights::{bits, eight, size_of_corners};
 use super::lanes::largest;
 use super::polygons::Polygon;
 use super::{Between, Convex, Core};
@@ -50,9 +50,8 @@ fn over_side<D: Dim>(wall: &Convex<D>, shift: DVec3, shape: &Convex<D>) -> Optio
     let [u, v] = polygon.axes.map(|axis| -axis.dot(normal) as f32);
     let depths = eight(|half| polygon.x[half] * u + polygon.y[half] * v);
     let deepest = largest(depths[0].fast_max(depths[1]));
-    let reach = eight(|half| polygon.x[half].abs() + polygon.y[half].abs());
     let scale = (polygon.axes[0].abs() + polygon.axes[1].abs()).element_sum() as f32;
-    let error = ROUNDING * scale * largest(reach[0].fast_max(reach[1]));
+    let error = ROUNDING * scale * size_of_corners(polygon.x, polygon.y);
     // A segment's third and fourth corners repeat its first two.
     let count = if matches!(shape.core, Core::Simplex(_)) { 2 } else { polygon.count };
     let lowest = bits(eight(|half| depths[half].simd_ge(f32x4::splat(deepest - error)))) & !(!0 << count);

@@ -28,6 +28,12 @@ pub(super) fn to_next([first, second]: Eight) -> Eight {
     [f32x4::from_array([b, c, d, e]) - first, f32x4::from_array([f, g, h, a]) - second]
 }
 
+/// No corner is farther than this from zero.
+#[inline(always)]
+pub(super) fn size_of_corners(x: Eight, y: Eight) -> f32 {
+    largest((x[0].abs() + y[0].abs()).fast_max(x[1].abs() + y[1].abs()))
+}
+
 /// The place of the greatest, unless another is within an error of it.
 #[inline(always)]
 pub(super) fn sole_greatest(values: Eight, error: f32) -> Option<usize> {

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use glam::{DVec2, DVec3, Vec2};
 use wide::f32x4;
 
-use super::eights::{at, eight, sole_greatest, to_next};
+use super::eights::{at, eight, size_of_corners, sole_greatest, to_next};
 use super::lanes::largest;
 use super::{Between, Separation, TOUCHING};
 use crate::base::tolerance::ROUNDING;
@@ -49,7 +49,7 @@ impl Block {
                 ((point.x - x[half]) * along_y - (point.y - y[half]) * along_x, along_x * along_x + along_y * along_y);
             squared.simd_gt(f32x4::splat(1e-30)).select(across / squared.sqrt(), f32x4::splat(f32::MIN))
         });
-        let size = largest((x[0].abs() + y[0].abs()).fast_max(x[1].abs() + y[1].abs()));
+        let size = size_of_corners(x, y);
         let edge = sole_greatest(heights, ROUNDING * (size + point.max_abs()))?;
         Some([edge, edge + 1].map(|corner| Vec2::new(at(&x, corner), at(&y, corner))))
     }

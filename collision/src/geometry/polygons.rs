@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use glam::{DVec2, DVec3, Vec2};
 use wide::f32x4;
 
-use super::eights::{Eight, at, bits, eight, sole_greatest, to_next};
+use super::eights::{Eight, at, bits, eight, size_of_corners, sole_greatest, to_next};
 use super::lanes::largest;
 use super::segments::fraction;
 use super::{Between, Convex, Core, Separation};
@@ -85,7 +85,7 @@ impl Polygon {
             normal_y,
             reach: eight(|half| is_edge[half].select(reach(half), f32x4::splat(f32::MAX))),
             origin: self.origin.as_vec2(),
-            size: largest((x[0].abs() + y[0].abs()).fast_max(x[1].abs() + y[1].abs())),
+            size: size_of_corners(x, y),
             is_mirrored: winding < 0.0,
             is_small: self.count <= 4,
             radius: 0.0,

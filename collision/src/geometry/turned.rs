@@ -51,18 +51,13 @@ pub(crate) struct FourTurned<D: Dim> {
     radius: f32x4,
 }
 
-#[inline(always)]
-fn pick<D: Dim>(mask: f32x4, yes: Wide<D>, no: Wide<D>) -> Wide<D> {
-    yes.zip(no, |yes, no| mask.select(yes, no))
-}
-
 /// The gap and the normal, from those along two directions that are square to each other. The second counts only
 /// where both are positive.
 #[inline(always)]
 fn round_corner<D: Dim>((gap, normal): (f32x4, Wide<D>), (beyond, across): (f32x4, Wide<D>)) -> (f32x4, Wide<D>) {
     let is_corner = gap.fast_min(beyond).simd_gt(f32x4::ZERO);
     let distance = is_corner.select((gap * gap + beyond * beyond).sqrt(), gap);
-    (distance, pick(is_corner, normal * (gap / distance) + across * (beyond / distance), normal))
+    (distance, Wide::select(is_corner, normal * (gap / distance) + across * (beyond / distance), normal))
 }
 
 impl<D: Dim> FourTurned<D> {
@@ -129,10 +124,11 @@ impl<D: Dim> FourTurned<D> {
         let is_second = best_b.simd_gt(best_a);
         let either = |a: [f32x4; 2], b: [f32x4; 2]| [is_second.select(b[0], a[0]), is_second.select(b[1], a[1])];
         let (own, its) = (either(self.extents(), other.extents()), either(other.extents(), self.extents()));
-        let (axis, its_axis) = (pick(is_second, other.axis, self.axis), pick(is_second, self.axis, other.axis));
+        let (axis, its_axis) =
+            (Wide::select(is_second, other.axis, self.axis), Wide::select(is_second, self.axis, other.axis));
         let (gaps, forward) = (either(of_a, of_b), is_second.select(-one, one));
         let is_across = gaps[1].simd_gt(gaps[0]);
-        let (side, toward) = (pick(is_across, axis.perp(), axis), offset * forward);
+        let (side, toward) = (Wide::select(is_across, axis.perp(), axis), offset * forward);
         let (depth, width) = (is_across.select(own[1], own[0]), is_across.select(own[0], own[1]));
         let outward = side * one.copysign(side.dot(toward));
         let tangent = outward.perp();

@@ -114,7 +114,7 @@ impl<D: Dim> Mover<'_, D> {
             let found = match scene.is_older(fixture.id, collider) {
                 true => other
                     .separation(-pose.position, &placed, tolerance)
-                    .map(|found| Separation { point: found.point + pose.position, ..found.flipped() }),
+                    .map(|found| found.flipped().moved(pose.position)),
                 false => placed.separation(pose.position, &other, tolerance),
             };
             let found = found.filter(|found| found.gap <= tolerance);

@@ -61,6 +61,12 @@ impl<D: Dim> Wide<D> {
         Self::from_axes(|axis| both(self.axis(axis), other.axis(axis)))
     }
 
+    /// One where a mask is set, and the other elsewhere.
+    #[inline(always)]
+    pub fn select(mask: f32x4, yes: Self, no: Self) -> Self {
+        yes.zip(no, |yes, no| mask.select(yes, no))
+    }
+
     #[inline(always)]
     pub fn set(&mut self, lane: usize, vector: D::Vector) {
         (0..D::N).for_each(|axis| self.0.as_mut()[axis][lane] = vector[axis]);

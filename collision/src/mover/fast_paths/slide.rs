@@ -6,7 +6,7 @@ use super::{FastMove, FastPath, Wall};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::contacts::RecordFlags;
-use crate::geometry::{Impact, Plane, Separation, project};
+use crate::geometry::{Impact, Plane, project};
 use crate::mover::cast::{flush_with_face, path_bounds};
 use crate::mover::slide::SAME_NORMAL;
 use crate::mover::{Findings, Log, Mover, WallContact};
@@ -235,8 +235,8 @@ impl<D: Dim> FastPath<'_, D> {
                     true => self.general_point(at, wall),
                     false => self.shape().separation(at, &wall.shape).point,
                 };
-                let found = Separation { gap: -depth, normal, point };
-                let contact = WallContact { depth, ..WallContact::touching(self.collider, wall.fixture, found) };
+                let (collider, fixture) = (self.collider, wall.fixture);
+                let contact = WallContact { collider, fixture, normal, point, depth, fraction: f32::INFINITY };
                 findings.add(scene, &contact, RecordFlags::RESOLVED);
             }
             reported >>= 1;
