@@ -1,7 +1,7 @@
 //! Exact tests of a pair of proxies, by the quickest way that their shapes allow.
 
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
-use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, Wide, lanes, prefetch};
+use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, Wide, inlined, lanes, prefetch};
 use crate::geometry::{
     Convex, Core, Edges, FourRounded, FourSeparations, FourTurned, Hull, PolygonPart, Separation, TurnedBox, aligned,
     ones, separation,
@@ -147,12 +147,14 @@ impl<D: Dim> BroadPhase<D> {
         [min, max]: [Wide<D>; 2],
     ) -> u32 {
         let others = [TurnedBox::aligned(), TurnedBox::none()];
-        let boxes = |side: usize| {
-            four.0.each_ref().map(|both| {
-                let other = &others[usize::from(both[side].tag.flags.contains(ColliderFlags::GENERAL))];
-                self.shapes.cache.turned_box(both[side]).unwrap_or(other)
-            })
-        };
+        let of = inlined(
+            #[inline(always)]
+            |proxy: &AwakeProxy<D>| {
+                let other = &others[usize::from(proxy.tag.flags.contains(ColliderFlags::GENERAL))];
+                self.shapes.cache.turned_box(proxy).unwrap_or(other)
+            },
+        );
+        let boxes = |side: usize| [of(four.0[0][side]), of(four.0[1][side]), of(four.0[2][side]), of(four.0[3][side])];
         let first = FourTurned::new(&boxes(0), &FourRounded { min, max, ..four.rounded(0) });
         let (turned, known) = first.separations(&FourTurned::new(&boxes(1), &four.rounded(1)));
         found.take(lanes, &turned);

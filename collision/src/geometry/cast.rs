@@ -8,7 +8,7 @@ use std::ops::{ControlFlow, Range};
 use glam::DVec3;
 
 use super::segments::Triangle;
-use super::{Convex, Core, Rounded, Separation, separation_within};
+use super::{Convex, Core, Rounded, Separation, ball_cast, separation_within};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Vector, VectorOps, inlined, max, min};
 
@@ -58,8 +58,27 @@ pub(crate) fn impact_by<D: Dim>(
     match (mover.as_box(), obstacle.as_box()) {
         (Some(a), Some(b)) => box_impact(a, motion, &b.moved(-from), skin),
         _ if mover.is_aligned() && obstacle.is_aligned() => rounded_impact(mover, from, motion, obstacle, skin),
-        _ => general_impact(mover, from, motion, obstacle, skin, min(latest, NEVER)),
+        _ => unaligned_impact(mover, from, motion, obstacle, skin, min(latest, NEVER)),
     }
+}
+
+#[inline(always)]
+fn unaligned_impact<D: Dim>(
+    mover: &Convex<D>,
+    from: D::Vector,
+    motion: D::Vector,
+    obstacle: &Convex<D>,
+    skin: f32,
+    latest: f32,
+) -> Option<Impact<D>> {
+    if let (Core::Aligned(core), Core::Simplex(corners), 3) = (&mover.core, &obstacle.core, D::N)
+        && core.min == core.max
+        && let center = core.min.widen() + from.widen()
+        && let Ok(found) = ball_cast::impact(center, mover.radius + obstacle.radius, motion, corners, skin, latest)
+    {
+        return found;
+    }
+    general_impact(mover, from, motion, obstacle, skin, latest)
 }
 
 #[inline(never)]
@@ -90,7 +109,7 @@ fn general_impact<D: Dim>(
         }
         start = if gap > -SUNK * skin && gap + skin <= closing { (gap + skin) / closing } else { 0.0 };
     }
-    // A ball or a capsule against a level is the commonest cast, so its closed form is chosen just once.
+    // A capsule against a level is the commonest cast, so its closed form is chosen just once.
     let (segment, range) = (mover.as_segment(DVec3::ZERO).filter(|_| D::N == 3), motion.length());
     let separation = |shift: D::Vector| {
         if let (Some(segment), Some(triangle)) = (&segment, &triangle)

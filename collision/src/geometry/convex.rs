@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::segments::Segment;
 use super::support::Support;
 use super::{Hull, Rounded};
+use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
 
 /// All the points within `radius` of a core. A ball is a point with a radius, and a capsule a segment with one.
@@ -129,6 +130,15 @@ impl<'a, D: Dim> Convex<'a, D> {
             |i| if let Core::Box { frame, square: true, .. } = self.core { frame.axis(i) } else { D::Vector::axis(i) };
         let axes = (0..if sheet.is_some() { 0 } else { D::N }).map(axis);
         sheet.into_iter().chain(axes).flat_map(|normal| [normal, -normal])
+    }
+
+    /// Whether a unit vector is one of those.
+    #[inline]
+    pub fn has_face(&self, normal: D::Vector) -> bool {
+        match self.is_aligned() {
+            true => normal.max_abs() >= 1.0 - ROUNDING,
+            false => self.face_normals().any(|face| face.dot(normal) >= 1.0 - ROUNDING),
+        }
     }
 
     #[cfg_attr(target_family = "wasm", inline(never))]

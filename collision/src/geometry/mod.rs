@@ -4,11 +4,13 @@
 //! a closed form declines, take the general test: [`gjk`] for a distance, then [`epa`] for a depth.
 
 mod aligned;
+mod ball_cast;
 mod box_side;
 mod boxes;
 mod cast;
 mod convex;
 mod cylinders;
+mod edges;
 mod eights;
 mod epa;
 mod estimate;
@@ -31,11 +33,11 @@ use glam::DVec3;
 pub(crate) use aligned::{FourRounded, FourSeparations, Rounded, aligned};
 pub(crate) use cast::{Impact, first_touch, impact, impact_by};
 pub(crate) use convex::{Convex, Core};
+pub(crate) use edges::{Edges, PolygonPart};
 pub(crate) use estimate::estimate_planes;
 pub(crate) use hull::Hull;
 pub(crate) use lanes::{Boxes, Shear, Simplices, Slabs, ones};
 pub(crate) use planes::{Plane, project};
-pub(crate) use polygons::{Edges, PolygonPart};
 pub(crate) use ray::{Ray, RayHit};
 pub(crate) use turned::{FourTurned, TurnedBox};
 

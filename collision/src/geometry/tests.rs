@@ -432,6 +432,42 @@ fn an_impact_is_where_the_general_test_first_finds_an_overlap<D: Dim>() {
     assert!(hits > 1000, "{hits}");
 }
 
+#[test]
+fn a_ball_meets_a_triangle_of_any_size_where_the_general_test_says() {
+    const SKIN: f32 = 5e-5;
+    let (mut rng, mut hits, mut misses) = (Rng(9), 0, 0);
+    for round in 0..30_000 {
+        let (is_round, radius) = (round % 3 == 0, [0.01, 0.5, 2.0][rng.below(3)]);
+        let [a, b, c] = [(); 3].map(|()| rng.vector::<Dim3>(1.5, is_round));
+        // Long ones, and slivers.
+        let b = a + (b - a) * [1.0, 1.0, 1000.0][rng.below(3)];
+        let c = if rng.below(5) == 0 { a + (b - a) * 0.25 + c * 1e-3 } else { c };
+        let (ball, triangle) =
+            (Convex { radius, ..Convex::point(Vec3::ZERO) }, Convex::<Dim3>::sharp(Core::Simplex([a, b, c])));
+        let from = rng.vector::<Dim3>(3.0, is_round);
+        let motion =
+            if rng.below(8) == 0 { (a - c).clamp_length_max(4.0) } else { rng.vector::<Dim3>(1.0, is_round) - from };
+        let Ok(found) = ball_cast::impact::<Dim3>(from.as_dvec3(), radius, motion, &[a, b, c], SKIN, 1e30) else {
+            continue;
+        };
+        let at = |time: f32| general(&ball, from + motion * time, &triangle);
+        let context = || format!("{found:?}: {radius} {from} {motion} {triangle:?}");
+        // The gap is convex in time, so cutting off thirds finds its least.
+        let (mut start, mut end) = (0.0, found.map_or(1.0, |found| found.flush));
+        for _ in 0..30 {
+            let [early, late] = [start + (end - start) / 3.0, end - (end - start) / 3.0];
+            (start, end) = if at(early).gap < at(late).gap { (start, late) } else { (early, end) };
+        }
+        assert!(at(start).gap > -1.1 * SKIN, "{}", context());
+        if let Some(Impact { flush, deep, normal }) = found {
+            assert!((at(deep).gap + SKIN).abs() < 0.1 * SKIN && at(deep).normal.dot(normal) > 0.9999, "{}", context());
+            assert!(flush == 0.0 || at(flush).gap.abs() < 0.1 * SKIN, "{}", context());
+        }
+        *(if found.is_some() { &mut hits } else { &mut misses }) += 1;
+    }
+    assert!(hits > 8000 && misses > 8000, "{hits} {misses}");
+}
+
 fn a_ray_stops_where_the_general_test_finds_the_surface<D: Dim>() {
     let mut hits = 0;
     each_pair::<D>(1000, |shape, _, _, rng| {

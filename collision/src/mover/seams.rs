@@ -4,7 +4,7 @@
 //! wholly behind the plane of a surface neither blocks nor gives a normal.
 
 use super::{Mover, Obstacle, Part};
-use crate::base::tolerance::{ROUNDING, Tolerance};
+use crate::base::tolerance::Tolerance;
 use crate::base::{Aabb, Dim, Vector, VectorOps};
 use crate::geometry::separation;
 
@@ -62,11 +62,7 @@ impl<D: Dim> Mover<'_, D> {
             return None;
         }
         // A round shape has one normal at each point, so a face that it meets is no buried side.
-        let is_face = || match met.convex.is_aligned() {
-            true => normal.max_abs() >= 1.0 - ROUNDING,
-            false => met.convex.face_normals().any(|face| face.dot(normal) >= 1.0 - ROUNDING),
-        };
-        if self.obstacles.len() == 1 || (part.convex.radius > 0.0 && is_face()) {
+        if self.obstacles.len() == 1 || (part.convex.radius > 0.0 && met.convex.has_face(normal)) {
             return None;
         }
         let mut nearest = (back + 2.0 * touch, None);

@@ -63,7 +63,8 @@ impl<D: Dim> Scene<D> {
             return if fraction >= 0.0 && length == reach { Ok(None) } else { Err(Undecided) };
         };
         // A buried edge's normal is within sqrt(2 touch / radius) of the surface's that hides it.
-        if normal.dot(direction) * normal.dot(direction) * shape.radius <= 16.0 * tolerance.touch {
+        let is_glancing = normal.dot(direction) * normal.dot(direction) * shape.radius <= 16.0 * tolerance.touch;
+        if is_glancing && !obstacle.has_face(normal) {
             return Err(Undecided);
         }
         let mut position = at + motion * flush;

@@ -267,7 +267,7 @@ fn touch_along<D: Dim>(
     let offset = along(ours, start) - along(theirs, start);
     let (part, found) = test(offset, along(ours, end) - along(theirs, end) - offset)?;
     let time = start + (end - start) * part;
-    Some((time, Separation { point: found.point + along(theirs, time), ..found }))
+    Some((time, found.moved(along(theirs, time))))
 }
 
 /// All that some bounds cover on a stretch.
