@@ -8,6 +8,9 @@ families! {
     a_character_climbs_no_ledge_over_its_step_height,
     a_character_climbs_no_step_that_leaves_it_no_headroom,
     a_character_stays_grounded_down_a_flight,
+    a_character_crosses_kerbs_ridges_and_ditches_within_its_step_height,
+    a_character_climbs_no_kerb_over_its_step_height,
+    a_character_walks_over_a_log,
 }
 
 /// Steps up or down from x = 0, and a landing. Gives the ground and the top of the last riser.
@@ -123,4 +126,60 @@ fn a_character_stays_grounded_down_a_flight(s: &mut Stage) -> Verdict {
     let (person, delta) = (s.person(controller), walking_pace(s));
     let person = at_the_foot(s, person, 0.0);
     reaches(s, person, &ground, bottom + X * 0.7, delta)
+}
+
+/// Level ground, and then columns that each rise, stay level or fall by a height, too steeply to be ground.
+fn banks(s: &mut Stage, height: f64, slopes: &[i32]) -> Ground {
+    let angle = s.length(48.0, 80.0).to_radians();
+    let mut ground = Ground::new((height / angle.tan()).max(0.05), height, 1.5);
+    slopes.iter().for_each(|&slope| ground.column(0, slope));
+    ground.level(2.0);
+    s.lay(&ground);
+    note!(s, "banks {slopes:?}");
+    ground
+}
+
+fn a_character_crosses_kerbs_ridges_and_ditches_within_its_step_height(s: &mut Stage) -> Verdict {
+    s.any_drive();
+    let shapes: [&[i32]; 6] = [&[1], &[1, 0, 0, 1], &[1, -1], &[1, 0, -1], &[-1, 1], &[-1, 0, 0, 1]];
+    let (height, slopes) = (s.length(0.1, 0.45), s.pick(&shapes));
+    let ground = banks(s, height, slopes);
+    let controller = Controller::new(height + s.maybe(0.01, 0.15), height + s.length(0.02, 0.2));
+    let (person, delta) = (s.person(controller), walking_pace(s));
+    let delta = if s.chance(0.3) { v(s.magnitude(0.005, 0.02), delta.y) } else { delta };
+    let person = at_the_foot(s, person, 0.0);
+    reaches(s, person, &ground, ground.end() - X * 1.3, delta)
+}
+
+fn a_character_climbs_no_kerb_over_its_step_height(s: &mut Stage) -> Verdict {
+    s.any_drive();
+    let (step_height, excess) = (s.length(0.15, 0.5), s.pick(&[0.01, 0.02, 0.1, 0.5]));
+    let slopes = s.pick(&[[1, 0], [1, -1]]);
+    let ground = banks(s, step_height + excess, &slopes);
+    let controller = Controller::new(step_height, s.maybe(0.1, 0.4));
+    let (person, delta) = (s.person(controller), walking_pace(s));
+    let person = at_the_foot(s, person, 0.0);
+    note!(s, "moves {delta:.4}");
+    for _ in 0..30 {
+        stride(s, person, &ground, delta)?;
+        ensure!(s.body(person).feet() < CLOSE, "its feet are at y = {:.4}", s.body(person).feet());
+    }
+    Ok(())
+}
+
+fn a_character_walks_over_a_log(s: &mut Stage) -> Verdict {
+    s.any_drive();
+    let (radius, floor) = (s.length(0.05, 0.22), s.wall(Plane::FLOOR, 9.0));
+    let form = if s.solid { Form::Capsule { radius, height: 8.0 } } else { Form::Ball(radius) };
+    let rotation = if s.solid { DQuat::from_rotation_arc(Y, Z) } else { DQuat::IDENTITY };
+    s.add(Body { rotation, ..Body::fixed(vec![Collider::new(form, DVec3::ZERO)]).at(v(radius, radius)) });
+    let controller = Controller::new(2.0 * radius + s.length(0.01, 0.15), 2.0 * radius + s.length(0.02, 0.2));
+    let (person, delta) = (s.person(controller), walking_pace(s));
+    let (person, goal) = (at_the_foot(s, person, 0.0), 2.0 * radius + 0.7);
+    for _ in 0..((goal - s.at(person).x) / delta.x) as usize + 3 {
+        s.walk(person, delta);
+        ensure!(s.grounded(person), "it is not grounded at {:.4}", s.at(person));
+    }
+    ensure!(s.at(person).x > goal && s.gap(person, floor).abs() < CLOSE, "it got only to {:.4}", s.at(person));
+    Ok(())
 }

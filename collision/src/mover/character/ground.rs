@@ -2,7 +2,7 @@
 
 use crate::base::tolerance::PARALLEL;
 use crate::base::{Aabb, Dim, Vector, VectorOps, clamped, limits, max, min, tidy};
-use crate::geometry::{Convex, Plane, Ray, project, separation};
+use crate::geometry::{Convex, Plane, Ray, RayHit, project, separation};
 use crate::mover::slide::{MAX_PLANES, Reaction};
 use crate::mover::{CastHit, Mover, Obstacle};
 use crate::scene::{Fixture, FixtureId};
@@ -74,19 +74,27 @@ impl<'w, D: Dim> Mover<'w, D> {
         ((at - foot.hit.position).dot(settings.up) <= distance).then_some(Ground { hit, normal: foot.normal })
     }
 
-    /// A round foot on the edge of a step meets it at a steep angle. What counts there is the step's top.
+    /// A round foot on the edge of a step meets it at a steep angle, as any foot does a kerb. What counts is the top.
     #[inline]
     pub(super) fn ground_normal(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> Option<D::Vector> {
         if settings.is_ground(-hit.normal) {
             return Some(-hit.normal);
         }
-        // The floor that lies behind a steep sheet is not its top.
-        let face = self.obstacles[hit.obstacle].convex.sheet_normal();
-        if -hit.normal.dot(settings.up) <= SHEER || face.is_some_and(|face| face.dot(hit.normal).abs() >= PARALLEL) {
+        if -hit.normal.dot(settings.up) <= SHEER {
             return None;
         }
-        let top = self.top_at(settings, hit).filter(|&top| settings.is_ground(top))?;
-        (self.is_on_step(settings, hit) || self.has_ground_before(settings, hit)).then_some(top)
+        // The floor that lies behind a steep sheet is not its top.
+        let face = self.obstacles[hit.obstacle].convex.sheet_normal();
+        let is_on_sheet = face.is_some_and(|face| face.dot(hit.normal).abs() >= PARALLEL);
+        let is_too_tall = self.is_too_tall(settings, hit);
+        if !is_on_sheet
+            && let Some((top, height)) = self.top_and_height(settings, hit).filter(|top| settings.is_ground(top.0))
+            && (height <= self.tolerance.margin() || self.parts[hit.part].convex.radius > 0.0)
+            && (self.is_on_step(settings, hit) || self.has_ground_before(settings, hit))
+        {
+            return Some(top);
+        }
+        if is_too_tall { None } else { self.kerb_top(settings, hit) }
     }
 
     /// Whether a round foot has met an edge that is low enough to step onto.
@@ -108,45 +116,53 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     /// The normal of the surface just beyond the point of a hit.
     pub(super) fn top_at(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> Option<D::Vector> {
-        let Some(inward) = hit.normal.across(settings.up).unit() else { return Some(-hit.normal) };
-        let nudge = self.nudge();
-        self.look_down(settings, hit, hit.point + (inward + settings.up * 3.0) * nudge, 6.0 * nudge)
+        self.top_and_height(settings, hit).map(|(normal, _)| normal)
+    }
+
+    /// The same, and how far that surface's plane passes over the point.
+    fn top_and_height(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> Option<(D::Vector, f32)> {
+        let Some(inward) = hit.normal.across(settings.up).unit() else { return Some((-hit.normal, 0.0)) };
+        let (up, nudge) = (settings.up, self.nudge());
+        let offset = (inward + up * 3.0) * nudge;
+        let RayHit { distance, normal } =
+            self.look(hit, Ray { from: hit.point + offset, direction: -up }, 6.0 * nudge)?;
+        Some((normal?, (offset - up * distance).dot(normal?)))
     }
 
     /// Whether the edge that was hit is that of a step: there is ground in front of it, within a step or a snap.
     pub(super) fn has_ground_before(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> bool {
         let (outward, nudge) = (-hit.normal.across(settings.up).unit().unwrap_or_default(), self.nudge());
         let depth = max(settings.step_height, settings.snap) + 3.0 * nudge;
-        let below = self.look_down(settings, hit, hit.point + (outward + settings.up) * nudge, depth);
-        below.is_some_and(|normal| settings.is_ground(normal))
+        let ray = Ray { from: hit.point + (outward + settings.up) * nudge, direction: -settings.up };
+        self.look(hit, ray, depth).and_then(|below| below.normal).is_some_and(|normal| settings.is_ground(normal))
     }
 
     /// Far enough from an edge to be clear of it.
-    fn nudge(&self) -> f32 {
+    pub(super) fn nudge(&self) -> f32 {
         max(2.0 * self.tolerance.margin(), 0.01 * self.min_extent)
     }
 
-    /// The normal where a ray down first meets something that stops the part that was hit.
-    fn look_down(
-        &mut self,
-        settings: &CharacterSettings<D>,
-        hit: &CastHit<D>,
-        from: D::Vector,
-        reach: f32,
-    ) -> Option<D::Vector> {
-        let (ray, reach) = (Ray { from, direction: -settings.up }, min(reach, 4.0 * self.size));
-        let path = Aabb::point(from).swept(ray.direction * reach).grown(self.tolerance.touch);
-        if !self.covered.contains(&path) {
-            self.cover(&self.region(hit.position, D::Vector::ZERO).union(path));
-        }
+    /// Where a ray first meets something that stops the part that was hit.
+    #[inline(never)]
+    pub(super) fn look(&mut self, hit: &CastHit<D>, ray: Ray<D>, reach: f32) -> Option<RayHit<D>> {
+        let reach = min(reach, 4.0 * self.size);
+        let path = self.cover_beside(hit, Aabb::point(ray.from).swept(ray.direction * reach));
         let in_reach = self
             .obstacles
             .iter()
             .filter(|each| each.bounds.overlaps(&path) && self.blocks(&self.parts[hit.part], each));
         in_reach
             .filter_map(|each| ray.cast(&each.convex, reach))
-            .reduce(|a, b| if b.distance < a.distance { b } else { a })?
-            .normal
+            .reduce(|a, b| if b.distance < a.distance { b } else { a })
+    }
+
+    /// Gathers for a region near a hit, and still for the character there. Gives the region, with room to touch.
+    pub(super) fn cover_beside(&mut self, hit: &CastHit<D>, region: Aabb<D>) -> Aabb<D> {
+        let region = region.grown(self.tolerance.touch);
+        if !self.covered.contains(&region) {
+            self.cover(&self.region(hit.position, D::Vector::ZERO).union(region));
+        }
+        region
     }
 
     pub(super) fn height_over_feet(&self, settings: &CharacterSettings<D>, at: D::Vector, point: D::Vector) -> f32 {

@@ -3,6 +3,7 @@
 mod corner_correction;
 mod edge_guard;
 mod ground;
+mod kerbs;
 mod step_up;
 
 use std::ops::ControlFlow;

@@ -47,7 +47,8 @@ impl<D: Dim> Mover<'_, D> {
             .map_or(0.0, |ground| min(self.height_over_feet(settings, at, ground.hit.point), self.min_extent));
         // However slowly it walks, it must get far enough onto the step to stand there.
         let length = max(motion.length(), self.tolerance.margin());
-        let (raised, ahead, is_under_ceiling) = self.up_and_on(at, up, way * length, height, step + sunk)?;
+        let inward = blocked.normal.across(up).unit().unwrap_or(way);
+        let (raised, ahead, is_under_ceiling) = self.up_and_on(at, up, way * length, inward, height, step + sunk)?;
 
         let slope = ground.and_then(|ground| Some((ground.hit.point, self.top_at(settings, &ground.hit)?)));
         let is_a_step = |this: &Self, hit: &CastHit<D>| {
@@ -65,12 +66,17 @@ impl<D: Dim> Mover<'_, D> {
         let landed = match self.cast(ahead, up * -drop) {
             None => ahead + (at - raised),
             Some(hit) if self.ground_normal(settings, &hit).is_some() && is_a_step(self, &hit) => hit.position,
+            // It would only slide back down the face that stopped it.
+            Some(hit)
+                if hit.normal.dot(blocked.normal) >= PARALLEL && (hit.position - at).dot(hit.normal).abs() <= touch =>
+            {
+                return None;
+            }
             // It has reached too far, and slides back to the last step that it can take.
             Some(hit) => {
                 self.trial(|this| this.fall(settings, hit.position, 4.0 * drop, &mut None, &is_a_step)).1?.hit.position
             }
         };
-        let inward = blocked.normal.across(up).unit().unwrap_or(way);
         ((landed - at).dot(inward) > 2.0 * touch && (landed - at).across(up).length() <= length + touch)
             .then_some(())?;
         let gained = (ahead - raised).dot(way);
@@ -96,6 +102,7 @@ impl<D: Dim> Mover<'_, D> {
         at: D::Vector,
         up: D::Vector,
         forward: D::Vector,
+        inward: D::Vector,
         mut height: f32,
         highest: f32,
     ) -> Option<(D::Vector, D::Vector, bool)> {
@@ -107,7 +114,7 @@ impl<D: Dim> Mover<'_, D> {
             let Some(hit) = self.cast(raised, forward) else {
                 return Some((raised, raised + forward, ceiling.is_some()));
             };
-            if hit.fraction * forward.length() > 2.0 * touch {
+            if hit.fraction * forward.dot(inward) > 2.0 * touch {
                 best = Some((raised, hit.position, ceiling.is_some()));
             }
             let more = self.clearance(up, raised, &hit);
