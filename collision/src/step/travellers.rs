@@ -7,7 +7,7 @@ use crate::geometry::project;
 use crate::mover::{Buffers, FastMove, FastPath, Findings, Held, Move, Mover, Policy, Request};
 use crate::scene::Scene;
 use crate::solver::{NewWalls, Solver};
-use crate::store::{BodyFlags, Motion};
+use crate::store::{BodyFlags, Controller, Motion};
 use crate::types::{CharacterState, Surface};
 
 /// How a body's own move began and went.
@@ -232,8 +232,16 @@ impl<D: Dim> Travellers<D> {
     pub fn take_push(&mut self, mover: &mut Mover<D>, solver: &Solver<D>, solver_body: u32, body: u32) {
         let (Motion { position: from, slid, .. }, mut push) =
             (mover.scene.motions[body as usize], solver.push(solver_body));
-        let position = self.push_by_fast_path(mover, solver, solver_body, body).unwrap_or_else(|| {
-            let pose = self.move_by(mover, body, push);
+        let mut wanted = push;
+        // Ground that has turned a push upward has not lifted a character off it.
+        if let Some(Controller { settings, state, .. }) = mover.scene.walker(body)
+            && state.grounded()
+            && solver.wall_contacts(solver_body).any(|held| settings.is_ground(-held.normal))
+        {
+            wanted = push.across(settings.up);
+        }
+        let position = self.push_by_fast_path(mover, solver, solver_body, body, wanted).unwrap_or_else(|| {
+            let pose = self.move_by(mover, body, wanted);
             mover.log.contacts.extend(solver.wall_contacts(solver_body));
             mover.report(pose, &mut self.findings);
             pose.position
@@ -252,8 +260,9 @@ impl<D: Dim> Travellers<D> {
         solver: &Solver<D>,
         solver_body: u32,
         body: u32,
+        push: D::Vector,
     ) -> Option<D::Vector> {
-        let fast = FastPath::of(mover.scene, body, solver.push(solver_body))?;
+        let fast = FastPath::of(mover.scene, body, push)?;
         let (mut held, first_cell) = (Held::new(), self.findings.cells.len());
         solver.wall_contacts(solver_body).try_for_each(|contact| held.try_push(contact)).ok()?;
         let moved = match mover.scene.walker(body) {

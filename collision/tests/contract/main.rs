@@ -34,6 +34,7 @@ mod queries;
 mod query_options;
 mod query_oracle;
 mod rollback;
+mod rough_ground;
 mod seams;
 mod shortcuts;
 mod snapshots;

@@ -16,20 +16,44 @@ pub(super) const MAX_ROLL: f32 = 0.94;
 
 impl<D: Dim> Mover<'_, D> {
     /// The horizontal pass, as far as there is ground to come down on.
-    pub(super) fn guarded_pass(&mut self, pass: &mut Pass<D>, mut at: D::Vector, level: D::Vector) -> D::Vector {
-        let Some(mut ground) = self.probe(pass.settings, at, depth(pass.settings)) else {
+    pub(super) fn guarded_pass(&mut self, pass: &mut Pass<D>, at: D::Vector, level: D::Vector) -> D::Vector {
+        let Some(ground) = self.ground_after(pass.settings, at, at) else {
             return self.horizontal_pass(pass, at, level);
         };
+        let ([contacts, _, waypoints], end) = (self.mark(), self.along_edges(pass, at, level, ground));
+        // On uneven ground an edge is no plane, and following it can lead over it or backward.
+        let is_backward = (end - at).dot(level) < -self.tolerance.margin() * level.length();
+        if is_backward || self.ground_after(pass.settings, at, end).is_none() {
+            self.rewind([contacts, self.log.blocked.len(), waypoints]);
+            return at;
+        }
+        end
+    }
+
+    /// The ground under the end of a move, unless it is too far down.
+    fn ground_after(&mut self, settings: &CharacterSettings<D>, from: D::Vector, end: D::Vector) -> Option<Ground<D>> {
+        self.probe(settings, end, depth(settings) + max((end - from).dot(settings.up), 0.0))
+    }
+
+    fn along_edges(
+        &mut self,
+        pass: &mut Pass<D>,
+        mut at: D::Vector,
+        level: D::Vector,
+        mut ground: Ground<D>,
+    ) -> D::Vector {
         // One that has already rolled too far is only kept from falling.
         let may_roll = self.has_rolled_off(pass.settings, &ground);
+        // It keeps a margin from an edge that it follows, and not only from one that it meets.
+        let outward = level.unit().unwrap_or_default() * self.tolerance.margin();
         let (mut edges, mut rest) = ([Plane::<D>::default(); MAX_EDGES], level);
         for count in 0..MAX_EDGES {
-            if self.landing(*pass, at, rest, may_roll).is_some() {
+            if self.landing(*pass, at, rest + outward, may_roll).is_some() {
                 return self.horizontal_pass(pass, at, rest);
             }
             let mut safe = 0.0;
             for more in (1..=HALVINGS).map(|halvings| 1.0 / (1 << halvings) as f32) {
-                if let Some(found) = self.landing(*pass, at, rest * (safe + more), may_roll) {
+                if let Some(found) = self.landing(*pass, at, rest * (safe + more) + outward, may_roll) {
                     (safe, ground) = (safe + more, found);
                 }
             }
@@ -51,7 +75,7 @@ impl<D: Dim> Mover<'_, D> {
     fn landing(&mut self, mut pass: Pass<D>, at: D::Vector, level: D::Vector, may_roll: bool) -> Option<Ground<D>> {
         let (settings, farther) = (pass.settings, level.unit().unwrap_or_default() * self.tolerance.margin());
         let end = self.trial(|this| this.horizontal_pass(&mut pass, at, level + farther));
-        let ground = self.probe(settings, end, depth(settings) + max((end - at).dot(settings.up), 0.0))?;
+        let ground = self.ground_after(settings, at, end)?;
         (may_roll || !self.has_rolled_off(settings, &ground)).then_some(ground)
     }
 

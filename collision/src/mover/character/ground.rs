@@ -84,17 +84,15 @@ impl<'w, D: Dim> Mover<'w, D> {
             return None;
         }
         // The floor that lies behind a steep sheet is not its top.
-        let face = self.obstacles[hit.obstacle].convex.sheet_normal();
-        let is_on_sheet = face.is_some_and(|face| face.dot(hit.normal).abs() >= PARALLEL);
-        let is_too_tall = self.is_too_tall(settings, hit);
-        if !is_on_sheet
+        let met = self.obstacles[hit.obstacle].convex;
+        if met.sheet_normal().is_none_or(|face| face.dot(hit.normal).abs() < PARALLEL)
             && let Some((top, height)) = self.top_and_height(settings, hit).filter(|top| settings.is_ground(top.0))
             && (height <= self.tolerance.margin() || self.parts[hit.part].convex.radius > 0.0)
             && (self.is_on_step(settings, hit) || self.has_ground_before(settings, hit))
         {
             return Some(top);
         }
-        if is_too_tall { None } else { self.kerb_top(settings, hit) }
+        self.kerb_top(settings, hit, &met)
     }
 
     /// Whether a round foot has met an edge that is low enough to step onto.

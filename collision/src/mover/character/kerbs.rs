@@ -5,7 +5,7 @@
 
 use crate::base::tolerance::PARALLEL;
 use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
-use crate::geometry::Ray;
+use crate::geometry::{Convex, Ray, RayHit};
 use crate::mover::{CastHit, Mover};
 use crate::store::{CharacterSettings, SHEER};
 
@@ -13,27 +13,32 @@ use crate::store::{CharacterSettings, SHEER};
 const DISTANCES: [f32; 6] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0];
 
 impl<D: Dim> Mover<'_, D> {
-    /// Whether a steep face goes on for a whole step height above a hit.
-    pub(super) fn is_too_tall(&self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> bool {
-        let (step, inward) = (self.kerb_height(settings), hit.normal.across(settings.up).unit().unwrap_or_default());
-        let ray = Ray { from: hit.point + settings.up * step, direction: inward };
-        let met = || ray.cast(&self.obstacles[hit.obstacle].convex, 2.0 * step)?.normal;
-        step == 0.0 || met().is_some_and(|normal| -normal.dot(hit.normal) >= PARALLEL)
-    }
-
-    /// If a steep hit is on a kerb, the normal of its top.
+    /// If a steep hit on an obstacle is on a kerb, the normal of its top.
     #[inline(never)]
-    pub(super) fn kerb_top(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> Option<D::Vector> {
-        let inward = hit.normal.across(settings.up).unit()?;
+    pub(super) fn kerb_top(
+        &mut self,
+        settings: &CharacterSettings<D>,
+        hit: &CastHit<D>,
+        met: &Convex<D>,
+    ) -> Option<D::Vector> {
+        let (up, step, inward) = (settings.up, self.kerb_height(settings), hit.normal.across(settings.up).unit()?);
+        // Most steep faces go on for a whole step above the hit.
+        let above = Ray { from: hit.point + up * step, direction: inward }.cast(met, 2.0 * step);
+        if step == 0.0 || above.and_then(|above| above.normal).is_some_and(|face| -face.dot(hit.normal) >= PARALLEL) {
+            return None;
+        }
+        let overtop = -met.gap_along(D::Vector::ZERO, &Convex::point(hit.point), up);
         [Self::height_over_ground, Self::height_over_wedge].into_iter().find_map(|height_over_foot| {
-            let height = height_over_foot(self, settings, hit, inward)?;
-            let rise = self.kerb_height(settings) + self.tolerance.touch - max(height, 0.0);
-            (rise > 0.0).then(|| self.top_within(settings, hit, inward, rise))?
+            let rise = step + self.tolerance.touch - max(height_over_foot(self, settings, hit, inward)?, 0.0);
+            let beyond = (rise > 0.0).then(|| self.face_beyond(settings, hit, inward, rise))??;
+            // The flank of a leaning post has a crest too, but no level one.
+            let has_crest = || overtop <= rise || is_level_crest(settings, -hit.normal, beyond);
+            if settings.is_ground(beyond) { Some(beyond) } else { has_crest().then_some(up) }
         })
     }
 
-    /// The normal where a face levels out or has its crest, if that is at most `rise` above a hit.
-    fn top_within(
+    /// The normal of the first face past a hit that is ground or faces away, unless the way rises too far before that.
+    fn face_beyond(
         &mut self,
         settings: &CharacterSettings<D>,
         hit: &CastHit<D>,
@@ -42,17 +47,18 @@ impl<D: Dim> Mover<'_, D> {
     ) -> Option<D::Vector> {
         let (up, step, nudge) = (settings.up, self.kerb_height(settings), self.nudge());
         let (from, reach) = (hit.point + up * rise, 2.0 * step);
-        let beyond = Aabb::point(from).swept(inward * reach).swept(up * -(rise + nudge));
-        self.cover_beside(hit, beyond);
+        self.cover_beside(hit, Aabb::point(from).swept(inward * reach).swept(up * -(rise + nudge)));
         let room = self.look(hit, Ray { from, direction: inward }, reach).map_or(reach, |met| met.distance - nudge);
-        for distance in DISTANCES.map(|share| min(share * step, max(room, 0.0))) {
+        (room > 0.0).then_some(())?;
+        for distance in DISTANCES.map(|share| min(share * step, room)) {
             let below = self.look(hit, Ray { from: from + inward * distance, direction: -up }, rise + nudge);
-            // Past a crest, the surface faces away or has fallen out of reach.
-            let normal = below.map_or(Some(inward), |below| below.normal)?;
-            if settings.is_ground(normal) {
-                return Some(normal);
-            } else if normal.dot(inward) > SHEER && distance > 0.0 {
-                return Some(up);
+            let Some(RayHit { normal, .. }) = below else {
+                // It has ended or fallen away, so its back is seen from there.
+                let back = self.look(hit, Ray { from: hit.point + inward * distance, direction: -inward }, distance);
+                return back.map_or(Some(hit.normal), |back| back.normal);
+            };
+            if normal.is_none_or(|normal| settings.is_ground(normal) || normal.dot(inward) > SHEER) {
+                return normal;
             } else if distance >= room {
                 break;
             }
@@ -100,6 +106,13 @@ impl<D: Dim> Mover<'_, D> {
     fn kerb_height(&self, settings: &CharacterSettings<D>) -> f32 {
         min(settings.step_height, self.size)
     }
+}
+
+/// Whether the line where two faces meet is level enough to be ground. The two sides of a sheet have none, and count.
+fn is_level_crest<D: Dim>(settings: &CharacterSettings<D>, front: D::Vector, back: D::Vector) -> bool {
+    let (up, across) = (settings.up, Some(back.across(front)).filter(|across| !across.within(SHEER)));
+    let top = |across: D::Vector| (front * front.dot(up) + across * across.dot(up)).unit();
+    across.and_then(|across| top(across.unit()?)).is_none_or(|top| settings.is_ground(top))
 }
 
 /// How far inward a face goes as it rises by one.

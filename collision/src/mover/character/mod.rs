@@ -8,6 +8,7 @@ mod step_up;
 
 use std::ops::ControlFlow;
 
+use ground::Ground;
 pub(super) use ground::lateral_gap;
 
 use super::slide::Reaction;
@@ -85,13 +86,13 @@ impl<'w, D: Dim> Mover<'w, D> {
                 && (matches!(self.wanted.scope, Scope::Solids) || self.scene.body_under(state.ground).is_none());
             let roll = if settings.edge_guard { (1.0 - edge_guard::MAX_ROLL) * self.min_extent } else { 0.0 };
             let reach = climbed + if snaps { max(settings.snap, roll) + tilt } else { 0.0 };
-            ground = self.probe(settings, at, max(reach, unused_fall)).filter(|ground| {
-                was_on_slope
-                    || ground.normal != up
-                    || (at - ground.hit.position).dot(up) <= reach + self.tolerance.touch
-            });
-            if ground.is_none() && snaps && settings.snap > 0.0 {
-                ground = self.kerb_under(settings, at, reach);
+            let touch = self.tolerance.touch;
+            let is_followed = |ground: &Ground<D>| {
+                was_on_slope || ground.normal != up || (at - ground.hit.position).dot(up) <= reach + touch
+            };
+            ground = self.probe(settings, at, max(reach, unused_fall)).filter(is_followed);
+            if ground.is_none() && ((snaps && settings.snap > 0.0) || unused_fall > 0.0) {
+                ground = self.kerb_under(settings, at, max(reach, unused_fall)).filter(is_followed);
             }
             at = ground.map_or(at, |ground| ground.hit.position);
         }
@@ -137,7 +138,9 @@ impl<'w, D: Dim> Mover<'w, D> {
             self.substep.moves || (!self.substep.is_over() && self.obstacles.iter().any(|each| each.fixture.conveys));
         // One that has only just been put down does not know its ground yet.
         let may_ride = moves && (state.grounded() || !(settings.rises(delta) || state.dropping));
-        let Some(ground) = may_ride.then(|| self.probe(settings, at, 0.0)).flatten() else { return Default::default() };
+        let snap = if state.grounded() { settings.snap } else { 0.0 };
+        let ground = may_ride.then(|| self.probe(settings, at, 0.0).or_else(|| self.kerb_under(settings, at, snap)));
+        let Some(ground) = ground.flatten() else { return Default::default() };
         let id = self.fixture_under_middle(settings, &ground).id;
         (self.move_of(id), within_world(at, self.scene.surface_velocity(id, ground.normal) * self.dt))
     }

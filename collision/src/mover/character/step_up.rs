@@ -74,7 +74,9 @@ impl<D: Dim> Mover<'_, D> {
             }
             // It has reached too far, and slides back to the last step that it can take.
             Some(hit) => {
-                self.trial(|this| this.fall(settings, hit.position, 4.0 * drop, &mut None, &is_a_step)).1?.hit.position
+                let (end, step) =
+                    self.trial(|this| this.fall(settings, hit.position, 4.0 * drop, &mut None, &is_a_step));
+                step.filter(|_| (end - at).dot(up) > touch && (end - at).dot(way) > 0.0)?.hit.position
             }
         };
         ((landed - at).dot(inward) > 2.0 * touch && (landed - at).across(up).length() <= length + touch)
