@@ -57,3 +57,97 @@ fn it_never_sways_back_between_a_wall_and_a_leaning_post() {
         }
     }
 }
+
+/// Hills with every slope from level to far too steep, as a mesh of small triangles.
+fn hills(rng: &mut Rng) -> (World3, BodyId) {
+    const ROW: u32 = 49;
+    let vertices: Vec<_> = (0..ROW * ROW)
+        .map(|index| [index % ROW, index / ROW].map(|place| place as f32 * 0.5 - 12.0))
+        .map(|[x, z]| {
+            [x, 2.2 * (0.5 * x).sin() * (0.4 * z).cos() + 0.5 * (1.3 * x + z).sin() + rng.float(0.0, 0.08), z]
+        })
+        .collect();
+    let quads = (0..ROW * (ROW - 1)).filter(|index| index % ROW != ROW - 1);
+    let mesh = Shape::mesh(vertices, quads.flat_map(|i| [[i, i + ROW, i + 1], [i + 1, i + ROW, i + ROW + 1]]));
+    let mut world = World3::default();
+    let level = world.insert(Body::fixed().with(Collider::solid(mesh))).unwrap();
+    (world, level)
+}
+
+/// A character on gentle ground near the middle.
+fn put_down(world: &mut World3, rng: &mut Rng, character: Character<Dim3>) -> BodyId {
+    let foot = rng.pick(&feet());
+    let mut places = std::iter::repeat_with(|| Vec3::new(rng.float(-4.0, 4.0), 6.0, rng.float(-4.0, 4.0)));
+    let landing = |from| world.cast(&foot, Pose::at(from), -Vec3::Y, Filter::default()).unwrap().map(|hit| (from, hit));
+    let (from, hit) = places.by_ref().filter_map(landing).find(|(_, hit)| hit.normal.y > 0.9).unwrap();
+    let body = Body::dynamic().at(from - Vec3::Y * hit.distance).character(character);
+    world.insert(body.with(Collider::solid(foot))).unwrap()
+}
+
+fn level_heading(rng: &mut Rng) -> Vec3 {
+    Quat::from_rotation_y(rng.float(0.0, 6.3)) * Vec3::X * rng.float(0.03, 0.06)
+}
+
+/// The guard finds an edge by trial, and where a slope only just turns steep it can still slip: see docs/characters.md.
+#[test]
+fn an_edge_guard_keeps_nearly_all_from_sliding_down_a_hill() {
+    for mut rng in seeds(1) {
+        let (level, _) = hills(&mut rng);
+        let falls = |_: &usize| {
+            let mut world = level.clone();
+            let walker = put_down(&mut world, &mut rng, Character::default().step_height(0.3).snap(0.3).edge_guard());
+            hold(&mut world, walker, level_heading(&mut rng), 100).iter().any(|&(_, is_grounded)| !is_grounded)
+        };
+        let fallen = (0..100).filter(falls).count();
+        assert!(fallen <= 3, "{fallen} of 100 fell");
+    }
+}
+
+#[test]
+fn a_moving_level_carries_one_that_a_snap_holds_on_a_steep_face() {
+    for (foot, carry) in
+        feet().into_iter().flat_map(|foot| [0.05, -0.05].map(|z| (foot.clone(), Vec3::new(0.0, -0.03, z))))
+    {
+        let mut world = World3::default();
+        slab(&mut world, Vec3::new(0.0, 1.0, 0.5).normalize());
+        slab(&mut world, Quat::from_rotation_z(1.0) * Vec3::Y);
+        let slabs: Vec<_> = world.bodies().collect();
+        let body = Body::dynamic().at([-0.7, 1.15, 0.0]).character(Character::default().snap(0.3));
+        let walker = world.insert(body.with(Collider::solid(foot))).unwrap();
+        let (start, _) = hold(&mut world, walker, Vec3::X * 0.03, 60)[59];
+        slabs.into_iter().for_each(|slab| world.set_velocity(slab, carry).unwrap());
+        world.set_velocity(walker, [0.03, -FALL, 0.04]).unwrap();
+        (0..5).for_each(|_| _ = world.step(1.0).unwrap());
+        let moved = world.position(walker).unwrap() - start;
+        assert!(world.character_state(walker).unwrap().grounded());
+        assert_close(moved.z, 5.0 * (0.04 + carry.z));
+    }
+}
+
+#[test]
+fn a_crowd_that_presses_together_on_hills_stays_grounded() {
+    for mut rng in seeds(6) {
+        let (mut world, level) = hills(&mut rng);
+        let crowd: Vec<_> = (0..12).map(|_| put_down(&mut world, &mut rng, Character::default().snap(0.3))).collect();
+        let goal = world.position(crowd[0]).unwrap();
+        let mut adrift = [0; 12];
+        for step in 0..150 {
+            for &walker in &crowd {
+                let way = (goal - world.position(walker).unwrap()).with_y(0.0).clamp_length_max(0.05);
+                world.set_velocity(walker, way - Vec3::Y * 0.1).unwrap();
+            }
+            world.step(1.0).unwrap();
+            for (&walker, adrift) in crowd.iter().zip(&mut adrift) {
+                let (state, at) = (world.character_state(walker).unwrap(), world.position(walker).unwrap());
+                let shape = world.body(walker).unwrap().colliders[0].shape.clone();
+                let only_level = |target: &Target<Dim3>| target.body() == Some(level);
+                let filter = Filter::default().max_distance(0.01).predicate(&only_level);
+                let below = world.cast(&shape, Pose::at(at), -Vec3::Y, filter).unwrap();
+                let is_on_ground = below.is_some_and(|hit| hit.normal.y > 0.75);
+                // A neighbour that stands lower may lift it for a moment.
+                *adrift = if is_on_ground && !state.grounded() { *adrift + 1 } else { 0 };
+                assert!(*adrift < 8, "step {step}: {below:?}, but {state:?}");
+            }
+        }
+    }
+}

@@ -4,7 +4,7 @@ use super::Pass;
 use super::ground::Ground;
 use crate::base::tolerance::PARALLEL;
 use crate::base::{Dim, Vector, VectorOps, max, min};
-use crate::geometry::{Plane, project};
+use crate::geometry::{Convex, Plane, project};
 use crate::mover::{CastHit, Mover};
 use crate::store::CharacterSettings;
 
@@ -80,9 +80,11 @@ impl<D: Dim> Mover<'_, D> {
     }
 
     fn has_rolled_off(&mut self, settings: &CharacterSettings<D>, Ground { hit, .. }: &Ground<D>) -> bool {
-        -hit.normal.dot(settings.up) < MAX_ROLL
-            && self.top_at(settings, hit).is_some_and(|top| -top.dot(hit.normal) < MAX_ROLL)
+        let is_level = -hit.normal.dot(settings.up) >= MAX_ROLL;
+        let leans = |this: &mut Self| this.top_at(settings, hit).is_some_and(|top| -top.dot(hit.normal) < MAX_ROLL);
+        (!settings.is_ground(-hit.normal) || (!is_level && leans(self)))
             && !self.has_ground_before(settings, hit)
+            && self.kerb_top(settings, hit, &Convex::point(hit.point)).is_none()
     }
 
     /// The way out over an edge. A round foot leans that way. Any other is lowered beyond the edge, and cast back.

@@ -80,7 +80,9 @@ impl<D: Dim> Mover<'_, D> {
             if let Some(normal) = below.normal.filter(|&normal| settings.is_ground(normal)) {
                 // The ground may slope, so it is followed back to the plane of the face.
                 let (depth, gradient) = (below.distance - nudge, -normal.dot(inward) / normal.dot(up));
-                return Some((depth - gradient * distance) / (1.0 - gradient * run_of(-hit.normal, up, inward)));
+                let under_hit = depth - gradient * distance;
+                let at_face = under_hit / (1.0 - gradient * run_of(-hit.normal, up, inward));
+                return Some(min(max(at_face, min(depth, under_hit)), max(depth, under_hit)));
             } else if below.distance > step + nudge {
                 break;
             }
