@@ -144,7 +144,7 @@ fn a_crowd_that_presses_together_on_hills_stays_grounded() {
                 let filter = Filter::default().max_distance(0.01).predicate(&only_level);
                 let below = world.cast(&shape, Pose::at(at), -Vec3::Y, filter).unwrap();
                 let is_on_ground = below.is_some_and(|hit| hit.normal.y > 0.75);
-                // A neighbour that stands lower may lift it for a moment.
+                // One that was spawned in another, or has walked off its head, is in the air for a moment.
                 *adrift = if is_on_ground && !state.grounded() { *adrift + 1 } else { 0 };
                 assert!(*adrift < 8, "step {step}: {below:?}, but {state:?}");
             }

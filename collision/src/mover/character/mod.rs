@@ -120,6 +120,11 @@ impl<'w, D: Dim> Mover<'w, D> {
         let mut unguarded = *settings;
         (unguarded.edge_guard, unguarded.corner_correction) = (false, 0.0);
         let end = self.walk(&unguarded, state, from, push, 0.0);
+        // What lifts it from the side is nothing to stand on, so it keeps the ground that it has just left.
+        if before.grounded() && settings.rises(push) && !settings.is_ground(push / push.length()) {
+            let ground = self.probe(settings, end, push.dot(settings.up) + push.length());
+            state.ground = ground.map(|ground| self.ground_surface(settings, &ground));
+        }
         (state.wall, state.ceiling, state.dropping) =
             (before.wall, before.ceiling, before.dropping && !state.grounded());
         end
