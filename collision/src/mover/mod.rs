@@ -122,6 +122,8 @@ pub(crate) struct Mover<'w, D: Dim> {
     one_way: one_way::Mode<D>,
     /// The way up of a rider, which dynamic bodies can lift but not push.
     rider_up: D::Vector,
+    /// A point and the normal of the last steep face that this move has found to have no top within a step.
+    no_kerb: Option<(D::Vector, D::Vector)>,
     pub log: &'w mut Log<D>,
     lists: &'w mut Lists<D>,
     /// Where the memory of the parts and the obstacles goes back to.
@@ -174,6 +176,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             substep: Default::default(),
             one_way: Default::default(),
             rider_up: D::Vector::ZERO,
+            no_kerb: None,
             log,
             lists,
             spare,
@@ -219,7 +222,7 @@ impl<'w, D: Dim> Mover<'w, D> {
     pub fn take_nobody(&mut self, wanted: QueryFilter<'w, D>) {
         (self.wanted, self.substep, self.one_way) = (wanted, Default::default(), Default::default());
         self.rewind([0; 3]);
-        self.work = 0;
+        (self.work, self.no_kerb) = (0, None);
         self.lists.soft.clear();
         self.lists.resting_on.clear();
         self.clear_parts();

@@ -22,9 +22,15 @@ impl<D: Dim> Mover<'_, D> {
         met: &Convex<D>,
     ) -> Option<D::Vector> {
         let (up, step, inward) = (settings.up, self.kerb_height(settings), hit.normal.across(settings.up).unit()?);
-        // Most steep faces go on for a whole step above the hit.
-        let above = Ray { from: hit.point + up * step, direction: inward }.cast(met, 2.0 * step);
-        if step == 0.0 || above.and_then(|above| above.normal).is_some_and(|face| -face.dot(hit.normal) >= PARALLEL) {
+        // Most steep faces go on upward or end at a wall, and a move meets the same one several times.
+        let is_known = self
+            .no_kerb
+            .is_some_and(|(point, normal)| (point - hit.point).within(step) && self.is_on_face(hit, point, normal));
+        let above = || Ray { from: hit.point + up * step, direction: inward }.cast(met, 2.0 * step)?.normal;
+        if step == 0.0 || is_known || above().is_some_and(|face| -face.dot(hit.normal) >= PARALLEL) {
+            return None;
+        } else if self.face_beyond(settings, hit, inward, step + self.tolerance.touch).is_none() {
+            self.no_kerb = Some((hit.point, -hit.normal));
             return None;
         }
         let overtop = -met.gap_along(D::Vector::ZERO, &Convex::point(hit.point), up);
@@ -49,7 +55,12 @@ impl<D: Dim> Mover<'_, D> {
         let (from, reach) = (hit.point + up * rise, 2.0 * step);
         self.cover_beside(hit, Aabb::point(from).swept(inward * reach).swept(up * -(rise + nudge)));
         let room = self.look(hit, Ray { from, direction: inward }, reach).map_or(reach, |met| met.distance - nudge);
-        (room > 0.0).then_some(())?;
+        let far = Ray { from: from + inward * Some(room).filter(|&room| room > 0.0)?, direction: -up };
+        if let Some(RayHit { distance, normal: Some(normal) }) = self.look(hit, far, rise + nudge)
+            && self.is_on_face(hit, far.from - up * distance, normal)
+        {
+            return None;
+        }
         for distance in DISTANCES.map(|share| min(share * step, room)) {
             let below = self.look(hit, Ray { from: from + inward * distance, direction: -up }, rise + nudge);
             let Some(RayHit { normal, .. }) = below else {
@@ -103,6 +114,11 @@ impl<D: Dim> Mover<'_, D> {
         let across = self.look(hit, ray, max(width, 0.0) + 2.0 * self.kerb_height(settings))?;
         let narrowing = run_of(-hit.normal, up, inward) + run_of(across.normal?, up, -inward);
         (narrowing > 0.0).then(|| (across.distance - width) / narrowing - nudge)
+    }
+
+    /// Whether a point of a surface with an outward normal is in the plane that was hit.
+    fn is_on_face(&self, hit: &CastHit<D>, point: D::Vector, normal: D::Vector) -> bool {
+        -normal.dot(hit.normal) >= PARALLEL && (point - hit.point).dot(normal).abs() <= self.nudge()
     }
 
     fn kerb_height(&self, settings: &CharacterSettings<D>) -> f32 {
