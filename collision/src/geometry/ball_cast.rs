@@ -35,7 +35,7 @@ pub(super) fn impact<D: Dim>(
     let (from_ab, from_ca) = (across.dot(b - a), across.dot(a - c));
     let is_over_face = (from_ab >= 0.0) & (from_ca >= 0.0) & (from_ab + from_ca <= area);
     let found = if is_over_face { Some((time, normal)) } else { meet_edges(corners, radius, motion) };
-    let Some((deep, normal)) = found.filter(|&(deep, _)| deep <= f64::from(latest)) else { return Ok(None) };
+    let Some((deep, normal)) = found else { return Ok(None) };
     // From a glancing meeting, the way back to flush is too far from straight.
     let closing = normal.dot(motion);
     if deep <= 0.0 || closing * closing * radius <= 16.0 * skin * motion.length_squared() {
@@ -43,7 +43,11 @@ pub(super) fn impact<D: Dim>(
     }
     let flush = (deep - skin / closing) as f32;
     let normal = Between { gap: 0.0, normal, on_a: DVec3::ZERO }.rounded::<D>(0.0, 0.0).normal;
-    Ok((flush < 1.0).then_some(Impact { flush: max(flush, 0.0), deep: deep as f32, normal }))
+    Ok((flush < 1.0 && deep <= f64::from(latest)).then_some(Impact {
+        flush: max(flush, 0.0),
+        deep: deep as f32,
+        normal,
+    }))
 }
 
 /// When a ball at zero first touches an edge, and the normal. The time is negative if that lies behind it.

@@ -32,6 +32,7 @@ pub(crate) use buffers::{Buffers, Squeezed};
 use buffers::{Lists, Spare, recycle};
 use cast::CastHit;
 pub(crate) use cast::flush_with_face;
+use character::Kerbs;
 use clearance::{Clearances, Reach};
 pub(crate) use fast_paths::{FastMove, FastPath, Held};
 pub(crate) use findings::{Findings, WallContact};
@@ -122,8 +123,7 @@ pub(crate) struct Mover<'w, D: Dim> {
     one_way: one_way::Mode<D>,
     /// The way up of a rider, which dynamic bodies can lift but not push.
     rider_up: D::Vector,
-    /// A point and the normal of the last steep face that this move has found to have no top within a step.
-    no_kerb: Option<(D::Vector, D::Vector)>,
+    kerbs: Kerbs<D::Vector>,
     pub log: &'w mut Log<D>,
     lists: &'w mut Lists<D>,
     /// Where the memory of the parts and the obstacles goes back to.
@@ -176,7 +176,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             substep: Default::default(),
             one_way: Default::default(),
             rider_up: D::Vector::ZERO,
-            no_kerb: None,
+            kerbs: Kerbs::Unknown,
             log,
             lists,
             spare,
@@ -222,7 +222,7 @@ impl<'w, D: Dim> Mover<'w, D> {
     pub fn take_nobody(&mut self, wanted: QueryFilter<'w, D>) {
         (self.wanted, self.substep, self.one_way) = (wanted, Default::default(), Default::default());
         self.rewind([0; 3]);
-        (self.work, self.no_kerb) = (0, None);
+        (self.work, self.kerbs) = (0, Kerbs::Unknown);
         self.lists.soft.clear();
         self.lists.resting_on.clear();
         self.clear_parts();

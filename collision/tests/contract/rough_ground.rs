@@ -151,3 +151,48 @@ fn a_crowd_that_presses_together_on_hills_stays_grounded() {
         }
     }
 }
+
+#[test]
+fn a_steep_gutter_is_no_ladder() {
+    let mut world = World3::default();
+    let along = Vec3::new(0.0, 50f32.to_radians().sin(), 50f32.to_radians().cos());
+    let section = |row: u32| {
+        [[-0.33, 0.0], [0.0, -1.8], [0.33, 0.0]].map(|[x, y]| Vec3::new(x, y, 0.0) + along * (row as f32 * 0.25 - 10.0))
+    };
+    let quads = (0..80 * 3).filter(|index| index % 3 != 2);
+    let gutter =
+        Shape::mesh((0..=80).flat_map(section), quads.flat_map(|i| [[i, i + 3, i + 1], [i + 1, i + 3, i + 4]]));
+    world.insert(Body::fixed().with(Collider::solid(gutter))).unwrap();
+    let body = Body::dynamic().at([0.0, 1.0, 0.0]).character(Character::default().step_height(0.5));
+    let walker = world.insert(body.with(Collider::solid(Shape::capsule(0.3, 1.8)))).unwrap();
+    world.move_character(walker, [0.0, -1.0, 0.0]).unwrap();
+    assert!(hold(&mut world, walker, Vec3::Z * 0.05, 40).iter().all(|&(_, is_grounded)| !is_grounded));
+}
+
+#[test]
+fn an_edge_guard_stops_a_round_foot_at_a_gap_with_a_wall_beyond() {
+    for gap in [0.7, 0.9] {
+        let mut world = World2::default();
+        for (at, size) in [([-5.0, -5.0], [10.0, 10.0]), ([gap + 5.0, 0.0], [10.0, 20.0])] {
+            world.insert(Body::fixed().at(at).with(Collider::solid(Shape::cuboid(size)))).unwrap();
+        }
+        let body = Body::dynamic().at([-0.5, 0.9]).character(Character::default().step_height(0.5).edge_guard());
+        let walker = world.insert(body.with(Collider::solid(Shape::capsule(0.3, 1.8)))).unwrap();
+        (0..60).for_each(|_| _ = world.move_character(walker, [0.02, -FALL]).unwrap());
+        let at = world.position(walker).unwrap();
+        assert!(at.x > 0.0 && at.y > 0.88, "at {at}");
+    }
+}
+
+#[test]
+fn a_conveyor_does_not_carry_one_that_stands_on_a_low_crate() {
+    let mut world = World2::default();
+    let belt = Collider::solid(Shape::cuboid([20.0, 1.0])).surface_velocity([0.01, 0.0]);
+    world.insert(Body::fixed().at([0.0, -0.5]).with(belt)).unwrap();
+    let low = world.insert(Body::dynamic().at([0.0, 0.1]).with(Collider::solid(Shape::cuboid([4.0, 0.2])))).unwrap();
+    let body = Body::dynamic().at([0.0, 1.1]).velocity([0.0, -FALL]).character(Character::default().snap(0.3));
+    let walker = world.insert(body.with(Collider::solid(Shape::cuboid([0.6, 1.8])))).unwrap();
+    (0..20).for_each(|_| _ = world.step(1.0).unwrap());
+    assert_eq!(world.character_state(walker).unwrap().ground.unwrap().target.body(), Some(low));
+    assert_eq!(world.position(walker).unwrap().x, 0.0);
+}

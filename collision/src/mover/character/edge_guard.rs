@@ -4,7 +4,7 @@ use super::Pass;
 use super::ground::Ground;
 use crate::base::tolerance::PARALLEL;
 use crate::base::{Dim, Vector, VectorOps, max, min};
-use crate::geometry::{Convex, Plane, project};
+use crate::geometry::{Plane, project};
 use crate::mover::{CastHit, Mover};
 use crate::store::CharacterSettings;
 
@@ -20,11 +20,13 @@ impl<D: Dim> Mover<'_, D> {
         let Some(ground) = self.ground_after(pass.settings, at, at) else {
             return self.horizontal_pass(pass, at, level);
         };
-        let ([contacts, _, waypoints], end) = (self.mark(), self.along_edges(pass, at, level, ground));
+        let ([contacts, _, waypoints], before) = (self.mark(), (pass.wall, self.log.pressed));
+        let end = self.along_edges(pass, at, level, ground);
         // On uneven ground an edge is no plane, and following it can lead over it or backward.
         let is_backward = (end - at).dot(level) < -self.tolerance.margin() * level.length();
         if is_backward || self.ground_after(pass.settings, at, end).is_none() {
             self.rewind([contacts, self.log.blocked.len(), waypoints]);
+            (pass.wall, self.log.pressed) = before;
             return at;
         }
         end
@@ -84,7 +86,7 @@ impl<D: Dim> Mover<'_, D> {
         let leans = |this: &mut Self| this.top_at(settings, hit).is_some_and(|top| -top.dot(hit.normal) < MAX_ROLL);
         (!settings.is_ground(-hit.normal) || (!is_level && leans(self)))
             && !self.has_ground_before(settings, hit)
-            && self.kerb_top(settings, hit, &Convex::point(hit.point)).is_none()
+            && !self.is_over_foot(settings, hit)
     }
 
     /// The way out over an edge. A round foot leans that way. Any other is lowered beyond the edge, and cast back.

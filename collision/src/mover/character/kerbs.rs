@@ -12,6 +12,19 @@ use crate::store::{CharacterSettings, SHEER};
 /// In step heights.
 const DISTANCES: [f32; 6] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0];
 
+/// What a move has learnt of the steep faces round it.
+#[derive(Clone, Copy)]
+pub(in crate::mover) enum Kerbs<V> {
+    Unknown,
+    /// This face has no top within a step.
+    NotOn {
+        point: V,
+        normal: V,
+    },
+    /// One has. The character may stand on it, so no other search may answer for it.
+    Met,
+}
+
 impl<D: Dim> Mover<'_, D> {
     /// If a steep hit on an obstacle is on a kerb, the normal of its top.
     #[inline(never)]
@@ -23,22 +36,24 @@ impl<D: Dim> Mover<'_, D> {
     ) -> Option<D::Vector> {
         let (up, step, inward) = (settings.up, self.kerb_height(settings), hit.normal.across(settings.up).unit()?);
         // Most steep faces go on upward or end at a wall, and a move meets the same one several times.
-        let is_known = self
-            .no_kerb
-            .is_some_and(|(point, normal)| (point - hit.point).within(step) && self.is_on_face(hit, point, normal));
+        let is_known = matches!(self.kerbs, Kerbs::NotOn { point, normal }
+            if (point - hit.point).within(step) && self.is_on_face(hit, point, normal));
         let above = || Ray { from: hit.point + up * step, direction: inward }.cast(met, 2.0 * step)?.normal;
         if step == 0.0 || is_known || above().is_some_and(|face| -face.dot(hit.normal) >= PARALLEL) {
             return None;
         } else if self.face_beyond(settings, hit, inward, step + self.tolerance.touch).is_none() {
-            self.no_kerb = Some((hit.point, -hit.normal));
+            if !matches!(self.kerbs, Kerbs::Met) {
+                self.kerbs = Kerbs::NotOn { point: hit.point, normal: -hit.normal };
+            }
             return None;
         }
+        self.kerbs = Kerbs::Met;
         let overtop = -met.gap_along(D::Vector::ZERO, &Convex::point(hit.point), up);
         [Self::height_over_ground, Self::height_over_wedge].into_iter().find_map(|height_over_foot| {
             let rise = step + self.tolerance.touch - max(height_over_foot(self, settings, hit, inward)?, 0.0);
             let beyond = (rise > 0.0).then(|| self.face_beyond(settings, hit, inward, rise))??;
             // The flank of a leaning post has a crest too, but no level one.
-            let has_crest = || overtop <= rise || is_level_crest(settings, -hit.normal, beyond);
+            let has_crest = || overtop <= rise || meet_level(settings, -hit.normal, beyond);
             if settings.is_ground(beyond) { Some(beyond) } else { has_crest().then_some(up) }
         })
     }
@@ -77,6 +92,13 @@ impl<D: Dim> Mover<'_, D> {
         None
     }
 
+    /// Whether the face that was hit comes down to ground within a step.
+    pub(super) fn is_over_foot(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> bool {
+        let height =
+            hit.normal.across(settings.up).unit().and_then(|inward| self.height_over_ground(settings, hit, inward));
+        height.is_some_and(|height| height <= self.kerb_height(settings) + self.tolerance.touch)
+    }
+
     /// How far a hit is above where its face meets ground, if that is within a step.
     fn height_over_ground(
         &mut self,
@@ -112,7 +134,8 @@ impl<D: Dim> Mover<'_, D> {
         let width = 2.0 * (hit.point - hit.position - self.bounds.center()).dot(inward);
         let ray = Ray { from: hit.point + up * nudge, direction: -inward };
         let across = self.look(hit, ray, max(width, 0.0) + 2.0 * self.kerb_height(settings))?;
-        let narrowing = run_of(-hit.normal, up, inward) + run_of(across.normal?, up, -inward);
+        let other = across.normal.filter(|&other| meet_level(settings, -hit.normal, other))?;
+        let narrowing = run_of(-hit.normal, up, inward) + run_of(other, up, -inward);
         (narrowing > 0.0).then(|| (across.distance - width) / narrowing - nudge)
     }
 
@@ -127,7 +150,7 @@ impl<D: Dim> Mover<'_, D> {
 }
 
 /// Whether the line where two faces meet is level enough to be ground. The two sides of a sheet have none, and count.
-fn is_level_crest<D: Dim>(settings: &CharacterSettings<D>, front: D::Vector, back: D::Vector) -> bool {
+fn meet_level<D: Dim>(settings: &CharacterSettings<D>, front: D::Vector, back: D::Vector) -> bool {
     let (up, across) = (settings.up, Some(back.across(front)).filter(|across| !across.within(SHEER)));
     let top = |across: D::Vector| (front * front.dot(up) + across * across.dot(up)).unit();
     across.and_then(|across| top(across.unit()?)).is_none_or(|top| settings.is_ground(top))

@@ -10,11 +10,12 @@ use std::ops::ControlFlow;
 
 use ground::Ground;
 pub(super) use ground::lateral_gap;
+pub(super) use kerbs::Kerbs;
 
 use super::slide::Reaction;
 use super::{CastHit, Move, Mover};
 use crate::base::tolerance::PARALLEL;
-use crate::base::{Dim, Vector, VectorOps, max, tidy, within_world};
+use crate::base::{Dim, Vector, VectorOps, max, min, tidy, within_world};
 use crate::geometry::Core;
 use crate::scene::{FixtureId, Scope};
 use crate::store::{CharacterSettings, SHEER};
@@ -120,9 +121,9 @@ impl<'w, D: Dim> Mover<'w, D> {
         let mut unguarded = *settings;
         (unguarded.edge_guard, unguarded.corner_correction) = (false, 0.0);
         let end = self.walk(&unguarded, state, from, push, 0.0);
-        // What lifts it from the side is nothing to stand on, so it keeps the ground that it has just left.
+        // What lifts it from the side is nothing to stand on, so it keeps the ground that its next snap will reach.
         if before.grounded() && settings.rises(push) && !settings.is_ground(push / push.length()) {
-            let ground = self.probe(settings, end, push.dot(settings.up) + push.length());
+            let ground = self.probe(settings, end, min(settings.snap, 0.25 * self.min_extent));
             state.ground = ground.map(|ground| self.ground_surface(settings, &ground));
         }
         (state.wall, state.ceiling, state.dropping) =
@@ -143,11 +144,21 @@ impl<'w, D: Dim> Mover<'w, D> {
             self.substep.moves || (!self.substep.is_over() && self.obstacles.iter().any(|each| each.fixture.conveys));
         // One that has only just been put down does not know its ground yet.
         let may_ride = moves && (state.grounded() || !(settings.rises(delta) || state.dropping));
-        let snap = if state.grounded() { settings.snap } else { 0.0 };
-        let ground = may_ride.then(|| self.probe(settings, at, 0.0).or_else(|| self.kerb_under(settings, at, snap)));
+        let ground = may_ride.then(|| self.probe(settings, at, 0.0).or_else(|| self.held_by_snap(settings, state, at)));
         let Some(ground) = ground.flatten() else { return Default::default() };
         let id = self.fixture_under_middle(settings, &ground).id;
         (self.move_of(id), within_world(at, self.scene.surface_velocity(id, ground.normal) * self.dt))
+    }
+
+    /// The steep face that a snap has left it on.
+    fn held_by_snap(
+        &mut self,
+        settings: &CharacterSettings<D>,
+        state: &CharacterState<D>,
+        at: D::Vector,
+    ) -> Option<Ground<D>> {
+        let kerb = state.grounded().then(|| self.kerb_under(settings, at, settings.snap))?;
+        kerb.filter(|kerb| (kerb.hit.position - at).within(self.tolerance.touch))
     }
 
     fn surface(&self, hit: &CastHit<D>) -> Surface<D> {
