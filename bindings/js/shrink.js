@@ -61,8 +61,9 @@ const wasmOpt = (from, ...options) =>
   execFileSync(process.execPath, [tool, from, ...options, "-o", output], { stdio: "inherit" });
 
 // Inlining and sharing expressions make more locals, which compress worse. The low memory is the far end of the stack.
-// A second run of the passes finds more.
-wasmOpt(input, "-Os", "-Os", "--skip-pass=inlining-optimizing", "--skip-pass=local-cse", "--low-memory-unused");
+// Rebuilding the control flow and running the passes again finds more.
+const passes = ["-Os", "--flatten", "--rereloop", "-Os", "-Os"];
+wasmOpt(input, ...passes, "--skip-pass=inlining-optimizing", "--skip-pass=local-cse", "--low-memory-unused");
 const module = readFileSync(output);
 const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === "function");
 appendFileSync(output, namesFor(orderOf(functionsOf(module)), imported.length));
