@@ -1,4 +1,4 @@
-//! A character that holds one direction on uneven 3D ground, where several surfaces meet it at once.
+//! Characters on uneven ground, where several surfaces meet them at once.
 
 use jostle::glam::{Quat, Vec3};
 
