@@ -83,7 +83,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         if -hit.normal.dot(settings.up) <= SHEER {
             return None;
         }
-        // The floor that lies behind a steep sheet is not its top.
+        // The floor that lies behind a steep sheet is not its top, and a sharp foot meets a top only at its edge.
         let met = self.obstacles[hit.obstacle].convex;
         if met.sheet_normal().is_none_or(|face| face.dot(hit.normal).abs() < PARALLEL)
             && let Some((top, height)) = self.top_and_height(settings, hit).filter(|top| settings.is_ground(top.0))

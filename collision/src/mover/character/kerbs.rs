@@ -123,7 +123,7 @@ impl<D: Dim> Mover<'_, D> {
         None
     }
 
-    /// How far a hit is above where the character would be wedged between its face and one across from it, as in a ditch.
+    /// How far a hit is above where the character would be wedged between its face and another, as in a ditch.
     fn height_over_wedge(
         &mut self,
         settings: &CharacterSettings<D>,
