@@ -196,3 +196,15 @@ fn a_conveyor_does_not_carry_one_that_stands_on_a_low_crate() {
     assert_eq!(world.character_state(walker).unwrap().ground.unwrap().target.body(), Some(low));
     assert_eq!(world.position(walker).unwrap().x, 0.0);
 }
+
+#[test]
+fn a_box_that_clips_the_corner_of_a_mesh_by_a_hair_keeps_its_stride() {
+    let mut world = World3::default();
+    slab(&mut world, Vec3::Y);
+    let wall = Shape::mesh([[0.0, 0.0, 0.0], [5.0, 0.0, 0.0], [0.0, 5.0, 0.0]], [[0, 1, 2]]);
+    world.insert(Body::fixed().with(Collider::solid(wall))).unwrap();
+    let body = Body::dynamic().at([-0.298, 0.9, -0.3]).character(Character::default());
+    let walker = world.insert(body.with(Collider::solid(Shape::cuboid([0.6, 1.8, 0.6])))).unwrap();
+    let (end, _) = hold(&mut world, walker, Vec3::new(-0.06, 0.0, 0.04), 1)[0];
+    assert!((end - Vec3::new(-0.358, 0.9, -0.26)).length() < 0.003, "at {end}");
+}

@@ -16,7 +16,7 @@ use super::slide::Reaction;
 use super::{CastHit, Move, Mover};
 use crate::base::tolerance::PARALLEL;
 use crate::base::{Dim, Vector, VectorOps, max, min, tidy, within_world};
-use crate::geometry::Core;
+use crate::geometry::{Convex, Core, impact};
 use crate::scene::{FixtureId, Scope};
 use crate::store::{CharacterSettings, SHEER};
 use crate::types::{CharacterState, Surface};
@@ -239,6 +239,24 @@ impl<'w, D: Dim> Mover<'w, D> {
         boxes
     }
 
+    /// A sharp foot that clips a turned corner by a hair is soon past it, and need not keep to its plane after that.
+    /// Gives where it is clear, and the fraction of the motion used.
+    fn past_corner(
+        &mut self,
+        hit: &CastHit<D>,
+        met: &Convex<D>,
+        rest: D::Vector,
+        up: D::Vector,
+    ) -> Option<(D::Vector, f32)> {
+        let own = &self.parts[hit.part].convex;
+        (D::N == 3 && own.radius == 0.0 && !met.is_aligned()).then_some(())?;
+        let aside = rest.across(hit.normal.across(up).unit()?).across(up);
+        let used = Some(self.nudge() / aside.length()).filter(|&used| used < 0.5)?;
+        let to = hit.position + aside * used;
+        let is_past = impact(own, to, rest, met, self.tolerance.slop).is_none();
+        (is_past && self.cast(hit.position, aside * used).is_none()).then_some((to, used))
+    }
+
     /// Goes up ramps at full horizontal speed, onto steps, and along walls.
     fn horizontal_slide(&mut self, pass: &mut Pass<D>, at: D::Vector, wish: D::Vector) -> D::Vector {
         let (settings, up, mut ramp) = (pass.settings, pass.settings.up, None);
@@ -248,14 +266,16 @@ impl<'w, D: Dim> Mover<'w, D> {
                 ramp = Some(normal);
                 return Reaction::Climb { normal, up };
             }
+            let met = this.obstacles[hit.obstacle];
             let is_pointed = matches!(this.parts[hit.part].convex.core, Core::Hull { .. }) && settings.is_steep(normal);
-            let met = is_pointed.then(|| this.obstacles[hit.obstacle]);
             let may_step = pass.stood && hit.position.dot(up) <= pass.highest;
-            if let Some((to, used)) = may_step.then(|| this.step_up(settings, hit, rest)).flatten() {
+            let over = may_step.then(|| this.step_up(settings, hit, rest)).flatten();
+            if let Some((to, used)) = over.or_else(|| this.past_corner(hit, &met.convex, rest, up)) {
                 ramp = None;
                 return Reaction::Skip { to, used };
             }
-            if let Some(normal) = met.and_then(|met| this.ramp_at(settings, hit, &met)).filter(|&top| ramp != Some(top))
+            if let Some(normal) =
+                is_pointed.then(|| this.ramp_at(settings, hit, &met)).flatten().filter(|&top| ramp != Some(top))
             {
                 ramp = Some(normal);
                 return Reaction::Climb { normal, up };
