@@ -62,7 +62,7 @@ const wasmOpt = (from, ...options) =>
 
 // Inlining and sharing expressions make more locals, which compress worse. The low memory is the far end of the stack.
 // Rebuilding the control flow and running the passes again finds more.
-const passes = ["-Os", "--flatten", "--rereloop", "-Os", "-Os"];
+const passes = ["-Oz", "--flatten", "--rereloop", "-Oz", "--flatten", "--rereloop", "-Oz", "-Oz"];
 wasmOpt(input, ...passes, "--skip-pass=inlining-optimizing", "--skip-pass=local-cse", "--low-memory-unused");
 const module = readFileSync(output);
 const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === "function");
