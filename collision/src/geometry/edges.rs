@@ -12,7 +12,7 @@ use super::lanes::largest;
 use super::polygons::Polygon;
 use super::{Convex, Separation};
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Dim, Vector, VectorOps, max, min, prefetch};
+use crate::base::{Dim, Vector, VectorOps, max, min, prefetch, tidy};
 
 /// A polygon's corners from its origin, and its outward normals, in the world's axes.
 #[derive(Clone, Copy)]
@@ -110,8 +110,7 @@ impl Edges {
             let (normal, point) = select_unpredictable(is_second, (-normal, point + offset), (normal, point));
             let point = origin + (point + normal * (0.5 * (self.radius - other.radius)));
             // Platforms differ in which zero is the greater, and adding one leaves only the positive.
-            let tidy = |vector: Vec2| D::Vector::from_fn(|axis| vector[axis % 2] + 0.0);
-            Some(Separation { gap: gap - radii + 0.0, normal: tidy(normal), point: tidy(point) })
+            Some(Separation { gap: gap - radii + 0.0, normal: tidied(normal), point: tidied(point) })
         };
         let (reference, incident, offset) =
             select_unpredictable(is_second, (other, self, -offset), (self, other, offset));
@@ -156,7 +155,7 @@ impl Edges {
         let by_edge = (self.normal(edge), highest);
         let by_corner = (arm - select_unpredictable(before, start, end)).normalize_and_length();
         let (normal, gap) = select_unpredictable((before | past) & (highest > 0.0), by_corner, by_edge);
-        let normal = D::Vector::from_fn(|axis| normal[axis % 2] + 0.0);
+        let normal = tidied::<D::Vector>(normal);
         let gap = gap - self.radius - radius;
         Some(Separation { gap, normal, point: center - normal * (radius + 0.5 * gap) })
     }
@@ -203,6 +202,11 @@ impl Edges {
         let most = f32x4::splat(largest(against[0].fast_max(against[1])));
         bits(eight(|half| against[half].simd_eq(most))).trailing_zeros() as usize
     }
+}
+
+#[inline(always)]
+fn tidied<V: Vector>(vector: Vec2) -> V {
+    tidy(V::from_fn(|axis| vector[axis % 2]))
 }
 
 /// The edge, of either of two polygons, whose line is farthest from the other.

@@ -32,6 +32,12 @@ pub(crate) struct CastHit<D: Dim> {
 }
 
 impl<D: Dim> CastHit<D> {
+    /// The level way into what was hit, unless that lies straight above or below.
+    #[inline(always)]
+    pub(super) fn inward(&self, up: D::Vector) -> Option<D::Vector> {
+        self.normal.across(up).unit()
+    }
+
     /// As a contact of a collider, at no particular time.
     #[inline(always)]
     pub fn contact(&self, collider: u32) -> WallContact<D> {

@@ -53,6 +53,15 @@ fn reaches(s: &mut Stage, person: Id, ground: &Ground, goal: DVec3, delta: DVec3
     Err(format!("it got only to {:.4}, short of {goal:.4}", s.at(person)))
 }
 
+fn stays_down(s: &mut Stage, person: Id, ground: &Ground, delta: DVec3) -> Verdict {
+    note!(s, "moves {delta:.4}");
+    for _ in 0..30 {
+        stride(s, person, ground, delta)?;
+        ensure!(s.body(person).feet() < CLOSE, "its feet are at y = {:.4}", s.body(person).feet());
+    }
+    Ok(())
+}
+
 fn walking_pace(s: &mut Stage) -> DVec3 {
     let forward = s.pace(1.5, 8.0);
     v(forward, -s.pace(0.2, 3.0)) + s.sideways(0.3) * forward
@@ -91,12 +100,7 @@ fn a_character_climbs_no_ledge_over_its_step_height(s: &mut Stage) -> Verdict {
     let controller = Controller::new(step_height, s.maybe(0.1, 0.4));
     let (person, gap, delta) = (s.person(controller), s.maybe(0.0, 0.1), walking_pace(s));
     let person = at_the_foot(s, person, gap);
-    note!(s, "moves {delta:.4}");
-    for _ in 0..30 {
-        stride(s, person, &ground, delta)?;
-        ensure!(s.body(person).feet() < CLOSE, "its feet are at y = {:.4}", s.body(person).feet());
-    }
-    Ok(())
+    stays_down(s, person, &ground, delta)
 }
 
 fn a_character_climbs_no_step_that_leaves_it_no_headroom(s: &mut Stage) -> Verdict {
@@ -159,12 +163,7 @@ fn a_character_climbs_no_kerb_over_its_step_height(s: &mut Stage) -> Verdict {
     let controller = Controller::new(step_height, s.maybe(0.1, 0.4));
     let (person, delta) = (s.person(controller), walking_pace(s));
     let person = at_the_foot(s, person, 0.0);
-    note!(s, "moves {delta:.4}");
-    for _ in 0..30 {
-        stride(s, person, &ground, delta)?;
-        ensure!(s.body(person).feet() < CLOSE, "its feet are at y = {:.4}", s.body(person).feet());
-    }
-    Ok(())
+    stays_down(s, person, &ground, delta)
 }
 
 fn a_character_walks_over_a_log(s: &mut Stage) -> Verdict {

@@ -119,7 +119,7 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     /// The same, and how far that surface's plane passes over the point.
     fn top_and_height(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> Option<(D::Vector, f32)> {
-        let Some(inward) = hit.normal.across(settings.up).unit() else { return Some((-hit.normal, 0.0)) };
+        let Some(inward) = hit.inward(settings.up) else { return Some((-hit.normal, 0.0)) };
         let (up, nudge) = (settings.up, self.nudge());
         let offset = (inward + up * 3.0) * nudge;
         let RayHit { distance, normal } =
@@ -129,7 +129,7 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     /// Whether the edge that was hit is that of a step: there is ground in front of it, within a step or a snap.
     pub(super) fn has_ground_before(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> bool {
-        let (outward, nudge) = (-hit.normal.across(settings.up).unit().unwrap_or_default(), self.nudge());
+        let (outward, nudge) = (-hit.inward(settings.up).unwrap_or_default(), self.nudge());
         let depth = max(settings.step_height, settings.snap) + 3.0 * nudge;
         let ray = Ray { from: hit.point + (outward + settings.up) * nudge, direction: -settings.up };
         self.look(hit, ray, depth).and_then(|below| below.normal).is_some_and(|normal| settings.is_ground(normal))

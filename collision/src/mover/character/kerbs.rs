@@ -34,7 +34,7 @@ impl<D: Dim> Mover<'_, D> {
         hit: &CastHit<D>,
         met: &Convex<D>,
     ) -> Option<D::Vector> {
-        let (up, step, inward) = (settings.up, self.kerb_height(settings), hit.normal.across(settings.up).unit()?);
+        let (up, step, inward) = (settings.up, self.kerb_height(settings), hit.inward(settings.up)?);
         // Most steep faces go on upward or end at a wall, and a move meets the same one several times.
         let is_known = matches!(self.kerbs, Kerbs::NotOn { point, normal }
             if (point - hit.point).within(step) && self.is_on_face(hit, point, normal));
@@ -94,8 +94,7 @@ impl<D: Dim> Mover<'_, D> {
 
     /// Whether the face that was hit comes down to ground within a step.
     pub(super) fn is_over_foot(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> bool {
-        let height =
-            hit.normal.across(settings.up).unit().and_then(|inward| self.height_over_ground(settings, hit, inward));
+        let height = hit.inward(settings.up).and_then(|inward| self.height_over_ground(settings, hit, inward));
         height.is_some_and(|height| height <= self.kerb_height(settings) + self.tolerance.touch)
     }
 

@@ -250,7 +250,7 @@ impl<'w, D: Dim> Mover<'w, D> {
     ) -> Option<(D::Vector, f32)> {
         let own = &self.parts[hit.part].convex;
         (D::N == 3 && own.radius == 0.0 && !met.is_aligned()).then_some(())?;
-        let aside = rest.across(hit.normal.across(up).unit()?).across(up);
+        let aside = rest.across(hit.inward(up)?).across(up);
         let used = Some(self.nudge() / aside.length()).filter(|&used| used < 0.5)?;
         let to = hit.position + aside * used;
         let is_past = impact(own, to, rest, met, self.tolerance.slop).is_none();

@@ -47,7 +47,7 @@ impl<D: Dim> Mover<'_, D> {
             .map_or(0.0, |ground| min(self.height_over_feet(settings, at, ground.hit.point), self.min_extent));
         // However slowly it walks, it must get far enough onto the step to stand there.
         let length = max(motion.length(), self.tolerance.margin());
-        let inward = blocked.normal.across(up).unit().unwrap_or(way);
+        let inward = blocked.inward(up).unwrap_or(way);
         let (raised, ahead, is_under_ceiling) = self.up_and_on(at, up, way * length, inward, height, step + sunk)?;
 
         let slope = ground.and_then(|ground| Some((ground.hit.point, self.top_at(settings, &ground.hit)?)));
