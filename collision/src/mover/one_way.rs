@@ -91,6 +91,11 @@ impl<D: Dim> Mover<'_, D> {
                 || (!self.one_way.has_let_go && self.last_contact(part, obstacle).is_some()))
     }
 
+    /// Whether a part is on its way through a one-way obstacle.
+    pub(super) fn is_passing(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>) -> bool {
+        obstacle.fixture.one_way.is_some() && separation(&part.convex, at, &obstacle.convex).gap < -self.band()
+    }
+
     /// Whether a point is also on an obstacle that a part is passing through, deeper than `depth`. That is no place to
     /// land.
     fn is_join(&self, part: &Part<D>, at: D::Vector, point: D::Vector, depth: f32) -> bool {

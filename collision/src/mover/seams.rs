@@ -72,7 +72,7 @@ impl<D: Dim> Mover<'_, D> {
                 && neighbour.bounds.overlaps(&part.bounds.moved(at).grown(touch))
                 && self.lists.clearances.get(index).at(at) <= 3.0 * touch
                 && self.blocks(part, neighbour)
-                && !self.is_behind(part, at, neighbour, normal)
+                && part.gap_along(at, neighbour, normal) < -(back + touch)
                 && !self.is_behind(part, at, neighbour, -normal)
                 && let found = separation(&part.convex, at - normal * back, &neighbour.convex)
                 && (-2.0 * touch..nearest.0).contains(&found.gap)

@@ -8,6 +8,7 @@ mod support;
 
 mod bad_input;
 mod bodies;
+mod brushing;
 mod brute_force;
 mod caches;
 mod chains;

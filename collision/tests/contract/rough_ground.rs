@@ -4,20 +4,20 @@ use jostle::glam::{Quat, Vec3};
 
 use crate::support::*;
 
-const FALL: f32 = 0.005;
+pub const FALL: f32 = 0.005;
 
-fn feet() -> [Shape<Dim3>; 3] {
+pub fn feet() -> [Shape<Dim3>; 3] {
     [Shape::capsule(0.3, 1.8), Shape::cuboid([0.6, 1.8, 0.6]), Shape::cylinder(0.3, 1.8)]
 }
 
 /// A large slab whose top passes through the origin.
-fn slab(world: &mut World3, normal: Vec3) {
+pub fn slab(world: &mut World3, normal: Vec3) {
     let body = Body::fixed().at(-normal).rotated(Quat::from_rotation_arc(Vec3::Y, normal));
     world.insert(body.with(Collider::solid(Shape::cuboid([40.0, 2.0, 40.0])))).unwrap();
 }
 
 /// Gives where each of its moves ends, and whether it is grounded there.
-fn hold(world: &mut World3, walker: BodyId, heading: Vec3, moves: usize) -> Vec<(Vec3, bool)> {
+pub fn hold(world: &mut World3, walker: BodyId, heading: Vec3, moves: usize) -> Vec<(Vec3, bool)> {
     let mut stride = || world.move_character(walker, heading - Vec3::Y * FALL).unwrap();
     (0..moves).map(|_| stride()).map(|moved| (moved.pose.position, moved.state.grounded())).collect()
 }
@@ -59,7 +59,7 @@ fn it_never_sways_back_between_a_wall_and_a_leaning_post() {
 }
 
 /// Hills with every slope from level to far too steep, as a mesh of small triangles.
-fn hills(rng: &mut Rng) -> (World3, BodyId) {
+pub fn hills(rng: &mut Rng) -> (World3, BodyId) {
     const ROW: u32 = 49;
     let vertices: Vec<_> = (0..ROW * ROW)
         .map(|index| [index % ROW, index / ROW].map(|place| place as f32 * 0.5 - 12.0))
@@ -75,7 +75,7 @@ fn hills(rng: &mut Rng) -> (World3, BodyId) {
 }
 
 /// A character on gentle ground near the middle.
-fn put_down(world: &mut World3, rng: &mut Rng, character: Character<Dim3>) -> BodyId {
+pub fn put_down(world: &mut World3, rng: &mut Rng, character: Character<Dim3>) -> BodyId {
     let foot = rng.pick(&feet());
     let mut places = std::iter::repeat_with(|| Vec3::new(rng.float(-4.0, 4.0), 6.0, rng.float(-4.0, 4.0)));
     let landing = |from| world.cast(&foot, Pose::at(from), -Vec3::Y, Filter::default()).unwrap().map(|hit| (from, hit));
@@ -84,7 +84,7 @@ fn put_down(world: &mut World3, rng: &mut Rng, character: Character<Dim3>) -> Bo
     world.insert(body.with(Collider::solid(foot))).unwrap()
 }
 
-fn level_heading(rng: &mut Rng) -> Vec3 {
+pub fn level_heading(rng: &mut Rng) -> Vec3 {
     Quat::from_rotation_y(rng.float(0.0, 6.3)) * Vec3::X * rng.float(0.03, 0.06)
 }
 

@@ -62,16 +62,39 @@ impl<'w, D: Dim> Mover<'w, D> {
         })
     }
 
-    /// A steep face straight below that ends at ground within a distance. A snap follows it down as it would a step.
+    /// A steep face straight below, and the ground that it ends at within a distance. A snap follows it down as it would
+    /// a step.
     pub(super) fn kerb_under(
         &mut self,
         settings: &CharacterSettings<D>,
         at: D::Vector,
         distance: f32,
-    ) -> Option<Ground<D>> {
+    ) -> Option<(CastHit<D>, Ground<D>)> {
         let hit = self.cast(at, settings.up * -(distance + self.tolerance.touch))?;
         let foot = self.trial(|this| this.fall(settings, hit.position, 2.0 * distance, &mut None, &|_, _| true)).1?;
-        ((at - foot.hit.position).dot(settings.up) <= distance).then_some(Ground { hit, normal: foot.normal })
+        ((at - foot.hit.position).dot(settings.up) <= distance).then_some((hit, foot))
+    }
+
+    /// Spends what a steep face has taken from a move on going down that face, which keeps up with ground that falls
+    /// away beside a bank. It never ends behind where that move began.
+    pub(super) fn toward_foot(
+        &mut self,
+        hit: &CastHit<D>,
+        foot: &Ground<D>,
+        up: D::Vector,
+        moved: D::Vector,
+        wish: D::Vector,
+    ) -> Option<Ground<D>> {
+        let rest = foot.hit.position - hit.position;
+        let outward = rest.across(up).unit()?;
+        let taken = max(wish.dot(wish) - moved.dot(moved), 0.0).sqrt() - max(moved.dot(outward), 0.0);
+        let distance = if outward.dot(wish) < 0.0 { min(taken, moved.dot(wish) / -outward.dot(wish)) } else { taken };
+        if distance >= rest.dot(outward) {
+            return Some(*foot);
+        }
+        let aside = outward * Some(distance).filter(|&distance| distance > self.tolerance.touch)?;
+        self.cast(hit.position, aside).is_none().then_some(())?;
+        Some(Ground { hit: self.cast(hit.position + aside, up * rest.dot(up))?, ..*foot })
     }
 
     /// A round foot on the edge of a step meets it at a steep angle, as any foot does a kerb. What counts is the top.
@@ -145,10 +168,10 @@ impl<'w, D: Dim> Mover<'w, D> {
     pub(super) fn look(&mut self, hit: &CastHit<D>, ray: Ray<D>, reach: f32) -> Option<RayHit<D>> {
         let reach = min(reach, 4.0 * self.size);
         let path = self.cover_beside(hit, Aabb::point(ray.from).swept(ray.direction * reach));
-        let in_reach = self
-            .obstacles
-            .iter()
-            .filter(|each| each.bounds.overlaps(&path) && self.blocks(&self.parts[hit.part], each));
+        let part = &self.parts[hit.part];
+        let in_reach = self.obstacles.iter().filter(|each| {
+            each.bounds.overlaps(&path) && self.blocks(part, each) && !self.is_passing(part, hit.position, each)
+        });
         in_reach
             .filter_map(|each| ray.cast(&each.convex, reach))
             .reduce(|a, b| if b.distance < a.distance { b } else { a })

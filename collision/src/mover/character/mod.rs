@@ -23,6 +23,8 @@ use crate::types::{CharacterState, Surface};
 
 /// A drop lasts while the character is within this many of its own sizes above the platform.
 const DROP_REACH: f32 = 4.0;
+/// A wall leans over by at most 30 degrees, of which this is the sine. Any more is a ceiling.
+const MAX_LEAN: f32 = 0.5;
 
 /// What the horizontal pass may do, and the last wall that it met.
 #[derive(Clone, Copy)]
@@ -93,7 +95,11 @@ impl<'w, D: Dim> Mover<'w, D> {
             };
             ground = self.probe(settings, at, max(reach, unused_fall)).filter(is_followed);
             if ground.is_none() && ((snaps && settings.snap > 0.0) || unused_fall > 0.0) {
-                ground = self.kerb_under(settings, at, max(reach, unused_fall)).filter(is_followed);
+                let (moved, wish) = ((at - from).across(up), delta.across(up));
+                ground = self.kerb_under(settings, at, max(reach, unused_fall)).map(|(hit, foot)| {
+                    self.toward_foot(&hit, &foot, up, moved, wish).unwrap_or(Ground { hit, ..foot })
+                });
+                ground = ground.filter(is_followed);
             }
             at = ground.map_or(at, |ground| ground.hit.position);
         }
@@ -158,7 +164,8 @@ impl<'w, D: Dim> Mover<'w, D> {
         at: D::Vector,
     ) -> Option<Ground<D>> {
         let kerb = state.grounded().then(|| self.kerb_under(settings, at, settings.snap))?;
-        kerb.filter(|kerb| (kerb.hit.position - at).within(self.tolerance.touch))
+        let (hit, foot) = kerb.filter(|(hit, _)| (hit.position - at).within(self.tolerance.touch))?;
+        Some(Ground { hit, ..foot })
     }
 
     fn surface(&self, hit: &CastHit<D>) -> Surface<D> {
@@ -196,7 +203,8 @@ impl<'w, D: Dim> Mover<'w, D> {
                 this.log.waypoints.push((0.0, to));
                 return Reaction::Skip { to, used: 0.0 };
             }
-            state.ceiling.get_or_insert_with(|| this.surface(hit));
+            let is_wall = hit.normal.dot(settings.up) < MAX_LEAN;
+            if is_wall { &mut state.wall } else { &mut state.ceiling }.get_or_insert_with(|| this.surface(hit));
             this.press(hit, rest, hit.normal);
             Reaction::Slide(hit.normal)
         })
@@ -259,17 +267,19 @@ impl<'w, D: Dim> Mover<'w, D> {
 
     /// Goes up ramps at full horizontal speed, onto steps, and along walls.
     fn horizontal_slide(&mut self, pass: &mut Pass<D>, at: D::Vector, wish: D::Vector) -> D::Vector {
-        let (settings, up, mut ramp) = (pass.settings, pass.settings.up, None);
+        let (settings, up, mut ramp, mut is_under) = (pass.settings, pass.settings.up, None, false);
         self.slide_with(at, wish, &mut |this, hit, rest| {
             let normal = -hit.normal;
-            if settings.is_ground(normal) && ramp != Some(normal) {
+            if settings.is_ground(normal) && is_under {
+                return Reaction::Slide(hit.normal);
+            } else if settings.is_ground(normal) && ramp != Some(normal) {
                 ramp = Some(normal);
                 return Reaction::Climb { normal, up };
             }
             let met = this.obstacles[hit.obstacle];
             let is_pointed = matches!(this.parts[hit.part].convex.core, Core::Hull { .. }) && settings.is_steep(normal);
             let may_step = pass.stood && hit.position.dot(up) <= pass.highest;
-            let over = may_step.then(|| this.step_up(settings, hit, rest)).flatten();
+            let over = may_step.then(|| this.step_up(pass, hit, rest)).flatten();
             if let Some((to, used)) = over.or_else(|| this.past_corner(hit, &met.convex, rest, up)) {
                 ramp = None;
                 return Reaction::Skip { to, used };
@@ -280,12 +290,16 @@ impl<'w, D: Dim> Mover<'w, D> {
                 ramp = Some(normal);
                 return Reaction::Climb { normal, up };
             }
-            // Only a face's horizontal part turns the character, so a steep one gives no height. Under a ceiling, it
-            // is the ramp that has become a wall. In the air, there is room to slide down under an overhang.
+            // Only a face's horizontal part turns the character, so a steep one gives no height. Under an overhang, a
+            // ramp turns it along the line where the two meet. In the air, there is room to slide down under one.
             let goes_under = normal.dot(up) < -SHEER || rest.dot(up) < -SHEER * rest.max_abs();
-            let overhang = (!pass.stood && ramp.is_none() && goes_under).then_some(normal);
+            let is_ceiling = normal.dot(up) < -MAX_LEAN;
+            let mut is_in_air = || !pass.stood || (is_ceiling && this.cast(hit.position, up * -this.nudge()).is_none());
+            let overhang = (ramp.is_none() && goes_under && is_in_air()).then_some(normal);
+            is_under |= overhang.is_some();
             let flattened = |normal: D::Vector| Some(normal.across(up)).filter(|part| part.dot(rest) < 0.0)?.unit();
-            let wall = overhang.or_else(|| flattened(normal)).or_else(|| flattened(ramp?)).or_else(|| (-rest).unit());
+            let crease = |ramp: D::Vector| flattened(normal * ramp.dot(up) - ramp * normal.dot(up));
+            let wall = overhang.or_else(|| flattened(normal)).or_else(|| crease(ramp?)).or_else(|| (-rest).unit());
             pass.wall = Some(this.surface(hit));
             if let Some(wall) = wall.filter(|_| this.is_body(&hit.fixture) && !this.is_on_step(settings, hit)) {
                 this.press(hit, rest, -wall);

@@ -3,23 +3,38 @@
 //! A step's height is measured from where the character touches its ground, not from its lowest point. On stairs that
 //! are narrower than a round foot, that is the edge of the step before.
 
+use super::{MAX_LEAN, Pass};
 use crate::base::tolerance::PARALLEL;
 use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::geometry::separation;
 use crate::mover::{CastHit, Mover};
-use crate::store::{CharacterSettings, SHEER};
+use crate::store::SHEER;
+use crate::types::Surface;
 
 /// The most times that it rises a little higher, over the next thing in its way.
 const MAX_RISES: usize = 8;
+
+/// The way up and on, before the fall.
+#[derive(Clone, Copy)]
+struct Stride<D: Dim> {
+    raised: D::Vector,
+    ahead: D::Vector,
+    /// The fraction of the motion that it took.
+    used: f32,
+    is_under_ceiling: bool,
+    /// A wall that it went along, and the horizontal direction toward it.
+    beside: Option<(Surface<D>, D::Vector)>,
+}
 
 impl<D: Dim> Mover<'_, D> {
     /// Goes over what stopped a horizontal motion. Gives where it lands, and the fraction of the motion used.
     pub(super) fn step_up(
         &mut self,
-        settings: &CharacterSettings<D>,
+        pass: &mut Pass<D>,
         blocked: &CastHit<D>,
         motion: D::Vector,
     ) -> Option<(D::Vector, f32)> {
+        let settings = pass.settings;
         let (at, up, touch, step) = (blocked.position, settings.up, self.tolerance.touch, settings.step_height);
         let (way, height) = (motion.unit().filter(|_| step > 0.0)?, self.clearance(up, at, blocked));
         if height > step + touch && self.is_wall(blocked, up * step) {
@@ -48,7 +63,8 @@ impl<D: Dim> Mover<'_, D> {
         // However slowly it walks, it must get far enough onto the step to stand there.
         let length = max(motion.length(), self.tolerance.margin());
         let inward = blocked.inward(up).unwrap_or(way);
-        let (raised, ahead, is_under_ceiling) = self.up_and_on(at, up, way * length, inward, height, step + sunk)?;
+        let Stride { raised, ahead, used, is_under_ceiling, beside } =
+            self.up_and_on(at, up, way * length, inward, height, step + sunk)?;
 
         let slope = ground.and_then(|ground| Some((ground.hit.point, self.top_at(settings, &ground.hit)?)));
         let is_a_step = |this: &Self, hit: &CastHit<D>| {
@@ -64,7 +80,7 @@ impl<D: Dim> Mover<'_, D> {
         };
         let drop = (raised - at).dot(up) + touch;
         let landed = match self.cast(ahead, up * -drop) {
-            None => ahead + (at - raised),
+            None => ahead - up * (raised - at).dot(up),
             Some(hit) if self.ground_normal(settings, &hit).is_some() && is_a_step(self, &hit) => hit.position,
             // It would only slide back down the face that stopped it.
             Some(hit)
@@ -79,11 +95,14 @@ impl<D: Dim> Mover<'_, D> {
                 step.filter(|_| (end - at).dot(up) > touch && (end - at).dot(way) > 0.0)?.hit.position
             }
         };
-        ((landed - at).dot(inward) > 2.0 * touch && (landed - at).across(up).length() <= length + touch)
+        ((landed - at).dot(inward) > 2.0 * touch && (landed - raised).across(up).length() <= length + touch)
             .then_some(())?;
-        let gained = (ahead - raised).dot(way);
+        if let Some((wall, normal)) = beside {
+            pass.wall = Some(wall);
+            self.block(normal, 0.0);
+        }
         self.log.waypoints.extend([raised, raised + (landed - raised).across(up), landed].map(|point| (0.0, point)));
-        Some((landed, if gained >= length - touch { 1.0 } else { gained / length }))
+        Some((landed, if used * length >= length - touch { 1.0 } else { used }))
     }
 
     /// Whether the obstacle that was hit is just as much in the way from higher up.
@@ -97,30 +116,33 @@ impl<D: Dim> Mover<'_, D> {
         -self.parts[hit.part].gap_along(at, &self.obstacles[hit.obstacle], -up)
     }
 
-    /// Rises no higher than it must, so that it fits under a low lintel, and goes forward. Gives where each of the
-    /// two ends, and whether a ceiling cut the first short.
+    /// Rises no higher than it must, so that it fits under a low lintel, and goes forward.
     fn up_and_on(
         &mut self,
         at: D::Vector,
         up: D::Vector,
-        forward: D::Vector,
+        mut forward: D::Vector,
         inward: D::Vector,
         mut height: f32,
         highest: f32,
-    ) -> Option<(D::Vector, D::Vector, bool)> {
-        let (touch, mut best) = (self.tolerance.touch, None);
+    ) -> Option<Stride<D>> {
+        let (touch, mut best, mut beside) = (self.tolerance.touch, None, None);
         for _ in 0..MAX_RISES {
-            let rise = up * max(min(height, highest), 0.0);
-            let ceiling = self.cast(at, rise);
-            let raised = ceiling.map_or(at + rise, |hit| hit.position);
-            let Some(hit) = self.cast(raised, forward) else {
-                return Some((raised, raised + forward, ceiling.is_some()));
-            };
+            let (raised, is_under_ceiling) = self.rise(at, up, max(min(height, highest), 0.0), inward);
+            let stride = Stride { raised, ahead: raised + forward, used: 1.0, is_under_ceiling, beside };
+            let Some(hit) = self.cast(raised, forward) else { return Some(stride) };
             if hit.fraction * forward.dot(inward) > 2.0 * touch {
-                best = Some((raised, hit.position, ceiling.is_some()));
+                best = Some(Stride { ahead: hit.position, used: hit.fraction, ..stride });
             }
             let more = self.clearance(up, raised, &hit);
-            if ceiling.is_some()
+            if height + more > highest + touch
+                && let Some(normal) = hit.inward(up).filter(|_| way_past(&hit, up, inward).is_some())
+            {
+                forward -= normal * ((1.0 - hit.fraction) * forward.dot(normal));
+                beside = Some((self.surface(&hit), normal));
+                continue;
+            }
+            if is_under_ceiling
                 || height >= highest
                 || more <= touch
                 || (best.is_some() && height + more > highest + touch)
@@ -131,4 +153,22 @@ impl<D: Dim> Mover<'_, D> {
         }
         best
     }
+
+    /// Goes up by a height, and aside from a wall that leans over. Gives the end, and whether a ceiling cut it short.
+    fn rise(&mut self, mut at: D::Vector, up: D::Vector, height: f32, inward: D::Vector) -> (D::Vector, bool) {
+        let mut motion = up * height;
+        for _ in 0..MAX_RISES {
+            let Some(hit) = self.cast(at, motion) else { return (at + motion, false) };
+            (at, motion) = (hit.position, motion * (1.0 - hit.fraction));
+            let Some(aside) = way_past(&hit, up, inward) else { break };
+            motion -= aside * (motion.dot(hit.normal) / aside.dot(hit.normal));
+        }
+        (at, true)
+    }
+}
+
+/// If a hit is on a wall at the side of a step, the direction toward it along the step's edge.
+fn way_past<D: Dim>(hit: &CastHit<D>, up: D::Vector, inward: D::Vector) -> Option<D::Vector> {
+    let aside = hit.normal.across(up).across(inward);
+    aside.unit().filter(|_| aside.length() > MAX_LEAN && hit.normal.dot(up) < MAX_LEAN)
 }
