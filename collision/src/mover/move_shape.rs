@@ -155,12 +155,11 @@ impl<D: Dim> Mover<'_, D> {
             if may_climb { self.region(at, D::Vector::ZERO).grown(ahead.length()) } else { self.region(at, ahead) };
         self.cover(&region.swept(snap).grown(2.0 * self.tolerance.touch));
         self.find_resting(at);
-        if (start >= 1.0 && self.squeezed().next().is_none()) || !self.classify(at, 0.0) {
-            return Some(at);
-        }
+        let may_overlap = start < 1.0 || self.squeezed().next().is_some();
+        let Some(reach) = may_overlap.then(|| self.classify(at, 0.0)).flatten() else { return Some(at) };
         self.rewind([0; 3]);
         self.lists.soft.clear();
-        let free = at + self.search_for_room(at)?;
+        let free = at + self.search_for_room(at, reach)?;
         if free == at {
             self.gather_neighbours(at);
         }

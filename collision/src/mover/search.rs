@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Mover, Near, Obstacle, WallContact};
-use crate::base::{Aabb, Dim, Vector, VectorOps, max};
+use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
 use crate::geometry::{Convex, Core, Plane, Separation, impact, project, separation};
 use crate::scene::FixtureId;
 use crate::terrain::Profile;
@@ -35,19 +35,20 @@ pub(super) struct Search<D: Dim> {
 }
 
 impl<'w, D: Dim> Mover<'w, D> {
-    /// The move that frees the shape. One whose centroid is inside a wall may leave by any way, and is buried if there
-    /// is none. Any other keeps to its side of every wall, and stays there if it has no room.
-    pub(super) fn search_for_room(&mut self, at: D::Vector) -> Option<D::Vector> {
+    /// The move that frees the shape. With an unlimited reach, one whose centroid is inside a wall may leave by any way,
+    /// and is buried if there is none. Any other keeps to its side of every wall, and stays there if it has no room.
+    pub(super) fn search_for_room(&mut self, at: D::Vector, reach: f32) -> Option<D::Vector> {
         // That of the part nearest to the body's position, which a turn moves least.
         let rank = |point: D::Vector| [point.dot(point), point[0], point[1], point[D::N - 1]];
         let centers = self.parts.iter().map(|part| part.bounds.center()).enumerate();
         let (main, center) = centers.reduce(|a, b| if rank(b.1) < rank(a.1) { b } else { a })?;
         let overlaps = self.overlaps(at);
-        let is_inside = overlaps
-            .iter()
-            .any(|each| separation(&Convex::point(center), at, &self.obstacles[each.obstacle].convex).gap <= 0.0);
+        let is_inside = reach == f32::INFINITY
+            && overlaps
+                .iter()
+                .any(|each| separation(&Convex::point(center), at, &self.obstacles[each.obstacle].convex).gap <= 0.0);
         self.lists.near = overlaps;
-        let Some(place) = self.search(at, (!is_inside).then_some((main, at + center))) else {
+        let Some(place) = self.search(at, (!is_inside).then_some((main, at + center)), reach) else {
             return (!is_inside).then_some(D::Vector::ZERO);
         };
         // Each obstacle that it was in pushed it, along whichever plane of the way out clears that obstacle.
@@ -97,14 +98,15 @@ impl<'w, D: Dim> Mover<'w, D> {
     }
 
     /// `centroid`, if given, is a part and its point that must pass through no wall on the way.
-    fn search(&mut self, at: D::Vector, centroid: Option<(usize, D::Vector)>) -> Option<Place<D>> {
+    fn search(&mut self, at: D::Vector, centroid: Option<(usize, D::Vector)>, reach: f32) -> Option<Place<D>> {
         let mut search = std::mem::take(&mut self.lists.search);
         search.places.clear();
         search.tried.clear();
         search.open.clear();
         search.places.push(Place::default());
         search.open.push(Reverse((0, 0)));
-        let (same, reach) = (0.5 * self.tolerance.rest(), if centroid.is_some() { self.size } else { f32::INFINITY });
+        let (same, reach) =
+            (0.5 * self.tolerance.rest(), if centroid.is_some() { min(reach, self.size) } else { reach });
         // A large body among small cells has much to test at each place, so it tries fewer.
         let (mut budget, mut block) = (64 * MAX_PLACES, None);
         let found = loop {

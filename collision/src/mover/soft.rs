@@ -16,6 +16,8 @@ const MAX_NEIGHBOURS: usize = 64;
 const MAX_GATHERED: usize = 256;
 /// A sheet's face is known again after a turn of up to so many radians.
 const MOST_TURN: f32 = 0.3;
+/// Two normals with more than this dot product are on the same side of an obstacle: within 60 degrees.
+const SAME_SIDE: f32 = 0.5;
 
 /// The surface of an obstacle that pushes a part, where the substep leaves it.
 #[derive(Clone, Copy)]
@@ -46,16 +48,17 @@ impl<D: Dim> SoftPlane<D> {
 }
 
 impl<D: Dim> Mover<'_, D> {
-    /// Finds the soft planes as a substep begins, given the overlap that a turn may just have made. Says whether the
-    /// shape is inside something, and has no side of anything to keep to.
-    pub(super) fn classify(&mut self, at: D::Vector, turned: f32) -> bool {
+    /// Finds the soft planes as a substep begins, given the overlap that a turn may just have made. If the shape is
+    /// inside something with no side to keep to, gives how far it may go for room: a little way if it has a side of
+    /// anything else, as one that grows on a floor has.
+    pub(super) fn classify(&mut self, at: D::Vector, turned: f32) -> Option<f32> {
         self.lists.soft.clear();
         let mut overlaps = self.near(at, -self.tolerance.rest(), Self::blocks);
         if overlaps.is_empty() {
             self.lists.near = overlaps;
-            return false;
+            return None;
         }
-        let (mut is_lost, mut sided) = (false, std::mem::take(&mut self.lists.sided));
+        let (mut lost_by, mut sided) = (0.0, std::mem::take(&mut self.lists.sided));
         overlaps.retain_mut(|near| {
             let (part, obstacle, found) = (&self.parts[near.part], &self.obstacles[near.obstacle], &mut near.found);
             let is_slight = found.gap >= -self.tolerance.margin();
@@ -81,17 +84,19 @@ impl<D: Dim> Mover<'_, D> {
             } else if is_slight {
                 found.normal = self.face_or(part, at + obstacle.motion, obstacle, found.normal);
             }
-            is_lost |= !is_slight && obstacle.fixture.one_way.is_none();
+            if !is_slight && obstacle.fixture.one_way.is_none() {
+                lost_by = max(lost_by, -found.gap);
+            }
             obstacle.fixture.one_way.is_none() || self.holds_up(part, at, obstacle, found, turned, has_left)
         });
-        for index in (0..overlaps.len()).filter(|_| is_lost) {
-            overlaps[index].found = self.open_side(at, &overlaps[index], &overlaps);
+        for index in (0..overlaps.len()).filter(|_| lost_by > 0.0) {
+            overlaps[index].found = self.open_side(at, &overlaps[index], &overlaps, lost_by);
         }
-        is_lost &= sided.is_empty();
+        let reach = (lost_by > 0.0).then_some(if sided.is_empty() { f32::INFINITY } else { 3.0 * lost_by });
         self.add_soft_planes(at, &mut sided);
         self.add_soft_planes(at, &mut overlaps);
         (self.lists.near, self.lists.sided) = (overlaps, sided);
-        is_lost
+        reach
     }
 
     /// The deepest has the true surface, and the seam rule hides those behind it. It empties the list.
@@ -122,16 +127,18 @@ impl<D: Dim> Mover<'_, D> {
         overlaps.clear();
     }
 
-    /// The shortest way out of an obstacle, or by a face if that would lead into a neighbour.
-    fn open_side(&self, at: D::Vector, near: &Near<D>, overlaps: &[Near<D>]) -> Separation<D> {
+    /// The shortest way out of an obstacle, or by a face if that would lead into a neighbour. The far side of a ramp is
+    /// no way out of its foot, so the face must be about as near as the deepest overlap, or go on into that neighbour.
+    fn open_side(&self, at: D::Vector, near: &Near<D>, overlaps: &[Near<D>], deepest: f32) -> Separation<D> {
         let (part, obstacle, touch) = (&self.parts[near.part], &self.obstacles[near.obstacle], self.tolerance.touch);
         let gap = |obstacle: &Obstacle<D>, normal| part.gap_along(at + obstacle.motion, obstacle, normal);
         let buries = |other: &Obstacle<D>, normal| {
             other.bounds.overlaps(&obstacle.bounds.grown(touch)) && gap(other, normal) < gap(obstacle, normal) - touch
         };
         let is_deep = |near: &Near<D>| near.found.gap < -self.tolerance.margin();
-        let mut walls = self.obstacles.iter().filter(|other| self.blocks(part, other)).take(MAX_GATHERED);
-        if !is_deep(near) || !walls.any(|other| buries(other, near.found.normal)) {
+        let walls = || self.obstacles.iter().filter(|other| self.blocks(part, other)).take(MAX_GATHERED);
+        let neighbours = || walls().filter(|other| buries(other, near.found.normal));
+        if !is_deep(near) || neighbours().next().is_none() {
             return near.found;
         }
         let is_open = |&normal: &D::Vector| {
@@ -139,9 +146,14 @@ impl<D: Dim> Mover<'_, D> {
                 overlaps.iter().filter(|other| other.part == near.part && is_deep(other)).take(MAX_NEIGHBOURS);
             !others.any(|other| buries(&self.obstacles[other.obstacle], normal))
         };
+        let is_near = |open: &Separation<D>| {
+            let is_level = |other: &Obstacle<D>| (gap(other, open.normal) - open.gap).abs() <= touch;
+            -open.gap <= 2.0 * deepest || (open.gap >= gap(obstacle, -open.normal) && neighbours().any(is_level))
+        };
         let open = obstacle.convex.face_normals().filter(is_open);
         open.map(|normal| Separation { gap: gap(obstacle, normal), normal, ..near.found })
             .reduce(|a, b| if b.gap > a.gap { b } else { a })
+            .filter(is_near)
             .unwrap_or(near.found)
     }
 
@@ -244,21 +256,25 @@ impl<D: Dim> Mover<'_, D> {
     ) -> Option<(Separation<D>, f32)> {
         let in_step = self.log.contacts.iter().rev().take(2 * MAX_PLANES).chain(self.squeezed().take(MAX_NEIGHBOURS));
         let in_step = in_step.filter(|contact| contact.is_between(part.collider, obstacle.fixture.id)).copied();
-        in_step.chain(self.last_contact(part, obstacle)).find_map(|WallContact { mut normal, depth, .. }| {
-            if normal.dot(shortest.normal) >= PARALLEL {
+        in_step.chain(self.last_contact(part, obstacle)).find_map(|WallContact { normal: before, depth, .. }| {
+            if before.dot(shortest.normal) >= PARALLEL {
                 return Some((*shortest, depth));
             }
             // Either may have turned since, so the normal is that of the face that this way leads in by.
             let sheet = self.move_of(obstacle.fixture.id).filter(|_| obstacle.convex.sheet_normal().is_some());
             let turn = sheet.map_or(0.0, |wall| min(wall.turn(), MOST_TURN));
-            let mut faces = obstacle.convex.face_normals();
-            normal = faces.find(|face| face.dot(normal) >= PARALLEL - 0.5 * turn * turn).unwrap_or_else(|| {
-                let way_in = normal * (self.tolerance.margin() - part.gap_along(at, obstacle, normal));
+            let face = obstacle.convex.face_normals().find(|face| face.dot(before) >= PARALLEL - 0.5 * turn * turn);
+            if face.is_none() && before.dot(shortest.normal) > SAME_SIDE {
+                return Some((*shortest, depth));
+            }
+            let normal = face.unwrap_or_else(|| {
+                let way_in = before * (self.tolerance.margin() - part.gap_along(at, obstacle, before));
                 let entry = impact(&part.convex, at - way_in, way_in, &obstacle.convex, self.tolerance.slop);
-                entry.map_or(normal, |entry| entry.normal)
+                entry.map_or(before, |entry| entry.normal)
             });
             let gap = part.gap_along(at, obstacle, normal);
-            (-gap <= depth + 0.5 * self.min_extent).then_some((Separation { gap, normal, ..*shortest }, depth))
+            (-gap <= depth + 0.5 * self.min_extent && normal.dot(before) > SAME_SIDE)
+                .then_some((Separation { gap, normal, ..*shortest }, depth))
         })
     }
 

@@ -18,6 +18,7 @@ mod crowds;
 mod event_order;
 mod events;
 mod frames;
+mod growing;
 mod heightfields;
 mod history;
 mod hostile;
