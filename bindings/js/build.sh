@@ -28,7 +28,7 @@ rm -rf dist
 mkdir -p dist/wasm
 jobs=
 for module in jostle_2d jostle_3d jostle_levels; do
-    "$root/scripts/wasm-bindgen.sh" --target web --omit-default-module-path --remove-name-section \
+    "$root/scripts/wasm-bindgen.sh" --target web --omit-default-module-path \
         --remove-producers-section --out-dir src/wasm "${CARGO_TARGET_DIR:-$root/target}/wasm32-unknown-unknown/wasm/$module.wasm"
     cp "src/wasm/$module.js" dist/wasm/
     node shrink.js "src/wasm/${module}_bg.wasm" "dist/wasm/$module.wasm" &

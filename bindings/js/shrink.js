@@ -1,23 +1,46 @@
-// `node shrink.js IN OUT` runs wasm-opt on a module that has no names, and puts functions that are alike side by side.
+// `node shrink.js IN OUT` runs wasm-opt on a module that has names, and puts functions that are alike side by side.
 // gzip looks back only 32 kB, so that order alone saves 5%.
 
 import { execFileSync } from "node:child_process";
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const [CUSTOM_SECTION, CODE_SECTION, FUNCTION_NAMES] = [0, 10, 1];
+const UNREACHABLE = 0;
 /** Functions are compared by their runs of this many bytes. A run that more than `COMMON` of them have says nothing. */
 const [RUN, COMMON] = [6, 60];
 /** A function's pull on the next fades over about this many bytes. */
 const FADE = 12_000;
 
+/** Takes numbers, and runs of bytes that start with their length, from the front of some bytes. */
+function readerOf(bytes) {
+  let at = 0;
+  const number = () => (bytes[at] < 128 ? bytes[at++] : bytes[at++] - 128 + 128 * number());
+  const sized = (length = number()) => bytes.subarray(at, (at += length));
+  const section = (id) => {
+    while (number() !== id) sized();
+    return readerOf(sized());
+  };
+  return { number, sized, section, list: (item) => Array.from({ length: number() }, item) };
+}
+
 function functionsOf(module) {
-  let at = 8;
-  const number = () => (module[at] < 128 ? module[at++] : module[at++] - 128 + 128 * number());
-  const sized = (length = number()) => module.subarray(at, (at += length));
-  while (module[at++] !== CODE_SECTION) sized();
-  number();
-  return Array.from({ length: number() }, () => sized());
+  const code = readerOf(module.subarray(8)).section(CODE_SECTION);
+  return code.list(() => code.sized());
+}
+
+const importsOf = (module) =>
+  WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === "function").length;
+
+/** Makes a failed bounds check a plain trap, so that wasm-opt drops its arguments from every caller. That saves 2%. */
+function trapOnBounds(module) {
+  const [section] = WebAssembly.Module.customSections(new WebAssembly.Module(module), "name");
+  const names = readerOf(Buffer.from(section)).section(FUNCTION_NAMES);
+  const [bodies, imported] = [functionsOf(module), importsOf(module)];
+  for (const [index, name] of names.list(() => [names.number(), names.sized().toString()]))
+    if (/::(panic_bounds_check|slice_index_fail)$/.test(name))
+      bodies[index - imported].subarray(0, -1).fill(UNREACHABLE);
+  return module;
 }
 
 /** Greedily, each next function is the one with the most runs in common with those just before it. */
@@ -60,12 +83,12 @@ const tool = fileURLToPath(new URL("node_modules/binaryen/bin/wasm-opt", import.
 const wasmOpt = (from, ...options) =>
   execFileSync(process.execPath, [tool, from, ...options, "-o", output], { stdio: "inherit" });
 
+writeFileSync(output, trapOnBounds(readFileSync(input)));
 // Inlining and sharing expressions make more locals, which compress worse. The low memory is the far end of the stack.
-// Rebuilding the control flow and running the passes again finds more.
-const passes = ["-Oz", "--flatten", "--rereloop", "-Oz", "--flatten", "--rereloop", "-Oz", "-Oz"];
-wasmOpt(input, ...passes, "--skip-pass=inlining-optimizing", "--skip-pass=local-cse", "--low-memory-unused");
+// Running the passes again saves under 1%, and takes as long again.
+const skipped = ["--skip-pass=inlining-optimizing", "--skip-pass=local-cse"];
+wasmOpt(output, "-Oz", ...skipped, "--low-memory-unused", "--strip-debug");
 const module = readFileSync(output);
-const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === "function");
-appendFileSync(output, namesFor(orderOf(functionsOf(module)), imported.length));
+appendFileSync(output, namesFor(orderOf(functionsOf(module)), importsOf(module)));
 // The levels run no passes, but without them it writes longer code.
 wasmOpt(output, "--reorder-functions-by-name", "--optimize-level=2", "--shrink-level=1");

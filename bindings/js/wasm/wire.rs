@@ -19,7 +19,7 @@ thread_local! {
 /// follows.
 pub type Reply = *const f64;
 
-/// A panic is a bug in Jostle. Thrown as an `Error`, it says where.
+/// A panic is a bug in Jostle. Thrown as an `Error`, it says where. shrink.js makes a failed bounds check a trap instead.
 #[wasm_bindgen(start)]
 fn report_panics() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
