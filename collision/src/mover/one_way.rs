@@ -9,6 +9,8 @@ use crate::types::CharacterState;
 
 /// With this much, a shape that is found touching is taken to rest there, and not to have come from the side.
 const TOP: f32 = 0.7;
+/// The most neighbours of an obstacle that are asked whether they held a shape.
+const MAX_SUPPORTS: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Mode<D: Dim> {
@@ -46,7 +48,7 @@ fn is_on<D: Dim>(point: D::Vector, obstacle: &Obstacle<D>, within: f32) -> bool 
 impl<D: Dim> Mover<'_, D> {
     /// A shape that is no deeper than this in a one-way obstacle is still on it.
     #[inline]
-    fn band(&self) -> f32 {
+    pub(super) fn band(&self) -> f32 {
         2.0 * self.tolerance.touch
     }
 
@@ -91,20 +93,17 @@ impl<D: Dim> Mover<'_, D> {
                 || (!self.one_way.has_let_go && self.last_contact(part, obstacle).is_some()))
     }
 
-    /// Whether a part is on its way through a one-way obstacle.
-    pub(super) fn is_passing(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>) -> bool {
-        obstacle.fixture.one_way.is_some() && separation(&part.convex, at, &obstacle.convex).gap < -self.band()
+    /// Whether a part is on its way through a one-way obstacle, and deeper in it than `depth`.
+    pub(super) fn is_passing(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>, depth: f32) -> bool {
+        obstacle.fixture.one_way.is_some()
+            && obstacle.bounds.overlaps(&part.bounds.moved(at))
+            && separation(&part.convex, at, &obstacle.convex).gap < -depth
     }
 
-    /// Whether a point is also on an obstacle that a part is passing through, deeper than `depth`. That is no place to
-    /// land.
+    /// Whether a point is also on an obstacle that a part is passing through. That is no place to land.
     fn is_join(&self, part: &Part<D>, at: D::Vector, point: D::Vector, depth: f32) -> bool {
-        self.obstacles.iter().any(|other| {
-            other.fixture.one_way.is_some()
-                && other.bounds.overlaps(&part.bounds.moved(at))
-                && is_on(point, other, self.tolerance.margin())
-                && separation(&part.convex, at, &other.convex).gap < -depth
-        })
+        let mut passed = self.obstacles.iter().filter(|other| self.is_passing(part, at, other, depth));
+        passed.any(|other| is_on(point, other, self.tolerance.margin()))
     }
 
     /// Whether an obstacle's own surface has this normal, just inward of a point on it.
@@ -167,6 +166,23 @@ impl<D: Dim> Mover<'_, D> {
             true => on_front && is_within(self.band() + if self.one_way.is_dropping { 0.0 } else { turned }),
             false => on_front && (is_within(self.band() + turned) || was_here()),
         }
+    }
+
+    /// How a part stands to a one-way obstacle that is level with one that held it in the last step. It gets into such
+    /// a neighbour by growing or turning.
+    pub(super) fn beside_support(&self, at: D::Vector, near: &Near<D>) -> Option<Separation<D>> {
+        let (part, obstacle) = (&self.parts[near.part], &self.obstacles[near.obstacle]);
+        let gap = |obstacle: &Obstacle<D>, normal| part.gap_along(at + obstacle.motion, obstacle, normal);
+        let is_near = |other: &&Obstacle<D>| {
+            other.fixture.one_way.is_some() && other.bounds.overlaps(&obstacle.bounds.grown(self.tolerance.margin()))
+        };
+        self.obstacles.iter().filter(is_near).take(MAX_SUPPORTS).find_map(|support| {
+            let normal = self.last_contact(part, support).filter(|_| !self.has_left(part, support))?.normal;
+            let found = Separation { gap: gap(obstacle, normal), normal, ..near.found };
+            let is_level = (found.gap - gap(support, normal)).abs() <= self.tolerance.margin();
+            let is_underfoot = found.gap > gap(obstacle, -normal) && obstacle.convex.is_flat_toward(normal);
+            (is_front(obstacle, normal) && is_level && is_underfoot).then_some(found)
+        })
     }
 
     /// Notes the one-way obstacles that the shape starts on.

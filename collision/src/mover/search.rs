@@ -43,11 +43,13 @@ impl<'w, D: Dim> Mover<'w, D> {
         let centers = self.parts.iter().map(|part| part.bounds.center()).enumerate();
         let (main, center) = centers.reduce(|a, b| if rank(b.1) < rank(a.1) { b } else { a })?;
         let overlaps = self.overlaps(at);
-        let is_inside = reach == f32::INFINITY
-            && overlaps
-                .iter()
-                .any(|each| separation(&Convex::point(center), at, &self.obstacles[each.obstacle].convex).gap <= 0.0);
+        let is_inside = overlaps
+            .iter()
+            .any(|each| separation(&Convex::point(center), at, &self.obstacles[each.obstacle].convex).gap <= 0.0);
         self.lists.near = overlaps;
+        if is_inside && reach.is_finite() {
+            return Some(D::Vector::ZERO);
+        }
         let Some(place) = self.search(at, (!is_inside).then_some((main, at + center)), reach) else {
             return (!is_inside).then_some(D::Vector::ZERO);
         };

@@ -58,6 +58,7 @@ impl<D: Dim> Mover<'_, D> {
             self.lists.near = overlaps;
             return None;
         }
+        let deepest = overlaps.iter().fold(0.0, |depth, near| max(depth, -near.found.gap));
         let (mut lost_by, mut sided) = (0.0, std::mem::take(&mut self.lists.sided));
         overlaps.retain_mut(|near| {
             let (part, obstacle, found) = (&self.parts[near.part], &self.obstacles[near.obstacle], &mut near.found);
@@ -87,16 +88,19 @@ impl<D: Dim> Mover<'_, D> {
             if !is_slight && obstacle.fixture.one_way.is_none() {
                 lost_by = max(lost_by, -found.gap);
             }
-            obstacle.fixture.one_way.is_none() || self.holds_up(part, at, obstacle, found, turned, has_left)
+            obstacle.fixture.one_way.is_none()
+                || self.holds_up(part, at, obstacle, found, turned, has_left)
+                || (!has_left && self.beside_support(at, near).map(|found| near.found = found).is_some())
         });
         for index in (0..overlaps.len()).filter(|_| lost_by > 0.0) {
             overlaps[index].found = self.open_side(at, &overlaps[index], &overlaps, lost_by);
         }
-        let reach = (lost_by > 0.0).then_some(if sided.is_empty() { f32::INFINITY } else { 3.0 * lost_by });
+        let reach = if sided.is_empty() { f32::INFINITY } else { 3.0 * lost_by };
         self.add_soft_planes(at, &mut sided);
         self.add_soft_planes(at, &mut overlaps);
         (self.lists.near, self.lists.sided) = (overlaps, sided);
-        reach
+        // One that is crushed more deeply than that stays where it is.
+        (lost_by > 0.0 && deepest <= reach).then_some(reach)
     }
 
     /// The deepest has the true surface, and the seam rule hides those behind it. It empties the list.

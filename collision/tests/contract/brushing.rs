@@ -70,6 +70,22 @@ fn a_wall_that_leans_over_a_jump_is_no_ceiling() {
 }
 
 #[test]
+fn one_that_keeps_its_slid_velocity_lands_on_a_ramp_beside_a_leaning_wall() {
+    for foot in feet() {
+        let mut world = World3::default();
+        slab(&mut world, Vec3::new(-0.4, 1.0, 0.0).normalize());
+        leaning_wall(&mut world, 2.0);
+        let walker = walker(&mut world, foot, Vec3::new(0.0, 0.7, -0.5));
+        for step in 0..60 {
+            let fall = world.slid_velocity(walker).unwrap().y - FALL;
+            world.set_velocity(walker, [0.05, fall, 0.03]).unwrap();
+            world.step(1.0).unwrap();
+            assert!(step < 20 || world.character_state(walker).unwrap().grounded(), "at step {step}");
+        }
+    }
+}
+
+#[test]
 fn a_one_way_deck_that_it_is_passing_through_hides_no_step() {
     for (foot, over) in feet().into_iter().flat_map(|foot| [0.005, 0.05, 0.09].map(|over| (foot.clone(), over))) {
         let mut world = World3::default();

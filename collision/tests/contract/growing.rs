@@ -74,3 +74,26 @@ fn a_box_that_turns_into_a_wall_is_not_thrown_down_the_ramp_of_the_same_mesh() {
         }
     }
 }
+
+#[test]
+fn one_that_tilts_or_grows_stays_on_a_one_way_deck_of_many_pieces() {
+    for mut rng in seeds(20) {
+        let mut world = World2::default();
+        for x in -9..9 {
+            let piece = Collider::solid(Shape::cuboid([1.0, 0.2])).one_way([0.0, 1.0]);
+            world.insert(Body::fixed().at([x as f32, -0.1]).with(piece)).unwrap();
+        }
+        let foot = rng.pick(&[Shape::capsule(0.3, 1.8), Shape::cuboid([0.8, 1.8])]);
+        let body = Body::dynamic().at([0.0, 0.9]).velocity([rng.float(-0.05, 0.05), -0.05]);
+        let walker = world.insert(body.character(Character::default().snap(0.5)).with(Collider::solid(foot))).unwrap();
+        let (tilts, pace) = (rng.chance(0.5), rng.float(0.05, 0.15));
+        for step in 0..120 {
+            match tilts {
+                true => world.set_rotation(walker, 0.4 * (pace * step as f32).sin()).unwrap(),
+                false => world.set_scale(walker, [if step % 10 < 5 { 1.0 } else { 0.6 }; 2]).unwrap(),
+            }
+            world.step(1.0).unwrap();
+            assert!(world.character_state(walker).unwrap().grounded(), "at step {step}");
+        }
+    }
+}

@@ -75,8 +75,8 @@ impl<'w, D: Dim> Mover<'w, D> {
         ((at - foot.hit.position).dot(settings.up) <= distance).then_some((hit, foot))
     }
 
-    /// Spends what a steep face has taken from a move on going down that face, which keeps up with ground that falls
-    /// away beside a bank. It never ends behind where that move began.
+    /// Spends the blocked part of a move on going down a steep face, which keeps up with ground that falls away
+    /// beside a bank. It never ends behind where that move began.
     pub(super) fn toward_foot(
         &mut self,
         hit: &CastHit<D>,
@@ -86,7 +86,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         wish: D::Vector,
     ) -> Option<Ground<D>> {
         let rest = foot.hit.position - hit.position;
-        let outward = rest.across(up).unit()?;
+        let outward = rest.across(up).unit().filter(|_| !(wish - moved).within(self.tolerance.touch))?;
         let taken = max(wish.dot(wish) - moved.dot(moved), 0.0).sqrt() - max(moved.dot(outward), 0.0);
         let distance = if outward.dot(wish) < 0.0 { min(taken, moved.dot(wish) / -outward.dot(wish)) } else { taken };
         if distance >= rest.dot(outward) {
@@ -163,14 +163,16 @@ impl<'w, D: Dim> Mover<'w, D> {
         max(2.0 * self.tolerance.margin(), 0.01 * self.min_extent)
     }
 
-    /// Where a ray first meets something that stops the part that was hit.
+    /// Where a ray first meets something that stops the part that was hit, and that it is not passing through.
     #[inline(never)]
     pub(super) fn look(&mut self, hit: &CastHit<D>, ray: Ray<D>, reach: f32) -> Option<RayHit<D>> {
         let reach = min(reach, 4.0 * self.size);
         let path = self.cover_beside(hit, Aabb::point(ray.from).swept(ray.direction * reach));
         let part = &self.parts[hit.part];
         let in_reach = self.obstacles.iter().filter(|each| {
-            each.bounds.overlaps(&path) && self.blocks(part, each) && !self.is_passing(part, hit.position, each)
+            each.bounds.overlaps(&path)
+                && self.blocks(part, each)
+                && !self.is_passing(part, hit.position, each, self.band())
         });
         in_reach
             .filter_map(|each| ray.cast(&each.convex, reach))

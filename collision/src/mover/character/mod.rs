@@ -23,7 +23,7 @@ use crate::types::{CharacterState, Surface};
 
 /// A drop lasts while the character is within this many of its own sizes above the platform.
 const DROP_REACH: f32 = 4.0;
-/// A wall leans over by at most 30 degrees, of which this is the sine. Any more is a ceiling.
+/// To one that rises, a face is a wall if it leans over by under 30 degrees, of which this is the sine.
 const MAX_LEAN: f32 = 0.5;
 
 /// What the horizontal pass may do, and the last wall that it met.
@@ -75,6 +75,8 @@ impl<'w, D: Dim> Mover<'w, D> {
             (at, climbed, ground) = (end, max((end - at).dot(up), 0.0), None);
         }
         if let Some(wall) = pass.wall {
+            // A ramp that it slid along under a ceiling must not turn its speed into a jump.
+            self.log.blocked.retain(|plane| plane.normal == -up || !settings.is_ground(-plane.normal));
             // A steep face has taken the horizontal motion, and must not turn that into a brake on the fall.
             if wall.normal.dot(up) > SHEER {
                 self.log
@@ -97,7 +99,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             if ground.is_none() && ((snaps && settings.snap > 0.0) || unused_fall > 0.0) {
                 let (moved, wish) = ((at - from).across(up), delta.across(up));
                 ground = self.kerb_under(settings, at, max(reach, unused_fall)).map(|(hit, foot)| {
-                    self.toward_foot(&hit, &foot, up, moved, wish).unwrap_or(Ground { hit, ..foot })
+                    self.toward_foot(&hit, &foot, up, moved, wish).filter(is_followed).unwrap_or(Ground { hit, ..foot })
                 });
                 ground = ground.filter(is_followed);
             }
@@ -296,7 +298,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             let is_ceiling = normal.dot(up) < -MAX_LEAN;
             let mut is_in_air = || !pass.stood || (is_ceiling && this.cast(hit.position, up * -this.nudge()).is_none());
             let overhang = (ramp.is_none() && goes_under && is_in_air()).then_some(normal);
-            is_under |= overhang.is_some();
+            is_under |= overhang.is_some() && is_ceiling;
             let flattened = |normal: D::Vector| Some(normal.across(up)).filter(|part| part.dot(rest) < 0.0)?.unit();
             let crease = |ramp: D::Vector| flattened(normal * ramp.dot(up) - ramp * normal.dot(up));
             let wall = overhang.or_else(|| flattened(normal)).or_else(|| crease(ramp?)).or_else(|| (-rest).unit());

@@ -8,11 +8,12 @@ use crate::base::tolerance::PARALLEL;
 use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::geometry::separation;
 use crate::mover::{CastHit, Mover};
-use crate::store::SHEER;
-use crate::types::Surface;
+use crate::store::{CharacterSettings, SHEER};
 
 /// The most times that it rises a little higher, over the next thing in its way.
 const MAX_RISES: usize = 8;
+/// A wall is at the side of a step if its normal has more than this along the step's edge.
+const BESIDE: f32 = 0.5;
 
 /// The way up and on, before the fall.
 #[derive(Clone, Copy)]
@@ -22,8 +23,8 @@ struct Stride<D: Dim> {
     /// The fraction of the motion that it took.
     used: f32,
     is_under_ceiling: bool,
-    /// A wall that it went along, and the horizontal direction toward it.
-    beside: Option<(Surface<D>, D::Vector)>,
+    /// A wall that it went along.
+    beside: Option<CastHit<D>>,
 }
 
 impl<D: Dim> Mover<'_, D> {
@@ -64,7 +65,7 @@ impl<D: Dim> Mover<'_, D> {
         let length = max(motion.length(), self.tolerance.margin());
         let inward = blocked.inward(up).unwrap_or(way);
         let Stride { raised, ahead, used, is_under_ceiling, beside } =
-            self.up_and_on(at, up, way * length, inward, height, step + sunk)?;
+            self.up_and_on(settings, at, way * length, inward, height, step + sunk)?;
 
         let slope = ground.and_then(|ground| Some((ground.hit.point, self.top_at(settings, &ground.hit)?)));
         let is_a_step = |this: &Self, hit: &CastHit<D>| {
@@ -97,11 +98,16 @@ impl<D: Dim> Mover<'_, D> {
         };
         ((landed - at).dot(inward) > 2.0 * touch && (landed - raised).across(up).length() <= length + touch)
             .then_some(())?;
-        if let Some((wall, normal)) = beside {
-            pass.wall = Some(wall);
+        if let Some((wall, normal)) = beside.and_then(|wall| Some((wall, wall.inward(up)?))) {
+            pass.wall = Some(self.surface(&wall));
+            self.press(&wall, motion, normal);
             self.block(normal, 0.0);
+            self.log_hit(&wall);
         }
         self.log.waypoints.extend([raised, raised + (landed - raised).across(up), landed].map(|point| (0.0, point)));
+        // It went aside from a leaning wall by enough for the whole rise, and may have landed lower.
+        let back = Some((at - raised).across(up)).filter(|back| !back.within(touch));
+        let landed = back.map_or(landed, |back| self.cast(landed, back).map_or(landed + back, |hit| hit.position));
         Some((landed, if used * length >= length - touch { 1.0 } else { used }))
     }
 
@@ -119,14 +125,14 @@ impl<D: Dim> Mover<'_, D> {
     /// Rises no higher than it must, so that it fits under a low lintel, and goes forward.
     fn up_and_on(
         &mut self,
+        settings: &CharacterSettings<D>,
         at: D::Vector,
-        up: D::Vector,
         mut forward: D::Vector,
         inward: D::Vector,
         mut height: f32,
         highest: f32,
     ) -> Option<Stride<D>> {
-        let (touch, mut best, mut beside) = (self.tolerance.touch, None, None);
+        let (up, touch, mut best, mut beside) = (settings.up, self.tolerance.touch, None, None);
         for _ in 0..MAX_RISES {
             let (raised, is_under_ceiling) = self.rise(at, up, max(min(height, highest), 0.0), inward);
             let stride = Stride { raised, ahead: raised + forward, used: 1.0, is_under_ceiling, beside };
@@ -136,10 +142,11 @@ impl<D: Dim> Mover<'_, D> {
             }
             let more = self.clearance(up, raised, &hit);
             if height + more > highest + touch
-                && let Some(normal) = hit.inward(up).filter(|_| way_past(&hit, up, inward).is_some())
+                && !settings.is_ground(-hit.normal)
+                && let Some(normal) = way_past(&hit, up, inward).and(hit.inward(up))
             {
                 forward -= normal * ((1.0 - hit.fraction) * forward.dot(normal));
-                beside = Some((self.surface(&hit), normal));
+                beside = Some(hit);
                 continue;
             }
             if is_under_ceiling
@@ -170,5 +177,5 @@ impl<D: Dim> Mover<'_, D> {
 /// If a hit is on a wall at the side of a step, the direction toward it along the step's edge.
 fn way_past<D: Dim>(hit: &CastHit<D>, up: D::Vector, inward: D::Vector) -> Option<D::Vector> {
     let aside = hit.normal.across(up).across(inward);
-    aside.unit().filter(|_| aside.length() > MAX_LEAN && hit.normal.dot(up) < MAX_LEAN)
+    aside.unit().filter(|_| aside.length() > BESIDE && hit.normal.dot(up) < MAX_LEAN)
 }
