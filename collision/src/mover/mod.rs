@@ -24,6 +24,7 @@ mod projectile;
 mod report;
 mod seams;
 mod search;
+mod sides;
 mod slide;
 mod soft;
 mod wall_planes;

@@ -62,41 +62,6 @@ impl<'w, D: Dim> Mover<'w, D> {
         })
     }
 
-    /// A steep face straight below, and the ground that it ends at within a distance. A snap follows it down as it would
-    /// a step.
-    pub(super) fn kerb_under(
-        &mut self,
-        settings: &CharacterSettings<D>,
-        at: D::Vector,
-        distance: f32,
-    ) -> Option<(CastHit<D>, Ground<D>)> {
-        let hit = self.cast(at, settings.up * -(distance + self.tolerance.touch))?;
-        let foot = self.trial(|this| this.fall(settings, hit.position, 2.0 * distance, &mut None, &|_, _| true)).1?;
-        ((at - foot.hit.position).dot(settings.up) <= distance).then_some((hit, foot))
-    }
-
-    /// Spends the blocked part of a move on going down a steep face, which keeps up with ground that falls away
-    /// beside a bank. It never ends behind where that move began.
-    pub(super) fn toward_foot(
-        &mut self,
-        hit: &CastHit<D>,
-        foot: &Ground<D>,
-        up: D::Vector,
-        moved: D::Vector,
-        wish: D::Vector,
-    ) -> Option<Ground<D>> {
-        let rest = foot.hit.position - hit.position;
-        let outward = rest.across(up).unit().filter(|_| !(wish - moved).within(self.tolerance.touch))?;
-        let taken = max(wish.dot(wish) - moved.dot(moved), 0.0).sqrt() - max(moved.dot(outward), 0.0);
-        let distance = if outward.dot(wish) < 0.0 { min(taken, moved.dot(wish) / -outward.dot(wish)) } else { taken };
-        if distance >= rest.dot(outward) {
-            return Some(*foot);
-        }
-        let aside = outward * Some(distance).filter(|&distance| distance > self.tolerance.touch)?;
-        self.cast(hit.position, aside).is_none().then_some(())?;
-        Some(Ground { hit: self.cast(hit.position + aside, up * rest.dot(up))?, ..*foot })
-    }
-
     /// A round foot on the edge of a step meets it at a steep angle, as any foot does a kerb. What counts is the top.
     #[inline]
     pub(super) fn ground_normal(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> Option<D::Vector> {

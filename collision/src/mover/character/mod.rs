@@ -1,5 +1,6 @@
 //! A character's move, as three passes of the one slide: along up, horizontal, and straight down to the ground.
 
+mod banks;
 mod corner_correction;
 mod edge_guard;
 mod ground;
@@ -98,10 +99,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             ground = self.probe(settings, at, max(reach, unused_fall)).filter(is_followed);
             if ground.is_none() && ((snaps && settings.snap > 0.0) || unused_fall > 0.0) {
                 let (moved, wish) = ((at - from).across(up), delta.across(up));
-                ground = self.kerb_under(settings, at, max(reach, unused_fall)).map(|(hit, foot)| {
-                    self.toward_foot(&hit, &foot, up, moved, wish).filter(is_followed).unwrap_or(Ground { hit, ..foot })
-                });
-                ground = ground.filter(is_followed);
+                ground = self.snap_to_bank(settings, at, max(reach, unused_fall), [moved, wish], &is_followed);
             }
             at = ground.map_or(at, |ground| ground.hit.position);
         }
@@ -156,18 +154,6 @@ impl<'w, D: Dim> Mover<'w, D> {
         let Some(ground) = ground.flatten() else { return Default::default() };
         let id = self.fixture_under_middle(settings, &ground).id;
         (self.move_of(id), within_world(at, self.scene.surface_velocity(id, ground.normal) * self.dt))
-    }
-
-    /// The steep face that a snap has left it on.
-    fn held_by_snap(
-        &mut self,
-        settings: &CharacterSettings<D>,
-        state: &CharacterState<D>,
-        at: D::Vector,
-    ) -> Option<Ground<D>> {
-        let kerb = state.grounded().then(|| self.kerb_under(settings, at, settings.snap))?;
-        let (hit, foot) = kerb.filter(|(hit, _)| (hit.position - at).within(self.tolerance.touch))?;
-        Some(Ground { hit, ..foot })
     }
 
     fn surface(&self, hit: &CastHit<D>) -> Surface<D> {
