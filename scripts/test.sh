@@ -78,28 +78,25 @@ browser_game() {
 # Bevy is compiled once. Clippy stands in for rustc on our own crates, since `cargo clippy` would go over Bevy again.
 test_bevy() (
     cd bindings/bevy
-    RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings nice -n "$1" \
-        cargo test --locked --ignore-rust-version -p bevy_jostle -p bevy_jostle_examples "$2"
+    RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings \
+        cargo test --locked --ignore-rust-version -p bevy_jostle -p bevy_jostle_examples "$1"
 )
 
-# Compiles Bevy in the background, so that no core is idle while the other stages download, wait or use one thread.
-# At this priority it takes a sixth of a busy core. It says nothing: the stage meets any error again, and reports it.
-start_bevy() {
+# Compiles for a later stage at the lowest priority, on any core that is idle while the others download, wait or use
+# one thread. It says nothing: the stage meets any error again, and reports it.
+ahead() {
     set -m # A process group of its own, which can be stopped whole.
-    test_bevy 7 --no-run </dev/null &>/dev/null &
-    bevy_build=$!
+    "$@" </dev/null &>/dev/null &
     set +m
-    trap 'kill -- "-$bevy_build" 2>/dev/null || true' EXIT
+    renice -n 19 -g $! >/dev/null || true
+    trap 'for job in $(jobs -p); do kill -- "-$job" 2>/dev/null || true; done' EXIT
 }
 
 bevy() {
     (cd bindings/bevy && cargo fmt --check -p bevy_jostle -p bevy_jostle_examples -p bevy_jostle_bench)
-    if [[ -n ${bevy_build-} ]]; then
-        echo "Waiting for Bevy to compile."
-        wait "$bevy_build" || true
-        trap - EXIT
-    fi
-    test_bevy 0 --no-fail-fast
+    echo "Waiting for Bevy to compile."
+    wait
+    test_bevy --no-fail-fast
 }
 
 # Only when named, before a release: it builds the engine once more, and a large tool.
@@ -116,9 +113,10 @@ for stage in "$@"; do
         exit 2
     }
 done
-[[ " ${*:2} " != *" bevy "* ]] || start_bevy
+[[ " ${*:2} " != *" bevy "* ]] || ahead test_bevy --no-run
 for stage in setup "$@"; do
     started=$SECONDS
+    [[ $stage != js || " $* " != *" js features "* ]] || ahead features
     "$stage"
     echo "== $stage passed in $((SECONDS - started)) s"
 done

@@ -157,7 +157,8 @@ export abstract class World<D extends Dim, Data = unknown> {
   /** The last step's events, whether or not a handler heard them. Those about cells have a `cell`. */
   events(phases: readonly Phase[] = PHASES): (Contact<D, Data> | CellContact<D, Data>)[] {
     const reply = this.link.ask("events", this.link.args().push(phaseBits(phases)));
-    return reply.list(() => readEvent<D>(this.registry, reply) as Contact<D, Data> | CellContact<D, Data>);
+    const events: unknown[] = reply.list(() => readEvent(this.registry, reply));
+    return events as (Contact<D, Data> | CellContact<D, Data>)[];
   }
 
   /** Every body, by index. */
