@@ -9,6 +9,7 @@ mod entry;
 mod filter;
 mod neighbour_list;
 mod pair;
+mod parts;
 mod proxies;
 mod search;
 mod separation;

@@ -3,8 +3,8 @@
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
 use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, Wide, inlined, lanes, prefetch};
 use crate::geometry::{
-    Convex, Core, Edges, FourRounded, FourSeparations, FourTurned, Hull, PolygonPart, Separation, TurnedBox, aligned,
-    ones, separation,
+    Convex, Core, Edges, FourRounded, FourSeparations, FourTurned, Hull, Separation, TurnedBox, aligned, ones,
+    separation,
 };
 use crate::scene::Scene;
 use crate::shape::PlacedShape;
@@ -67,6 +67,12 @@ impl<D: Dim> BroadPhase<D> {
             let hull = |proxy: &AwakeProxy<D>| scene.colliders[proxy.collider as usize].shape.as_hull();
             pairs.iter().flat_map(|&pair| self.proxies(pair)).filter_map(hull).for_each(Hull::prefetch);
         }
+    }
+
+    /// Whether any pair has a concave polygon.
+    #[inline(always)]
+    pub fn has_concave(&self) -> bool {
+        D::N == 2 && !self.shapes.concave.is_empty()
     }
 
     pub fn has_concave_side(&self, pair: Pair) -> bool {
@@ -163,7 +169,7 @@ impl<D: Dim> BroadPhase<D> {
 
     /// How far apart a pair can be and still matter.
     #[inline(always)]
-    fn range(&self, scene: &Scene<D>, [a, b]: [&AwakeProxy<D>; 2]) -> f32 {
+    pub fn range(&self, scene: &Scene<D>, [a, b]: [&AwakeProxy<D>; 2]) -> f32 {
         self.listed.margins[a.solver_body as usize]
             + self.listed.margins[b.solver_body as usize]
             + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core))
@@ -204,11 +210,13 @@ impl<D: Dim> BroadPhase<D> {
         let (range, [first, second]) = (|| self.range(scene, [a, b]), proxies_of(pair));
         // If no two parts are in range, there is no plane to give.
         let beyond = || Separation { gap: range(), normal: D::Vector::ZERO, point: D::Vector::ZERO };
-        if D::N == 2
-            && self.has_concave_side(pair)
-            && let Some(found) = self.separation_of_polygons(pair, shift, beyond())
-        {
-            return found;
+        if D::N == 2 && self.has_concave_side(pair) {
+            let mut best = beyond();
+            self.each_separation(scene, pair, shift, best.gap, &mut |found| {
+                best = if found.gap < best.gap { found } else { best };
+                best.gap
+            });
+            return best;
         }
         let shapes = [self.shapes.get(first), self.shapes.get(second)];
         // Age only settles ties, which need the two to be level on some axis.
@@ -217,12 +225,7 @@ impl<D: Dim> BroadPhase<D> {
         {
             return separation(of_a, shift, of_b);
         }
-        let placed = |shape: Option<&Cached<D>>, proxy: &AwakeProxy<D>| match shape {
-            Some(shape) => shape.placed(&scene.colliders[proxy.collider as usize].shape),
-            None if proxy.tag.flags.contains(ColliderFlags::GENERAL) => scene.placed(proxy.collider),
-            None => PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core), radius: proxy.radius }),
-        };
-        let (of_a, of_b, range) = (placed(shapes[0], a), placed(shapes[1], b), range());
+        let ([of_a, of_b], range) = (self.placed(scene, pair), range());
         let found = if a_is_older() {
             of_a.separation(shift, &of_b, range)
         } else {
@@ -231,16 +234,12 @@ impl<D: Dim> BroadPhase<D> {
         found.unwrap_or_else(beyond)
     }
 
-    /// `None` unless both are polygons of few parts, and there is no tie.
-    #[inline(never)]
-    fn separation_of_polygons(&self, pair: Pair, shift: D::Vector, beyond: Separation<D>) -> Option<Separation<D>> {
-        let proxies = proxies_of(pair);
-        let in_place = |proxy: &AwakeProxy<D>| Some(self.shapes.cache.edges(proxy)?.moved(proxy.core.min));
-        let convex = self.proxies(pair).map(|proxy| in_place(proxy).map(PolygonPart::new));
-        let [a, b] = [0, 1].map(|side| match &convex[side] {
-            Some(whole) => std::slice::from_ref(whole),
-            None => self.shapes.parts(proxies[side]),
-        });
-        if a.is_empty() || b.is_empty() { None } else { PolygonPart::separation(a, shift, b, beyond) }
+    #[inline(always)]
+    pub(super) fn placed<'a>(&self, scene: &'a Scene<D>, pair: Pair) -> [PlacedShape<'a, D>; 2] {
+        proxies_of(pair).map(|index| match (self.shapes.get(index), &self.listed.proxies[index]) {
+            (Some(shape), proxy) => shape.placed(&scene.colliders[proxy.collider as usize].shape),
+            (None, proxy) if proxy.tag.flags.contains(ColliderFlags::GENERAL) => scene.placed(proxy.collider),
+            (None, proxy) => PlacedShape::Convex(Convex { core: Core::Aligned(proxy.core), radius: proxy.radius }),
+        })
     }
 }

@@ -10,7 +10,7 @@ use wide::f32x4;
 use super::eights::{Eight, at, bits, eight, size_of_corners, sole_greatest, to_next};
 use super::lanes::largest;
 use super::polygons::Polygon;
-use super::{Convex, Separation};
+use super::{Convex, Separation, VisitSeparation};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, Vector, VectorOps, max, min, prefetch, tidy};
 
@@ -253,37 +253,44 @@ impl BestEdge {
 /// A convex part of a polygon, with its bounds.
 #[derive(Clone, Copy)]
 pub(crate) struct PolygonPart {
-    min: Vec2,
-    max: Vec2,
+    /// How far it reaches along x and y, and against them.
+    reach: f32x4,
     edges: Edges,
 }
 
 impl PolygonPart {
     pub fn new(edges @ Edges { x, y, origin, radius, .. }: Edges) -> Self {
         let most = |[first, second]: Eight| largest(first.fast_max(second)) + radius;
-        let least = |[first, second]: Eight| -most([-first, -second]);
-        Self { min: origin + Vec2::new(least(x), least(y)), max: origin + Vec2::new(most(x), most(y)), edges }
+        let from_origin = f32x4::from([most(x), most(y), most([-x[0], -x[1]]), most([-y[0], -y[1]])]);
+        Self { reach: from_origin + both_ways(origin), edges }
     }
 
-    /// The separation of the two parts that overlap most or lie nearest, or `beyond` if that is no nearer. `None` for
-    /// a tie.
-    pub fn separation<D: Dim>(
+    /// Visits the separations of the pairs of parts that are within `range`, which `visit` may shorten. It stops with
+    /// `None` at a tie.
+    pub fn each_separation<D: Dim>(
         a: &[Self],
         shift: D::Vector,
         b: &[Self],
-        beyond: Separation<D>,
-    ) -> Option<Separation<D>> {
-        let (mut best, by) = (beyond, Vec2::new(shift[0], shift[1]));
+        mut range: f32,
+        visit: VisitSeparation<D>,
+    ) -> Option<()> {
+        let by = both_ways(Vec2::new(shift[0], shift[1]));
         for a in a {
-            let (min, max) = (a.min + by, a.max + by);
-            for b in b.iter() {
+            let [right, top, left, bottom] = (a.reach + by).to_array();
+            let facing = -f32x4::from([left, bottom, right, top]);
+            for b in b {
                 // Two shapes overlap no more than their bounds do.
-                if (b.min - max).max(min - b.max).max_element() < best.gap {
-                    let found = a.edges.separation(shift, &b.edges, best.gap)?;
-                    best = if found.gap < best.gap { found } else { best };
+                if (facing - b.reach).simd_lt(f32x4::splat(range)).all() {
+                    let found = a.edges.separation(shift, &b.edges, range)?;
+                    range = if found.gap < range { visit(found) } else { range };
                 }
             }
         }
-        Some(best)
+        Some(())
     }
+}
+
+#[inline(always)]
+fn both_ways(Vec2 { x, y }: Vec2) -> f32x4 {
+    f32x4::from([x, y, -x, -y])
 }

@@ -59,6 +59,9 @@ pub(crate) struct Separation<D: Dim> {
     pub point: D::Vector,
 }
 
+/// Takes the separation of two parts, and gives the gap within which others are still of interest.
+pub(crate) type VisitSeparation<'a, D> = &'a mut dyn FnMut(Separation<D>) -> f32;
+
 impl<D: Dim> Separation<D> {
     #[inline(always)]
     pub fn flipped(self) -> Self {

@@ -27,6 +27,7 @@ mod search;
 mod sides;
 mod slide;
 mod soft;
+mod tangles;
 mod wall_planes;
 
 pub(crate) use buffers::{Buffers, Squeezed};
@@ -212,11 +213,15 @@ impl<'w, D: Dim> Mover<'w, D> {
         self.set_tolerance_at(pose.position);
     }
 
-    /// Whether an obstacle is a dynamic body's, as only a rider's can be.
+    /// Whether an obstacle is a dynamic body's that a rider has gathered.
     #[inline(always)]
     fn is_body(&self, fixture: &Fixture<D>) -> bool {
-        matches!((self.wanted.scope, fixture.id), (Scope::Solids, FixtureId::Collider(collider))
-            if self.scene.proxies[collider as usize].is(ColliderFlags::DYNAMIC))
+        matches!(self.wanted.scope, Scope::Solids) && self.is_dynamic(fixture)
+    }
+
+    #[inline(always)]
+    fn is_dynamic(&self, fixture: &Fixture<D>) -> bool {
+        matches!(fixture.id, FixtureId::Collider(slot) if self.scene.proxies[slot as usize].is(ColliderFlags::DYNAMIC))
     }
 
     /// Starts on a shape that has no parts yet.

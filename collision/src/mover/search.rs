@@ -20,8 +20,8 @@ const MIN_PLACES: usize = 16;
 const MAX_PLANES: usize = 5;
 
 #[derive(Clone, Copy, Default)]
-struct Place<D: Dim> {
-    shift: D::Vector,
+pub(super) struct Place<D: Dim> {
+    pub shift: D::Vector,
     planes: [Plane<D>; MAX_PLANES],
     plane_count: usize,
 }
@@ -38,10 +38,7 @@ impl<'w, D: Dim> Mover<'w, D> {
     /// The move that frees the shape. With an unlimited reach, one whose centroid is inside a wall may leave by any way,
     /// and is buried if there is none. Any other keeps to its side of every wall, and stays there if it has no room.
     pub(super) fn search_for_room(&mut self, at: D::Vector, reach: f32) -> Option<D::Vector> {
-        // That of the part nearest to the body's position, which a turn moves least.
-        let rank = |point: D::Vector| [point.dot(point), point[0], point[1], point[D::N - 1]];
-        let centers = self.parts.iter().map(|part| part.bounds.center()).enumerate();
-        let (main, center) = centers.reduce(|a, b| if rank(b.1) < rank(a.1) { b } else { a })?;
+        let (main, center) = self.centroid()?;
         let overlaps = self.overlaps(at);
         let is_inside = overlaps
             .iter()
@@ -50,7 +47,9 @@ impl<'w, D: Dim> Mover<'w, D> {
         if is_inside && reach.is_finite() {
             return Some(D::Vector::ZERO);
         }
-        let Some(place) = self.search(at, (!is_inside).then_some((main, at + center)), reach) else {
+        let (centroid, reach) =
+            if is_inside { (None, reach) } else { (Some((main, at + center)), min(reach, self.size)) };
+        let Some(place) = self.search(at, centroid, reach) else {
             return (!is_inside).then_some(D::Vector::ZERO);
         };
         // Each obstacle that it was in pushed it, along whichever plane of the way out clears that obstacle.
@@ -72,6 +71,14 @@ impl<'w, D: Dim> Mover<'w, D> {
         Some(place.shift)
     }
 
+    /// The part nearest to the body's position, which a turn moves least, and its centre.
+    #[inline(never)]
+    pub(super) fn centroid(&self) -> Option<(usize, D::Vector)> {
+        let rank = |point: D::Vector| [point.dot(point), point[0], point[1], point[D::N - 1]];
+        let centers = self.parts.iter().map(|part| part.bounds.center()).enumerate();
+        centers.reduce(|a, b| if rank(b.1) < rank(a.1) { b } else { a })
+    }
+
     fn overlaps(&mut self, at: D::Vector) -> Vec<Near<D>> {
         self.near(at, -self.tolerance.rest(), |this, part, obstacle| {
             obstacle.fixture.one_way.is_none() && this.blocks(part, obstacle) && !this.is_body(&obstacle.fixture)
@@ -83,8 +90,9 @@ impl<'w, D: Dim> Mover<'w, D> {
         // With some width it cannot slip through a join.
         let ball = Convex { radius: self.tolerance.slop, ..Convex::point(D::Vector::ZERO) };
         self.cover(&Aabb::point(point).swept(shift).grown(ball.radius));
-        let mut walls =
-            self.obstacles.iter().filter(|each| each.fixture.one_way.is_none() && self.blocks(&self.parts[part], each));
+        let mut walls = self.obstacles.iter().filter(|each| {
+            each.fixture.one_way.is_none() && self.blocks(&self.parts[part], each) && !self.is_dynamic(&each.fixture)
+        });
         walls.any(|wall| impact(&ball, point, shift, &wall.convex, self.tolerance.rest()).is_some())
     }
 
@@ -100,15 +108,19 @@ impl<'w, D: Dim> Mover<'w, D> {
     }
 
     /// `centroid`, if given, is a part and its point that must pass through no wall on the way.
-    fn search(&mut self, at: D::Vector, centroid: Option<(usize, D::Vector)>, reach: f32) -> Option<Place<D>> {
+    pub(super) fn search(
+        &mut self,
+        at: D::Vector,
+        centroid: Option<(usize, D::Vector)>,
+        reach: f32,
+    ) -> Option<Place<D>> {
         let mut search = std::mem::take(&mut self.lists.search);
         search.places.clear();
         search.tried.clear();
         search.open.clear();
         search.places.push(Place::default());
         search.open.push(Reverse((0, 0)));
-        let (same, reach) =
-            (0.5 * self.tolerance.rest(), if centroid.is_some() { min(reach, self.size) } else { reach });
+        let same = 0.5 * self.tolerance.rest();
         // A large body among small cells has much to test at each place, so it tries fewer.
         let (mut budget, mut block) = (64 * MAX_PLACES, None);
         let found = loop {
@@ -195,5 +207,9 @@ fn ways_out<D: Dim>(obstacle: &Obstacle<D>, shortest: D::Vector) -> impl Iterato
         .into_iter()
         .chain((0..D::N).map(D::Vector::axis))
         .filter(move |way| way.dot(shortest).abs() < 1.0);
-    [shortest].into_iter().chain(others).flat_map(|way| [way, -way])
+    [shortest]
+        .into_iter()
+        .chain(others)
+        .flat_map(|way| [way, -way])
+        .chain(obstacle.convex.edge_normals().map(|outward| -outward))
 }

@@ -200,16 +200,27 @@ impl<'a, D: Dim> PlacedShape<'a, D> {
             return Some((separation_within(a, shift, b, range), 0));
         }
         let mut best: Option<(Separation<D>, [u32; 2])> = None;
-        self.parts_in(&other.bounds().moved(-shift).grown(range), |of_a, a| {
-            let near = if let PlacedShape::Convex(_) = other { Aabb::everywhere() } else { a.bounds().moved(shift) };
-            other.parts_in(&near.grown(range), |of_b, b| {
-                let found = separation_within(&a, shift, &b, range);
-                if best.is_none_or(|(best, parts)| (found.gap, [of_a, of_b]) < (best.gap, parts)) {
-                    best = Some((found, [of_a, of_b]));
-                }
-            });
+        self.each_separation(shift, other, range, &mut |found, parts| {
+            if best.is_none_or(|best| (found.gap, parts) < (best.0.gap, best.1)) {
+                best = Some((found, parts));
+            }
         });
         best.map(|(found, [_, of_other])| (found, of_other))
+    }
+
+    /// Visits the separations of the numbered pairs of parts that may be within `range`.
+    #[inline(never)]
+    pub fn each_separation(
+        &self,
+        shift: D::Vector,
+        other: &PlacedShape<D>,
+        range: f32,
+        visit: &mut dyn FnMut(Separation<D>, [u32; 2]),
+    ) {
+        self.parts_in(&other.bounds().moved(-shift).grown(range), |of_a, a| {
+            let near = if let PlacedShape::Convex(_) = other { Aabb::everywhere() } else { a.bounds().moved(shift) };
+            other.parts_in(&near.grown(range), |of_b, b| visit(separation_within(&a, shift, &b, range), [of_a, of_b]));
+        });
     }
 
     /// The first fraction of a motion at which it is within `tolerance` of another, and how they stand then.

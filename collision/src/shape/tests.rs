@@ -111,7 +111,12 @@ fn the_listed_parts_of_two_concave_polygons_stand_as_a_search_finds() {
         let Some((of_a, of_b)) = parts(a).zip(parts(b)) else { continue };
         let (shift, beyond) =
             (rng.vector::<Dim2>(2.0, false), Separation { gap: 0.3, normal: Vec2::ZERO, point: Vec2::ZERO });
-        let Some(found) = PolygonPart::separation::<Dim2>(&of_a, shift, &of_b, beyond) else { continue };
+        let mut found = beyond;
+        let keep = &mut |nearer: Separation<Dim2>| {
+            found = nearer;
+            found.gap
+        };
+        let Some(()) = PolygonPart::each_separation(&of_a, shift, &of_b, beyond.gap, keep) else { continue };
         let expected = a.separation(shift, &b, beyond.gap).filter(|found| found.gap < beyond.gap).unwrap_or(beyond);
         assert!((found.gap - expected.gap).abs() < 1e-5, "round {round}: {found:?}, not {expected:?}");
         near += usize::from(found != beyond && (found.normal - expected.normal).length() < 1e-3);

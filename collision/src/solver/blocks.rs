@@ -79,16 +79,17 @@ pub(super) struct Blocks<D: Dim> {
 }
 
 impl<D: Dim> Blocks<D> {
-    /// Schedules a step's first contacts, which are in order, and applies the pushes that they start with. `colliders`
-    /// are those of the proxies.
+    /// Schedules a step's first contacts, of which so many are in order, and applies the pushes that they start with.
+    /// `colliders` are those of the proxies.
     pub fn begin(
         &mut self,
         colliders: &[u32],
         loads: &Loads<D>,
         contacts: &mut [Contact<D>],
+        in_order: usize,
         shifts: &mut [D::Vector],
     ) {
-        self.cut(colliders, contacts);
+        self.cut(colliders, &contacts[..in_order]);
         for &pass in self.passes() {
             self.each_block(pass, contacts, shifts, &|block, contacts, shifts| {
                 if pass == Pass::Within {
@@ -102,8 +103,18 @@ impl<D: Dim> Blocks<D> {
         for block in &self.blocks[..self.count] {
             self.rest.append_listed(contacts, &block.far, 0..shifts.len() as u32, loads, &mut |_| ());
         }
+        self.scheduled = in_order;
+        self.take_in(contacts, shifts.len(), loads);
         self.rest.warm_start(shifts);
-        self.scheduled = contacts.len();
+    }
+
+    /// Schedules the contacts that have been found since it last did.
+    #[inline(never)]
+    fn take_in(&mut self, contacts: &[Contact<D>], bodies: usize, loads: &Loads<D>) {
+        let found = std::mem::replace(&mut self.scheduled, contacts.len()) as u32..contacts.len() as u32;
+        if !found.is_empty() {
+            self.rest.append(contacts, found, 0..bodies as u32, loads, |_| ());
+        }
     }
 
     fn cut(&mut self, colliders: &[u32], contacts: &[Contact<D>]) {
@@ -133,10 +144,7 @@ impl<D: Dim> Blocks<D> {
         contacts: &mut [Contact<D>],
         shifts: &mut [D::Vector],
     ) -> Tally {
-        let found = std::mem::replace(&mut self.scheduled, contacts.len()) as u32..contacts.len() as u32;
-        if !found.is_empty() {
-            self.rest.append(contacts, found, 0..shifts.len() as u32, loads, |_| ());
-        }
+        self.take_in(contacts, shifts.len(), loads);
         let mut tally = Tally::default();
         for &pass in self.passes() {
             let relax = |block: &mut Block<D>, contacts: &mut [_], shifts: &mut [_]| {

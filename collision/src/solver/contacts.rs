@@ -3,6 +3,7 @@
 use crate::base::{Dim, Vector, VectorOps, min};
 use crate::broad_phase::{BroadPhase, Pair};
 use crate::contacts::{PairKey, RecordFlags};
+use crate::geometry::Separation;
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
 
@@ -46,7 +47,7 @@ bitflags::bitflags! {
         const UNDISTURBED = 1 << 1;
         const WARM_STARTED = 1 << 2;
         const JAMMED = 1 << 3;
-        /// It carries a push from a step that left it deep.
+        /// The last step left it deep.
         const WAS_SQUEEZED = 1 << 4;
         /// Some of that overlap is left to later steps.
         const SOFT = 1 << 5;
@@ -92,6 +93,11 @@ impl<D: Dim> Contact<D> {
     #[inline(always)]
     pub fn is_deep(&self) -> bool {
         self.gap < -DEEP * self.thickness
+    }
+
+    /// The same pair on a plane where it touches, with a push.
+    pub fn on_plane(self, Separation { gap, normal, point }: Separation<D>, accumulated: f32) -> Self {
+        Self { normal, point, gap, accumulated, closest: gap, retest_at: f32::NEG_INFINITY, ..self }
     }
 
     /// The same as [`Self::retest`], by conservative advancement from no shift: a round may throw a light body right

@@ -1,7 +1,7 @@
 //! Better planes for deep overlaps, where the shortest way out is a poor guide.
 
 use super::contacts::Contact;
-use super::warm_start::with_records;
+use super::warm_start::record_of;
 use crate::base::{Dim, Vector};
 use crate::broad_phase::{BroadPhase, proxies_of};
 use crate::contacts::RecordFlags;
@@ -12,8 +12,10 @@ use crate::scene::Scene;
 pub(super) fn keep_sides<D: Dim>(scene: &Scene<D>, broad_phase: &BroadPhase<D>, contacts: &mut [Contact<D>]) {
     /// The cosine between two normals that are opposite.
     const REVERSED: f32 = -0.99;
-    for (_, contact, last) in with_records(contacts, &scene.contacts.pairs.live, Contact::is_deep) {
-        if last.flags.contains(RecordFlags::RESOLVED)
+    let mut records = &scene.contacts.pairs.live[..];
+    for contact in contacts.iter_mut().filter(|contact| contact.is_deep()) {
+        if let Some(last) = record_of(contact, &mut records)
+            && last.flags.contains(RecordFlags::RESOLVED)
             && last.normal.dot(contact.normal) < REVERSED
             && let Some(gap) = broad_phase.gap_along(scene, contact.pair, last.normal)
         {

@@ -1,6 +1,7 @@
 //! Projected Gauss-Seidel on positions, warm-started from the last step. Walls are planes.
 //!
-//! 1. Each solid pair becomes a contact (`narrow_phase`, `contacts`, `deep`) that starts with its last push (`warm_start`).
+//! 1. Each solid pair becomes a contact (`narrow_phase`, `contacts`) that starts with its last push (`warm_start`).
+//!    Some need a better plane than the shortest way out (`deep`, `tangles`).
 //! 2. Bodies under a heavy load are steadied (`loads`, `stacks`), and those with no room are parted slowly (`squeeze`).
 //! 3. Rounds solve the contacts, four at a time (`batch`, `schedule`, `blocks`), and then the `walls`. Between rounds,
 //!    new contacts are found for bodies that were pushed past their margin, and for `concave` shapes.
@@ -22,6 +23,7 @@ mod schedule;
 mod shock;
 mod squeeze;
 mod stacks;
+mod tangles;
 mod walls;
 mod warm_start;
 
@@ -35,6 +37,7 @@ use narrow_phase::NarrowPhase;
 pub(crate) use narrow_phase::shares_by_mass;
 use shock::Shock;
 use squeeze::Squeezed;
+use tangles::Tangles;
 pub(crate) use walls::{NewWalls, Walls};
 
 use crate::base::threads::Shared;
@@ -73,6 +76,7 @@ pub(crate) struct Solver<D: Dim> {
     shifts: Vec<D::Vector>,
     least_change: f32,
     coincident: Coincident,
+    tangles: Tangles<D>,
     islands: Islands,
     loads: Loads<D>,
     squeezed: Squeezed,
@@ -108,6 +112,9 @@ impl<D: Dim> Solver<D> {
             if !self.propagate_shock(problem) {
                 break;
             }
+        }
+        if problem.broad_phase.has_concave() {
+            self.concave.join(&mut self.narrow_phase.contacts, &self.shifts);
         }
     }
 
@@ -149,6 +156,7 @@ impl<D: Dim> Solver<D> {
         self.least_change = LEAST_CHANGE * scene.settings.tolerance;
         self.loads.clear();
         self.concave.clear();
+        self.tangles.clear();
         self.walls.clear(listed.proxies.len());
         self.shock.clear();
         self.narrow_phase.begin(&mut self.shared_narrow_phase, scene, broad_phase);
@@ -180,13 +188,21 @@ impl<D: Dim> Solver<D> {
         if recalled.any_idle {
             self.islands.release_idle(scene, contacts, broad_phase, recalled.any_squeezed);
         }
+        if (*any_deep || recalled.any_squeezed) && (broad_phase.listed.has_followers() || broad_phase.has_concave()) {
+            self.tangles.find(scene, broad_phase, contacts);
+            self.tangles.undo(scene, broad_phase, contacts, 0);
+        }
+        if broad_phase.has_concave() {
+            self.concave.warm_start(scene, broad_phase, &mut self.narrow_phase);
+        }
+        let NarrowPhase { contacts, recalled, .. } = &mut self.narrow_phase;
         if !recalled.loaded.is_empty() {
             self.loads.weigh(scene, broad_phase, contacts, &recalled.loaded, &mut self.shifts);
             if recalled.any_squeezed {
-                self.squeezed.soften(contacts, &scene.contacts.pairs.live, &self.loads);
+                self.squeezed.soften(&mut contacts[..self.in_order], &scene.contacts.pairs.live, &self.loads);
             }
         }
-        self.blocks.begin(&broad_phase.listed.colliders, &self.loads, contacts, &mut self.shifts);
+        self.blocks.begin(&broad_phase.listed.colliders, &self.loads, contacts, self.in_order, &mut self.shifts);
     }
 
     /// Says whether another round has anything to do.
@@ -198,7 +214,10 @@ impl<D: Dim> Solver<D> {
         let has_changed = self.walls.relax(0, self.least_change, &mut self.shifts) | tally.has_changed;
         let is_early = diagnostics.rounds == 0 && scene.settings.iterations > 2;
         let has_escapes = self.follow_escapes(problem, if is_early { OVERSHOOT } else { 1.0 });
-        let tests = self.concave.add_planes(scene, problem.broad_phase, &mut self.narrow_phase.contacts, &self.shifts);
+        let tests = match problem.broad_phase.has_concave() {
+            true => self.concave.add_planes(scene, problem.broad_phase, &mut self.narrow_phase.contacts, &self.shifts),
+            false => 0,
+        };
         diagnostics.rounds += 1;
         diagnostics.narrow_tests = diagnostics.narrow_tests.saturating_add(tally.tests + tests);
         has_changed || has_escapes || self.narrow_phase.contacts.len() > known
@@ -257,7 +276,9 @@ impl<D: Dim> Solver<D> {
         let known = self.walls.len();
         add_walls(&mut self.walls, broad_phase, &self.escaped);
         self.walls.relax(known, self.least_change, &mut self.shifts);
+        let known = self.narrow_phase.contacts.len();
         self.narrow_phase.extend(scene, broad_phase);
+        self.tangles.undo(scene, broad_phase, &mut self.narrow_phase.contacts, known);
         true
     }
 

@@ -5,7 +5,7 @@
 
 use super::contacts::{Contact, ContactFlags};
 use super::loads::Loads;
-use super::warm_start::with_records;
+use super::warm_start::record_of;
 use crate::base::{Dim, min};
 use crate::contacts::PairRecord;
 
@@ -32,10 +32,14 @@ pub(super) struct Squeezed {
 
 impl Squeezed {
     /// Widens the gaps of the squeezed contacts by the overlap that is left to later steps.
-    pub fn soften<D: Dim>(&mut self, contacts: &mut [Contact<D>], records: &[PairRecord<D>], loads: &Loads<D>) {
-        let is_wanted =
-            |contact: &Contact<D>| contact.gap < 0.0 && contact.bodies.iter().all(|&body| loads.is_packed(body));
-        for (index, contact, last) in with_records(contacts, records, is_wanted).filter(|each| each.2.squeeze > 0) {
+    pub fn soften<D: Dim>(&mut self, contacts: &mut [Contact<D>], mut records: &[PairRecord<D>], loads: &Loads<D>) {
+        let is_wanted = |contact: &Contact<D>| {
+            contact.is(ContactFlags::WAS_SQUEEZED)
+                && contact.gap < 0.0
+                && contact.bodies.iter().all(|&body| loads.is_packed(body))
+        };
+        for (contact, index) in contacts.iter_mut().zip(0..).filter(|each| is_wanted(each.0)) {
+            let Some(last) = record_of(contact, &mut records) else { continue };
             let left = f32::from(last.squeeze) * (UNIT * (1.0 - RECOVERY)) * contact.thickness;
             self.softened.push([index, contact.gap.to_bits()]);
             contact.gap = min(contact.gap + left, 0.0);

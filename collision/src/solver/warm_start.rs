@@ -53,13 +53,13 @@ impl Recalled {
             }
             let Some(contact) = contacts.get_mut(place) else { break };
             if ranks[place] == rank {
+                if before.squeeze > 0 {
+                    (contact.flags, self.any_squeezed) = (contact.flags | ContactFlags::WAS_SQUEEZED, true);
+                }
                 if before.push > 0.0 && contact.is(ContactFlags::UNDISTURBED) {
                     contact.accumulated = min(CARRIED * before.push, MOST_CARRIED * contact.thickness);
                     (contact.flags, all) = (contact.flags | ContactFlags::WARM_STARTED, all & contact.flags);
                     let is_loaded = excess_push(contact) > 0.0;
-                    if before.squeeze > 0 {
-                        (contact.flags, self.any_squeezed) = (contact.flags | ContactFlags::WAS_SQUEEZED, true);
-                    }
                     loaded |= u64::from(is_loaded) << place;
                     if is_loaded && has_changed_sides(broad_phase, contact, before.normal) {
                         contact.accumulated = 0.0;
@@ -75,18 +75,15 @@ impl Recalled {
     }
 }
 
-/// The wanted contacts that go on from the last step, each with its index and its record. Both lists are in order.
-pub(super) fn with_records<'a, D: Dim>(
-    contacts: &'a mut [Contact<D>],
-    records: &'a [PairRecord<D>],
-    is_wanted: impl Fn(&Contact<D>) -> bool,
-) -> impl Iterator<Item = (u32, &'a mut Contact<D>, &'a PairRecord<D>)> {
-    let mut records = records.iter().peekable();
-    contacts.iter_mut().zip(0..).filter_map(move |(contact, index)| {
-        let rank = (is_wanted(contact) && contact.is(ContactFlags::UNDISTURBED)).then(|| contact.key.rank())?;
-        while records.next_if(|record| record.key.rank() < rank).is_some() {}
-        Some((index, contact, *records.peek().filter(|record| record.key.rank() == rank)?))
-    })
+/// The last step's record of a contact that goes on from it. It drops those before that, so ask in order.
+#[cfg_attr(target_family = "wasm", inline(never))]
+pub(super) fn record_of<'a, D: Dim>(
+    contact: &Contact<D>,
+    records: &mut &'a [PairRecord<D>],
+) -> Option<&'a PairRecord<D>> {
+    let rank = contact.is(ContactFlags::UNDISTURBED).then(|| contact.key.rank())?;
+    *records = &records[records.iter().take_while(|record| record.key.rank() < rank).count()..];
+    records.first().filter(|record| record.key.rank() == rank)
 }
 
 /// Whether a sharp, convex shape has slipped round another's corner. Its load would be a kick along the new normal.

@@ -30,6 +30,7 @@ mod masks;
 mod merging;
 mod narrow_phase;
 mod one_way;
+mod parts;
 mod platforms;
 mod prefabs;
 mod queries;

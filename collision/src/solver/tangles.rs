@@ -1,0 +1,108 @@
+//! Bodies of several parts that have been put into each other, and whose parts push opposite ways.
+//!
+//! No round can part a ball from the seam between two boxes of one body, or two cups that are hooked together. Such a
+//! pair is parted by the mover's search for room, as it would be if one of them were a wall.
+
+use super::contacts::{Contact, ContactFlags};
+use crate::base::{Dim, Vector, VectorOps, sort_by_key};
+use crate::broad_phase::{BroadPhase, pair_of};
+use crate::mover::{Buffers, Mover};
+use crate::scene::Scene;
+use crate::store::ColliderFlags;
+
+/// A pair is passed over once both its bodies have been in so many tests, so a heap costs no more than its bodies.
+const MOST_TESTS: u8 = 8;
+/// The count for a body that a load squeezes into another, with no tangle.
+const PRESSED: u8 = u8::MAX;
+
+struct Tangle<D: Dim> {
+    /// The solver body that yields more, and the other.
+    bodies: [u32; 2],
+    /// The one of their contacts that starts with the whole push.
+    contact: usize,
+    way_out: D::Vector,
+}
+
+/// The same for two bodies in either order.
+fn key([a, b]: [u32; 2]) -> u64 {
+    pair_of(a, b)
+}
+
+#[derive(Default)]
+pub(super) struct Tangles<D: Dim> {
+    /// Sorted by key.
+    tangles: Vec<Tangle<D>>,
+    /// By solver body.
+    tests: Vec<u8>,
+    buffers: Option<Box<Buffers<D>>>,
+}
+
+impl<D: Dim> Tangles<D> {
+    pub fn clear(&mut self) {
+        self.tangles.clear();
+    }
+
+    /// Looks among the pairs that start deep, or that the last step left squeezed. One that is pressed may have no
+    /// room to part in, and trying would only stir its crowd.
+    #[inline(never)]
+    pub fn find(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, contacts: &[Contact<D>]) {
+        let Self { tangles, tests, buffers } = self;
+        let mut mover = Mover::new(scene, &[], 0.0, buffers.get_or_insert_default());
+        let body = |solver_body: u32| broad_phase.listed.proxies[solver_body as usize].tag.body;
+        let is_solid = |&collider: &u32| scene.proxies[collider as usize].is(ColliderFlags::SOLID);
+        let has_several = |&own: &u32| scene.active_colliders(body(own)).filter(is_solid).nth(1).is_some();
+        tests.clear();
+        tests.resize(broad_phase.listed.proxies.len(), 0);
+        for (index, contact) in contacts.iter().enumerate() {
+            if !(contact.is_deep() || contact.is(ContactFlags::WAS_SQUEEZED) && contact.gap < 0.0) {
+                continue;
+            }
+            let ([a, b], push) = (contact.bodies, contact.normal * contact.gap);
+            let (bodies, push) = if contact.share < 0.5 { ([b, a], -push) } else { ([a, b], push) };
+            let is_composite = broad_phase.has_concave_side(contact.pair) || bodies.iter().any(has_several);
+            let is_tested = is_composite && bodies.iter().any(|&body| tests[body as usize] < MOST_TESTS);
+            let is_tangled = is_tested && mover.is_tangled(bodies.map(body), push);
+            if is_tangled {
+                tangles.push(Tangle { bodies, contact: index, way_out: D::Vector::ZERO });
+            }
+            let is_pressed = (is_tested || !is_composite) && !is_tangled && contact.is(ContactFlags::WARM_STARTED);
+            for body in bodies {
+                let count = &mut tests[body as usize];
+                *count = if is_pressed { PRESSED } else { *count + u8::from(is_tested && *count < MOST_TESTS) };
+            }
+        }
+        sort_by_key(tangles, |tangle| (key(tangle.bodies), tangle.contact));
+        let mut last = 0;
+        tangles.retain_mut(|Tangle { bodies, way_out, .. }| {
+            let is_wanted = std::mem::replace(&mut last, key(*bodies)) != last
+                && bodies.iter().all(|&body| tests[body as usize] < PRESSED);
+            is_wanted && mover.way_out(bodies.map(body)).map(|found| *way_out = found).is_some()
+        });
+    }
+
+    /// Gives the tangled pairs' contacts, from `first` on, the planes that they have at the end of their ways out.
+    #[inline(never)]
+    pub fn undo(&self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, contacts: &mut [Contact<D>], first: usize) {
+        if self.tangles.is_empty() {
+            return;
+        }
+        for (index, contact) in contacts.iter_mut().enumerate().skip(first) {
+            let found = self.tangles.binary_search_by_key(&key(contact.bodies), |tangle| key(tangle.bodies));
+            let Ok(tangle) = found.map(|place| &self.tangles[place]) else { continue };
+            let [a, b] = contact.bodies.map(|body| tangle.way_out * f32::from(body == tangle.bodies[0]));
+            contact.accumulated = 0.0;
+            contact.flags.remove(ContactFlags::WARM_STARTED | ContactFlags::WAS_SQUEEZED);
+            match (b - a).unit().filter(|_| index == tangle.contact) {
+                Some(normal) => {
+                    (contact.normal, contact.accumulated) = (normal, (b - a).length());
+                    contact.gap = -contact.accumulated;
+                }
+                None => _ = contact.retest(scene, broad_phase, [a, b]),
+            }
+            // A test on the way there would find the tangle again.
+            if contact.gap <= contact.tolerance {
+                contact.retest_at = f32::NEG_INFINITY;
+            }
+        }
+    }
+}
