@@ -4,7 +4,7 @@
 //! pair is parted by the mover's search for room, as it would be if one of them were a wall.
 
 use super::contacts::{Contact, ContactFlags};
-use crate::base::{Dim, Vector, VectorOps, sort_by_key};
+use crate::base::{Bits, Dim, Vector, VectorOps, sort_by_key};
 use crate::broad_phase::{BroadPhase, pair_of};
 use crate::mover::{Buffers, Mover};
 use crate::scene::Scene;
@@ -12,8 +12,6 @@ use crate::store::ColliderFlags;
 
 /// A pair is passed over once both its bodies have been in so many tests, so a heap costs no more than its bodies.
 const MOST_TESTS: u8 = 8;
-/// The count for a body that a load squeezes into another, with no tangle.
-const PRESSED: u8 = u8::MAX;
 
 struct Tangle<D: Dim> {
     /// The solver body that yields more, and the other.
@@ -28,12 +26,20 @@ fn key([a, b]: [u32; 2]) -> u64 {
     pair_of(a, b)
 }
 
+#[inline(never)]
+fn tangle_of<D: Dim>(sorted: &[Tangle<D>], bodies: [u32; 2]) -> Option<&Tangle<D>> {
+    sorted.get(sorted.binary_search_by_key(&key(bodies), |tangle| key(tangle.bodies)).ok()?)
+}
+
 #[derive(Default)]
 pub(super) struct Tangles<D: Dim> {
     /// Sorted by key.
     tangles: Vec<Tangle<D>>,
     /// By solver body.
     tests: Vec<u8>,
+    /// The pairs that a load squeezes together, and the solver bodies in those that are not tangled.
+    loaded: Vec<[u32; 2]>,
+    pressed: Bits,
     buffers: Option<Box<Buffers<D>>>,
 }
 
@@ -46,7 +52,7 @@ impl<D: Dim> Tangles<D> {
     /// room to part in, and trying would only stir its crowd.
     #[inline(never)]
     pub fn find(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, contacts: &[Contact<D>]) {
-        let Self { tangles, tests, buffers } = self;
+        let Self { tangles, tests, loaded, pressed, buffers } = self;
         let mut mover = Mover::new(scene, &[], 0.0, buffers.get_or_insert_default());
         let body = |solver_body: u32| broad_phase.listed.proxies[solver_body as usize].tag.body;
         let is_solid = |&collider: &u32| scene.proxies[collider as usize].is(ColliderFlags::SOLID);
@@ -61,21 +67,23 @@ impl<D: Dim> Tangles<D> {
             let (bodies, push) = if contact.share < 0.5 { ([b, a], -push) } else { ([a, b], push) };
             let is_composite = broad_phase.has_concave_side(contact.pair) || bodies.iter().any(has_several);
             let is_tested = is_composite && bodies.iter().any(|&body| tests[body as usize] < MOST_TESTS);
-            let is_tangled = is_tested && mover.is_tangled(bodies.map(body), push);
-            if is_tangled {
-                tangles.push(Tangle { bodies, contact: index, way_out: D::Vector::ZERO });
+            if is_tested {
+                bodies.iter().for_each(|&body| tests[body as usize] = tests[body as usize].saturating_add(1));
             }
-            let is_pressed = (is_tested || !is_composite) && !is_tangled && contact.is(ContactFlags::WARM_STARTED);
-            for body in bodies {
-                let count = &mut tests[body as usize];
-                *count = if is_pressed { PRESSED } else { *count + u8::from(is_tested && *count < MOST_TESTS) };
+            if is_tested && mover.is_tangled(bodies.map(body), push) {
+                tangles.push(Tangle { bodies, contact: index, way_out: D::Vector::ZERO });
+            } else if (is_tested || !is_composite) && contact.is(ContactFlags::WARM_STARTED) {
+                loaded.push(bodies);
             }
         }
         sort_by_key(tangles, |tangle| (key(tangle.bodies), tangle.contact));
+        pressed.clear();
+        let plain = loaded.drain(..).filter(|&bodies| tangle_of(tangles, bodies).is_none());
+        plain.flatten().for_each(|body| pressed.set(body, true));
         let mut last = 0;
         tangles.retain_mut(|Tangle { bodies, way_out, .. }| {
-            let is_wanted = std::mem::replace(&mut last, key(*bodies)) != last
-                && bodies.iter().all(|&body| tests[body as usize] < PRESSED);
+            let is_first = std::mem::replace(&mut last, key(*bodies)) != last;
+            let is_wanted = is_first && !bodies.iter().any(|&body| pressed.contains(body));
             is_wanted && mover.way_out(bodies.map(body)).map(|found| *way_out = found).is_some()
         });
     }
@@ -87,8 +95,7 @@ impl<D: Dim> Tangles<D> {
             return;
         }
         for (index, contact) in contacts.iter_mut().enumerate().skip(first) {
-            let found = self.tangles.binary_search_by_key(&key(contact.bodies), |tangle| key(tangle.bodies));
-            let Ok(tangle) = found.map(|place| &self.tangles[place]) else { continue };
+            let Some(tangle) = tangle_of(&self.tangles, contact.bodies) else { continue };
             let [a, b] = contact.bodies.map(|body| tangle.way_out * f32::from(body == tangle.bodies[0]));
             contact.accumulated = 0.0;
             contact.flags.remove(ContactFlags::WARM_STARTED | ContactFlags::WAS_SQUEEZED);
