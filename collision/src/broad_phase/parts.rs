@@ -34,7 +34,7 @@ impl<D: Dim> BroadPhase<D> {
         });
     }
 
-    /// None, if they are many or one has many corners. A convex shape is put in `whole`.
+    /// Empty if they are many or one has many corners. A convex shape is put in `whole`.
     #[inline(always)]
     fn parts<'a>(&'a self, index: usize, whole: &'a mut Option<PolygonPart>) -> &'a [PolygonPart] {
         if self.shapes.concave.contains(index as u32) {

@@ -15,7 +15,7 @@ use crate::terrain::Profile;
 /// A buried body looks this many cells away for room.
 const CELLS: f32 = 4.0;
 /// The places tried, where there are few obstacles and where there are a great many.
-const MAX_PLACES: isize = 1024;
+pub(super) const MAX_PLACES: isize = 1024;
 const MIN_PLACES: usize = 16;
 const MAX_PLANES: usize = 5;
 
@@ -49,7 +49,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         }
         let (centroid, reach) =
             if is_inside { (None, reach) } else { (Some((main, at + center)), min(reach, self.size)) };
-        let Some(place) = self.search(at, centroid, reach) else {
+        let Some(place) = self.search(at, centroid, reach, MAX_PLACES) else {
             return (!is_inside).then_some(D::Vector::ZERO);
         };
         // Each obstacle that it was in pushed it, along whichever plane of the way out clears that obstacle.
@@ -85,8 +85,13 @@ impl<'w, D: Dim> Mover<'w, D> {
         })
     }
 
+    pub(super) fn is_free(&mut self, at: D::Vector) -> bool {
+        self.lists.near = self.overlaps(at);
+        self.lists.near.is_empty()
+    }
+
     /// Whether a point of a part would pass through a wall.
-    fn crosses(&mut self, (part, point): (usize, D::Vector), shift: D::Vector) -> bool {
+    pub(super) fn crosses(&mut self, (part, point): (usize, D::Vector), shift: D::Vector) -> bool {
         // With some width it cannot slip through a join.
         let ball = Convex { radius: self.tolerance.slop, ..Convex::point(D::Vector::ZERO) };
         self.cover(&Aabb::point(point).swept(shift).grown(ball.radius));
@@ -113,6 +118,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         at: D::Vector,
         centroid: Option<(usize, D::Vector)>,
         reach: f32,
+        places: isize,
     ) -> Option<Place<D>> {
         let mut search = std::mem::take(&mut self.lists.search);
         search.places.clear();
@@ -122,7 +128,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         search.open.push(Reverse((0, 0)));
         let same = 0.5 * self.tolerance.rest();
         // A large body among small cells has much to test at each place, so it tries fewer.
-        let (mut budget, mut block) = (64 * MAX_PLACES, None);
+        let (mut budget, mut block) = (64 * places, None);
         let found = loop {
             let Some(Reverse((_, index))) = search.open.pop().filter(|_| budget > 0 || search.tried.len() < MIN_PLACES)
             else {

@@ -1,41 +1,57 @@
 //! One dynamic body among the parts of another, for the solver.
 
 use super::gather::add_obstacles;
+use super::search::MAX_PLACES;
 use super::{Mover, Near};
 use crate::base::{Aabb, Dim, Vector, max};
+use crate::scene::Fixture;
 
 /// A cosine. Three parts that meet at a point have normals a third of a turn apart.
 const AGAINST: f32 = 0.45;
+/// With more cells than this round a body, no way out of it is looked for.
+const MOST_CELLS: u64 = 8192;
 
 impl<D: Dim> Mover<'_, D> {
     /// Whether a push on the first of two bodies runs into the plane of a part that would push it back.
-    pub fn is_tangled(&mut self, bodies: [u32; 2], push: D::Vector) -> bool {
-        let (at, length) = (self.take_pair(bodies, false), push.length());
-        self.lists.near = self.near(at, length, Self::blocks);
+    pub fn is_tangled(&mut self, [body, other]: [u32; 2], push: D::Vector) -> bool {
+        let (pose, length) = (self.scene.pose_of(body), push.length());
+        self.take_body(body, pose);
+        self.add_body(other);
+        self.lists.near = self.near(pose.position, length, Self::blocks);
         self.lists.near.iter().any(|Near { found, .. }| found.normal.dot(push) > max(AGAINST * length, found.gap))
     }
 
-    /// The move that frees the first of two bodies from the second, and takes it through none of the walls beside it.
-    pub fn way_out(&mut self, bodies: [u32; 2]) -> Option<D::Vector> {
-        let at = self.take_pair(bodies, true);
-        let (main, center) = self.centroid()?;
-        Some(self.search(at, Some((main, at + center)), f32::INFINITY)?.shift)
-    }
-
-    /// Starts on the first body, with the second as an obstacle. Gives its position.
+    /// The move, within a reach, that frees the first of two bodies from the second and takes it through no wall.
     #[inline(never)]
-    fn take_pair(&mut self, [body, other]: [u32; 2], with_walls: bool) -> D::Vector {
+    pub fn way_out(&mut self, [body, other]: [u32; 2], mut reach: f32) -> Option<D::Vector> {
         let (scene, pose) = (self.scene, self.scene.pose_of(body));
         self.take_body(body, pose);
-        if with_walls {
-            self.gather_neighbours(pose.position);
+        let ((main, center), at, own) = (self.centroid()?, pose.position, self.bounds.moved(pose.position));
+        let whole = scene.active_colliders(other).fold(Aabb::empty(), |all, each| all.union(scene.bounds_of(each)));
+        let region = whole.grown(self.size + self.tolerance.margin());
+        scene.excess_cells(&region, &self.wanted, MOST_CELLS).is_none().then_some(())?;
+        self.cover(&region);
+        self.add_body(other);
+        // Leaving its bounds will do if the search gives up, as it may among many parts.
+        let mut best = None;
+        for side in 0..2 * D::N {
+            let way = D::Vector::axis(side / 2) * [whole.max - own.min, whole.min - own.max][side % 2][side / 2];
+            if way.length() < reach && self.is_free(at + way) && !self.crosses((main, at + center), way) {
+                (best, reach) = (Some(way), way.length());
+            }
         }
-        // Nothing more is gathered, since that would drop the other body.
+        let found = self.search(at, Some((main, at + center)), reach, MAX_PLACES / (4 * self.parts.len() as isize));
+        found.map(|place| place.shift).filter(|&way| region.contains(&own.moved(way))).or(best)
+    }
+
+    /// Adds a body to the obstacles. No walls are gathered from then on, since that would drop it.
+    #[inline(never)]
+    fn add_body(&mut self, body: u32) {
         (self.covered, self.keeps_planes) = (Aabb::everywhere(), false);
-        for collider in scene.active_colliders(other) {
-            let (fixture, placed) = (scene.fixture(collider), scene.placed(collider));
+        for collider in self.scene.active_colliders(body) {
+            let (fixture, placed) =
+                (Fixture { one_way: None, ..self.scene.fixture(collider) }, self.scene.placed(collider));
             add_obstacles(&mut self.obstacles, &self.covered, fixture, &placed, D::Vector::ZERO);
         }
-        pose.position
     }
 }

@@ -79,8 +79,8 @@ pub(super) struct Blocks<D: Dim> {
 }
 
 impl<D: Dim> Blocks<D> {
-    /// Schedules a step's first contacts, of which so many are in order, and applies the pushes that they start with.
-    /// `colliders` are those of the proxies.
+    /// Schedules a step's first contacts, and applies the pushes that they start with. The first `in_order` are sorted,
+    /// and `colliders` are those of the proxies.
     pub fn begin(
         &mut self,
         colliders: &[u32],

@@ -27,7 +27,7 @@ const LEAST_SHARE: f32 = 0.02;
 struct Watched<D: Dim> {
     /// The pair's contacts.
     contacts: ArrayVec<u32, MOST_PLANES>,
-    /// The second body's shift less the first's at the last test, and how far from that its planes are sure to do.
+    /// The second body's shift less the first's at the last test, and how far from that it needs no more planes.
     tested_at: D::Vector,
     clearance: f32,
 }

@@ -10,8 +10,10 @@ use crate::mover::{Buffers, Mover};
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
 
-/// A pair is passed over once both its bodies have been in so many tests, so a heap costs no more than its bodies.
+/// A pair is passed over once both its bodies have been in so many tests, so a heap takes a few tests a body.
 const MOST_TESTS: u8 = 8;
+/// The second body's way out is taken if it is this part of the first's or less.
+const SHORTER: f32 = 0.9;
 
 struct Tangle<D: Dim> {
     /// The solver body that yields more, and the other.
@@ -66,13 +68,17 @@ impl<D: Dim> Tangles<D> {
             let ([a, b], push) = (contact.bodies, contact.normal * contact.gap);
             let (bodies, push) = if contact.share < 0.5 { ([b, a], -push) } else { ([a, b], push) };
             let is_composite = broad_phase.has_concave_side(contact.pair) || bodies.iter().any(has_several);
-            let is_tested = is_composite && bodies.iter().any(|&body| tests[body as usize] < MOST_TESTS);
+            // The search knows no sides, so two that have run into each other are left to the rounds.
+            let [of_a, of_b] = bodies.map(|own| scene.motions[body(own) as usize].velocity);
+            let has_side =
+                contact.is(ContactFlags::KEEPS_SIDES) || -contact.gap < 2.0 * (of_b - of_a).length() * broad_phase.dt;
+            let is_tested = is_composite && !has_side && bodies.iter().any(|&body| tests[body as usize] < MOST_TESTS);
             if is_tested {
                 bodies.iter().for_each(|&body| tests[body as usize] = tests[body as usize].saturating_add(1));
             }
             if is_tested && mover.is_tangled(bodies.map(body), push) {
                 tangles.push(Tangle { bodies, contact: index, way_out: D::Vector::ZERO });
-            } else if (is_tested || !is_composite) && contact.is(ContactFlags::WARM_STARTED) {
+            } else if (is_tested || !is_composite || has_side) && contact.is(ContactFlags::WARM_STARTED) {
                 loaded.push(bodies);
             }
         }
@@ -84,7 +90,15 @@ impl<D: Dim> Tangles<D> {
         tangles.retain_mut(|Tangle { bodies, way_out, .. }| {
             let is_first = std::mem::replace(&mut last, key(*bodies)) != last;
             let is_wanted = is_first && !bodies.iter().any(|&body| pressed.contains(body));
-            is_wanted && mover.way_out(bodies.map(body)).map(|found| *way_out = found).is_some()
+            if !is_wanted {
+                return false;
+            }
+            // A wall may bar the short way to one of the two and not to the other.
+            let [a, b] = bodies.map(body);
+            let of_first = mover.way_out([a, b], f32::INFINITY);
+            let reach = of_first.map_or(f32::INFINITY, |way| SHORTER * way.length());
+            let of_second = mover.way_out([b, a], reach).filter(|way| *way != D::Vector::ZERO);
+            of_second.map(|way| -way).or(of_first).map(|found| *way_out = found).is_some()
         });
     }
 

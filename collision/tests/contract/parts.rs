@@ -27,6 +27,11 @@ fn ball<D: Space>(radius: f32) -> Body<D> {
     Body::dynamic().with(Collider::solid(Shape::ball(radius)))
 }
 
+/// A level slab, one unit thick.
+fn add_wall<D: Space>(world: &mut World<D>, y: f32) {
+    world.insert(Body::fixed().with(block(D::xyz(40.0, 1.0, 40.0), D::v(0.0, y)))).unwrap();
+}
+
 fn ring(corners: u8, mut radius: impl FnMut(u8) -> f32) -> Vec<Vec2> {
     (0..corners).map(|i| Vec2::from_angle(f32::from(i) * TAU / f32::from(corners)) * radius(i)).collect()
 }
@@ -96,14 +101,46 @@ both_dimensions!(
         }
     }
 
-    fn the_way_out_of_a_body_is_not_into_the_floor<D: Space>() {
+    fn a_body_is_lifted_off_a_ball_that_the_floor_leaves_no_short_way_out<D: Space>() {
         let mut world = World::<D>::default();
-        world.insert(Body::fixed().with(block(D::xyz(40.0, 1.0, 40.0), D::v(0.0, -1.5)))).unwrap();
+        add_wall(&mut world, -1.5);
         let [slab, ball] =
             [slab().mass(100.0), ball(0.25).at(D::v(0.05, -0.7))].map(|body| world.insert(body).unwrap());
         (0..3).for_each(|_| _ = world.step(DT).unwrap());
-        assert_near(world.position(slab).unwrap(), D::Vector::ZERO);
-        assert_near(world.position(ball).unwrap(), D::v(0.05, 1.25));
+        assert_close(world.position(slab).unwrap()[1], 0.5);
+        assert_close(world.position(ball).unwrap()[1], -0.75);
+    }
+
+    fn a_ball_leaves_a_body_in_a_corridor_by_its_end<D: Space>() {
+        let mut world = World::<D>::default();
+        [-1.5, 1.5].into_iter().for_each(|y| add_wall(&mut world, y));
+        let bodies = [slab().mass(100.0), ball(0.25).at(D::v(0.05, 0.4))].map(|body| world.insert(body).unwrap());
+        (0..3).for_each(|_| _ = world.step(DT).unwrap());
+        assert!(deepest(&world, &bodies) < CLOSE);
+        assert_close(world.position(bodies[1]).unwrap()[1], 0.4);
+    }
+
+    fn a_ball_leaves_the_middle_of_a_body_of_many_boxes<D: Space>() {
+        let mut world = World::<D>::default();
+        let cell = |i: u16| block(D::xyz(1.0, 1.0, 40.0), D::v(f32::from(i % 20) - 9.5, f32::from(i / 20) - 9.5));
+        let grid = (0..400).map(cell).fold(Body::dynamic().mass(100.0), Body::with);
+        let bodies = [ball(0.25).at(D::v(0.05, 0.4)), grid].map(|body| world.insert(body).unwrap());
+        (0..3).for_each(|_| _ = world.step(DT).unwrap());
+        assert!(deepest(&world, &bodies[..1]) < CLOSE);
+    }
+
+    fn a_fast_crate_stays_on_top_of_a_table<D: Space>() {
+        for speed in [10.0, 22.0, 30.0] {
+            let mut world = World::<D>::default();
+            add_wall(&mut world, -0.5);
+            let leg = |x: f32| block(D::xyz(0.2, 1.0, 2.0), D::v(x, 0.5));
+            let top = block(D::xyz(3.0, 0.2, 2.0), D::v(0.0, 1.1));
+            world.insert(Body::dynamic().mass(20.0).with(top).with(leg(-1.4)).with(leg(1.4))).unwrap();
+            let falling = Body::dynamic().at(D::v(0.0, 1.9)).velocity(D::v(0.0, -speed));
+            let falling = world.insert(falling.with(block(D::Vector::splat(0.5), D::Vector::ZERO))).unwrap();
+            (0..10).for_each(|_| _ = world.step(DT).unwrap());
+            assert_near(world.position(falling).unwrap(), D::v(0.0, 1.45));
+        }
     }
 
     fn cups_that_are_spawned_on_one_point_all_come_apart<D: Space>() {
