@@ -132,13 +132,10 @@ impl<'a, D: Dim> Convex<'a, D> {
         sheet.into_iter().chain(axes).flat_map(|normal| [normal, -normal])
     }
 
-    /// The outward unit normals of a polygon's first few edges, if its frame does not stretch it.
-    pub fn edge_normals(&self) -> impl Iterator<Item = D::Vector> {
-        const FEW: usize = 16;
-        let hull = if let (Core::Hull { frame, hull }, 2) = (&self.core, D::N) { Some((frame, hull)) } else { None };
-        hull.into_iter().flat_map(|(frame, hull)| {
-            hull.faces.iter().take(FEW).filter_map(|face| frame.vector(D::Vector::narrow(face.0)).unit())
-        })
+    /// The outward unit normal of a polygon's edge, if its frame does not stretch it.
+    pub fn edge_normal(&self, edge: usize) -> Option<D::Vector> {
+        let (Core::Hull { frame, hull }, 2) = (&self.core, D::N) else { return None };
+        frame.vector(D::Vector::narrow(hull.faces.get(edge)?.0)).unit()
     }
 
     /// Whether a unit vector is one of those.

@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use arrayvec::ArrayVec;
+
 use super::{Mover, Near, Obstacle, WallContact};
 use crate::base::{Aabb, Dim, Vector, VectorOps, max, min};
 use crate::geometry::{Convex, Core, Plane, Separation, impact, project, separation};
@@ -18,6 +20,8 @@ const CELLS: f32 = 4.0;
 pub(super) const MAX_PLACES: isize = 1024;
 const MIN_PLACES: usize = 16;
 const MAX_PLANES: usize = 5;
+/// The edges of a polygon that are tried as ways out.
+const MAX_EDGES: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place<D: Dim> {
@@ -206,16 +210,13 @@ impl<D: Dim> Place<D> {
 }
 
 /// The sides of an obstacle that a shape might leave by, each as a normal toward the obstacle, the shortest first.
-fn ways_out<D: Dim>(obstacle: &Obstacle<D>, shortest: D::Vector) -> impl Iterator<Item = D::Vector> {
-    let others = obstacle
-        .convex
-        .sheet_normal()
-        .into_iter()
-        .chain((0..D::N).map(D::Vector::axis))
-        .filter(move |way| way.dot(shortest).abs() < 1.0);
-    [shortest]
-        .into_iter()
-        .chain(others)
-        .flat_map(|way| [way, -way])
-        .chain(obstacle.convex.edge_normals().map(|outward| -outward))
+#[inline(never)]
+fn ways_out<D: Dim>(obstacle: &Obstacle<D>, shortest: D::Vector) -> ArrayVec<D::Vector, { 10 + MAX_EDGES }> {
+    let mut ways = ArrayVec::new();
+    let mut add_both = |way: D::Vector| ways.extend([way, -way]);
+    add_both(shortest);
+    let others = obstacle.convex.sheet_normal().into_iter().chain((0..D::N).map(D::Vector::axis));
+    others.filter(|way| way.dot(shortest).abs() < 1.0).for_each(add_both);
+    ways.extend((0..MAX_EDGES).map_while(|edge| Some(-obstacle.convex.edge_normal(edge)?)));
+    ways
 }

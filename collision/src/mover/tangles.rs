@@ -4,7 +4,7 @@ use super::gather::add_obstacles;
 use super::search::MAX_PLACES;
 use super::{Mover, Near};
 use crate::base::{Aabb, Dim, Vector, max};
-use crate::scene::Fixture;
+use crate::scene::{Fixture, FixtureId};
 
 /// A cosine. Three parts that meet at a point have normals a third of a turn apart.
 const AGAINST: f32 = 0.45;
@@ -12,13 +12,18 @@ const AGAINST: f32 = 0.45;
 const MOST_CELLS: u64 = 8192;
 
 impl<D: Dim> Mover<'_, D> {
-    /// Whether a push on the first of two bodies runs into the plane of a part that would push it back.
-    pub fn is_tangled(&mut self, [body, other]: [u32; 2], push: D::Vector) -> bool {
+    /// Whether a push on the first of two bodies runs into the plane of a part that would push it back. The two
+    /// colliders that make the push do not count, since it may keep them on the sides that they came from.
+    pub fn is_tangled(&mut self, [body, other]: [u32; 2], push: D::Vector, colliders: [u32; 2]) -> bool {
         let (pose, length) = (self.scene.pose_of(body), push.length());
         self.take_body(body, pose);
         self.add_body(other);
         self.lists.near = self.near(pose.position, length, Self::blocks);
-        self.lists.near.iter().any(|Near { found, .. }| found.normal.dot(push) > max(AGAINST * length, found.gap))
+        self.lists.near.iter().any(|&Near { part, obstacle, found }| {
+            let is_own = colliders.contains(&self.parts[part].collider)
+                && matches!(self.obstacles[obstacle].fixture.id, FixtureId::Collider(slot) if colliders.contains(&slot));
+            !is_own && found.normal.dot(push) > max(AGAINST * length, found.gap)
+        })
     }
 
     /// The move, within a reach, that frees the first of two bodies from the second and takes it through no wall.

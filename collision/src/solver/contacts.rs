@@ -53,8 +53,6 @@ bitflags::bitflags! {
         const SOFT = 1 << 5;
         /// Shock propagation moved one of the two out of the other, or found one of them jammed.
         const CHAINED = 1 << 6;
-        /// It is parted along its last normal, since the two were pressed through each other's centres.
-        const KEEPS_SIDES = 1 << 7;
     }
 }
 

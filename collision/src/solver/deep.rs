@@ -1,6 +1,6 @@
 //! Better planes for deep overlaps, where the shortest way out is a poor guide.
 
-use super::contacts::{Contact, ContactFlags};
+use super::contacts::Contact;
 use super::warm_start::record_of;
 use crate::base::{Dim, Vector};
 use crate::broad_phase::{BroadPhase, proxies_of};
@@ -20,7 +20,6 @@ pub(super) fn keep_sides<D: Dim>(scene: &Scene<D>, broad_phase: &BroadPhase<D>, 
             && let Some(gap) = broad_phase.gap_along(scene, contact.pair, last.normal)
         {
             (contact.normal, contact.gap, contact.closest) = (last.normal, gap, gap);
-            contact.flags.insert(ContactFlags::KEEPS_SIDES);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::base::{Bits, Dim, Vector, VectorOps, sort_by_key};
 use crate::broad_phase::{BroadPhase, pair_of};
 use crate::mover::{Buffers, Mover};
 use crate::scene::Scene;
-use crate::store::ColliderFlags;
+use crate::store::{ColliderFlags, NONE};
 
 /// A pair is passed over once both its bodies have been in so many tests, so a heap takes a few tests a body.
 const MOST_TESTS: u8 = 8;
@@ -67,16 +67,17 @@ impl<D: Dim> Tangles<D> {
             }
             let ([a, b], push) = (contact.bodies, contact.normal * contact.gap);
             let (bodies, push) = if contact.share < 0.5 { ([b, a], -push) } else { ([a, b], push) };
-            let is_composite = broad_phase.has_concave_side(contact.pair) || bodies.iter().any(has_several);
+            let is_concave = broad_phase.has_concave_side(contact.pair);
+            let is_composite = is_concave || bodies.iter().any(has_several);
             // The search knows no sides, so two that have run into each other are left to the rounds.
             let [of_a, of_b] = bodies.map(|own| scene.motions[body(own) as usize].velocity);
-            let has_side =
-                contact.is(ContactFlags::KEEPS_SIDES) || -contact.gap < 2.0 * (of_b - of_a).length() * broad_phase.dt;
+            let has_side = -contact.gap < 2.0 * (of_b - of_a).length() * broad_phase.dt;
             let is_tested = is_composite && !has_side && bodies.iter().any(|&body| tests[body as usize] < MOST_TESTS);
             if is_tested {
                 bodies.iter().for_each(|&body| tests[body as usize] = tests[body as usize].saturating_add(1));
             }
-            if is_tested && mover.is_tangled(bodies.map(body), push) {
+            if is_tested && mover.is_tangled(bodies.map(body), push, if is_concave { [NONE; 2] } else { contact.key.0 })
+            {
                 tangles.push(Tangle { bodies, contact: index, way_out: D::Vector::ZERO });
             } else if (is_tested || !is_composite || has_side) && contact.is(ContactFlags::WARM_STARTED) {
                 loaded.push(bodies);

@@ -12,7 +12,7 @@ mod riders;
 mod swept;
 mod travellers;
 
-use std::mem::take;
+use std::mem::{ManuallyDrop, take};
 
 use crate::base::threads::with_threads_ready;
 use crate::base::{Bits, Dim, Result, limits};
@@ -56,11 +56,19 @@ struct Step<D: Dim> {
 
 /// A world's memory for stepping. A clone starts with none.
 #[derive(Default)]
-pub(crate) struct Scratch<D: Dim>(Option<Box<Step<D>>>);
+pub(crate) struct Scratch<D: Dim>(ManuallyDrop<Option<Box<Step<D>>>>);
+
+/// Otherwise each crate that drops a world has its own copy of the code that frees all the lists.
+impl<D: Dim> Drop for Scratch<D> {
+    #[inline(never)]
+    fn drop(&mut self) {
+        *self.0 = None;
+    }
+}
 
 impl<D: Dim> Clone for Scratch<D> {
     fn clone(&self) -> Self {
-        Self(None)
+        Self::default()
     }
 }
 

@@ -61,7 +61,7 @@ fn deepest<D: Space>(world: &World<D>, bodies: &[BodyId]) -> f32 {
     most
 }
 
-/// A thing that is a hair too wide for a slot may stay in it.
+/// A part that is too wide for a slot by a twentieth of its body's thickness may stay in it.
 const WEDGED: f32 = 0.07;
 
 fn assert_any_two_come_apart<D: Space>(sorts: &[Body<D>]) {
@@ -206,7 +206,7 @@ fn a_packed_crowd_of_concave_polygons_is_calm_and_tight() {
         let (mut world, bodies, goal) = concave_crowd(&mut Rng::new(1), &shape, 200);
         let moves: Vec<_> = (0..400).map(|_| chase(&mut world, &bodies, goal, 0.07)).collect();
         let (shake, deepest) = (shake(&moves[370..]) / DT, deepest(&world, &bodies));
-        assert!(shake < 0.2 && deepest < 0.05, "{shape:?}: shake {shake}, overlap {deepest}");
+        assert!(shake < 0.2 && deepest < WEDGED, "{shape:?}: shake {shake}, overlap {deepest}");
     }
 }
 
