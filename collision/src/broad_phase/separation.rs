@@ -169,7 +169,7 @@ impl<D: Dim> BroadPhase<D> {
 
     /// How far apart a pair can be and still matter.
     #[inline(always)]
-    pub fn range(&self, scene: &Scene<D>, [a, b]: [&AwakeProxy<D>; 2]) -> f32 {
+    fn range(&self, scene: &Scene<D>, [a, b]: [&AwakeProxy<D>; 2]) -> f32 {
         self.listed.margins[a.solver_body as usize]
             + self.listed.margins[b.solver_body as usize]
             + 2.0 * scene.settings.tolerance_in(&a.core.union(b.core))
