@@ -229,7 +229,7 @@ impl<D: Dim> Scene<D> {
             self.motions.push(Motion::unused(generation));
             self.bodies.push(BodyRest { user_data, ..BodyRest::unused() });
             let Some(saved) = living else { continue };
-            let flags = BodyFlags::from_bits_truncate(saved.flags) & BodyFlags::SAVED | BodyFlags::ALIVE;
+            let flags = BodyFlags::from_bits_truncate(saved.flags as u16) & BodyFlags::SAVED | BodyFlags::ALIVE;
             let (character, state) =
                 saved.character.map(|both| (Stored::load(both.0), CharacterState::load(both.1))).unzip();
             let body = Body {
@@ -246,7 +246,7 @@ impl<D: Dim> Scene<D> {
             self.assign_body(slot, generation, &body, check_body(&body)?);
             let motion = &mut self.motions[slot as usize];
             ensure(saved.slid.within(2.0 * limits::SPEED), "a velocity is out of range")?;
-            (motion.flags, motion.slid) = (flags, saved.slid);
+            (motion.flags, motion.slid, motion.freedom) = (flags, saved.slid, (saved.flags >> 16) as u16);
             if let Some(target) = saved.target {
                 self.bodies[slot as usize].control.get_or_insert_default().target =
                     Some(check::pose(Pose::load(target))?);

@@ -39,7 +39,8 @@ pub(super) struct Body<D: Dim> {
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(super) struct LivingBody<D: Dim> {
-    pub flags: u16,
+    /// From version 2, the high half is the freedom. A varint is the same at any width.
+    pub flags: u32,
     pub moved: bool,
     pub teleported: bool,
     pub pose: Pose<D>,

@@ -1,6 +1,7 @@
 //! Islands of touching bodies. A carried push would make one spring apart once nothing presses it together.
 
 use super::contacts::{Contact, ContactFlags};
+use super::union_find::UnionFind;
 use crate::base::{Bits, Dim};
 use crate::broad_phase::BroadPhase;
 use crate::contacts::{PairKey, RecordFlags};
@@ -12,8 +13,8 @@ const PENNED: u32 = 10;
 
 #[derive(Default)]
 pub(super) struct Islands {
-    /// The forest of a union-find. Each solver body is at its index plus one; zero is the island of all that are driven.
-    parents: Vec<u32>,
+    /// Each solver body is its index plus one; zero is the island of all that are driven.
+    sets: UnionFind,
     /// By island: how many of its contacts are at walls, and how many of those were squeezed.
     at_walls: Vec<[u32; 2]>,
     /// The bodies that touched a wall in the last step.
@@ -32,16 +33,17 @@ impl Islands {
         let proxies = &broad_phase.listed.proxies;
         let is_driven = |body: u32| proxies[body as usize].tag.flags.contains(ColliderFlags::DRIVEN);
         let is_warm = |contact: &&mut Contact<D>| contact.is(ContactFlags::WARM_STARTED);
-        self.parents.clear();
-        self.parents.extend(0..=proxies.len() as u32);
+        self.sets.reset(proxies.len() + 1);
         for contact in contacts.iter().filter(|contact| contact.is(ContactFlags::WARM_STARTED) || contact.gap < 0.0) {
-            let [a, b] = contact.bodies.map(|body| self.island_of(body));
-            let joined = if contact.bodies.into_iter().any(is_driven) { 0 } else { a.min(b) as u32 };
-            (self.parents[a], self.parents[b]) = (joined, joined);
+            let [a, b] = contact.bodies;
+            self.sets.join(a + 1, b + 1);
+            if is_driven(a) || is_driven(b) {
+                self.sets.join(0, a + 1);
+            }
         }
         self.at_walls.clear();
         if any_squeezed {
-            self.at_walls.resize(self.parents.len(), [0; 2]);
+            self.at_walls.resize(proxies.len() + 1, [0; 2]);
             self.find_walled(scene);
             for contact in contacts.iter_mut().filter(is_warm) {
                 if contact.bodies.iter().any(|&body| self.walled.contains(proxies[body as usize].tag.body)) {
@@ -82,11 +84,6 @@ impl Islands {
     }
 
     fn island_of(&mut self, body: u32) -> usize {
-        let (parents, mut index) = (&mut self.parents, body as usize + 1);
-        while parents[index] as usize != index {
-            parents[index] = parents[parents[index] as usize];
-            index = parents[index] as usize;
-        }
-        index
+        self.sets.root(body + 1) as usize
     }
 }

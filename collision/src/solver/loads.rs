@@ -8,10 +8,13 @@
 use wide::f32x4;
 
 use super::contacts::Contact;
+use super::drift::Packs;
 use super::stacks::Stacks;
+use super::walls::Walls;
 use crate::base::{Bits, Dim, Vector, Wide, lanes, max, min};
-use crate::broad_phase::BroadPhase;
+use crate::broad_phase::{AwakeProxy, BroadPhase};
 use crate::scene::Scene;
+use crate::store::Motion;
 
 /// A push counts as load beyond this many thicknesses of the pair's thinner collider.
 const LIGHT_PUSH: f32 = 0.25;
@@ -34,9 +37,9 @@ const LONGEST_PUSH: f32 = 16.0;
 const FREE_DEPTH: f32 = 4.0;
 /// A fast crowd boils at less depth, so the limit is also this many times, plus so many thicknesses.
 const FAST_DEPTH: f32 = 1.25;
-const FAST_PUSH: f32 = 0.5;
+const FAST_PUSH: f32 = 0.25;
 /// The part of a pair's sliding that a round removes, for each thickness of push beyond that, and at most.
-const VISCOSITY: f32 = 2.0;
+const VISCOSITY: f32 = 6.0;
 const MOST_VISCOSITY: f32 = 0.5;
 
 /// The part of a contact's push that counts as load.
@@ -90,6 +93,7 @@ pub(super) struct Loads<D: Dim> {
     loads: Vec<Load<D>>,
     bodies: Bits,
     stacks: Stacks<D>,
+    packs: Packs<D>,
 }
 
 impl<D: Dim> Loads<D> {
@@ -109,7 +113,7 @@ impl<D: Dim> Loads<D> {
     }
 
     /// Weighs the pushes that the `loaded` contacts start with. A body that is made heavier by the crowd must press no
-    /// harder for that, so its shift starts by taking back some of its move.
+    /// harder for that, so its shift starts by trading some of its move for its pack's drift.
     #[inline(never)]
     pub fn weigh(
         &mut self,
@@ -120,6 +124,7 @@ impl<D: Dim> Loads<D> {
         shifts: &mut [D::Vector],
     ) {
         self.loads.resize(shifts.len(), Load::NONE);
+        self.packs.begin(shifts.len());
         let loaded = || loaded.iter().map(|&index| &contacts[index as usize]);
         for contact in loaded() {
             // One whose island has been released adds zero.
@@ -129,12 +134,20 @@ impl<D: Dim> Loads<D> {
                 (load.total, load.largest_share) = (load.total + excess * share, max(load.largest_share, share));
                 load.longest = max(load.longest, excess * share);
             }
+            if excess > 0.0 {
+                self.packs.join(contact);
+            }
         }
         self.bodies.insert_all(shifts.len(), loaded().flat_map(|contact| contact.bodies));
         let proxies = &broad_phase.listed.proxies;
         if self.bodies.iter().any(|body| proxies[body as usize].radius == 0.0) {
             self.stacks.find(loaded().filter(|contact| excess_push(contact) > 0.0), proxies);
         }
+        for body in self.bodies.iter() {
+            let motion = &scene.motions[proxies[body as usize].tag.body as usize];
+            self.packs.add(body, motion, motion.slid * broad_phase.dt, self.loads[body as usize].total);
+        }
+        self.packs.average();
         for body in self.bodies.iter() {
             let (load, proxy) = (&mut self.loads[body as usize], &proxies[body as usize]);
             if load.total == 0.0 {
@@ -148,13 +161,28 @@ impl<D: Dim> Loads<D> {
             let ratio = load.largest_share / max(1.0 - load.largest_share, 1.0 / IMMOVABLE);
             let by_neighbour = max(min(total / LOAD_UNDER_HEAVY, ratio / BEARABLE_RATIO), 1.0);
             let by_drive = min(passed_on / BEARABLE_PASSED_ON, load.travel * per_thickness * MOST_SCALING_BY_PACE);
+            let pressing = load.motion - self.packs.drift(body);
             let (by_drive, pressing) = match self.stacks.axis(body) {
-                Some(axis) => (0.0, axis * axis.dot(load.motion)),
-                None => (by_drive, load.motion),
+                Some(axis) => (0.0, axis * axis.dot(pressing)),
+                None => (by_drive, pressing),
             };
             let scaling = max(total / BEARABLE_LOAD, by_neighbour) + by_drive;
             load.mobility = 1.0 / scaling;
             shifts[body as usize] -= pressing * (1.0 - by_neighbour / scaling);
+        }
+    }
+
+    /// Tells the packs how hard the walls have held them.
+    #[inline(never)]
+    pub fn hold(&mut self, proxies: &[AwakeProxy<D>], walls: &Walls<D>) {
+        let pushes = walls.pushes().filter(|&(body, _)| self.bodies.contains(body));
+        self.packs.hold(proxies, pushes.map(|(body, push)| (body, push / self.loads[body as usize].mobility)));
+    }
+
+    /// Leaves each loaded body with its pack's freedom, for the next step.
+    pub fn store(&self, proxies: &[AwakeProxy<D>], motions: &mut [Motion<D>]) {
+        for body in self.bodies.iter() {
+            motions[proxies[body as usize].tag.body as usize].freedom = self.packs.freedom(body);
         }
     }
 

@@ -2,7 +2,8 @@
 //!
 //! 1. Each solid pair becomes a contact (`narrow_phase`, `contacts`) that starts with its last push (`warm_start`).
 //!    Some need a better plane than the shortest way out (`deep`, `tangles`).
-//! 2. Bodies under a heavy load are steadied (`loads`, `stacks`), and those with no room are parted slowly (`squeeze`).
+//! 2. Bodies under a heavy load are steadied (`loads`, `stacks`, `drift`), and those with no room are parted slowly
+//!    (`squeeze`).
 //! 3. Rounds solve the contacts, four at a time (`batch`, `schedule`, `blocks`), and then the `walls`. Between rounds,
 //!    new contacts are found for bodies that were pushed past their margin, and for `concave` shapes.
 //! 4. Rows and stacks that end at a wall are made flush (`shock`).
@@ -15,6 +16,7 @@ mod blocks;
 mod concave;
 mod contacts;
 mod deep;
+mod drift;
 mod islands;
 mod loads;
 mod narrow_phase;
@@ -24,6 +26,7 @@ mod shock;
 mod squeeze;
 mod stacks;
 mod tangles;
+mod union_find;
 mod walls;
 mod warm_start;
 
@@ -108,6 +111,9 @@ impl<D: Dim> Solver<D> {
         while diagnostics.rounds < problem.scene.settings.iterations && self.round(problem, diagnostics) {}
         self.blocks.store(&mut self.narrow_phase.contacts, &mut self.shifts);
         self.squeezed.restore(&mut self.narrow_phase.contacts);
+        if !self.loads.is_empty() {
+            self.loads.hold(&problem.broad_phase.listed.proxies, &self.walls);
+        }
         for _ in 0..MOST_SHOCKS {
             if !self.propagate_shock(problem) {
                 break;
@@ -287,6 +293,7 @@ impl<D: Dim> Solver<D> {
         if self.narrow_phase.contacts.is_empty() {
             return;
         }
+        self.loads.store(proxies, motions);
         for (word, shifts) in self.shifts.chunks(64).enumerate() {
             let pushed = Wide::<D>::longer_than(shifts, &[0.0; 64]);
             for solver_body in Bits::slots_of(word, pushed & !self.walls.sliding.word(word)) {

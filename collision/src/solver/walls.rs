@@ -97,6 +97,11 @@ impl<D: Dim> Walls<D> {
         self.of(body).filter(|wall| wall.accumulated > 0.0).map(|wall| &wall.plane.contact)
     }
 
+    /// Each constraint's body, and how far it has pushed that.
+    pub fn pushes(&self) -> impl Iterator<Item = (u32, D::Vector)> {
+        self.constraints.iter().map(|wall| (wall.body, wall.plane.contact.normal * -wall.accumulated))
+    }
+
     pub fn take(&mut self, new: &mut NewWalls<D>, scene: &Scene<D>, broad_phase: &BroadPhase<D>) {
         let found = new.planes.iter().zip(&new.bodies).zip(self.constraints.len() as u32..u32::MAX);
         self.constraints.extend(found.map(|((&plane, &body), index)| {

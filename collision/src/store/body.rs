@@ -49,13 +49,25 @@ pub(crate) struct Motion<D: Dim> {
     /// Half the thickness of its thinnest solid collider, or zero if it has none.
     pub min_extent: f32,
     pub flags: BodyFlags,
+    /// That of the last pack that it was in. See `solver::drift`.
+    pub freedom: u16,
 }
 
 impl<D: Dim> Motion<D> {
     pub fn unused(generation: u32) -> Self {
         let zero = D::Vector::ZERO;
         let flags = BodyFlags::empty();
-        Self { position: zero, velocity: zero, slid: zero, generation, first: NONE, mass: 0.0, min_extent: 0.0, flags }
+        Self {
+            position: zero,
+            velocity: zero,
+            slid: zero,
+            generation,
+            first: NONE,
+            mass: 0.0,
+            min_extent: 0.0,
+            flags,
+            freedom: 0,
+        }
     }
 
     /// Its colliders, oldest first.

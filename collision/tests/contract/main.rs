@@ -15,6 +15,7 @@ mod chains;
 mod characters;
 mod correction;
 mod crowds;
+mod drift;
 mod event_order;
 mod events;
 mod frames;
