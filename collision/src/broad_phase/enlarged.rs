@@ -53,7 +53,7 @@ impl<D: Dim> BroadPhase<D> {
 
     fn grow_boxes(&mut self, scene: &Scene<D>, shifts: &[D::Vector], escaped: &[u32]) {
         let has_followers = self.listed.has_followers();
-        let Self { listed: Proxies { proxies, colliders, boxes, margins, .. }, enlarged, thinning, .. } = self;
+        let Self { listed: Proxies { proxies, colliders, boxes, margins, widened, .. }, enlarged, thinning, .. } = self;
         // A crowded proxy has missed most of its pairs already, and looks for no more.
         let mut enlarge = |proxy: u32| {
             if !enlarged.members.contains(proxy) && !thinning.crowded.contains(proxy) {
@@ -64,6 +64,7 @@ impl<D: Dim> BroadPhase<D> {
         for &solver_body in escaped {
             let (body, shift) = (proxies[solver_body as usize].tag.body, shifts[solver_body as usize].length());
             margins[solver_body as usize] = shift + min(shift, scene.motions[body as usize].min_extent);
+            widened.set(solver_body, true);
             enlarge(solver_body);
             if has_followers {
                 let proxy_of = |collider| colliders.binary_search(&collider).ok();

@@ -7,6 +7,7 @@
 mod enlarged;
 mod entry;
 mod filter;
+mod long_pushes;
 mod neighbour_list;
 mod pair;
 mod parts;
@@ -20,8 +21,7 @@ use enlarged::EnlargedProxies;
 pub(crate) use filter::Tag;
 use neighbour_list::NeighbourList;
 pub(crate) use pair::{Pair, halves, pair_of, proxies_of, up_to};
-use proxies::Proxies;
-pub(crate) use proxies::{AwakeProxy, WallFlags};
+pub(crate) use proxies::{AwakeProxy, Proxies, WallFlags};
 use search::Search;
 pub(crate) use separation::{FourPairs, padded};
 

@@ -65,6 +65,8 @@ pub(crate) struct Proxies<D: Dim> {
     pub boxes: Vec<Aabb<D>>,
     /// By solver body: how far the body may be pushed before its neighbours are looked for again.
     pub margins: Vec<f32>,
+    /// The solver bodies that have been given more than their usual margins.
+    pub widened: Bits,
     /// How many have general shapes.
     pub general: usize,
     summary: Summary,
@@ -128,6 +130,11 @@ impl<D: Dim> Proxies<D> {
         });
         if self.has_followers() {
             self.choose_solver_bodies(scene);
+        }
+        self.widened.clear();
+        self.widened.reserve(self.proxies.len());
+        if self.summary.body_flags.contains(BodyFlags::HAS_LONG_PUSH) {
+            self.recall_long_pushes(&scene.motions);
         }
     }
 

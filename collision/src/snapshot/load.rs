@@ -246,7 +246,9 @@ impl<D: Dim> Scene<D> {
             self.assign_body(slot, generation, &body, check_body(&body)?);
             let motion = &mut self.motions[slot as usize];
             ensure(saved.slid.within(2.0 * limits::SPEED), "a velocity is out of range")?;
-            (motion.flags, motion.slid, motion.freedom) = (flags, saved.slid, (saved.flags >> 16) as u16);
+            let [_, _, freedom, long_push] = saved.flags.to_le_bytes();
+            (motion.flags, motion.slid, motion.freedom) = (flags, saved.slid, freedom);
+            motion.set_long_push(long_push);
             if let Some(target) = saved.target {
                 self.bodies[slot as usize].control.get_or_insert_default().target =
                     Some(check::pose(Pose::load(target))?);

@@ -39,7 +39,7 @@ pub(super) struct Body<D: Dim> {
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(super) struct LivingBody<D: Dim> {
-    /// From version 2, the high half is the freedom. A varint is the same at any width.
+    /// From version 2, the top two bytes are the long push and the freedom. A varint is the same at any width.
     pub flags: u32,
     pub moved: bool,
     pub teleported: bool,

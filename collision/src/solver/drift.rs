@@ -7,8 +7,9 @@
 
 use super::contacts::Contact;
 use super::union_find::UnionFind;
-use crate::base::{Dim, Vector, VectorOps, limits, max};
-use crate::broad_phase::AwakeProxy;
+use crate::base::{Bits, Dim, Vector, VectorOps, limits, max};
+use crate::broad_phase::{AwakeProxy, BroadPhase};
+use crate::scene::Scene;
 use crate::store::Motion;
 
 /// A pack gains freedom while walls bear less than this share of its drive.
@@ -16,9 +17,9 @@ const LIGHTLY_HELD: f32 = 0.25;
 /// The freedom that a step takes for each whole drive that they bear beyond that.
 const RATE: f32 = 0.1;
 /// A [`Motion::freedom`] of one.
-const FREE: f32 = u16::MAX as f32;
+const FREE: f32 = u8::MAX as f32;
 
-/// Sums over a pack's bodies, until [`Packs::average`] makes means of them.
+/// Two totals over a pack's bodies, and means that are weighted by one of those.
 #[derive(Clone, Copy)]
 struct Pack<D: Dim> {
     mass: f32,
@@ -42,42 +43,48 @@ pub(super) struct Packs<D: Dim> {
 }
 
 impl<D: Dim> Packs<D> {
-    pub fn begin(&mut self, bodies: usize) {
-        self.sets.reset(bodies);
-        self.places.resize(bodies, 0);
-        self.packs.clear();
-    }
-
-    /// Takes a contact that carries a load.
-    #[inline(always)]
-    pub fn join(&mut self, &Contact { bodies: [a, b], normal, share, accumulated, .. }: &Contact<D>) {
-        if share > 0.0 && share < 1.0 {
-            self.sets.join(a, b);
-        } else {
-            self.reactions.push(if share > 0.0 { (a, normal * -accumulated) } else { (b, normal * accumulated) });
+    /// Finds the packs, given the contacts that carry a load, all their bodies, and each one's load.
+    #[inline(never)]
+    pub fn find<'a>(
+        &mut self,
+        scene: &Scene<D>,
+        broad_phase: &BroadPhase<D>,
+        loaded: impl Iterator<Item = &'a Contact<D>>,
+        bodies: &Bits,
+        load_of: impl Fn(u32) -> f32,
+    ) {
+        let Self { sets, places, packs, reactions } = self;
+        let (proxies, zero) = (&broad_phase.listed.proxies[..], D::Vector::ZERO);
+        let mut sets = sets.reset(proxies.len());
+        for &Contact { bodies: [a, b], normal, share, accumulated, .. } in loaded {
+            if share > 0.0 && share < 1.0 {
+                sets.join(a, b);
+            } else {
+                reactions.push(if share > 0.0 { (a, normal * -accumulated) } else { (b, normal * accumulated) });
+            }
         }
-    }
-
-    /// Takes the bodies of those contacts, in order, once all are joined.
-    #[inline(always)]
-    pub fn add(&mut self, body: u32, motion: &Motion<D>, own_move: D::Vector, load: f32) {
-        let (root, zero) = (self.sets.root(body), D::Vector::ZERO);
-        if root == body {
-            self.places[body as usize] = self.packs.len() as u32;
-            self.packs.push(Pack { mass: 0.0, drive: zero, reaction: zero, load: f32::MIN_POSITIVE, freedom: 0.0 });
+        packs.clear();
+        places.resize(proxies.len(), 0);
+        let (places, motions) = (&mut places[..], &scene.motions[..]);
+        for body in bodies.iter() {
+            // Its parent is lower, and so has a place already.
+            let place = match sets.parent(body) {
+                Some(parent) => places[parent as usize],
+                None => {
+                    packs.push(Pack { mass: 0.0, drive: zero, reaction: zero, load: f32::MIN_POSITIVE, freedom: 0.0 });
+                    packs.len() as u32 - 1
+                }
+            };
+            places[body as usize] = place;
+            let (pack, load) = (&mut packs[place as usize], load_of(body));
+            let Motion { mass, slid, freedom, .. } = motions[proxies[body as usize].tag.body as usize];
+            (pack.mass, pack.drive) = (pack.mass + mass, pack.drive + slid * mass);
+            (pack.load, pack.freedom) = (pack.load + load, pack.freedom + load * f32::from(freedom));
         }
-        self.places[body as usize] = self.places[root as usize];
-        let pack = &mut self.packs[self.places[body as usize] as usize];
-        (pack.mass, pack.drive) = (pack.mass + motion.mass, pack.drive + own_move * motion.mass);
-        (pack.load, pack.freedom) = (pack.load + load, pack.freedom + load * f32::from(motion.freedom));
-    }
-
-    pub fn average(&mut self) {
-        for Pack { mass, drive, load, freedom, .. } in &mut self.packs {
-            let mean = *drive / *mass;
+        for Pack { mass, drive, load, freedom, .. } in packs {
+            let mean = *drive / *mass * broad_phase.dt;
             // The sums of the greatest masses overflow.
-            (*drive, *freedom) =
-                (if mean.within(limits::COORDINATE) { mean } else { D::Vector::ZERO }, *freedom / *load);
+            (*drive, *freedom) = (if mean.within(limits::COORDINATE) { mean } else { zero }, *freedom / *load);
         }
     }
 
@@ -101,7 +108,7 @@ impl<D: Dim> Packs<D> {
     }
 
     #[inline(always)]
-    pub fn freedom(&self, body: u32) -> u16 {
-        self.packs[self.places[body as usize] as usize].freedom as u16
+    pub fn freedom(&self, body: u32) -> u8 {
+        self.packs[self.places[body as usize] as usize].freedom as u8
     }
 }

@@ -91,7 +91,7 @@ pub(super) struct Loaded<D: Dim> {
 pub(super) struct Loads<D: Dim> {
     /// By solver body. It is `NONE` for all but the bodies of loaded contacts.
     loads: Vec<Load<D>>,
-    bodies: Bits,
+    pub bodies: Bits,
     stacks: Stacks<D>,
     packs: Packs<D>,
 }
@@ -124,32 +124,26 @@ impl<D: Dim> Loads<D> {
         shifts: &mut [D::Vector],
     ) {
         self.loads.resize(shifts.len(), Load::NONE);
-        self.packs.begin(shifts.len());
         let loaded = || loaded.iter().map(|&index| &contacts[index as usize]);
-        for contact in loaded() {
+        let (loads, proxies) = (&mut self.loads[..], &broad_phase.listed.proxies[..]);
+        let add_load = |contact: &Contact<D>| {
             // One whose island has been released adds zero.
             let excess = excess_push(contact);
             for (body, share) in contact.bodies.into_iter().zip([contact.share, 1.0 - contact.share]) {
-                let (load, share) = (&mut self.loads[body as usize], share * f32::from(excess > 0.0));
+                let (load, share) = (&mut loads[body as usize], share * f32::from(excess > 0.0));
                 (load.total, load.largest_share) = (load.total + excess * share, max(load.largest_share, share));
                 load.longest = max(load.longest, excess * share);
             }
-            if excess > 0.0 {
-                self.packs.join(contact);
-            }
-        }
-        self.bodies.insert_all(shifts.len(), loaded().flat_map(|contact| contact.bodies));
-        let proxies = &broad_phase.listed.proxies;
+            contact.bodies
+        };
+        self.bodies.insert_all(shifts.len(), loaded().flat_map(add_load));
+        let pressed = loaded().filter(|contact| contact.accumulated > 0.0);
         if self.bodies.iter().any(|body| proxies[body as usize].radius == 0.0) {
             self.stacks.find(loaded().filter(|contact| excess_push(contact) > 0.0), proxies);
         }
+        self.packs.find(scene, broad_phase, pressed, &self.bodies, |body| loads[body as usize].total);
         for body in self.bodies.iter() {
-            let motion = &scene.motions[proxies[body as usize].tag.body as usize];
-            self.packs.add(body, motion, motion.slid * broad_phase.dt, self.loads[body as usize].total);
-        }
-        self.packs.average();
-        for body in self.bodies.iter() {
-            let (load, proxy) = (&mut self.loads[body as usize], &proxies[body as usize]);
+            let (load, proxy) = (&mut loads[body as usize], &proxies[body as usize]);
             if load.total == 0.0 {
                 continue;
             }

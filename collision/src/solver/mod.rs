@@ -45,7 +45,7 @@ pub(crate) use walls::{NewWalls, Walls};
 
 use crate::base::threads::Shared;
 use crate::base::{Bits, Dim, Vector, VectorOps, Wide, clamped, limits, slowed};
-use crate::broad_phase::{AwakeProxy, BroadPhase};
+use crate::broad_phase::{BroadPhase, Proxies};
 use crate::contacts::PairRecord;
 use crate::mover::WallContact;
 use crate::scene::Scene;
@@ -92,6 +92,8 @@ pub(crate) struct Solver<D: Dim> {
     /// Those that have just left that list.
     pushed: Vec<u32>,
     escaped: Vec<u32>,
+    /// By body.
+    maybe_near_walls: Bits,
     shared_narrow_phase: Shared<NarrowPhase<D>>,
     shared_unpushed: Shared<Vec<u32>>,
     shared_records: Shared<Vec<PairRecord<D>>>,
@@ -170,7 +172,15 @@ impl<D: Dim> Solver<D> {
     }
 
     fn list_unpushed(&mut self, BroadPhase { listed, wall_flags, .. }: &BroadPhase<D>) {
-        let near_walls = &wall_flags.near_walls;
+        let mut near_walls = &wall_flags.near_walls;
+        // The flags tell only of walls within the usual margins.
+        if !listed.widened.is_empty() {
+            let widened = listed.widened.iter().map(|solver_body| listed.proxies[solver_body as usize].tag.body);
+            self.maybe_near_walls.clear();
+            near_walls.words().for_each(|index| self.maybe_near_walls.set_word(index, near_walls.word(index)));
+            widened.for_each(|body| self.maybe_near_walls.set(body, true));
+            near_walls = &self.maybe_near_walls;
+        }
         let proxies = if near_walls.is_empty() { &[] } else { &listed.proxies[..] };
         self.shared_unpushed.run(proxies.len(), &mut self.unpushed, |stretch, unpushed| {
             // Whether a body is near walls is a coin toss, so it is listed and then perhaps taken back.
@@ -289,7 +299,9 @@ impl<D: Dim> Solver<D> {
     }
 
     /// Moves by its net push every body that has not slid there.
-    pub fn apply(&self, proxies: &[AwakeProxy<D>], motions: &mut [Motion<D>], moved: &mut Bits, dt: f32) {
+    pub fn apply(&self, listed: &Proxies<D>, motions: &mut [Motion<D>], moved: &mut Bits, dt: f32) {
+        let proxies = &listed.proxies[..];
+        listed.store_long_pushes(&self.shifts, &self.loads.bodies, motions, dt);
         if self.narrow_phase.contacts.is_empty() {
             return;
         }

@@ -21,7 +21,14 @@ const UNIT: f32 = 1.0 / 32_768.0;
 #[inline(always)]
 pub(super) fn squeeze_of<D: Dim>(contact: &Contact<D>, gap: f32) -> u16 {
     let beyond = -gap - SLOP * contact.thickness;
-    if beyond > 0.0 && !contact.is(ContactFlags::CHAINED) { (beyond / (UNIT * contact.thickness)) as u16 } else { 0 }
+    if beyond > 0.0 && !contact.is(ContactFlags::CHAINED) { in_units(beyond, contact.thickness) } else { 0 }
+}
+
+/// Apart, or every record would pay for the division.
+#[cold]
+#[inline(never)]
+fn in_units(overlap: f32, thickness: f32) -> u16 {
+    (overlap / (UNIT * thickness)) as u16
 }
 
 #[derive(Default)]

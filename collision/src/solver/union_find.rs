@@ -1,27 +1,37 @@
-//! Sets of numbers that can be joined. The lowest member of each is its root.
+//! Sets of numbers that can be joined. Each member's parent is lower than it, so the lowest is the root.
 
+/// It is kept for its memory.
 #[derive(Default)]
-pub(super) struct UnionFind {
-    parents: Vec<u32>,
-}
+pub(super) struct UnionFind(Vec<u32>);
 
 impl UnionFind {
     /// Puts each number below a count in a set of its own.
     #[inline(never)]
-    pub fn reset(&mut self, count: usize) {
-        self.parents.clear();
-        self.parents.extend(0..count as u32);
+    pub fn reset(&mut self, count: usize) -> Sets<'_> {
+        self.0.clear();
+        self.0.extend(0..count as u32);
+        Sets { parents: &mut self.0 }
+    }
+}
+
+pub(super) struct Sets<'a> {
+    parents: &'a mut [u32],
+}
+
+impl Sets<'_> {
+    #[inline(always)]
+    pub fn parent(&self, member: u32) -> Option<u32> {
+        Some(self.parents[member as usize]).filter(|&parent| parent != member)
     }
 
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn root(&mut self, mut member: u32) -> u32 {
-        let parents = &mut self.parents[..];
         loop {
             // How far the root is, is a coin toss, so the first two hops are made with no branch.
-            let above = parents[parents[member as usize] as usize];
-            parents[member as usize] = above;
-            if parents[above as usize] == above {
+            let above = self.parents[self.parents[member as usize] as usize];
+            self.parents[member as usize] = above;
+            if self.parents[above as usize] == above {
                 return above;
             }
             member = above;

@@ -20,11 +20,11 @@ impl<D: Dim> Step<D> {
         // Swept colliders are tested along their final paths, so then the bodies must be moved first.
         let has_swept = !scene.swept.is_empty();
         if has_swept {
-            self.solver.apply(&self.broad_phase.listed.proxies, &mut scene.motions, &mut scene.moved, self.dt);
+            self.solver.apply(&self.broad_phase.listed, &mut scene.motions, &mut scene.moved, self.dt);
             self.arrive(scene);
             self.cross(scene);
         }
-        let (Scene { contacts, motions, moved, .. }, proxies) = (&mut *scene, &self.broad_phase.listed.proxies);
+        let (Scene { contacts, motions, moved, .. }, listed) = (&mut *scene, &self.broad_phase.listed);
         let commit = || {
             self.diagnostics.unresolved = contacts.pairs.commit(&mut self.pairs, &mut self.travellers.findings.pairs)
                 + contacts.cells.commit(&mut self.sorted_cells, &mut self.travellers.findings.cells);
@@ -32,7 +32,8 @@ impl<D: Dim> Step<D> {
             self.diagnostics.corrections = contacts.pairs.live.iter().map(|record| resolved(record.flags)).sum::<u32>()
                 + contacts.cells.live.iter().map(|record| resolved(record.flags)).sum::<u32>();
         };
-        together(proxies.len(), || (!has_swept).then(|| self.solver.apply(proxies, motions, moved, self.dt)), commit);
+        let apply = || (!has_swept).then(|| self.solver.apply(listed, motions, moved, self.dt));
+        together(listed.proxies.len(), apply, commit);
         self.arrive(scene);
         self.diagnostics.candidates += self.broad_phase.pair_count as u32;
         self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(self.diagnostics.candidates);

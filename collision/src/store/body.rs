@@ -29,6 +29,7 @@ bitflags::bitflags! {
         const ONE_SOLID = 1 << 10;
         /// A character that does not float.
         const WALKS = 1 << 11;
+        const HAS_LONG_PUSH = 1 << 12;
         /// In the scene's set of that name.
         const UNSTEPPED = 1 << 15;
     }
@@ -50,7 +51,9 @@ pub(crate) struct Motion<D: Dim> {
     pub min_extent: f32,
     pub flags: BodyFlags,
     /// That of the last pack that it was in. See `solver::drift`.
-    pub freedom: u16,
+    pub freedom: u8,
+    /// Its last push, if that was longer than its margin. See `broad_phase::long_pushes`.
+    pub long_push: u8,
 }
 
 impl<D: Dim> Motion<D> {
@@ -67,7 +70,14 @@ impl<D: Dim> Motion<D> {
             min_extent: 0.0,
             flags,
             freedom: 0,
+            long_push: 0,
         }
+    }
+
+    #[inline(always)]
+    pub fn set_long_push(&mut self, long_push: u8) {
+        self.long_push = long_push;
+        self.flags.set(BodyFlags::HAS_LONG_PUSH, long_push > 0);
     }
 
     /// Its colliders, oldest first.
