@@ -27,6 +27,7 @@ mod ignoring;
 mod levels;
 mod loading;
 mod loads;
+mod long_pushes;
 mod masks;
 mod merging;
 mod narrow_phase;
