@@ -20,7 +20,8 @@ copying="unroll-runtime=false unroll-allow-partial=false unroll-allow-peeling=fa
     disable-lsr disable-machine-licm disable-licm-promotion licm-mssa-optimization-cap=0"
 # The paths are remapped because panic messages name source files.
 flags=$(printf -- '-Cllvm-args=-%s\037' $inlining $copying)$(printf '%s\037' -Ctarget-feature=+simd128 \
-    -Cno-vectorize-loops "--remap-path-prefix=$root=" "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=")
+    -Cno-vectorize-loops --cfg=jostle_no_recording \
+    "--remap-path-prefix=$root=" "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=")
 CARGO_ENCODED_RUSTFLAGS=${flags%?} cargo build --profile wasm --target wasm32-unknown-unknown \
     -p jostle-js-2d -p jostle-js-3d -p jostle-js-levels
 

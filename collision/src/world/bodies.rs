@@ -15,7 +15,7 @@ impl<D: Dim> World<D> {
     pub fn insert(&mut self, body: Body<D>) -> Result<BodyId> {
         let controller = check_body(&body)?;
         body.colliders.iter().try_for_each(|collider| self.scene.check_ignored(collider))?;
-        let recorded = self.recording.is_some().then(|| body.clone());
+        let recorded = self.log.is_some().then(|| body.clone());
         let (slot, generation) =
             self.scene.body_slots.reuse(|slot| self.scene.motions[slot as usize].generation).unwrap_or_else(|| {
                 self.scene.motions.push(Motion::unused(0));
@@ -223,7 +223,7 @@ impl<D: Dim> World<D> {
         let (slot, velocity) = (self.scene.body_slot(body)?, check::velocity(velocity.into())?);
         let motion = &mut self.scene.motions[slot as usize];
         motion.velocity = crate::base::tidy(velocity);
-        if motion.flags.intersects(BodyFlags::ASLEEP | BodyFlags::UNSTEPPED) | self.recording.is_some() {
+        if motion.flags.intersects(BodyFlags::ASLEEP | BodyFlags::UNSTEPPED) | self.log.is_some() {
             self.note_velocity(body, velocity);
         }
         Ok(())

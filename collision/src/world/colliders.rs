@@ -12,7 +12,7 @@ impl<D: Dim> World<D> {
     pub fn add_collider(&mut self, body: BodyId, collider: Collider<D>) -> Result<ColliderId> {
         let owner = self.scene.body_slot(body)?;
         self.check_collider_for(owner, &collider)?;
-        let recorded = self.recording.is_some().then(|| collider.clone());
+        let recorded = self.log.is_some().then(|| collider.clone());
         self.scene.wake(owner);
         let slot = self.scene.attach(owner, collider);
         self.scene.refresh_collider(slot);

@@ -7,6 +7,7 @@ mod colliders;
 mod debug;
 mod events;
 mod queries;
+mod recording;
 mod shape_queries;
 mod snapshots;
 mod terrain_mut;
@@ -15,6 +16,7 @@ mod terrains;
 use std::sync::{Arc, OnceLock};
 
 pub use debug::{DebugLine, LineRole};
+use recording::Log;
 pub use terrain_mut::TerrainMut;
 
 use crate::base::{Dim, Result, VectorOps, check};
@@ -22,7 +24,7 @@ use crate::scene::Scene;
 use crate::snapshot::Level;
 use crate::step::Scratch;
 use crate::store::{BodyFlags, BodyRest, ColliderRest, Identity, Motion, Proxy, Slots};
-use crate::types::{Call, Diagnostics, Recording, Settings};
+use crate::types::{Call, Diagnostics, Settings};
 
 /// The bodies, terrain and contacts of one scene.
 ///
@@ -30,7 +32,7 @@ use crate::types::{Call, Diagnostics, Recording, Settings};
 pub struct World<D: Dim> {
     scene: Scene<D>,
     scratch: Scratch<D>,
-    recording: Option<Box<Recording<D>>>,
+    log: Option<Log<D>>,
     level: OnceLock<Arc<Level<D>>>,
 }
 
@@ -38,15 +40,15 @@ pub struct World<D: Dim> {
 impl<D: Dim> Clone for World<D> {
     #[inline(never)]
     fn clone(&self) -> Self {
-        let Self { scene, scratch, recording, level } = self;
-        Self { scene: scene.clone(), scratch: scratch.clone(), recording: recording.clone(), level: level.clone() }
+        let Self { scene, scratch, log, level } = self;
+        Self { scene: scene.clone(), scratch: scratch.clone(), log: log.clone(), level: level.clone() }
     }
 }
 
 impl<D: Dim> Default for World<D> {
     #[inline(never)]
     fn default() -> Self {
-        Self { scene: Scene::default(), scratch: Scratch::default(), recording: None, level: OnceLock::new() }
+        Self { scene: Scene::default(), scratch: Scratch::default(), log: None, level: OnceLock::new() }
     }
 }
 
@@ -143,30 +145,6 @@ impl<D: Dim> World<D> {
         self.scene.shift_history(origin);
         self.scene.reindex();
         Ok(())
-    }
-
-    /// Starts a log of every call that changes the world, in place of any that was running.
-    pub fn start_recording(&mut self) {
-        let start = Some(self.snapshot()).filter(|start| *start != Self::default().snapshot());
-        self.recording = Some(Box::new(Recording { start, calls: Vec::new() }));
-    }
-
-    /// Ends the log and gives it, if one was running.
-    pub fn stop_recording(&mut self) -> Option<Recording<D>> {
-        self.recording.take().map(|recording| *recording)
-    }
-
-    #[inline(always)]
-    fn record(&mut self, call: impl FnOnce() -> Call<D>) {
-        #[cold]
-        #[inline(never)]
-        fn log<D: Dim>(recording: &mut Recording<D>, call: impl FnOnce() -> Call<D>) {
-            recording.calls.push(call());
-        }
-
-        if let Some(recording) = &mut self.recording {
-            log(recording, call);
-        }
     }
 }
 
