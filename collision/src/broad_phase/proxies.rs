@@ -138,6 +138,11 @@ impl<D: Dim> Proxies<D> {
         }
     }
 
+    pub fn solver_body_of(&self, scene: &Scene<D>, body: u32) -> Option<u32> {
+        let proxy = scene.active_colliders(body).find_map(|collider| self.colliders.binary_search(&collider).ok())?;
+        Some(self.proxies[proxy].solver_body)
+    }
+
     /// Whether any body has several colliders.
     pub fn has_followers(&self) -> bool {
         self.summary.body_flags.contains(BodyFlags::SEVERAL_COLLIDERS)

@@ -31,6 +31,8 @@ pub(crate) struct Outcome<D: Dim> {
     pub pose: Pose<D>,
     /// How far its ground carried it.
     pub carried: D::Vector,
+    /// How far moving walls drove it before them.
+    pub shoved: D::Vector,
     /// Whether it is inside walls with no room nearby, and has stayed where it was.
     pub buried: bool,
 }
@@ -50,7 +52,8 @@ impl<D: Dim> Mover<'_, D> {
             (self.wanted.scope, self.rider_up) = (Scope::Solids, settings.up);
         }
         self.log.pressed = D::Vector::ZERO;
-        let mut outcome = Outcome { pose: Pose { rotation, ..from }, carried: D::Vector::ZERO, buried: false };
+        let zero = D::Vector::ZERO;
+        let mut outcome = Outcome { pose: Pose { rotation, ..from }, carried: zero, shoved: zero, buried: false };
         if let Some((settings, state)) = &character {
             self.one_way.take_character(settings, state, request);
         }
@@ -90,6 +93,7 @@ impl<D: Dim> Mover<'_, D> {
                     within_world(at, carry)
                 });
                 self.log.blocked.clear();
+                outcome.shoved = at - from.position - outcome.carried.across(settings.up);
             }
             (self.substep.start, self.substep.end) = (1.0, 1.0);
             state.crushed = self.is_sunk(at, self.tolerance.touch);
@@ -114,6 +118,9 @@ impl<D: Dim> Mover<'_, D> {
         } else {
             let share = delta / substeps.count as f32;
             at = self.advance(at, start, substeps, turn, &mut |_, _| share);
+            if self.substep.moves {
+                outcome.shoved = self.away_from_moving_wall(at - from.position);
+            }
             if let Some((_, state)) = &mut character {
                 let wall = if is_jostle { state.wall } else { self.last_wall(at) };
                 **state =

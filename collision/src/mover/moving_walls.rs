@@ -4,6 +4,7 @@
 //! by the motion of the point where the shape is. What that leaves out of a turn is a small overlap, and so soft.
 
 use super::Mover;
+use super::WallContact;
 use super::gather::add_obstacles;
 use crate::base::{Aabb, Dim, Pose, Vector, VectorOps, max, min, velocity_for};
 use crate::geometry::separation;
@@ -265,6 +266,12 @@ impl<'w, D: Dim> Mover<'w, D> {
     /// The move of the wall that a fixture is part of, if it has moved in this step.
     pub(super) fn move_of(&self, id: FixtureId) -> Option<&'w Move<D>> {
         Move::of_fixture(self.moves, self.scene, id)
+    }
+
+    /// The part of a move that is away from the first moving wall to have met the body.
+    pub(super) fn away_from_moving_wall(&self, motion: D::Vector) -> D::Vector {
+        let has_shoved = |met: &&WallContact<D>| met.normal.dot(motion) < 0.0 && self.move_of(met.fixture.id).is_some();
+        self.log.contacts.iter().find(has_shoved).map_or(D::Vector::ZERO, |met| met.normal * met.normal.dot(motion))
     }
 
     /// The velocity of a fixture at a point, as the step ends.

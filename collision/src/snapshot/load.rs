@@ -247,7 +247,7 @@ impl<D: Dim> Scene<D> {
             let motion = &mut self.motions[slot as usize];
             ensure(saved.slid.within(2.0 * limits::SPEED), "a velocity is out of range")?;
             let [_, _, freedom, long_push] = saved.flags.to_le_bytes();
-            (motion.flags, motion.slid, motion.freedom) = (flags, saved.slid, freedom);
+            (motion.flags, motion.slid, motion.freedom) = (flags, saved.slid, freedom.cast_signed());
             motion.set_long_push(long_push);
             if let Some(target) = saved.target {
                 self.bodies[slot as usize].control.get_or_insert_default().target =

@@ -174,7 +174,7 @@ impl<D: Dim> Scene<D> {
         for (slot, (motion, rest)) in (0..).zip(self.motions.iter().zip(&self.bodies)) {
             let living = motion.flags.contains(BodyFlags::ALIVE).then(|| v1::LivingBody::<D> {
                 flags: u32::from((motion.flags & BodyFlags::SAVED).bits())
-                    | u32::from_le_bytes([0, 0, motion.freedom, motion.long_push]),
+                    | u32::from_le_bytes([0, 0, motion.freedom.cast_unsigned(), motion.long_push]),
                 moved: self.moved.contains(slot),
                 teleported: self.teleported.contains(slot),
                 pose: self.pose_of(slot).store(),

@@ -4,23 +4,26 @@
 //! moves as a whole would be dragged. So that mass follows the mean of the pack's own moves, which keeps its momentum.
 //! Against a wall, that would multiply the load. So a pack follows only a share of the mean, its *freedom*, which rises
 //! while walls bear little of its drive and falls while they bear much.
+//!
+//! The freedom goes below zero while moving walls drive the pack before them. It is then the share of their move that
+//! the pack follows, so that a pile on a lift is like one on a floor.
 
 use super::contacts::Contact;
 use super::union_find::UnionFind;
-use crate::base::{Bits, Dim, Vector, VectorOps, limits, max};
+use crate::base::{Bits, Dim, Vector, VectorOps, limits, max, min};
 use crate::broad_phase::{AwakeProxy, BroadPhase};
 use crate::scene::Scene;
 use crate::store::Motion;
 
-/// A pack gains freedom while walls bear less than this share of its drive.
-const LIGHTLY_HELD: f32 = 0.25;
+/// Walls hold a pack when they bear this share of its drive, as seen from them.
+const HOLDING: f32 = 0.25;
 /// The freedom that a step takes for each whole drive that they bear beyond that.
 const RATE: f32 = 0.1;
 /// A [`Motion::freedom`] of one.
-const FREE: f32 = u8::MAX as f32;
+const FREE: f32 = i8::MAX as f32;
 
-/// Two totals over a pack's bodies, and means that are weighted by one of those.
-#[derive(Clone, Copy)]
+/// Totals over a pack's bodies, and means that are weighted by those.
+#[derive(Clone, Copy, Default)]
 struct Pack<D: Dim> {
     mass: f32,
     /// Their own moves, by mass.
@@ -30,6 +33,26 @@ struct Pack<D: Dim> {
     load: f32,
     /// By load, so that a body which has just joined at the rim counts for little.
     freedom: f32,
+    /// The load of the bodies that moving walls have shoved, and by that, how far.
+    shoved_load: f32,
+    shove: D::Vector,
+    /// The product of the shove with the pushes of those walls and of any that oppose them, by mass.
+    carrying: f32,
+    /// How many times heavier they count as, by mass. It is found only where there are shoves.
+    scaling: f32,
+}
+
+impl<D: Dim> Pack<D> {
+    fn next_freedom(&self) -> f32 {
+        let &Self { drive, reaction, freedom, shove, carrying, scaling, .. } = self;
+        let rise = (HOLDING - reaction.length() / max(drive.length(), f32::MIN_POSITIVE)) * (RATE * FREE);
+        if freedom > 0.0 || (freedom == 0.0 && rise > 0.0) || shove.is_zero() {
+            return max(freedom + rise, 0.0);
+        }
+        // Following the whole shove would spare the walls this much.
+        let relief = max(scaling * shove.dot(shove), f32::MIN_POSITIVE);
+        min(freedom + (HOLDING * (shove - drive).dot(shove) - carrying) / relief * FREE, 0.0)
+    }
 }
 
 #[derive(Default)]
@@ -40,6 +63,8 @@ pub(super) struct Packs<D: Dim> {
     packs: Vec<Pack<D>>,
     /// Each is a body, and a push from something that it cannot move.
     reactions: Vec<(u32, D::Vector)>,
+    /// The bodies that moving walls have shoved.
+    pub shoved: Bits,
 }
 
 impl<D: Dim> Packs<D> {
@@ -53,8 +78,8 @@ impl<D: Dim> Packs<D> {
         bodies: &Bits,
         load_of: impl Fn(u32) -> f32,
     ) {
-        let Self { sets, places, packs, reactions } = self;
-        let (proxies, zero) = (&broad_phase.listed.proxies[..], D::Vector::ZERO);
+        let Self { sets, places, packs, reactions, shoved } = self;
+        let proxies = &broad_phase.listed.proxies[..];
         let mut sets = sets.reset(proxies.len());
         for &Contact { bodies: [a, b], normal, share, accumulated, .. } in loaded {
             if share > 0.0 && share < 1.0 {
@@ -64,6 +89,7 @@ impl<D: Dim> Packs<D> {
             }
         }
         packs.clear();
+        shoved.clear();
         places.resize(proxies.len(), 0);
         let (places, motions) = (&mut places[..], &scene.motions[..]);
         for body in bodies.iter() {
@@ -71,7 +97,7 @@ impl<D: Dim> Packs<D> {
             let place = match sets.parent(body) {
                 Some(parent) => places[parent as usize],
                 None => {
-                    packs.push(Pack { mass: 0.0, drive: zero, reaction: zero, load: f32::MIN_POSITIVE, freedom: 0.0 });
+                    packs.push(Pack { load: f32::MIN_POSITIVE, ..Pack::default() });
                     packs.len() as u32 - 1
                 }
             };
@@ -84,15 +110,40 @@ impl<D: Dim> Packs<D> {
         for Pack { mass, drive, load, freedom, .. } in packs {
             let mean = *drive / *mass * broad_phase.dt;
             // The sums of the greatest masses overflow.
-            (*drive, *freedom) = (if mean.within(limits::COORDINATE) { mean } else { zero }, *freedom / *load);
+            *drive = if mean.within(limits::COORDINATE) { mean } else { D::Vector::ZERO };
+            *freedom /= *load;
         }
     }
 
-    /// The move that a body's gained mass follows.
     #[inline(always)]
-    pub fn drift(&self, body: u32) -> D::Vector {
-        let pack = &self.packs[self.places[body as usize] as usize];
-        pack.drive * (pack.freedom * (1.0 / FREE))
+    fn of(&mut self, body: u32) -> &mut Pack<D> {
+        &mut self.packs[self.places[body as usize] as usize]
+    }
+
+    /// Notes how far moving walls have shoved a body that has a load.
+    pub fn add_shove(&mut self, body: u32, shove: D::Vector, load: f32) {
+        self.shoved.set(body, true);
+        let pack = self.of(body);
+        pack.shoved_load += load;
+        pack.shove += (shove - pack.shove) * (load / pack.shoved_load);
+    }
+
+    /// The move that a body's gained mass follows, and that of the frame which its own move is measured in, given what
+    /// walls have `added` to that move.
+    #[inline(always)]
+    pub fn drift_and_frame(&mut self, body: u32, added: D::Vector) -> [D::Vector; 2] {
+        let pack = self.of(body);
+        let freedom = pack.freedom * (1.0 / FREE);
+        if freedom < 0.0 {
+            [D::Vector::ZERO, (added - pack.shove) * freedom]
+        } else {
+            [pack.drive * freedom, D::Vector::ZERO]
+        }
+    }
+
+    pub fn add_scaling(&mut self, body: u32, scaled_mass: f32) {
+        let pack = self.of(body);
+        pack.scaling += scaled_mass / pack.mass;
     }
 
     /// Renews each pack's freedom, given how far walls would have pushed the true masses of its bodies.
@@ -100,15 +151,16 @@ impl<D: Dim> Packs<D> {
         self.reactions.extend(pushes);
         for (body, push) in self.reactions.drain(..) {
             let pack = &mut self.packs[self.places[body as usize] as usize];
-            pack.reaction += push * (proxies[body as usize].mass / pack.mass);
+            let push = push * (proxies[body as usize].mass / pack.mass);
+            let along = push.dot(pack.shove);
+            pack.reaction += push;
+            pack.carrying += if self.shoved.contains(body) { along } else { min(along, 0.0) };
         }
-        for Pack { drive, reaction, freedom, .. } in &mut self.packs {
-            *freedom += (LIGHTLY_HELD - reaction.length() / max(drive.length(), f32::MIN_POSITIVE)) * (RATE * FREE);
-        }
+        self.packs.iter_mut().for_each(|pack| pack.freedom = pack.next_freedom());
     }
 
     #[inline(always)]
-    pub fn freedom(&self, body: u32) -> u8 {
-        self.packs[self.places[body as usize] as usize].freedom as u8
+    pub fn freedom(&self, body: u32) -> i8 {
+        self.packs[self.places[body as usize] as usize].freedom as i8
     }
 }

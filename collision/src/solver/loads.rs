@@ -11,7 +11,7 @@ use super::contacts::Contact;
 use super::drift::Packs;
 use super::stacks::Stacks;
 use super::walls::Walls;
-use crate::base::{Bits, Dim, Vector, Wide, lanes, max, min};
+use crate::base::{Bits, Dim, Vector, VectorOps, Wide, lanes, max, min};
 use crate::broad_phase::{AwakeProxy, BroadPhase};
 use crate::scene::Scene;
 use crate::store::Motion;
@@ -57,7 +57,8 @@ struct Load<D: Dim> {
     largest_share: f32,
     /// Its mass over the mass that it counts as.
     mobility: f32,
-    /// Its own move in this step, and the length of that.
+    /// Its own move in this step, in its pack's frame, and the length of that. Until that is found, it is what moving
+    /// walls have added.
     motion: D::Vector,
     travel: f32,
     radius: f32,
@@ -121,6 +122,7 @@ impl<D: Dim> Loads<D> {
         broad_phase: &BroadPhase<D>,
         contacts: &[Contact<D>],
         loaded: &[u32],
+        shoves: &[(u32, D::Vector)],
         shifts: &mut [D::Vector],
     ) {
         self.loads.resize(shifts.len(), Load::NONE);
@@ -142,20 +144,30 @@ impl<D: Dim> Loads<D> {
             self.stacks.find(loaded().filter(|contact| excess_push(contact) > 0.0), proxies);
         }
         self.packs.find(scene, broad_phase, pressed, &self.bodies, |body| loads[body as usize].total);
+        for &(shoved, shove) in shoves {
+            if let Some(body) = broad_phase.listed.solver_body_of(scene, shoved)
+                && let Some(way) = shove.unit()
+                && let load @ Load { total: f32::MIN_POSITIVE.., .. } = &mut loads[body as usize]
+            {
+                load.motion = shove - way * (way.dot(scene.motions[shoved as usize].slid) * broad_phase.dt);
+                self.packs.add_shove(body, shove, load.total);
+            }
+        }
         for body in self.bodies.iter() {
             let (load, proxy) = (&mut loads[body as usize], &proxies[body as usize]);
             if load.total == 0.0 {
                 continue;
             }
             let motion = &scene.motions[proxy.tag.body as usize];
-            (load.motion, load.radius) = (motion.slid * broad_phase.dt, proxy.radius);
+            let [drift, frame] = self.packs.drift_and_frame(body, load.motion);
+            (load.motion, load.radius) = (motion.slid * broad_phase.dt - frame, proxy.radius);
             load.travel = load.motion.length();
             let per_thickness = 0.5 / motion.min_extent;
             let (total, passed_on) = (load.total * per_thickness, (load.total - load.longest) * per_thickness);
             let ratio = load.largest_share / max(1.0 - load.largest_share, 1.0 / IMMOVABLE);
             let by_neighbour = max(min(total / LOAD_UNDER_HEAVY, ratio / BEARABLE_RATIO), 1.0);
             let by_drive = min(passed_on / BEARABLE_PASSED_ON, load.travel * per_thickness * MOST_SCALING_BY_PACE);
-            let pressing = load.motion - self.packs.drift(body);
+            let pressing = load.motion - drift;
             let (by_drive, pressing) = match self.stacks.axis(body) {
                 Some(axis) => (0.0, axis * axis.dot(pressing)),
                 None => (by_drive, pressing),
@@ -169,6 +181,11 @@ impl<D: Dim> Loads<D> {
     /// Tells the packs how hard the walls have held them.
     #[inline(never)]
     pub fn hold(&mut self, proxies: &[AwakeProxy<D>], walls: &Walls<D>) {
+        if !self.packs.shoved.is_empty() {
+            for body in self.bodies.iter() {
+                self.packs.add_scaling(body, proxies[body as usize].mass / self.loads[body as usize].mobility);
+            }
+        }
         let pushes = walls.pushes().filter(|&(body, _)| self.bodies.contains(body));
         self.packs.hold(proxies, pushes.map(|(body, push)| (body, push / self.loads[body as usize].mobility)));
     }

@@ -65,6 +65,8 @@ pub(crate) struct Problem<'a, D: Dim> {
     pub scene: &'a Scene<D>,
     pub broad_phase: &'a mut BroadPhase<D>,
     pub add_walls: AddWalls<'a, D>,
+    /// Bodies, and how far moving walls have driven them in this step.
+    pub shoves: &'a [(u32, D::Vector)],
 }
 
 /// Adds constraints for the walls within the margins of some solver bodies.
@@ -106,7 +108,7 @@ impl<D: Dim> Solver<D> {
             return;
         }
         self.list_unpushed(problem.broad_phase);
-        self.prepare(problem.scene, problem.broad_phase);
+        self.prepare(problem.scene, problem.broad_phase, problem.shoves);
         self.find_walls(problem);
         self.walls.relax(0, self.least_change, &mut self.shifts);
         self.walls.forget_depths();
@@ -195,7 +197,7 @@ impl<D: Dim> Solver<D> {
     }
 
     /// Readies the contacts for the rounds, and applies the pushes that they start with.
-    fn prepare(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>) {
+    fn prepare(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, shoves: &[(u32, D::Vector)]) {
         let NarrowPhase { contacts, any_deep, recalled, .. } = &mut self.narrow_phase;
         if *any_deep {
             deep::keep_sides(scene, broad_phase, contacts);
@@ -213,7 +215,7 @@ impl<D: Dim> Solver<D> {
         }
         let NarrowPhase { contacts, recalled, .. } = &mut self.narrow_phase;
         if !recalled.loaded.is_empty() {
-            self.loads.weigh(scene, broad_phase, contacts, &recalled.loaded, &mut self.shifts);
+            self.loads.weigh(scene, broad_phase, contacts, &recalled.loaded, shoves, &mut self.shifts);
             if recalled.any_squeezed {
                 self.squeezed.soften(&mut contacts[..self.in_order], &scene.contacts.pairs.live, &self.loads);
             }
@@ -278,7 +280,7 @@ impl<D: Dim> Solver<D> {
     /// Looks round again for the bodies that have been pushed past so many times their margin. Says whether any had
     /// been pushed past it at all.
     fn follow_escapes(&mut self, problem: &mut Problem<D>, times: f32) -> bool {
-        let Problem { scene, broad_phase, add_walls } = problem;
+        let Problem { scene, broad_phase, add_walls, .. } = problem;
         broad_phase.find_escaped(&self.shifts, &mut self.escaped);
         let has_escapes = !self.escaped.is_empty();
         if times > 1.0 {

@@ -13,13 +13,16 @@ impl<D: Dim> Step<D> {
         self.broad_phase.find_pairs(scene, self.filters, self.dt);
         self.diagnostics.overcrowded = self.broad_phase.is_overcrowded;
         let Self { crew, travellers, moves, broad_phase, dt, .. } = self;
+        let mut shoves = std::mem::take(&mut travellers.shoves);
         let add_walls = &mut |walls: &mut Walls<D>, broad_phase: &BroadPhase<D>, bodies: &[u32]| {
             crew.run(travellers, (scene, moves, *dt), bodies, |travellers, mover, bodies| {
                 travellers.walls.find(mover, broad_phase, walls, bodies);
             });
             walls.take(&mut travellers.walls, scene, broad_phase);
         };
-        self.solver.solve(&mut Problem { scene, broad_phase, add_walls }, &mut self.diagnostics);
+        self.solver.solve(&mut Problem { scene, broad_phase, add_walls, shoves: &shoves }, &mut self.diagnostics);
+        shoves.clear();
+        self.travellers.shoves = shoves;
         self.push_riders(scene);
         self.move_pushed(scene);
     }

@@ -44,6 +44,8 @@ pub(super) struct Travellers<D: Dim> {
     pub grounds: Vec<(u32, Option<Surface<D>>)>,
     /// The moves that other bodies must reckon with.
     pub moves: Vec<Move<D>>,
+    /// Bodies, and how far moving walls drove them in their own moves.
+    pub shoves: Vec<(u32, D::Vector)>,
     /// While anything is swept: where paths turned, and the motions of those that did not just follow their velocity.
     pub waypoints: Vec<(f32, D::Vector)>,
     pub wishes: Vec<(u32, D::Vector, D::Vector)>,
@@ -65,6 +67,7 @@ impl<D: Dim> Lists for Travellers<D> {
         self.states.append(&mut later.states);
         self.grounds.append(&mut later.grounds);
         self.moves.append(&mut later.moves);
+        self.shoves.append(&mut later.shoves);
         self.waypoints.append(&mut later.waypoints);
         self.wishes.append(&mut later.wishes);
         self.add_filter(std::mem::take(&mut later.filters));
@@ -187,6 +190,9 @@ impl<D: Dim> Travellers<D> {
         let waypoints = self.add_waypoints(mover);
         if !scene.swept.is_empty() && motion.is_dynamic() && (target.is_some() || !outcome.carried.is_zero()) {
             self.wishes.push((body, delta, outcome.carried));
+        }
+        if outcome.shoved.max_abs() > scene.settings.tolerance {
+            self.shoves.push((body, outcome.shoved));
         }
         mover.report(pose, &mut self.findings);
 

@@ -51,7 +51,7 @@ pub(crate) struct Motion<D: Dim> {
     pub min_extent: f32,
     pub flags: BodyFlags,
     /// That of the last pack that it was in. See `solver::drift`.
-    pub freedom: u8,
+    pub freedom: i8,
     /// Its last push, if that was longer than its margin. See `broad_phase::long_pushes`.
     pub long_push: u8,
 }
