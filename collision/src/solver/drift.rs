@@ -6,11 +6,12 @@
 //! while walls bear little of its drive and falls while they bear much.
 //!
 //! The freedom goes below zero while moving walls drive the pack before them. It is then the share of their move that
-//! the pack follows, so that a pile on a lift is like one on a floor.
+//! the pack follows, which [`Shove`] finds.
 
 use super::contacts::Contact;
+use super::shove::Shove;
 use super::union_find::UnionFind;
-use crate::base::{Bits, Dim, Vector, VectorOps, limits, max, min};
+use crate::base::{Bits, Dim, Vector, VectorOps, limits, max};
 use crate::broad_phase::{AwakeProxy, BroadPhase};
 use crate::scene::Scene;
 use crate::store::Motion;
@@ -33,25 +34,17 @@ struct Pack<D: Dim> {
     load: f32,
     /// By load, so that a body which has just joined at the rim counts for little.
     freedom: f32,
-    /// The load of the bodies that moving walls have shoved, and by that, how far.
-    shoved_load: f32,
-    shove: D::Vector,
-    /// The product of the shove with the pushes of those walls and of any that oppose them, by mass.
-    carrying: f32,
-    /// How many times heavier they count as, by mass. It is found only where there are shoves.
-    scaling: f32,
+    shove: Shove<D>,
 }
 
 impl<D: Dim> Pack<D> {
     fn next_freedom(&self) -> f32 {
-        let &Self { drive, reaction, freedom, shove, carrying, scaling, .. } = self;
+        let &Self { drive, reaction, freedom, ref shove, .. } = self;
         let rise = (HOLDING - reaction.length() / max(drive.length(), f32::MIN_POSITIVE)) * (RATE * FREE);
-        if freedom > 0.0 || (freedom == 0.0 && rise > 0.0) || shove.is_zero() {
+        if freedom > 0.0 || (freedom == 0.0 && rise > 0.0) || shove.travel.is_zero() {
             return max(freedom + rise, 0.0);
         }
-        // Following the whole shove would spare the walls this much.
-        let relief = max(scaling * shove.dot(shove), f32::MIN_POSITIVE);
-        min(freedom + (HOLDING * (shove - drive).dot(shove) - carrying) / relief * FREE, 0.0)
+        shove.next_share(freedom * (-1.0 / FREE), drive, HOLDING) * -FREE
     }
 }
 
@@ -64,11 +57,12 @@ pub(super) struct Packs<D: Dim> {
     /// Each is a body, and a push from something that it cannot move.
     reactions: Vec<(u32, D::Vector)>,
     /// The bodies that moving walls have shoved.
-    pub shoved: Bits,
+    shoved: Bits,
 }
 
 impl<D: Dim> Packs<D> {
-    /// Finds the packs, given the contacts that carry a load, all their bodies, and each one's load.
+    /// Finds the packs, given the contacts that carry a load, all their bodies, and each one's load and
+    /// the share of its mass that counts.
     #[inline(never)]
     pub fn find<'a>(
         &mut self,
@@ -76,7 +70,7 @@ impl<D: Dim> Packs<D> {
         broad_phase: &BroadPhase<D>,
         loaded: impl Iterator<Item = &'a Contact<D>>,
         bodies: &Bits,
-        load_of: impl Fn(u32) -> f32,
+        load_of: impl Fn(u32) -> [f32; 2],
     ) {
         let Self { sets, places, packs, reactions, shoved } = self;
         let proxies = &broad_phase.listed.proxies[..];
@@ -102,8 +96,9 @@ impl<D: Dim> Packs<D> {
                 }
             };
             places[body as usize] = place;
-            let (pack, load) = (&mut packs[place as usize], load_of(body));
+            let (pack, [load, counted]) = (&mut packs[place as usize], load_of(body));
             let Motion { mass, slid, freedom, .. } = motions[proxies[body as usize].tag.body as usize];
+            let mass = mass * counted;
             (pack.mass, pack.drive) = (pack.mass + mass, pack.drive + slid * mass);
             (pack.load, pack.freedom) = (pack.load + load, pack.freedom + load * f32::from(freedom));
         }
@@ -121,11 +116,18 @@ impl<D: Dim> Packs<D> {
     }
 
     /// Notes how far moving walls have shoved a body that has a load.
-    pub fn add_shove(&mut self, body: u32, shove: D::Vector, load: f32) {
+    pub fn add_shove(&mut self, body: u32, travel: D::Vector, center: D::Vector, load: f32) {
         self.shoved.set(body, true);
+        self.of(body).shove.add(travel, center, load);
+    }
+
+    /// Notes where a body that has a load is, and the mass that it counts as. It is needed only after shoves.
+    #[inline(never)]
+    pub fn add_bulk(&mut self, body: u32, center: D::Vector, extent: f32, load: f32, scaled_mass: f32) {
+        let is_shoved = self.shoved.contains(body);
         let pack = self.of(body);
-        pack.shoved_load += load;
-        pack.shove += (shove - pack.shove) * (load / pack.shoved_load);
+        pack.shove.scaling += scaled_mass / pack.mass;
+        pack.shove.add_width(center, extent, [load, pack.load], is_shoved);
     }
 
     /// The move that a body's gained mass follows, and that of the frame which its own move is measured in, given what
@@ -135,26 +137,20 @@ impl<D: Dim> Packs<D> {
         let pack = self.of(body);
         let freedom = pack.freedom * (1.0 / FREE);
         if freedom < 0.0 {
-            [D::Vector::ZERO, (added - pack.shove) * freedom]
+            [D::Vector::ZERO, (added - pack.shove.travel) * freedom]
         } else {
             [pack.drive * freedom, D::Vector::ZERO]
         }
     }
 
-    pub fn add_scaling(&mut self, body: u32, scaled_mass: f32) {
-        let pack = self.of(body);
-        pack.scaling += scaled_mass / pack.mass;
-    }
-
-    /// Renews each pack's freedom, given how far walls would have pushed the true masses of its bodies.
+    /// Renews each pack's freedom, given how far walls would have pushed the counted masses of its bodies.
     pub fn hold(&mut self, proxies: &[AwakeProxy<D>], pushes: impl Iterator<Item = (u32, D::Vector)>) {
         self.reactions.extend(pushes);
         for (body, push) in self.reactions.drain(..) {
             let pack = &mut self.packs[self.places[body as usize] as usize];
             let push = push * (proxies[body as usize].mass / pack.mass);
-            let along = push.dot(pack.shove);
             pack.reaction += push;
-            pack.carrying += if self.shoved.contains(body) { along } else { min(along, 0.0) };
+            pack.shove.add_push(push, self.shoved.contains(body));
         }
         self.packs.iter_mut().for_each(|pack| pack.freedom = pack.next_freedom());
     }

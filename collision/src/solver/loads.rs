@@ -31,6 +31,9 @@ const LOAD_UNDER_HEAVY: f32 = 1.0;
 const BEARABLE_RATIO: f32 = 3.0;
 /// The mass ratio that stands for a body which cannot be moved.
 const IMMOVABLE: f32 = 1e4;
+/// In its pack's means, a body counts for at most about so many times the mass of the heaviest that it presses on. A
+/// much heavier one wades through the pack, and must not take it along.
+const HEAVIEST_IN_PACK: f32 = 30.0;
 /// The most push that a contact starts with after scaling, in thicknesses. Under more, it is squeezed.
 const LONGEST_PUSH: f32 = 16.0;
 /// A pair slides freely until its push is this many times what its own two moves could cause.
@@ -74,6 +77,12 @@ impl<D: Dim> Load<D> {
         travel: 0.0,
         radius: 0.0,
     };
+
+    /// The share of its mass that counts in its pack. One that has no load is a pack by itself.
+    #[inline(always)]
+    fn counted(&self) -> f32 {
+        if self.total > 0.0 { min(self.largest_share * HEAVIEST_IN_PACK, 1.0) } else { 1.0 }
+    }
 }
 
 /// What four contacts need besides in the rounds, if any of their bodies is loaded.
@@ -143,14 +152,15 @@ impl<D: Dim> Loads<D> {
         if self.bodies.iter().any(|body| proxies[body as usize].radius == 0.0) {
             self.stacks.find(loaded().filter(|contact| excess_push(contact) > 0.0), proxies);
         }
-        self.packs.find(scene, broad_phase, pressed, &self.bodies, |body| loads[body as usize].total);
+        let load_of = |body: u32| [loads[body as usize].total, loads[body as usize].counted()];
+        self.packs.find(scene, broad_phase, pressed, &self.bodies, load_of);
         for &(shoved, shove) in shoves {
             if let Some(body) = broad_phase.listed.solver_body_of(scene, shoved)
                 && let Some(way) = shove.unit()
                 && let load @ Load { total: f32::MIN_POSITIVE.., .. } = &mut loads[body as usize]
             {
                 load.motion = shove - way * (way.dot(scene.motions[shoved as usize].slid) * broad_phase.dt);
-                self.packs.add_shove(body, shove, load.total);
+                self.packs.add_shove(body, shove, proxies[body as usize].core.center(), load.total);
             }
         }
         for body in self.bodies.iter() {
@@ -175,19 +185,19 @@ impl<D: Dim> Loads<D> {
             let scaling = max(total / BEARABLE_LOAD, by_neighbour) + by_drive;
             load.mobility = 1.0 / scaling;
             shifts[body as usize] -= pressing * (1.0 - by_neighbour / scaling);
+            if !shoves.is_empty() {
+                let scaled_mass = proxy.mass * load.counted() * scaling;
+                self.packs.add_bulk(body, proxy.core.center(), motion.min_extent, load.total, scaled_mass);
+            }
         }
     }
 
     /// Tells the packs how hard the walls have held them.
     #[inline(never)]
     pub fn hold(&mut self, proxies: &[AwakeProxy<D>], walls: &Walls<D>) {
-        if !self.packs.shoved.is_empty() {
-            for body in self.bodies.iter() {
-                self.packs.add_scaling(body, proxies[body as usize].mass / self.loads[body as usize].mobility);
-            }
-        }
         let pushes = walls.pushes().filter(|&(body, _)| self.bodies.contains(body));
-        self.packs.hold(proxies, pushes.map(|(body, push)| (body, push / self.loads[body as usize].mobility)));
+        let scaling = |load: &Load<D>| load.counted() / load.mobility;
+        self.packs.hold(proxies, pushes.map(|(body, push)| (body, push * scaling(&self.loads[body as usize]))));
     }
 
     /// Leaves each loaded body with its pack's freedom, for the next step.

@@ -23,6 +23,7 @@ mod narrow_phase;
 mod report;
 mod schedule;
 mod shock;
+mod shove;
 mod squeeze;
 mod stacks;
 mod tangles;

@@ -16,6 +16,7 @@ mod characters;
 mod correction;
 mod crowds;
 mod drift;
+mod driven;
 mod event_order;
 mod events;
 mod frames;

@@ -64,12 +64,15 @@ pub fn assert_penned<D: Space>(world: &World<D>, bodies: &[BodyId], side: i32) {
     }
 }
 
-/// Steps once, and returns the bodies' mean travel.
-pub fn mean_travel<D: Space>(world: &mut World<D>, bodies: &[BodyId]) -> f32 {
+pub fn moves_in_a_step<D: Space>(world: &mut World<D>, bodies: &[BodyId]) -> Vec<D::Vector> {
     let before: Vec<_> = bodies.iter().map(|&body| world.position(body).unwrap()).collect();
     world.step(DT).unwrap();
-    let travel = bodies.iter().zip(before).map(|(&body, before)| (world.position(body).unwrap() - before).length());
-    travel.sum::<f32>() / bodies.len() as f32
+    bodies.iter().zip(before).map(|(&body, before)| world.position(body).unwrap() - before).collect()
+}
+
+/// Steps once, and returns the bodies' mean travel.
+pub fn mean_travel<D: Space>(world: &mut World<D>, bodies: &[BodyId]) -> f32 {
+    moves_in_a_step(world, bodies).iter().map(|each| each.length()).sum::<f32>() / bodies.len() as f32
 }
 
 /// The signed gap between two unrotated balls or boxes of the crowd.
@@ -89,12 +92,11 @@ pub fn pairs<D: Space>(world: &World<D>, ids: &[BodyId]) -> Vec<(BodyId, BodyId,
 
 /// Steps once with every body heading for a point, and returns their moves.
 pub fn chase<D: Space>(world: &mut World<D>, bodies: &[BodyId], goal: D::Vector, pace: f32) -> Vec<D::Vector> {
-    let before: Vec<_> = bodies.iter().map(|&body| world.position(body).unwrap()).collect();
-    for (&body, &from) in bodies.iter().zip(&before) {
+    for &body in bodies {
+        let from = world.position(body).unwrap();
         world.set_velocity(body, (goal - from) * (pace / DT / (goal - from).length().max(1e-6))).unwrap();
     }
-    world.step(DT).unwrap();
-    bodies.iter().zip(before).map(|(&body, before)| world.position(body).unwrap() - before).collect()
+    moves_in_a_step(world, bodies)
 }
 
 /// The mean change in a body's move from one step to the next.
