@@ -55,7 +55,9 @@ impl<D: Dim> Default for World<D> {
 impl<D: Dim> World<D> {
     /// An empty world with these settings.
     pub fn new(settings: Settings) -> Result<Self> {
-        Ok(Self { scene: Scene { settings: settings.check()?, ..Scene::default() }, ..Self::default() })
+        let mut world = Self::default();
+        world.scene.settings = settings.check()?;
+        Ok(world)
     }
 
     /// Moves every body by `dt` seconds, pushes solids apart, and replaces the last step's events with its own.
@@ -97,18 +99,15 @@ impl<D: Dim> World<D> {
         self.record(|| Call::Clear);
         let all_free = |count: usize| Slots { free: (0..count as u32).rev().collect(), ..Slots::default() };
         (self.scratch, self.level) = Default::default();
-        self.scene = Scene {
-            settings: self.scene.settings,
-            motions: self.scene.motions.iter().map(|motion| Motion::unused(motion.generation)).collect(),
-            bodies: vec![BodyRest::unused(); self.scene.bodies.len()],
-            body_slots: all_free(self.scene.bodies.len()),
-            proxies: vec![Proxy::default(); self.scene.proxies.len()],
-            identities: self.scene.identities.iter().map(|identity| Identity::unused(identity.generation)).collect(),
-            colliders: vec![ColliderRest::unused(); self.scene.colliders.len()],
-            collider_slots: all_free(self.scene.colliders.len()),
-            terrains_made: self.scene.terrains_made,
-            ..Scene::default()
-        };
+        let (old, new) = (std::mem::take(&mut self.scene), &mut self.scene);
+        (new.settings, new.terrains_made) = (old.settings, old.terrains_made);
+        new.motions = old.motions.iter().map(|motion| Motion::unused(motion.generation)).collect();
+        new.bodies.resize(old.bodies.len(), BodyRest::unused());
+        new.body_slots = all_free(old.bodies.len());
+        new.proxies.resize(old.proxies.len(), Proxy::default());
+        new.identities = old.identities.iter().map(|identity| Identity::unused(identity.generation)).collect();
+        new.colliders.resize(old.colliders.len(), ColliderRest::unused());
+        new.collider_slots = all_free(old.colliders.len());
     }
 
     /// Makes a point the new zero by moving the whole scene, with no events. Use it to keep play near the origin,
