@@ -55,9 +55,7 @@ impl<D: Dim> Default for World<D> {
 impl<D: Dim> World<D> {
     /// An empty world with these settings.
     pub fn new(settings: Settings) -> Result<Self> {
-        let mut world = Self::default();
-        world.scene.settings = settings.check()?;
-        Ok(world)
+        Ok(Self { scene: Scene { settings: settings.check()?, ..Scene::default() }, ..Self::default() })
     }
 
     /// Moves every body by `dt` seconds, pushes solids apart, and replaces the last step's events with its own.
