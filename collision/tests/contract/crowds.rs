@@ -28,7 +28,7 @@ both_dimensions!(
             let goal = D::Vector::splat(if is_cornered { -5.0 } else { side as f32 / 2.0 });
             let moves: Vec<_> = (0..400).map(|_| chase(&mut world, &bodies, goal, pace)).collect();
             let (shake, longest) = (shake(&moves[398..]) / pace, longest(&moves));
-            let worst = pairs(&world, &bodies).iter().map(|pair| -pair.2).fold(0.0, f32::max);
+            let worst = worst_overlap(&world, &bodies);
             let line = format!("{masses:?}, cornered {is_cornered}: shake {shake}, move {longest}, overlap {worst}");
             println!("{line}");
             if shake > 0.05 || longest > 1.0 || worst > 0.25 {
@@ -103,7 +103,7 @@ both_dimensions!(
         bodies.push(world.insert(ram.with(ball.swept())).unwrap());
         for _ in 0..12 {
             world.step(DT).unwrap();
-            let deepest = pairs(&world, &bodies).iter().map(|pair| -pair.2).fold(0.0, f32::max);
+            let deepest = worst_overlap(&world, &bodies);
             assert!(deepest < 0.1, "{deepest}");
         }
     }

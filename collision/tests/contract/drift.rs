@@ -52,7 +52,7 @@ both_dimensions!(
             let goal = |step: u16| middle + D::v((f32::from(step) * 0.6 * pace).min(side as f32 + 5.0), 0.0);
             let moves: Vec<_> = (0..800).map(|step| chase(&mut world, &bodies, goal(step), pace)).collect();
             let (shake, longest) = (shake(&moves[770..]) / DT, longest(&moves));
-            let worst = pairs(&world, &bodies).iter().map(|pair| -pair.2).fold(0.0, f32::max);
+            let worst = worst_overlap(&world, &bodies);
             assert!(shake < 0.2 && longest < 0.5 && worst < 0.05, "shake {shake}, move {longest}, overlap {worst}");
         }
     }

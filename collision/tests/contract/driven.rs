@@ -9,11 +9,17 @@ enum Wall {
     Terrain,
 }
 
+#[derive(Clone, Copy)]
+enum WallId {
+    Body(BodyId),
+    Terrain(TerrainId),
+}
+
 /// A crowd in a shaft along x, whose end is a wall that can move.
 struct Shaft<D: Space> {
     world: World<D>,
     bodies: Vec<BodyId>,
-    end: std::result::Result<BodyId, TerrainId>,
+    end: WallId,
     travel: f32,
 }
 
@@ -28,14 +34,14 @@ impl<D: Space> Shaft<D> {
         let end = match wall {
             Wall::Body => {
                 let slab = Collider::solid(Shape::cuboid(D::xyz(1.0, 40.0, 40.0)));
-                Ok(world.insert(Body::fixed().at(D::v(-0.5, 0.0)).with(slab)).unwrap())
+                WallId::Body(world.insert(Body::fixed().at(D::v(-0.5, 0.0)).with(slab)).unwrap())
             }
             Wall::Terrain => {
                 let terrain = world.insert_terrain(D::Vector::ONE).unwrap();
                 let mut cells = world.terrain_mut(terrain).unwrap();
                 let rock = cells.add_kind(Kind::solid()).unwrap();
                 cells.fill(D::cell(-1, -2, -2), D::cell(-1, 14, 14), rock).unwrap();
-                Err(terrain)
+                WallId::Terrain(terrain)
             }
         };
         let insert = |index: usize| {
@@ -52,15 +58,13 @@ impl<D: Space> Shaft<D> {
     fn step(&mut self, advance: f32, fall: f32) -> Vec<D::Vector> {
         self.travel += advance;
         match self.end {
-            Ok(body) => self.world.set_velocity(body, D::v(advance / DT, 0.0)).unwrap(),
-            Err(terrain) => self.world.terrain_mut(terrain).unwrap().move_to(D::v(self.travel, 0.0)).unwrap(),
+            WallId::Body(body) => self.world.set_velocity(body, D::v(advance / DT, 0.0)).unwrap(),
+            WallId::Terrain(terrain) => {
+                self.world.terrain_mut(terrain).unwrap().move_to(D::v(self.travel, 0.0)).unwrap()
+            }
         }
         self.bodies.iter().for_each(|&body| self.world.set_velocity(body, D::v(-fall / DT, 0.0)).unwrap());
         moves_in_a_step(&mut self.world, &self.bodies)
-    }
-
-    fn worst_overlap(&self) -> f32 {
-        pairs(&self.world, &self.bodies).iter().map(|pair| -pair.2).fold(0.0, f32::max)
     }
 }
 
@@ -78,7 +82,8 @@ both_dimensions!(
             for fall in [0.0, 0.05] {
                 let mut shaft = Shaft::<D>::new(wall, walker);
                 let moves: Vec<_> = (0..240).map(|_| shaft.step(0.2, fall)).collect();
-                let (shake, longest, worst) = (shake(&moves[210..]) / DT, longest(&moves), shaft.worst_overlap());
+                let (shake, longest, worst) =
+                    (shake(&moves[210..]) / DT, longest(&moves), worst_overlap(&shaft.world, &shaft.bodies));
                 let case = format!("{wall:?}, {:?}, {fall}", walker.map(|walker| walker.up));
                 assert!(
                     shake < 0.1 && longest < 0.5 && worst < 0.05,
@@ -92,7 +97,8 @@ both_dimensions!(
         let mut shaft = Shaft::<D>::new(Wall::Body, None);
         (0..120).for_each(|_| _ = shaft.step(0.2, 0.0));
         let moves: Vec<_> = (0..30).map(|_| shaft.step(0.0, 0.0)).collect();
-        let (coasting, worst) = (moves.iter().map(|moves| along(moves)).sum::<f32>(), shaft.worst_overlap());
+        let (coasting, worst) =
+            (moves.iter().map(|moves| along(moves)).sum::<f32>(), worst_overlap(&shaft.world, &shaft.bodies));
         assert!(coasting.abs() < 0.1 && worst < 0.01, "it coasted {coasting}, overlap {worst}");
     }
 

@@ -12,10 +12,6 @@ fn overfull<D: Space>(world: &mut World<D>, rng: &mut Rng, sort: Sort, masses: &
     (bodies, side as f32)
 }
 
-fn worst_overlap<D: Space>(world: &World<D>, bodies: &[BodyId]) -> f32 {
-    pairs(world, bodies).iter().map(|pair| -pair.2).fold(0.0, f32::max)
-}
-
 both_dimensions!(
     fn an_overfull_pen_is_still_and_its_crowd_parts_once_it_opens<D: Space>() {
         let mut faults = vec![];

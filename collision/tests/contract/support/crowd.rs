@@ -90,6 +90,10 @@ pub fn pairs<D: Space>(world: &World<D>, ids: &[BodyId]) -> Vec<(BodyId, BodyId,
     pairs.map(|(a, b)| (ids[a], ids[b], gap(&bodies[a], &bodies[b]))).collect()
 }
 
+pub fn worst_overlap<D: Space>(world: &World<D>, bodies: &[BodyId]) -> f32 {
+    pairs(world, bodies).iter().map(|pair| -pair.2).fold(0.0, f32::max)
+}
+
 /// Steps once with every body heading for a point, and returns their moves.
 pub fn chase<D: Space>(world: &mut World<D>, bodies: &[BodyId], goal: D::Vector, pace: f32) -> Vec<D::Vector> {
     for &body in bodies {
