@@ -1,6 +1,9 @@
 //! Exact tests of a pair of proxies, by the quickest way that their shapes allow.
 
+use wide::f32x4;
+
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
+use crate::base::tolerance::touches;
 use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, Wide, inlined, lanes, prefetch};
 use crate::geometry::{
     Convex, Core, Edges, FourRounded, FourSeparations, FourTurned, Hull, Separation, TurnedBox, aligned, ones,
@@ -17,6 +20,11 @@ pub(crate) struct FourPairs<'a, D: Dim>(pub [[&'a AwakeProxy<D>; 2]; 4]);
 #[inline(always)]
 pub(crate) fn padded(pairs: &[Pair]) -> [Pair; 4] {
     pairs.try_into().unwrap_or_else(|_| std::array::from_fn(|lane| pairs[lane % pairs.len()]))
+}
+
+#[inline(always)]
+fn are_several(lanes: u32) -> bool {
+    lanes & lanes.wrapping_sub(1) != 0
 }
 
 impl<D: Dim> FourPairs<'_, D> {
@@ -112,7 +120,7 @@ impl<D: Dim> BroadPhase<D> {
         let four = self.four(pairs);
         let (first, second) = (four.rounded(0), four.rounded(1));
         let first = FourRounded { min: first.min + shifts, max: first.max + shifts, ..first };
-        let (mut found, known) = self.closed_forms(&four, &first, &second);
+        let (mut found, known) = self.closed_forms(scene, &four, [&first, &second], shifts);
         for lane in ones((!known & 15).into()).map(|lane| lane % 4) {
             found.set(lane, self.separation(scene, pairs[lane], shifts.get(lane)));
         }
@@ -124,13 +132,15 @@ impl<D: Dim> BroadPhase<D> {
         FourPairs([self.proxies(a), self.proxies(b), self.proxies(c), self.proxies(d)])
     }
 
-    /// What can be found for four pairs at once, given their two sides, and a bit for each pair that this settles.
+    /// What can be found for four pairs at once, and a bit for each pair that this settles. The first of the two sides
+    /// has been moved by `shifts`.
     #[inline(always)]
     pub fn closed_forms(
         &self,
+        scene: &Scene<D>,
         four: &FourPairs<D>,
-        first: &FourRounded<D>,
-        second: &FourRounded<D>,
+        [first, second]: [&FourRounded<D>; 2],
+        shifts: Wide<D>,
     ) -> (FourSeparations<D>, u32) {
         let (mut found, mut known) = first.separations(second);
         if self.listed.general > 0 {
@@ -138,6 +148,10 @@ impl<D: Dim> BroadPhase<D> {
             known &= !general;
             if self.shapes.cache.has_boxes && general != 0 {
                 known |= self.add_turned_boxes(four, general, &mut found, [first.min, first.max]);
+            }
+            // It only saves time, which in WebAssembly is not worth the bytes.
+            if D::N == 2 && !cfg!(target_family = "wasm") && are_several(general & !known) {
+                known |= self.add_polygons(scene, four, general & !known, &mut found, shifts);
             }
         }
         (found, known)
@@ -165,6 +179,46 @@ impl<D: Dim> BroadPhase<D> {
         let (turned, known) = first.separations(&FourTurned::new(&boxes(1), &four.rounded(1)));
         found.take(lanes, &turned);
         known & lanes
+    }
+
+    /// The same for the lanes where the cache holds both sides' edges, if there are several.
+    #[inline(never)]
+    fn add_polygons(
+        &self,
+        scene: &Scene<D>,
+        four: &FourPairs<D>,
+        mut wanted: u32,
+        found: &mut FourSeparations<D>,
+        shifts: Wide<D>,
+    ) -> u32 {
+        let none = Edges::of_box(D::Vector::ONE, 0.0);
+        let mut edges = inlined(
+            #[inline(always)]
+            |lane: usize| {
+                let both = four.0[lane].map(|proxy| self.shapes.cache.edges(proxy));
+                wanted &= !(u32::from(both.iter().any(Option::is_none)) << lane);
+                both.map(|edges| edges.unwrap_or(&none))
+            },
+        );
+        let pairs = [edges(0), edges(1), edges(2), edges(3)];
+        if !are_several(wanted) {
+            return 0;
+        }
+        let (first, second) = (four.rounded(0), four.rounded(1));
+        let reach = |side: &FourRounded<D>| side.min.max_abs().fast_max(side.max.max_abs());
+        let ranges =
+            self.margins(four) + touches(scene.settings.tolerance, reach(&first).fast_max(reach(&second))) * 2.0;
+        let (mut polygons, known) = Edges::four_separations(&pairs, first.min - second.min + shifts, ranges);
+        polygons.point = polygons.point + second.min;
+        found.take(wanted, &polygons);
+        known & wanted
+    }
+
+    /// The sum of each pair's margins.
+    #[inline(always)]
+    pub fn margins(&self, four: &FourPairs<D>) -> f32x4 {
+        let margin = |side: usize| lanes(&four.0, |both| self.listed.margins[both[side].solver_body as usize]);
+        margin(0) + margin(1)
     }
 
     /// How far apart a pair can be and still matter.

@@ -1,11 +1,9 @@
-//! Closed forms for rotated boxes: against a ball or a capsule, against another box, and a face against any shape.
+//! Closed forms for rotated boxes: against a ball or a capsule, and against another box.
 
 use glam::DVec3;
 
 use super::segments::{Segment, fraction};
-use super::support::Support;
 use super::{Between, Convex, Core, TOUCHING};
-use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, VectorOps};
 
 /// A box with unit axes. In 2D its third axis is z, and it has no size there.
@@ -16,7 +14,8 @@ pub(super) struct Oriented {
 }
 
 impl Oriented {
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn of<D: Dim>(shape: &Convex<D>, shift: DVec3) -> Option<Self> {
         match &shape.core {
             Core::Aligned(bounds) => {
@@ -41,7 +40,7 @@ impl Oriented {
     }
 
     /// The corner, edge or face that lies farthest in a direction, as a box of its own.
-    fn feature(&self, direction: DVec3) -> Self {
+    pub fn feature(&self, direction: DVec3) -> Self {
         let along = self.local(direction);
         let level = along.abs().cmplt(DVec3::splat(1e-6));
         let center = self.center + self.world(DVec3::select(level, DVec3::ZERO, self.half * along.signum()));
@@ -65,21 +64,6 @@ impl Oriented {
             (found.gap, found.normal) = (found.gap * across.length(), across.try_normalize()?);
         }
         (found.gap > TOUCHING * (self.half + segment.line.abs()).element_sum()).then_some(found)
-    }
-
-    /// The separation of a core, given its middle and its farthest point in any direction, if the point that comes
-    /// lowest over a face is nearer to that than to any other.
-    #[inline(always)]
-    fn by_face(&self, middle: DVec3, toward: impl FnOnce(DVec3) -> DVec3) -> Option<Between> {
-        let middle = self.local(middle - self.center);
-        let axis = (middle.abs() - self.half).max_position();
-        let (side, normal) = (middle[axis].signum(), self.axes[axis] * middle[axis].signum());
-        let lowest = toward(-normal);
-        let local = self.local(lowest - self.center);
-        let (gap, mut room) = (local[axis] * side - self.half[axis], self.half - local.abs());
-        room[axis] = self.half[axis] + local[axis] * side;
-        let is_clear = room.min_element() > larger(-gap, 0.0) + f64::from(ROUNDING) * self.half.min_element();
-        is_clear.then_some(Between { gap, normal, on_a: lowest - normal * gap })
     }
 
     /// The fraction of the way along a segment that is nearest, or the middle of the stretch that is. The squared
@@ -125,31 +109,7 @@ impl Oriented {
 #[inline]
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
     let (of_a, of_b) = (Oriented::of(a, shift)?, Oriented::of(b, DVec3::ZERO)?);
-    let on_floor = || if D::N == 3 { small_box_over_face(&of_a, &of_b) } else { None };
-    (a.radius + b.radius == 0.0).then(|| on_floor().unwrap_or_else(|| two_boxes::<D>(&of_a, &of_b)))
-}
-
-/// The separation of two boxes, if one is squarely over a face of the other, which is far larger.
-#[inline(always)]
-fn small_box_over_face(a: &Oriented, b: &Oriented) -> Option<Between> {
-    let is_first = a.half.element_sum() < b.half.element_sum();
-    let (small, large) = if is_first { (a, b) } else { (b, a) };
-    (large.half.element_sum() > 2.0 * small.half.element_sum()).then_some(())?;
-    let found = large.by_face(small.center, |direction| small.feature(direction).center)?;
-    Some(if is_first { found.flipped() } else { found })
-}
-
-/// The separation of a box in 3D and a hull or a cylinder that is squarely over one of its faces, as on a floor.
-#[inline(never)]
-pub(super) fn over_face<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
-    let is_costly = |shape: &Convex<D>| matches!(shape.core, Core::Hull { .. } | Core::Cylinder { .. });
-    let (floor, other) = match (is_costly(a), is_costly(b)) {
-        (true, false) => (Oriented::of(b, DVec3::ZERO)?, Support::new(a, shift)),
-        (false, true) => (Oriented::of(a, shift)?, Support::new(b, DVec3::ZERO)),
-        _ => return None,
-    };
-    let found = floor.by_face(other.middle(), |direction| other.toward(direction))?;
-    Some(if is_costly(a) { found.flipped() } else { found })
+    (a.radius + b.radius == 0.0).then(|| two_boxes::<D>(&of_a, &of_b))
 }
 
 /// `axis` or its reverse, whichever points along `offset`. On a tie, the one whose first component has `tie`'s sign.

@@ -62,6 +62,18 @@ pub(crate) fn impact_by<D: Dim>(
     }
 }
 
+/// As [`impact`] where one of the two is not along the axes and the obstacle is no simplex, given their separation at
+/// any position of the mover.
+#[inline(always)]
+pub(crate) fn impact_given<D: Dim>(
+    separation: impl Fn(D::Vector) -> Separation<D> + Copy,
+    from: D::Vector,
+    motion: D::Vector,
+    skin: f32,
+) -> Option<Impact<D>> {
+    close_in(separation, |_, _| false, from, motion, 0.0..NEVER, skin)
+}
+
 #[inline(always)]
 fn unaligned_impact<D: Dim>(
     mover: &Convex<D>,

@@ -5,10 +5,10 @@
 
 mod aligned;
 mod ball_cast;
-mod box_side;
 mod boxes;
 mod cast;
 mod convex;
+mod corner;
 mod cylinders;
 mod edges;
 mod eights;
@@ -31,8 +31,9 @@ mod turned;
 use glam::DVec3;
 
 pub(crate) use aligned::{FourRounded, FourSeparations, Rounded, aligned};
-pub(crate) use cast::{Impact, first_touch, impact, impact_by};
+pub(crate) use cast::{Impact, first_touch, impact, impact_by, impact_given};
 pub(crate) use convex::{Convex, Core};
+pub(crate) use corner::Corner;
 pub(crate) use edges::{Edges, PolygonPart};
 pub(crate) use estimate::estimate_planes;
 pub(crate) use hull::Hull;
@@ -104,6 +105,14 @@ fn unaligned<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32)
 
 #[inline(never)]
 fn of_cores<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) -> Separation<D> {
+    if D::N == 3
+        && let Some(found) = cylinders::between(a, shift.widen(), b)
+    {
+        return found.rounded(a.radius, b.radius);
+    }
+    if let Some(found) = corner::between(a, shift, b) {
+        return found;
+    }
     // A little farther, so that a gap beyond the range is still beyond it in single precision.
     let (shift, range) =
         (shift.widen(), f64::from(range * (1.0 + ROUNDING)) + f64::from(a.radius) + f64::from(b.radius));
@@ -112,16 +121,6 @@ fn of_cores<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) 
 
 #[inline(always)]
 fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -> Option<Between> {
-    if D::N == 3
-        && let Some(found) = cylinders::between(a, shift, b)
-    {
-        return Some(found);
-    }
-    if D::N == 2
-        && let Some(found) = box_side::between(a, shift, b)
-    {
-        return Some(found);
-    }
     // If either core is a segment, it goes first.
     let (segment, other, other_shift, is_swapped) = match a.as_segment(shift) {
         Some(segment) => (Some(segment), b, DVec3::ZERO, false),
@@ -129,8 +128,8 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
     };
     let polygons = || if D::N == 2 { polygons::between(a, shift, b, range) } else { None };
     let Some(segment) = segment else {
-        let solids = || triangles::between(a, shift, b, range).or_else(|| boxes::over_face(a, shift, b));
-        return boxes::between(a, shift, b).or_else(|| if D::N == 2 { polygons() } else { solids() });
+        let others = || if D::N == 2 { polygons() } else { triangles::between(a, shift, b, range) };
+        return boxes::between(a, shift, b).or_else(others);
     };
     let found = if let Some(other) = other.as_segment(other_shift) {
         segment.to_segment(&other)

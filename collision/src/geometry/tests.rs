@@ -107,6 +107,7 @@ in_both_dimensions!(
     the_general_test_finds_the_best_axis,
     a_tip_that_all_but_touches_a_corner_has_a_normal_that_parts_them,
     closed_forms_agree_with_the_general_test,
+    a_corner_over_a_face_gives_a_fresh_test_s_bits_wherever_it_holds,
     four_rounded_boxes_stand_as_each_would_alone,
     four_turned_boxes_stand_as_the_general_test_says,
     an_estimated_plane_never_overstates_a_gap_and_is_mostly_close,
@@ -234,7 +235,8 @@ fn closed_forms_agree_with_the_general_test<D: Dim>() {
     let mut closed = 0;
     each_pair::<D>(4000, |a, shift, b, _| {
         let (found, expected) = (separation(a, shift, b), general(a, shift, b));
-        closed += usize::from(closed_form(a, shift.widen(), b, f64::INFINITY).is_some());
+        let by_corner = corner::between(a, shift, b).is_some();
+        closed += usize::from(by_corner || closed_form(a, shift.widen(), b, f64::INFINITY).is_some());
         // Boxes that are apart may give a gap that is short.
         let shortfall = if are_boxes(a, b) && found.gap > 0.0 { f32::INFINITY } else { 1e-5 };
         assert!((-shortfall..1e-5).contains(&(found.gap - expected.gap)), "{found:?}, not {expected:?}: {a:?} {b:?}");
@@ -245,6 +247,55 @@ fn closed_forms_agree_with_the_general_test<D: Dim>() {
         }
     });
     assert!(closed > 15_000, "{closed}");
+}
+
+/// The two print alike only if their zeros have the same signs too.
+fn assert_same_bits<D: Dim>(found: Separation<D>, expected: Separation<D>) {
+    assert_eq!(format!("{found:?}"), format!("{expected:?}"));
+}
+
+fn a_corner_over_a_face_gives_a_fresh_test_s_bits_wherever_it_holds<D: Dim>() {
+    let (mut held, mut declined) = (0, 0);
+    each_pair::<D>(2000, |shape, start, _, rng| {
+        let is_round = rng.below(3) == 0;
+        let half = rng.vector::<D>(3.0, is_round).abs() + D::Vector::splat(0.5);
+        let bounds = Aabb::around(rng.vector::<D>(4.0, is_round), half);
+        let wall = Convex::sharp(Core::Aligned(bounds));
+        let Some(corner) = Corner::of(shape, start, &wall).filter(|_| !shape.is_aligned()) else { return };
+        for reach in [0.0, 0.05, 0.5, 3.0] {
+            let at = start + rng.vector::<D>(reach, is_round);
+            let Some(found) = corner.separation(at, &bounds) else {
+                declined += 1;
+                continue;
+            };
+            assert_same_bits(found, separation(shape, at, &wall));
+            assert_same_bits(found, separation(&wall, -at, shape).flipped().moved(at));
+            assert!((found.gap - general(shape, at, &wall).gap).abs() < 1e-5, "{found:?}: {shape:?} {at:?} {wall:?}");
+            assert_describes(found, shape, at, &wall);
+            held += 1;
+        }
+    });
+    assert!(held > 2000 && declined > 2000, "{held} {declined}");
+}
+
+#[test]
+fn four_pairs_of_polygons_stand_as_each_would_alone() {
+    let (mut waiting, mut counts) = (Vec::new(), [0; 2]);
+    each_pair::<Dim2>(4000, |a, shift, b, rng| {
+        // A shape and its like have edges that tie.
+        let (Some(a), Some(b)) = (Edges::of(a), Edges::of(if rng.below(4) == 0 { a } else { b })) else { return };
+        waiting.push(([a, b], shift, [0.0, 0.2, 9.0][rng.below(3)]));
+        let Some(four) = waiting.first_chunk::<4>() else { return };
+        let (shifts, ranges) = (Wide::<Dim2>::of(four, |each| each.1), lanes(four, |each| each.2));
+        let (found, known) = Edges::four_separations(&four.each_ref().map(|each| each.0.each_ref()), shifts, ranges);
+        for (lane, ([a, b], shift, range)) in waiting.drain(..).enumerate() {
+            let alone = a.separation::<Dim2>(shift, &b, range);
+            assert_eq!(known >> lane & 1 != 0, alone.is_some());
+            alone.into_iter().for_each(|alone| assert_same_bits(found.get(lane), alone));
+            counts[usize::from(alone.is_some())] += 1;
+        }
+    });
+    assert!(counts[0] > 500 && counts[1] > 20_000, "{counts:?}");
 }
 
 #[test]

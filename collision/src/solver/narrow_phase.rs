@@ -7,7 +7,7 @@ use super::contacts::{Contact, ContactFlags, DEEP};
 use super::warm_start::Recalled;
 use crate::base::threads::{Lists, Shared};
 use crate::base::tolerance::touches;
-use crate::base::{Dim, PREFETCH_IS_FREE, Vector, lanes};
+use crate::base::{Dim, PREFETCH_IS_FREE, Vector, Wide, lanes};
 use crate::broad_phase::{AwakeProxy, BroadPhase, Pair, padded, proxies_of};
 use crate::contacts::{PairKey, PairRecord};
 use crate::geometry::{FourSeparations, Separation, ones};
@@ -178,11 +178,10 @@ fn test_four<D: Dim>(
     let (shares, movable) = shares(&four.0, scene.settings.masks);
     let solid = movable & four.bits(|a, b| (a & b).contains(ColliderFlags::SOLID)) & lanes_used;
     let (first, second) = (four.rounded(0), four.rounded(1));
-    let (mut found, known) = broad_phase.closed_forms(&four, &first, &second);
+    let (mut found, known) = broad_phase.closed_forms(scene, &four, [&first, &second], Wide::splat(D::Vector::ZERO));
     let tolerances = touches(scene.settings.tolerance, first.min.max_abs() + first.radius.fast_max(second.radius));
     let thicknesses = first.thickness().fast_min(second.thickness());
-    let margin = |side: usize| lanes(&four.0, |both| broad_phase.listed.margins[both[side].solver_body as usize]);
-    let margins = margin(0) + margin(1);
+    let margins = broad_phase.margins(&four);
     let overlapping = found.gap.simd_lt(f32x4::ZERO).to_bitmask();
     let may_have_entered = if broad_phase.entries.are_wanted { overlapping } else { 0 };
     for lane in ones((solid & (!known | may_have_entered)).into()).map(|lane| lane % 4) {

@@ -1,13 +1,34 @@
 //! What the fast paths ask of a body and a wall, where either is turned or is a hull.
 
 use super::{FastPath, Wall};
-use crate::base::{Dim, Vector};
-use crate::geometry::{Convex, Core, Impact, Separation, impact, separation};
+use crate::base::{Dim, Vector, VectorOps};
+use crate::geometry::{Convex, Core, Corner, Impact, Separation, impact, impact_given, separation, separation_within};
 use crate::mover::separation_by_age;
 use crate::mover::wall_planes::stopping_plane;
 use crate::scene::FixtureId;
 use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;
+
+/// What the test of a wall at the start of a move found. A move makes several more, and this settles most of them.
+#[derive(Clone, Copy)]
+pub(super) struct FirstTest<D: Dim> {
+    /// As a cast finds it, or with no motion, as [`separation_by_age`] does.
+    found: Separation<D>,
+    corner: Option<Corner<D>>,
+}
+
+impl<D: Dim> Wall<D> {
+    /// Keeping it only saves time, which in WebAssembly is not worth the bytes.
+    #[inline(always)]
+    fn first_test(&self) -> Option<&FirstTest<D>> {
+        self.first_test.as_ref().filter(|_| !cfg!(target_family = "wasm"))
+    }
+
+    #[inline(always)]
+    fn by_corner(&self, at: D::Vector) -> Option<Separation<D>> {
+        self.first_test()?.corner.as_ref()?.separation(at, &self.shape.core)
+    }
+}
 
 impl<'w, D: Dim> FastPath<'w, D> {
     #[inline(always)]
@@ -28,9 +49,35 @@ impl<'w, D: Dim> FastPath<'w, D> {
         }
     }
 
+    /// Gives the gap at the start, which beyond `range` may be short.
+    #[inline(always)]
+    pub(super) fn test_first(&self, wall: &mut Wall<D>, range: f32) -> f32 {
+        if cfg!(target_family = "wasm") {
+            return self.general_separation(self.from, wall, range).gap;
+        }
+        let [own, other] = &self.shapes(wall);
+        let corner = Corner::of(own, self.from, other);
+        let found = corner.and_then(|corner| corner.separation(self.from, &wall.shape.core)).unwrap_or_else(|| {
+            let wall_goes_first = self.delta.is_zero() && self.scene.is_older(wall.fixture.id, self.collider);
+            separation_by_age(own, self.from, other, range, wall_goes_first)
+        });
+        let has_own_cast = matches!(other.core, Core::Simplex(_)) || (own.is_aligned() && other.is_aligned());
+        wall.first_test = (!has_own_cast).then_some(FirstTest { found, corner });
+        found.gap
+    }
+
     /// Beyond `range`, the gap may be short.
     #[inline(never)]
     pub(super) fn general_separation(&self, at: D::Vector, wall: &Wall<D>, range: f32) -> Separation<D> {
+        if let Some(&FirstTest { found, .. }) = wall.first_test() {
+            let at_least = found.gap - found.normal.dot(at - self.from);
+            if at_least > range || (at == self.from && self.delta.is_zero()) {
+                return Separation { gap: at_least, ..found };
+            }
+        }
+        if let Some(found) = wall.by_corner(at) {
+            return found;
+        }
         let [own, other] = &self.shapes(wall);
         separation_by_age(own, at, other, range, self.scene.is_older(wall.fixture.id, self.collider))
     }
@@ -42,6 +89,13 @@ impl<'w, D: Dim> FastPath<'w, D> {
         separation(own, at, other).point
     }
 
+    /// Whether a separation shows that a wall is behind a plane, with no test along the plane's normal.
+    #[inline(always)]
+    pub(super) fn is_own_side(&self, wall: &Wall<D>, found: Separation<D>, normal: D::Vector) -> bool {
+        wall.first_test().is_some()
+            && (found.normal == normal) & normal.sole_axis().is_some() & (found.gap > -self.tolerance.slop)
+    }
+
     #[inline(never)]
     pub(super) fn general_gap_along(&self, at: D::Vector, wall: &Wall<D>, normal: D::Vector) -> f32 {
         let [own, other] = &self.shapes(wall);
@@ -50,8 +104,17 @@ impl<'w, D: Dim> FastPath<'w, D> {
 
     #[inline(never)]
     pub(super) fn general_impact(&self, from: D::Vector, motion: D::Vector, wall: &Wall<D>) -> Option<Impact<D>> {
-        let [own, other] = &self.shapes(wall);
-        impact(own, from, motion, other, self.tolerance.slop)
+        let Some(first) = wall.first_test() else {
+            let [own, other] = &self.shapes(wall);
+            return impact(own, from, motion, other, self.tolerance.slop);
+        };
+        let afresh = |at: D::Vector| {
+            let [own, other] = &self.shapes(wall);
+            separation_within(own, at, other, motion.length())
+        };
+        let separation =
+            |at| if at == self.from { first.found } else { wall.by_corner(at).unwrap_or_else(|| afresh(at)) };
+        impact_given(separation, from, motion, self.tolerance.slop)
     }
 
     #[inline(never)]

@@ -216,7 +216,7 @@ impl<D: Dim> FastPath<'_, D> {
             let met = met.chain(held.iter().map(|held| (&held.fixture.id, held.normal, held.depth)));
             (found.gap >= -touch).then_some(())?;
             for (number, (id, its_normal, its_depth)) in met.enumerate() {
-                if self.gap_along(end, wall, its_normal) >= -touch {
+                if self.is_own_side(wall, found, its_normal) || self.gap_along(end, wall, its_normal) >= -touch {
                     reported |= u32::from(*id == wall.fixture.id) << number;
                     if its_depth > depth || flags.is_empty() {
                         (normal, depth, flags) = (its_normal, its_depth, RecordFlags::RESOLVED);

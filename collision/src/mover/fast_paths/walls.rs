@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::FastPath;
+use super::general::FirstTest;
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, VectorOps};
 use crate::contacts::PairKey;
@@ -24,12 +25,13 @@ pub(in crate::mover) struct Wall<D: Dim> {
     pub shape: Rounded<D>,
     pub bounds: Aabb<D>,
     pub is_general: bool,
+    pub(super) first_test: Option<FirstTest<D>>,
 }
 
 impl<D: Dim> Wall<D> {
     #[inline(always)]
     fn new(fixture: Fixture<D>, shape: Rounded<D>) -> Self {
-        Self { fixture, shape, bounds: shape.core.grown(shape.radius), is_general: false }
+        Self { fixture, shape, bounds: shape.core.grown(shape.radius), is_general: false, first_test: None }
     }
 }
 
@@ -132,12 +134,13 @@ impl<D: Dim> FastPath<'_, D> {
         &self,
         walls: &mut Vec<Wall<D>>,
         zones: &mut Vec<Wall<D>>,
-        wall: Wall<D>,
+        mut wall: Wall<D>,
         range: f32,
     ) -> Option<()> {
         if self.is_general(&wall) && wall.fixture.solid {
-            let gap = self.general_separation(self.from, &wall, range).gap;
-            if gap > range || gap <= -self.tolerance.rest() {
+            let gap = self.test_first(&mut wall, range);
+            // The mover may take the two the other way round, which rounds differently.
+            if gap > range || gap <= -0.99 * self.tolerance.rest() {
                 return (gap > range).then_some(());
             }
         }

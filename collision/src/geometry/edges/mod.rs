@@ -2,6 +2,8 @@
 //!
 //! Where rounding could have changed the choice of edge, the answer is `None`, and the general test settles it.
 
+mod four;
+
 use std::hint::select_unpredictable;
 
 use glam::Vec2;
@@ -226,7 +228,11 @@ impl BestEdge {
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn of([a, b]: [&Edges; 2], offset: Vec2) -> Self {
-        let error = ROUNDING * max(a.size + b.size, offset.max_abs());
+        Self::within([a, b], offset, ROUNDING * max(a.size + b.size, offset.max_abs()))
+    }
+
+    #[inline(always)]
+    fn within([a, b]: [&Edges; 2], offset: Vec2, error: f32) -> Self {
         let (of_a, of_b) = (a.gaps(b, offset), b.gaps(a, -offset));
         let gap = largest(of_a[0].fast_max(of_a[1]).fast_max(of_b[0].fast_max(of_b[1])));
         let at_least = |least: f32| {
