@@ -4,7 +4,7 @@ use wide::f32x4;
 
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
 use crate::base::tolerance::touches;
-use crate::base::{Dim, FITS_IN_CACHE, Vector, VectorOps, Wide, inlined, lanes, prefetch};
+use crate::base::{Dim, Vector, VectorOps, Wide, inlined, lanes};
 use crate::geometry::{
     Convex, Core, Edges, FourRounded, FourSeparations, FourTurned, Hull, Separation, TurnedBox, aligned, ones,
     separation,
@@ -14,7 +14,8 @@ use crate::shape::PlacedShape;
 use crate::store::{Cached, ColliderFlags};
 
 /// The proxies of four pairs, one pair in each lane.
-pub(crate) struct FourPairs<'a, D: Dim>(pub [[&'a AwakeProxy<D>; 2]; 4]);
+#[derive(Clone, Copy)]
+pub(crate) struct FourPairs<'a, D: Dim>(pub &'a [[&'a AwakeProxy<D>; 2]; 4]);
 
 /// Up to four pairs, repeated to make four.
 #[inline(always)]
@@ -32,9 +33,9 @@ impl<D: Dim> FourPairs<'_, D> {
     #[inline(always)]
     pub fn rounded(&self, side: usize) -> FourRounded<D> {
         FourRounded {
-            min: Wide::of(&self.0, |both| both[side].core.min),
-            max: Wide::of(&self.0, |both| both[side].core.max),
-            radius: lanes(&self.0, |both| both[side].radius),
+            min: Wide::of(self.0, |both| both[side].core.min),
+            max: Wide::of(self.0, |both| both[side].core.max),
+            radius: lanes(self.0, |both| both[side].radius),
         }
     }
 
@@ -50,19 +51,6 @@ impl<D: Dim> BroadPhase<D> {
     pub fn proxies(&self, pair: Pair) -> [&AwakeProxy<D>; 2] {
         let [a, b] = proxies_of(pair);
         [&self.listed.proxies[a], &self.listed.proxies[b]]
-    }
-
-    /// Whether the proxies are too many to stay in the cache.
-    #[inline(always)]
-    pub fn is_large(&self) -> bool {
-        self.listed.proxies.len() > FITS_IN_CACHE
-    }
-
-    /// Asks for a pair's proxies. The first sides come in order, and their margins need no help.
-    #[inline(always)]
-    pub fn prefetch_proxies(&self, pair: Pair) {
-        self.proxies(pair).into_iter().for_each(prefetch);
-        prefetch(&self.listed.margins[proxies_of(pair)[1]]);
     }
 
     /// Asks for the general shapes of some pairs. In 2D the first sides come in order, and need no help.
@@ -117,54 +105,68 @@ impl<D: Dim> BroadPhase<D> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn separations(&self, scene: &Scene<D>, pairs: [Pair; 4], shifts: Wide<D>) -> FourSeparations<D> {
-        let four = self.four(pairs);
-        let (first, second) = (four.rounded(0), four.rounded(1));
-        let first = FourRounded { min: first.min + shifts, max: first.max + shifts, ..first };
-        let (mut found, known) = self.closed_forms(scene, &four, [&first, &second], shifts);
-        for lane in ones((!known & 15).into()).map(|lane| lane % 4) {
+        let four = FourPairs(&self.four(pairs));
+        let (mut found, mut known) = four.rounded(0).moved(shifts).separations(&four.rounded(1));
+        if self.listed.general > 0 {
+            known = self.add_general(scene, four, shifts, &mut found, known);
+        }
+        for lane in ones(u64::from(!known & 0b1111)).map(|lane| lane % 4) {
             found.set(lane, self.separation(scene, pairs[lane], shifts.get(lane)));
         }
         found
     }
 
+    /// Only their gaps.
     #[inline(always)]
-    pub fn four(&self, [a, b, c, d]: [Pair; 4]) -> FourPairs<'_, D> {
-        FourPairs([self.proxies(a), self.proxies(b), self.proxies(c), self.proxies(d)])
+    pub fn gaps(&self, scene: &Scene<D>, pairs: [Pair; 4], shifts: Wide<D>) -> f32x4 {
+        // The rest only saves time, which in WebAssembly is not worth the bytes.
+        if self.listed.general > 0 || cfg!(target_family = "wasm") {
+            return self.separations(scene, pairs, shifts).gap;
+        }
+        let four = FourPairs(&self.four(pairs));
+        let (FourSeparations { mut gap, .. }, known) = four.rounded(0).moved(shifts).separations(&four.rounded(1));
+        for lane in ones(u64::from(!known & 0b1111)).map(|lane| lane % 4) {
+            gap.as_mut_array()[lane] = self.separation(scene, pairs[lane], shifts.get(lane)).gap;
+        }
+        gap
     }
 
-    /// What can be found for four pairs at once, and a bit for each pair that this settles. The first of the two sides
-    /// has been moved by `shifts`.
     #[inline(always)]
-    pub fn closed_forms(
+    pub fn four(&self, [a, b, c, d]: [Pair; 4]) -> [[&AwakeProxy<D>; 2]; 4] {
+        [self.proxies(a), self.proxies(b), self.proxies(c), self.proxies(d)]
+    }
+
+    /// Puts right the lanes with a general shape, where that can be done for four at once. Given a bit for each lane
+    /// that is `known` as a pair of rounded boxes, it gives one for each that is settled.
+    #[inline(always)]
+    pub fn add_general(
         &self,
         scene: &Scene<D>,
-        four: &FourPairs<D>,
-        [first, second]: [&FourRounded<D>; 2],
+        four: FourPairs<D>,
         shifts: Wide<D>,
-    ) -> (FourSeparations<D>, u32) {
-        let (mut found, mut known) = first.separations(second);
-        if self.listed.general > 0 {
-            let general = four.bits(|a, b| (a | b).contains(ColliderFlags::GENERAL));
-            known &= !general;
-            if self.shapes.cache.has_boxes && general != 0 {
-                known |= self.add_turned_boxes(four, general, &mut found, [first.min, first.max]);
-            }
-            // It only saves time, which in WebAssembly is not worth the bytes.
-            if D::N == 2 && !cfg!(target_family = "wasm") && are_several(general & !known) {
-                known |= self.add_polygons(scene, four, general & !known, &mut found, shifts);
-            }
+        found: &mut FourSeparations<D>,
+        known: u32,
+    ) -> u32 {
+        let general = four.bits(|a, b| (a | b).contains(ColliderFlags::GENERAL));
+        let mut known = known & !general;
+        if self.shapes.cache.has_boxes && general != 0 {
+            known |= self.add_turned_boxes(four, general, found, shifts);
         }
-        (found, known)
+        // It only saves time, which in WebAssembly is not worth the bytes.
+        if D::N == 2 && !cfg!(target_family = "wasm") && are_several(general & !known) {
+            known |= self.add_polygons(scene, four, general & !known, found, shifts);
+        }
+        known
     }
 
-    /// Replaces some lanes, given the bounds of the first sides' cores. Gives those that it has settled.
+    /// Replaces some lanes. Gives those that it has settled.
     #[inline(never)]
     fn add_turned_boxes(
         &self,
-        four: &FourPairs<D>,
+        four: FourPairs<D>,
         lanes: u32,
         found: &mut FourSeparations<D>,
-        [min, max]: [Wide<D>; 2],
+        shifts: Wide<D>,
     ) -> u32 {
         let others = [TurnedBox::aligned(), TurnedBox::none()];
         let of = inlined(
@@ -175,7 +177,7 @@ impl<D: Dim> BroadPhase<D> {
             },
         );
         let boxes = |side: usize| [of(four.0[0][side]), of(four.0[1][side]), of(four.0[2][side]), of(four.0[3][side])];
-        let first = FourTurned::new(&boxes(0), &FourRounded { min, max, ..four.rounded(0) });
+        let first = FourTurned::new(&boxes(0), &four.rounded(0).moved(shifts));
         let (turned, known) = first.separations(&FourTurned::new(&boxes(1), &four.rounded(1)));
         found.take(lanes, &turned);
         known & lanes
@@ -186,7 +188,7 @@ impl<D: Dim> BroadPhase<D> {
     fn add_polygons(
         &self,
         scene: &Scene<D>,
-        four: &FourPairs<D>,
+        four: FourPairs<D>,
         mut wanted: u32,
         found: &mut FourSeparations<D>,
         shifts: Wide<D>,
@@ -206,19 +208,13 @@ impl<D: Dim> BroadPhase<D> {
         }
         let (first, second) = (four.rounded(0), four.rounded(1));
         let reach = |side: &FourRounded<D>| side.min.max_abs().fast_max(side.max.max_abs());
+        let margin = |side: usize| lanes(four.0, |both| self.listed.margins[both[side].solver_body as usize]);
         let ranges =
-            self.margins(four) + touches(scene.settings.tolerance, reach(&first).fast_max(reach(&second))) * 2.0;
+            margin(0) + margin(1) + touches(scene.settings.tolerance, reach(&first).fast_max(reach(&second))) * 2.0;
         let (mut polygons, known) = Edges::four_separations(&pairs, first.min - second.min + shifts, ranges);
         polygons.point = polygons.point + second.min;
         found.take(wanted, &polygons);
         known & wanted
-    }
-
-    /// The sum of each pair's margins.
-    #[inline(always)]
-    pub fn margins(&self, four: &FourPairs<D>) -> f32x4 {
-        let margin = |side: usize| lanes(&four.0, |both| self.listed.margins[both[side].solver_body as usize]);
-        margin(0) + margin(1)
     }
 
     /// How far apart a pair can be and still matter.

@@ -82,6 +82,7 @@ pub(crate) struct FourRounded<D: Dim> {
 }
 
 /// Four separations, one in each lane.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct FourSeparations<D: Dim> {
     pub gap: f32x4,
     pub normal: Wide<D>,
@@ -113,6 +114,11 @@ impl<D: Dim> FourSeparations<D> {
 }
 
 impl<D: Dim> FourRounded<D> {
+    #[inline(always)]
+    pub fn moved(self, by: Wide<D>) -> Self {
+        Self { min: self.min + by, max: self.max + by, ..self }
+    }
+
     /// The width of each where it is narrowest.
     #[inline(always)]
     pub fn thickness(&self) -> f32x4 {

@@ -1,6 +1,7 @@
 //! Four contacts that share no body, solved at once in the lanes of a vector.
 
 use std::array::from_fn;
+use std::ops::ControlFlow;
 
 use wide::f32x4;
 
@@ -111,45 +112,44 @@ impl<D: Dim> Batch<D> {
         self.push(self.bodies, gather(self.bodies, shifts), self.normal * self.accumulated, shifts);
     }
 
-    /// Solves each contact once. Gives a mask of the lanes that changed anything.
+    /// Solves each contact once, and gives a mask of the lanes that changed anything. If any of the `watched` lanes
+    /// needs a new plane first, it changes nothing and gives the bits of those.
     #[inline(always)]
     pub fn relax(
         &mut self,
         loaded: Option<&Loaded<D>>,
-        round: &Round<D>,
-        contacts: &mut [Contact<D>],
+        least_change: f32,
+        watched: u32,
         shifts: &mut [D::Vector],
-        tally: &mut Tally,
-    ) -> f32x4 {
+    ) -> ControlFlow<u32, f32x4> {
         // With a copy of the bodies, the scatter needs none of the bounds checks that the gather makes.
         let bodies = self.bodies;
         let [a, b] = gather(bodies, shifts);
-        let (relative, mut approach) = (b - a, self.normal.dot(b - a));
-        let crossed = (self.gap + approach).simd_le(self.retest_at).to_bitmask();
-        if crossed != 0 {
-            self.retest(crossed, round, contacts, shifts, tally);
-            approach = self.normal.dot(relative);
-        }
+        let approach = self.normal.dot(b - a);
         let gap = self.gap + approach;
+        let crossed = gap.simd_le(self.retest_at).to_bitmask() & watched;
+        if crossed != 0 {
+            return ControlFlow::Break(crossed);
+        }
         let change = (-gap).fast_max(-self.accumulated);
-        let mut changed = change.abs().simd_gt(f32x4::splat(round.least_change));
+        let mut changed = change.abs().simd_gt(f32x4::splat(least_change));
         let change = change & changed;
         (self.accumulated, self.closest) = (self.accumulated + change, self.closest.fast_min(gap));
         let mut apart = self.normal * change;
         if let Some(Loaded { viscosity, viscous_from, relative_motion, .. }) = loaded {
             let viscosity = *viscosity & self.accumulated.simd_gt(*viscous_from);
-            let sliding = relative + *relative_motion - self.normal * (approach + self.normal.dot(*relative_motion));
+            let sliding = b - a + *relative_motion - self.normal * (approach + self.normal.dot(*relative_motion));
             apart = apart - sliding * viscosity;
             changed |= viscosity.simd_gt(f32x4::ZERO);
         }
         self.push(bodies, [a, b], apart, shifts);
-        changed
+        ControlFlow::Continue(changed)
     }
 
     /// Takes new planes for the lanes in a mask.
     #[cold]
     #[inline(never)]
-    fn retest(
+    pub fn retest(
         &mut self,
         lanes: u32,
         round: &Round<D>,

@@ -1,22 +1,18 @@
 //! The narrow phase: the broad phase's pairs become contacts, four at a time.
 
-use arrayvec::ArrayVec;
 use wide::f32x4;
 
 use super::contacts::{Contact, ContactFlags, DEEP};
 use super::warm_start::Recalled;
 use crate::base::threads::{Lists, Shared};
 use crate::base::tolerance::touches;
-use crate::base::{Dim, PREFETCH_IS_FREE, Vector, Wide, lanes};
-use crate::broad_phase::{AwakeProxy, BroadPhase, Pair, padded, proxies_of};
+use crate::base::{Dim, Vector, Wide, lanes, prefetch};
+use crate::broad_phase::{AwakeProxy, BroadPhase, FourPairs, Pair, proxies_of};
 use crate::contacts::{PairKey, PairRecord};
 use crate::geometry::{FourSeparations, Separation, ones};
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
-use crate::types::Masks;
-
-/// How many pairs before its test a pair's proxies are asked for.
-const AHEAD: usize = 48;
+use crate::types::{Masks, Settings};
 
 /// A solid pair that cannot meet unless one of the two is given more margin.
 #[derive(Clone, Copy)]
@@ -35,6 +31,8 @@ pub(super) struct NarrowPhase<D: Dim> {
     distant: Vec<Distant>,
     pub any_deep: bool,
     pub recalled: Recalled,
+    /// Kept for its memory.
+    tested: Vec<Tested<D>>,
 }
 
 impl<D: Dim> Lists for NarrowPhase<D> {
@@ -83,48 +81,45 @@ impl<D: Dim> NarrowPhase<D> {
     fn add(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair], mut last: &[PairRecord<D>]) {
         // Room for all, so that a steady step allocates nothing as loads come and go.
         self.recalled.loaded.reserve(last.len().min(pairs.len()));
-        let ahead = pairs.get(AHEAD..).filter(|_| PREFETCH_IS_FREE && broad_phase.is_large()).unwrap_or_default();
-        let mut ahead = ahead.as_chunks::<4>().0.iter();
+        let Some(&first) = pairs.first() else { return };
+        let mut tested = std::mem::take(&mut self.tested);
+        tested.resize(16, Tested::default());
+        let (proxies, margins) = ([[broad_phase.proxies(first); 4]; 16], [[0.0; 4]; 16]);
+        let mut group = Group { proxies, margins, tested: &mut tested[..16], solid: 0 };
         for pairs in pairs.chunks(64) {
-            let (first, mut tested) = (self.contacts.len(), ArrayVec::<_, 16>::new());
-            let (mut solid, mut distant) = (0, 0);
+            let first = self.contacts.len();
+            group.fetch(broad_phase, pairs);
             broad_phase.prefetch_shapes(scene, pairs);
-            for (index, four) in pairs.chunks(4).enumerate() {
-                ahead.next().into_iter().flatten().for_each(|&pair| broad_phase.prefetch_proxies(pair));
-                let (results, outcomes) = test_four(scene, broad_phase, padded(four), (1 << four.len()) - 1);
-                solid |= u64::from(outcomes.solid) << (4 * index);
-                distant |= u64::from(outcomes.distant) << (4 * index);
-                self.any_deep |= outcomes.deep != 0;
-                tested.push(results);
-            }
-            self.sort_out(scene, broad_phase, pairs, &tested, solid, distant);
+            group.test(scene, broad_phase, pairs);
+            self.sort_out(scene.settings.masks, &mut group, pairs);
             last = self.recalled.add(broad_phase, &mut self.contacts, first, last);
         }
+        self.tested = tested;
     }
 
-    /// Puts up to 64 tested pairs in their lists. Which is a coin toss, so each list is filled by a loop of its own.
+    /// Puts tested pairs in their lists. Which is a coin toss, so each list is filled by a loop of its own.
     #[inline(always)]
-    fn sort_out(
-        &mut self,
-        scene: &Scene<D>,
-        broad_phase: &BroadPhase<D>,
-        pairs: &[Pair],
-        tested: &[Tested<D>],
-        solid: u64,
-        distant: u64,
-    ) {
-        let (masks, proxies) = (scene.settings.masks, &broad_phase.listed.proxies[..]);
-        let mut near = solid & !distant;
+    fn sort_out(&mut self, masks: Masks, group: &mut Group<D>, pairs: &[Pair]) {
+        let (mut distant, mut deep) = (0, 0);
+        for (index, (four, margins)) in group.tested.iter_mut().zip(group.margins).take(pairs.len().div_ceil(4)).enumerate() {
+            let Tested { found: FourSeparations { gap, .. }, tolerances, thicknesses, retests, .. } = four;
+            distant |= u64::from((*gap - *tolerances).simd_gt(f32x4::from_array(margins)).to_bitmask()) << (4 * index);
+            // An overlap that is only rounding pushes nothing, so resting pairs stay still.
+            *gap &= gap.simd_gt(f32x4::ZERO) | gap.simd_le(*tolerances * -0.25);
+            *retests = gap.simd_le(*tolerances).select(f32x4::splat(f32::NEG_INFINITY), *tolerances);
+            deep |= u64::from(gap.simd_lt(*thicknesses * -DEEP).to_bitmask()) << (4 * index);
+        }
+        self.any_deep |= group.solid & deep != 0;
+        let mut near = group.solid & !distant;
         self.contacts.extend((0..near.count_ones()).map(
             #[inline(always)]
             |_| {
-                let index = near.trailing_zeros() as usize;
+                let index = near.trailing_zeros() as usize % 64;
                 near &= near - 1;
-                let (pair, four, lane) = (pairs[index], &tested[index / 4], index % 4);
-                let ([a, b], Separation { gap, normal, point }) =
-                    (proxies_of(pair).map(|proxy| &proxies[proxy]), four.found.get(lane));
+                let (four, lane) = (&group.tested[index / 4], index % 4);
+                let ([a, b], Separation { gap, normal, point }) = (group.both(index), four.found.get(lane));
                 Contact {
-                    pair,
+                    pair: pairs[index],
                     key: PairKey([a.collider, b.collider]),
                     bodies: [a.solver_body, b.solver_body],
                     normal,
@@ -141,16 +136,18 @@ impl<D: Dim> NarrowPhase<D> {
                 }
             },
         ));
-        for index in ones(distant) {
-            let (pair, four) = (pairs[index], &tested[index / 4]);
+        for index in ones(group.solid & distant) {
+            let four = &group.tested[index / 4];
             let gap = four.found.gap.as_array()[index % 4] - four.tolerances.as_array()[index % 4];
-            self.distant.push(Distant { pair, bodies: broad_phase.proxies(pair).map(|proxy| proxy.solver_body), gap });
+            let bodies = group.both(index).map(|proxy| proxy.solver_body);
+            self.distant.push(Distant { pair: pairs[index], bodies, gap });
         }
-        ones(!solid & u64::MAX >> (64 - pairs.len())).for_each(|index| self.others.push(pairs[index]));
+        ones(!group.solid & u64::MAX >> (64 - pairs.len())).for_each(|index| self.others.push(pairs[index]));
     }
 }
 
 /// What a [`Contact`] would hold of each of four pairs.
+#[derive(Clone, Copy, Default)]
 struct Tested<D: Dim> {
     found: FourSeparations<D>,
     shares: f32x4,
@@ -159,45 +156,74 @@ struct Tested<D: Dim> {
     thicknesses: f32x4,
 }
 
-/// A bit for each of four pairs that is solid, and for those of them that are distant and deep.
-struct Outcomes {
-    solid: u32,
-    distant: u32,
-    deep: u32,
+/// Up to 64 pairs. They go through several short loops, each of which keeps all that it needs in registers.
+/// The lanes past the last pair hold earlier ones.
+struct Group<'a, D: Dim> {
+    proxies: [[[&'a AwakeProxy<D>; 2]; 4]; 16],
+    /// The sum of each pair's two.
+    margins: [[f32; 4]; 16],
+    tested: &'a mut [Tested<D>],
+    /// A bit for each pair of solids, of which correction can move either.
+    solid: u64,
 }
 
-/// All are first tested as rounded boxes, and those that are not are then put right.
-#[inline(always)]
-fn test_four<D: Dim>(
-    scene: &Scene<D>,
-    broad_phase: &BroadPhase<D>,
-    pairs: [Pair; 4],
-    lanes_used: u32,
-) -> (Tested<D>, Outcomes) {
-    let four = broad_phase.four(pairs);
-    let (shares, movable) = shares(&four.0, scene.settings.masks);
-    let solid = movable & four.bits(|a, b| (a & b).contains(ColliderFlags::SOLID)) & lanes_used;
-    let (first, second) = (four.rounded(0), four.rounded(1));
-    let (mut found, known) = broad_phase.closed_forms(scene, &four, [&first, &second], Wide::splat(D::Vector::ZERO));
-    let tolerances = touches(scene.settings.tolerance, first.min.max_abs() + first.radius.fast_max(second.radius));
-    let thicknesses = first.thickness().fast_min(second.thickness());
-    let margins = broad_phase.margins(&four);
-    let overlapping = found.gap.simd_lt(f32x4::ZERO).to_bitmask();
-    let may_have_entered = if broad_phase.entries.are_wanted { overlapping } else { 0 };
-    for lane in ones((solid & (!known | may_have_entered)).into()).map(|lane| lane % 4) {
-        let shortest = match known >> lane & 1 {
-            0 => broad_phase.separation(scene, pairs[lane], D::Vector::ZERO),
-            _ => found.get(lane),
-        };
-        found.set(lane, broad_phase.entry_plane(scene, pairs[lane], shortest));
+impl<'a, D: Dim> Group<'a, D> {
+    #[inline(always)]
+    fn both(&self, index: usize) -> [&'a AwakeProxy<D>; 2] {
+        self.proxies.as_flattened()[index]
     }
 
-    let distant = solid & (found.gap - tolerances).simd_gt(margins).to_bitmask();
-    // An overlap that is only rounding pushes nothing, so resting pairs stay still.
-    found.gap &= found.gap.simd_gt(f32x4::ZERO) | found.gap.simd_le(tolerances * -0.25);
-    let retests = found.gap.simd_le(tolerances).select(f32x4::splat(f32::NEG_INFINITY), tolerances);
-    let deep = solid & found.gap.simd_lt(thicknesses * -DEEP).to_bitmask();
-    (Tested { found, shares, retests, tolerances, thicknesses }, Outcomes { solid, distant, deep })
+    /// Its loop is short, so that many proxies are on their way from memory at once.
+    #[inline(always)]
+    fn fetch(&mut self, broad_phase: &'a BroadPhase<D>, pairs: &[Pair]) {
+        let (proxies, margins) = (&broad_phase.listed.proxies[..], &broad_phase.listed.margins[..]);
+        let slots = self.proxies.as_flattened_mut().iter_mut().zip(self.margins.as_flattened_mut());
+        let mut solid = 0;
+        for ((both, sum), &pair) in slots.zip(pairs).rev() {
+            let [a, b] = proxies_of(pair).map(|proxy| &proxies[proxy]);
+            prefetch(&b.core.min[0]);
+            (*both, *sum) = ([a, b], margins[a.solver_body as usize] + margins[b.solver_body as usize]);
+            solid = solid << 1 | u64::from((a.tag.flags & b.tag.flags).contains(ColliderFlags::SOLID));
+        }
+        self.solid = solid;
+    }
+
+    /// All are first tested as rounded boxes, and those that are not are then put right.
+    #[inline(always)]
+    fn test(&mut self, scene: &Scene<D>, broad_phase: &BroadPhase<D>, pairs: &[Pair]) {
+        let (Settings { masks, tolerance, .. }, fours) = (scene.settings, pairs.len().div_ceil(4));
+        let (mut known, mut movable) = (0, 0);
+        for (four, tested) in self.proxies.iter().zip(&mut *self.tested).take(fours).rev() {
+            let (first, second) = (FourPairs(four).rounded(0), FourPairs(four).rounded(1));
+            tested.tolerances = touches(tolerance, first.min.max_abs() + first.radius.fast_max(second.radius));
+            tested.thicknesses = first.thickness().fast_min(second.thickness());
+            let (found, are_apart) = first.separations(&second);
+            (tested.found, known) = (found, known << 4 | u64::from(are_apart));
+            let (shares, can_move) = shares(four, masks);
+            (tested.shares, movable) = (shares, movable << 4 | u64::from(can_move));
+        }
+        self.solid &= movable;
+        if broad_phase.listed.general > 0 {
+            for (index, (four, tested)) in self.proxies.iter().zip(&mut *self.tested).take(fours).enumerate() {
+                let (four, still) = (FourPairs(four), Wide::splat(D::Vector::ZERO));
+                let settled = broad_phase.add_general(scene, four, still, &mut tested.found, (known >> (4 * index)) as u32);
+                known = known & !(0b1111 << (4 * index)) | u64::from(settled & 0b1111) << (4 * index);
+            }
+        }
+        let mut may_have_entered = 0;
+        if broad_phase.entries.are_wanted {
+            let overlapping = |tested: &Tested<D>| u64::from(tested.found.gap.simd_lt(f32x4::ZERO).to_bitmask());
+            may_have_entered = self.tested[..fours].iter().rev().fold(0, |bits, tested| bits << 4 | overlapping(tested));
+        }
+        for index in ones(self.solid & (!known | may_have_entered)).map(|index| index % 64) {
+            let (found, pair) = (&mut self.tested[index / 4].found, pairs[index]);
+            let shortest = match known >> index & 1 {
+                0 => broad_phase.separation(scene, pair, D::Vector::ZERO),
+                _ => found.get(index % 4),
+            };
+            found.set(index % 4, broad_phase.entry_plane(scene, pair, shortest));
+        }
+    }
 }
 
 /// The first body's share of each pair's push, and a bit for each pair of which either can be moved.

@@ -10,7 +10,7 @@ use super::contacts::{Contact, ContactFlags};
 use super::squeeze::squeeze_of;
 use crate::base::tolerance::touches;
 use crate::base::{Dim, Wide, lanes, max, min};
-use crate::broad_phase::{BroadPhase, FourPairs, Pair, padded};
+use crate::broad_phase::{BroadPhase, Pair, padded};
 use crate::contacts::{PairKey, PairRecord, Record, RecordFlags};
 use crate::geometry::{Separation, ones};
 use crate::scene::Scene;
@@ -77,7 +77,7 @@ fn overlapping<D: Dim>(
         let four = [&contacts[indices[0]], &contacts[indices[1]], &contacts[indices[2]], &contacts[indices[3]]];
         let shift = Wide::<D>::of(&four, |contact| shifts[contact.bodies[0] as usize])
             - Wide::of(&four, |contact| shifts[contact.bodies[1] as usize]);
-        let gaps = broad_phase.separations(scene, [four[0].pair, four[1].pair, four[2].pair, four[3].pair], shift).gap;
+        let gaps = broad_phase.gaps(scene, [four[0].pair, four[1].pair, four[2].pair, four[3].pair], shift);
         let overlap = gaps.simd_lt(-lanes(&four, |contact| contact.tolerance)).to_bitmask();
         found |= (0..4).fold(0, |bits, lane| bits | u64::from(overlap >> lane & 1) << indices[lane]);
     }
@@ -128,7 +128,7 @@ fn report_unmoved<D: Dim>(
         // Whether a pair touches is a coin toss, so those that do are picked out with no branch.
         let (mut tested, mut touching) = (ArrayVec::<_, 16>::new(), 0);
         for (index, pairs) in group.chunks(4).map(padded).enumerate() {
-            let FourPairs(four) = broad_phase.four(pairs);
+            let four = broad_phase.four(pairs);
             let shift = |side: usize| Wide::<D>::of(&four, |both| shifts[both[side].solver_body as usize]);
             let mut found = broad_phase.separations(scene, pairs, shift(0) - shift(1));
             let radii = lanes(&four, |[a, b]| max(a.radius, b.radius));

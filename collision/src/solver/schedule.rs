@@ -4,7 +4,7 @@
 //! body, and each body meets its contacts in their first order. So a round over the batches gives the same bits as one
 //! over the contacts, one at a time, and how one island is packed cannot affect another.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use wide::f32x4;
 
@@ -64,7 +64,7 @@ impl<D: Dim> Schedule<D> {
         for index in members {
             let [a, b] = contacts[index as usize].bodies.map(|body| body.wrapping_sub(bodies.start) as usize);
             if a.max(b) >= bodies.len() {
-                pass_over(index);
+                seldom(&mut pass_over, index);
                 continue;
             }
             let level = free_levels[a & mask].max(free_levels[b & mask]);
@@ -116,48 +116,42 @@ impl<D: Dim> Schedule<D> {
 
     #[inline(never)]
     fn pack(&mut self, contacts: &[Contact<D>], first_body: u32, loads: &Loads<D>) {
-        let batches = self.places.as_chunks().0.iter().map(|&indices| Batch::new(contacts, indices, first_body));
-        if loads.is_empty() {
-            return self.batches.extend(batches);
+        let (first, end) = (self.batches.len(), self.batches.len() + self.places.len() / 4);
+        if !loads.is_empty() {
+            // Room for all, so that a steady step allocates nothing as loads come and go.
+            self.loaded.reserve(end - self.loaded.len());
+            self.runs.reserve(end - self.runs.len());
         }
-        let (first, end) = (self.batches.len(), self.batches.len() + batches.len());
-        // Room for all, so that a steady step allocates nothing as loads come and go.
-        self.loaded.reserve(end - self.loaded.len());
-        self.runs.reserve(end - self.runs.len());
-        self.batches.extend(batches.zip(first..).map(|(mut batch, index)| {
-            if let Some(loaded) = batch.load(contacts, loads) {
+        self.batches.reserve(end - first);
+        // A few at a time, so that their contacts are still in the cache for the second loop.
+        for places in self.places.as_chunks().0.chunks(16) {
+            let first = self.batches.len();
+            self.batches.extend(places.iter().map(|&indices| Batch::new(contacts, indices, first_body)));
+            if loads.is_empty() {
+                continue;
+            }
+            for (batch, index) in self.batches[first..].iter_mut().zip(first..) {
+                let Some(loaded) = batch.load(contacts, loads) else { continue };
                 self.loaded.push(loaded);
                 match self.runs.last_mut() {
                     Some(run) if run.end == index => run.end += 1,
                     _ => self.runs.push(index..index + 1),
                 }
             }
-            batch
-        }));
+        }
     }
 
-    /// Visits the batches in order. `prepare` is shown each some time before, if they are many.
+    /// Visits the runs of batches in order. In each, all are loaded or none.
     #[inline(always)]
-    fn each(
-        &mut self,
-        contacts: &mut [Contact<D>],
-        prepare: impl Fn(&Batch<D>, &[Contact<D>]),
-        mut visit: impl FnMut(&mut Batch<D>, Option<&Loaded<D>>, &mut [Contact<D>]),
-    ) {
-        let (batches, mut done, mut loaded) = (&mut self.batches[..], 0, self.loaded.iter());
-        let (count, ahead) = (batches.len(), if batches.len() > FITS_IN_CACHE / 8 { AHEAD } else { batches.len() });
+    fn each_run(&mut self, mut visit: impl FnMut(Run<D>)) {
+        let (count, mut done, mut loaded) = (self.batches.len(), 0, &self.loaded[..]);
+        let ahead = if PREFETCH_IS_FREE && count > FITS_IN_CACHE / 8 { AHEAD } else { count };
         for run in self.runs.iter().chain([&(count..count)]) {
-            for index in done..run.start {
-                if PREFETCH_IS_FREE && let Some(later) = batches.get(index + ahead) {
-                    prepare(later, contacts);
-                }
-                visit(&mut batches[index], None, contacts);
+            if done < run.start {
+                visit(Run { batches: &mut self.batches[done..], count: run.start - done, loaded: None, ahead });
             }
-            for (index, loaded) in run.clone().zip(&mut loaded) {
-                if PREFETCH_IS_FREE && let Some(later) = batches.get(index + ahead) {
-                    prepare(later, contacts);
-                }
-                visit(&mut batches[index], Some(loaded), contacts);
+            if let Some(own @ [_, ..]) = loaded.split_off(..run.len()) {
+                visit(Run { batches: &mut self.batches[run.start..], count: run.len(), loaded: Some(own), ahead });
             }
             done = run.end;
         }
@@ -171,17 +165,74 @@ impl<D: Dim> Schedule<D> {
     #[inline(never)]
     pub fn relax(&mut self, round: &Round<D>, contacts: &mut [Contact<D>], shifts: &mut [D::Vector]) -> Tally {
         let (mut tally, mut changed) = (Tally::default(), f32x4::ZERO);
-        self.each(
-            contacts,
-            |batch, _| batch.prefetch(),
+        self.each_run(
             #[inline(always)]
-            |batch, loaded, contacts| changed |= batch.relax(loaded, round, contacts, shifts, &mut tally),
+            |mut run| {
+                let (mut next, mut watched) = (0, 0b1111);
+                while let Some(crossed) = run.relax(&mut next, watched, round.least_change, shifts, &mut changed) {
+                    run.batches[next].retest(crossed, round, contacts, shifts, &mut tally);
+                    watched = 0;
+                }
+            },
         );
         Tally { has_changed: tally.has_changed | changed.any(), ..tally }
     }
 
     #[inline(never)]
     pub fn store(&mut self, contacts: &mut [Contact<D>]) {
-        self.each(contacts, Batch::prefetch_contacts, |batch, loaded, contacts| batch.store(loaded, contacts));
+        self.each_run(
+            #[inline(always)]
+            |Run { batches, count, loaded, ahead }| {
+                for (index, batch) in batches[..count].iter().enumerate() {
+                    batches.get(index + ahead).into_iter().for_each(|later| later.prefetch_contacts(contacts));
+                    batch.store(loaded.map(|loaded| &loaded[index]), contacts);
+                }
+            },
+        );
     }
+}
+
+struct Run<'a, D: Dim> {
+    /// Its own `count`, and then all the later ones.
+    batches: &'a mut [Batch<D>],
+    count: usize,
+    loaded: Option<&'a [Loaded<D>]>,
+    /// How many batches before its turn a batch's memory is asked for.
+    ahead: usize,
+}
+
+impl<D: Dim> Run<'_, D> {
+    /// Goes on from the `next` batch until some lanes need a new plane, and gives those. In the first batch, only the
+    /// `watched` lanes count. It makes no call, and so keeps all that it needs in registers.
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        next: &mut usize,
+        mut watched: u32,
+        least_change: f32,
+        shifts: &mut [D::Vector],
+        changed: &mut f32x4,
+    ) -> Option<u32> {
+        let Self { batches, count, loaded, ahead } = self;
+        let loaded = loaded.map(|loaded| &loaded[..*count]);
+        assert!(*count <= batches.len());
+        for index in *next..*count {
+            batches.get(index + *ahead).into_iter().for_each(Batch::prefetch);
+            match batches[index].relax(loaded.map(|loaded| &loaded[index]), least_change, watched, shifts) {
+                ControlFlow::Continue(lanes) => (*changed, watched) = (*changed | lanes, 0b1111),
+                ControlFlow::Break(crossed) => {
+                    *next = index;
+                    return Some(crossed);
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Keeps a call out of a tight loop.
+#[cold]
+#[inline(never)]
+fn seldom(call: &mut dyn FnMut(u32), with: u32) {
+    call(with);
 }

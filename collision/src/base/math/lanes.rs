@@ -7,7 +7,7 @@ use wide::f32x4;
 use super::{Dim, Vector};
 
 /// Each lane rounds exactly as a single vector would.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(align(16))]
 pub(crate) struct Wide<D: Dim>(D::Lanes);
 
