@@ -161,13 +161,7 @@ impl<D: Dim> BroadPhase<D> {
 
     /// Replaces some lanes. Gives those that it has settled.
     #[inline(never)]
-    fn add_turned_boxes(
-        &self,
-        four: FourPairs<D>,
-        lanes: u32,
-        found: &mut FourSeparations<D>,
-        shifts: Wide<D>,
-    ) -> u32 {
+    fn add_turned_boxes(&self, four: FourPairs<D>, lanes: u32, found: &mut FourSeparations<D>, shifts: Wide<D>) -> u32 {
         let others = [TurnedBox::aligned(), TurnedBox::none()];
         let of = inlined(
             #[inline(always)]

@@ -35,6 +35,7 @@ impl<D: Dim> Scene<D> {
         self.identities[slot as usize] =
             Identity { user_data: collider.user_data, creation_index: self.colliders_made, generation, next: NONE };
         rest.assign(proxy, collider);
+        self.refresh_options(slot);
         self.link(slot);
         slot
     }

@@ -90,16 +90,22 @@ impl<D: Dim> Scene<D> {
         {
             self.contacts.silence(collider, proxy);
         }
+        proxy.flags.set(ColliderFlags::ACTIVE, active);
+        proxy.flags.set(ColliderFlags::DYNAMIC, motion.is_dynamic());
+        self.narrow_min_extent(collider);
+        self.list(collider);
+    }
+
+    /// After a collider has been made, loaded or edited. Few have options, and a change to the body need not fetch them.
+    #[inline(never)]
+    pub fn refresh_options(&mut self, collider: u32) {
+        let (proxy, rest) = (&mut self.proxies[collider as usize], &self.colliders[collider as usize]);
         if rest.options.is_some() {
             self.ignoring.set(collider, !rest.ignored().is_empty());
             self.merging.set(collider, rest.merges());
             self.stopping.set(collider, rest.stops());
             proxy.flags.set(ColliderFlags::CONVEYS, !rest.surface_velocity().is_zero());
         }
-        proxy.flags.set(ColliderFlags::ACTIVE, active);
-        proxy.flags.set(ColliderFlags::DYNAMIC, motion.is_dynamic());
-        self.narrow_min_extent(collider);
-        self.list(collider);
     }
 
     fn narrow_min_extent(&mut self, collider: u32) {

@@ -207,6 +207,7 @@ impl<D: Dim> Scene<D> {
 
         for body in 0..head.bodies {
             if scene.motions[body as usize].flags.contains(BodyFlags::ALIVE) {
+                scene.each_collider(body, Scene::refresh_options);
                 scene.refresh_body(body);
             }
         }

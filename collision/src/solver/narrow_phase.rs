@@ -101,7 +101,9 @@ impl<D: Dim> NarrowPhase<D> {
     #[inline(always)]
     fn sort_out(&mut self, masks: Masks, group: &mut Group<D>, pairs: &[Pair]) {
         let (mut distant, mut deep) = (0, 0);
-        for (index, (four, margins)) in group.tested.iter_mut().zip(group.margins).take(pairs.len().div_ceil(4)).enumerate() {
+        for (index, (four, margins)) in
+            group.tested.iter_mut().zip(group.margins).take(pairs.len().div_ceil(4)).enumerate()
+        {
             let Tested { found: FourSeparations { gap, .. }, tolerances, thicknesses, retests, .. } = four;
             distant |= u64::from((*gap - *tolerances).simd_gt(f32x4::from_array(margins)).to_bitmask()) << (4 * index);
             // An overlap that is only rounding pushes nothing, so resting pairs stay still.
@@ -206,14 +208,16 @@ impl<'a, D: Dim> Group<'a, D> {
         if broad_phase.listed.general > 0 {
             for (index, (four, tested)) in self.proxies.iter().zip(&mut *self.tested).take(fours).enumerate() {
                 let (four, still) = (FourPairs(four), Wide::splat(D::Vector::ZERO));
-                let settled = broad_phase.add_general(scene, four, still, &mut tested.found, (known >> (4 * index)) as u32);
+                let settled =
+                    broad_phase.add_general(scene, four, still, &mut tested.found, (known >> (4 * index)) as u32);
                 known = known & !(0b1111 << (4 * index)) | u64::from(settled & 0b1111) << (4 * index);
             }
         }
         let mut may_have_entered = 0;
         if broad_phase.entries.are_wanted {
             let overlapping = |tested: &Tested<D>| u64::from(tested.found.gap.simd_lt(f32x4::ZERO).to_bitmask());
-            may_have_entered = self.tested[..fours].iter().rev().fold(0, |bits, tested| bits << 4 | overlapping(tested));
+            may_have_entered =
+                self.tested[..fours].iter().rev().fold(0, |bits, tested| bits << 4 | overlapping(tested));
         }
         for index in ones(self.solid & (!known | may_have_entered)).map(|index| index % 64) {
             let (found, pair) = (&mut self.tested[index / 4].found, pairs[index]);

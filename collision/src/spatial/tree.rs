@@ -7,8 +7,8 @@ use wide::f32x4;
 
 use super::split::{self, Leaves};
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Aabb, Dim, VectorOps};
-use crate::geometry::{Boxes, Ray, Slabs};
+use crate::base::{Aabb, Dim, VectorOps, min};
+use crate::geometry::{Boxes, Ray, Slabs, ones};
 
 pub(super) const LEAF: u32 = 1 << 31;
 /// Each level leaves at most three children waiting, and no tree has more than 21 levels.
@@ -184,6 +184,27 @@ impl<D: Dim> Tree<D> {
     pub fn along(&self, ray: &Ray<D>, reach: f32, visit: impl FnMut(u32) -> f32) {
         let slabs = Slabs::new(&Aabb::point(ray.from).grown(ray.from.max_abs() * ROUNDING + 1e-9), ray.direction);
         self.nearest_first(|boxes| slabs.entries(boxes), reach, visit);
+    }
+
+    /// A little less than the time at which a moving box first enters a leaf that `counts`, or else `latest`.
+    #[inline(always)]
+    pub fn first_entry(&self, slabs: &Slabs<D>, mut latest: f32, counts: impl Fn(u32) -> bool) -> f32 {
+        let (mut stack, mut waiting) = ([0u32; STACK], usize::from(!self.is_empty()));
+        while waiting > 0 {
+            waiting -= 1;
+            let Node { boxes, children } = &self.nodes[stack[waiting % STACK] as usize];
+            let (times, met) = slabs.entries(boxes);
+            let met = (met & times.simd_lt(f32x4::splat(latest))).to_bitmask();
+            let leaves = (0..4).fold(0, |bits, lane| bits | children[lane] >> 31 << lane);
+            for lane in 0..4 {
+                stack[waiting % STACK] = children[lane];
+                waiting += ((met & !leaves) >> lane & 1) as usize;
+            }
+            for lane in ones((met & leaves).into()).filter(|&lane| counts(children[lane % 4] & !LEAF)) {
+                latest = min(latest, times.as_array()[lane % 4]);
+            }
+        }
+        latest
     }
 
     /// Visits the leaves within `reach` of a point, roughly nearest first. `visit` gives the new reach.

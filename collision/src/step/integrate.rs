@@ -50,7 +50,7 @@ impl<D: Dim> Scenery<'_, D> {
         );
         for body in ones(members) {
             let (motion, free_space) = (&mut motions[body], &free_spaces[body]);
-            if motion.is_plain() && free_space.room.holds(motion.position, motion.position + motion.velocity * dt) {
+            if motion.is_plain() && free_space.holds(motion.position, motion.position + motion.velocity * dt) {
                 advance(body, motion, free_space.filter);
             } else {
                 // One that is touching something has no need to look.

@@ -7,13 +7,19 @@ use crate::base::{Aabb, Dim, Vector, VectorOps, inlined, limits};
 use crate::scene::Scene;
 use crate::spatial::Tree;
 use crate::store::{
-    BodyFlags, ColliderFlags, ColliderRest, FreeSpace, FreeSpaceCache, Identity, Motion, Proxy, Sleepers,
+    BodyFlags, ColliderFlags, ColliderRest, Course, FreeSpace, FreeSpaceCache, HAS_CORRIDORS, Identity, Motion, Proxy,
+    Sleepers,
 };
 use crate::terrain::Terrains;
 use crate::types::Settings;
 
 /// The most steps that a body looks ahead. Farther, and a look costs more than it saves.
-const LOOKAHEAD: u32 = 32;
+pub(super) const LOOKAHEAD: u8 = 32;
+
+/// A body is fast if it moves so many times its size in a step.
+const FAST: f32 = 4.0;
+/// A box lasts if it holds this share of the steps that were looked at.
+const LASTING: f32 = 0.125;
 
 /// What plain bodies may run into.
 pub(super) struct Scenery<'w, D: Dim> {
@@ -93,10 +99,24 @@ impl<D: Dim> Scenery<'_, D> {
             return false;
         }
         let needed = here.swept(delta);
+        let had_corridor = free_space.leave_corridor(motion.position, delta);
         if self.looks_ahead && free_space.lookahead > 1 && !motion.is_wall() {
-            let ahead = delta * free_space.lookahead as f32;
+            let ahead = delta * f32::from(free_space.lookahead);
             let wanted = here.swept(ahead).grown(if motion.yields() { 0.5 * ahead.max_abs() } else { 0.0 });
-            if let Some(room) = self.room_among(&outline, wanted, &needed) {
+            let room = if had_corridor { None } else { self.room_among(&outline, wanted, &needed) };
+            // A corridor takes longer to check in every step, so it is only for the fast, where boxes do not last.
+            if HAS_CORRIDORS
+                && !(motion.yields() || free_space.course == Course::Winding)
+                && delta.max_abs() > FAST * outline.bounds.size().largest()
+                && !room.is_some_and(|room| room.holds(motion.position, motion.position + ahead * LASTING))
+                && self.find_corridor(&outline, motion.position, delta, free_space)
+            {
+                return true;
+            }
+            if free_space.course != Course::Winding {
+                free_space.course = Course::Open;
+            }
+            if let Some(room) = room {
                 (free_space.room, free_space.lookahead) = (room, (2 * free_space.lookahead).min(LOOKAHEAD));
                 return true;
             }
@@ -118,11 +138,11 @@ impl<D: Dim> Scenery<'_, D> {
 }
 
 /// A plain body's active colliders, taken as one.
-struct Outline<D: Dim> {
+pub(super) struct Outline<D: Dim> {
     /// From its position.
-    bounds: Aabb<D>,
+    pub bounds: Aabb<D>,
     /// The bits of their layers and masks.
-    filter: (u32, u32),
+    pub filter: (u32, u32),
     /// How far it may be pushed without looking round again.
     margin: f32,
 }
@@ -150,7 +170,7 @@ impl<D: Dim> Outline<D> {
 
     /// All that it may touch, or be pushed into, from any of some positions.
     #[inline(always)]
-    fn reach(&self, positions: Aabb<D>, settings: &Settings) -> Aabb<D> {
+    pub fn reach(&self, positions: Aabb<D>, settings: &Settings) -> Aabb<D> {
         let region = Aabb { min: positions.min + self.bounds.min, max: positions.max + self.bounds.max };
         region.grown(self.margin + 2.0 * settings.tolerance_in(&region))
     }
@@ -169,7 +189,7 @@ impl<D: Dim> Scene<D> {
         let (mut near, mut far) = (0, 0);
         if *any || changes[0] != Aabb::everywhere() {
             for body in self.dynamic.iter().chain(self.awake_fixed.iter()) {
-                let (motion, room) = (&self.motions[body as usize], &mut all[body as usize].room);
+                let (motion, FreeSpace { room, course, .. }) = (&self.motions[body as usize], &mut all[body as usize]);
                 if !motion.flags.contains(BodyFlags::PLAIN) {
                     continue;
                 }
@@ -177,6 +197,10 @@ impl<D: Dim> Scene<D> {
                 let region = outline.reach(room.union(Aabb::point(motion.position)), &self.settings);
                 if changes.iter().any(|change| change.overlaps(&region)) {
                     (*room, near) = (Aabb::empty(), near + 1);
+                    // A corridor is long, and where scenery keeps changing, would be sought again and again.
+                    if HAS_CORRIDORS && matches!(course, Course::Corridor(_)) {
+                        *course = Course::Winding;
+                    }
                 } else {
                     far += 1;
                 }

@@ -2,6 +2,7 @@
 
 mod advance;
 mod correct;
+mod corridor;
 mod crew;
 mod edited_cells;
 mod integrate;

@@ -2,10 +2,26 @@
 //!
 //! This is a cache: a step gives the same bits without it.
 
-use crate::base::{Aabb, Dim};
+use crate::base::{Aabb, Dim, Vector, VectorOps};
 
 /// Changes past this many are merged, since every awake body is tested against each.
 const MOST_CHANGES: usize = 4;
+
+/// They only save time, which in WebAssembly is not worth the bytes.
+pub(crate) const HAS_CORRIDORS: bool = !cfg!(target_family = "wasm");
+/// How far a position in a corridor may be from its line on any axis, as a share of its length on the longest.
+pub(crate) const CORRIDOR_WIDTH: f32 = 1.0 / 2048.0;
+
+/// Which of the positions in a body's room count.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Course {
+    /// All of them. It may be given a corridor next.
+    Open,
+    /// Those along a diagonal, which has a bit here for each axis that it runs against.
+    Corridor(u8),
+    /// All of them. It has turned out of a corridor or lost one, and is given no other.
+    Winding,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct FreeSpace<D: Dim> {
@@ -14,12 +30,46 @@ pub(crate) struct FreeSpace<D: Dim> {
     /// Its collider's layer and mask.
     pub filter: (u32, u32),
     /// How many steps ahead to look next time. Zero while it is touching something.
-    pub lookahead: u32,
+    pub lookahead: u8,
+    pub course: Course,
+}
+
+impl<D: Dim> FreeSpace<D> {
+    /// Whether a straight move stays within it.
+    #[inline(always)]
+    pub fn holds(&self, from: D::Vector, to: D::Vector) -> bool {
+        self.room.holds(from, to) && self.is_in_line(from) & self.is_in_line(to)
+    }
+
+    /// False only if it is a corridor, and a point is beside that.
+    #[inline(always)]
+    fn is_in_line(&self, point: D::Vector) -> bool {
+        let (Course::Corridor(against), true) = (self.course, HAS_CORRIDORS) else { return true };
+        let (size, arm) = (self.room.size(), point - self.room.center());
+        let arm = D::Vector::from_fn(|axis| f32::from_bits(arm[axis].to_bits() ^ u32::from(against >> axis) << 31));
+        (arm - size * (arm.dot(size) / size.dot(size))).within(CORRIDOR_WIDTH * size.largest())
+    }
+
+    /// For a move that it does not hold. Says whether it was a corridor, which the body has not turned out of.
+    #[inline(always)]
+    pub fn leave_corridor(&mut self, from: D::Vector, delta: D::Vector) -> bool {
+        if !(HAS_CORRIDORS && matches!(self.course, Course::Corridor(_))) {
+            return false;
+        }
+        let has_turned = self.holds(from, from) && !self.is_in_line(from + delta);
+        (self.room, self.course) = (Aabb::empty(), if has_turned { Course::Winding } else { self.course });
+        !has_turned
+    }
+
+    pub fn set_corridor(&mut self, from: D::Vector, motion: D::Vector) {
+        let against = (0..D::N).fold(0, |bits, axis| bits | u8::from(motion[axis] < 0.0) << axis);
+        (self.room, self.course) = (Aabb::point(from).swept(motion), Course::Corridor(against));
+    }
 }
 
 impl<D: Dim> Default for FreeSpace<D> {
     fn default() -> Self {
-        Self { room: Aabb::empty(), filter: (0, 0), lookahead: 32 }
+        Self { room: Aabb::empty(), filter: (0, 0), lookahead: 32, course: Course::Open }
     }
 }
 

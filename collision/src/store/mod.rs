@@ -15,7 +15,7 @@ mod sparse;
 pub(crate) use body::{BodyFlags, BodyRest, Controller, Motion};
 pub(crate) use character::{CharacterSettings, SHEER};
 pub(crate) use collider::{Cached, ColliderFlags, ColliderRest, Identity, Proxy};
-pub(crate) use free_space::{FreeSpace, FreeSpaceCache};
+pub(crate) use free_space::{CORRIDOR_WIDTH, Course, FreeSpace, FreeSpaceCache, HAS_CORRIDORS};
 pub(crate) use index::Index;
 pub(crate) use sleepers::{Batch, Sleepers};
 pub(crate) use slots::Slots;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::{ColliderFlags, Proxy};
 use crate::base::{Aabb, Dim};
+use crate::geometry::Slabs;
 use crate::spatial::{Occupancy, Tree};
 
 #[derive(Debug)]
@@ -143,6 +144,26 @@ impl<D: Dim> Sleepers<D> {
                 if counts { visit(slot, bounds) } else { ControlFlow::Continue(()) }
             })
         })
+    }
+
+    /// The share of a motion that a box can make before it touches the bounds of one of those, but at most `share`.
+    #[inline(always)]
+    pub fn clear_share(
+        &self,
+        start: &Aabb<D>,
+        motion: D::Vector,
+        mut share: f32,
+        proxies: &[Proxy<D>],
+        meets: impl Fn(u32, u32) -> bool,
+    ) -> f32 {
+        let slabs = Slabs::new(start, motion);
+        for static_tree in self.trees.iter().filter(|static_tree| meets(static_tree.layers, static_tree.masks)) {
+            share = static_tree.tree.first_entry(&slabs, share, |slot| {
+                let proxy = &proxies[slot as usize];
+                static_tree.holds(proxy) && meets(proxy.layer, proxy.mask)
+            });
+        }
+        share
     }
 
     /// Visits the colliders that overlap the region. Some that fail `meets` may be left out.

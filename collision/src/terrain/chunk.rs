@@ -91,17 +91,38 @@ impl Chunk {
         }
     }
 
-    /// Whether any of a row of cells can be met.
+    /// Whether any of a box of cells can be met, given its first, its size, and the bits that an axis has in an index.
     #[inline(always)]
-    pub fn any_matters(&self, first: usize, length: usize, unloaded_blocks: bool) -> bool {
-        // Sixteen at a time. The bytes of a cell with no kind are 0 and 1.
-        if let (Store::Narrow(values), 1..=16, false) = (&self.store, length, unloaded_blocks)
-            && let Some(&sixteen) = values.get(first..).and_then(<[u8]>::first_chunk)
-        {
-            let have_no_kind = (u8x16::from_array(sixteen) & u8x16::splat(0xfe)).simd_eq(u8x16::ZERO).to_bitmask();
-            return (!have_no_kind).trailing_zeros() < length as u32;
+    pub fn any_matters(&self, first: usize, size: [usize; 3], bits: usize, unloaded_blocks: bool) -> bool {
+        let (Store::Narrow(values), [length @ 1..=16, rows, layers], false) = (&self.store, size, unloaded_blocks)
+        else {
+            return self.any_one_by_one(first, size, bits, unloaded_blocks);
+        };
+        // Sixteen of each row at once, from as early as keeps them within the chunk.
+        let (early, mut all) = ((first % (1 << bits) + 16).saturating_sub(1 << bits), u8x16::ZERO);
+        for layer in 0..layers {
+            for row in 0..rows {
+                let start = first - early + (row << bits) + (layer << (2 * bits));
+                all |= values[start..].first_chunk().copied().map_or(u8x16::ZERO, u8x16::from_array);
+            }
         }
-        (first..first + length).any(|index| self.get(index).matters(unloaded_blocks))
+        // The bytes of a cell with no kind are 0 and 1.
+        let have_no_kind = (all & u8x16::splat(0xfe)).simd_eq(u8x16::ZERO).to_bitmask();
+        (!have_no_kind >> early).trailing_zeros() < length as u32
+    }
+
+    #[inline(never)]
+    fn any_one_by_one(
+        &self,
+        first: usize,
+        [length, rows, layers]: [usize; 3],
+        bits: usize,
+        unloaded_blocks: bool,
+    ) -> bool {
+        let start = |line: usize| first + ((line % rows) << bits) + ((line / rows) << (2 * bits));
+        (0..rows * layers)
+            .map(start)
+            .any(|start| (start..start + length).any(|index| self.get(index).matters(unloaded_blocks)))
     }
 
     pub fn set(&mut self, index: usize, value: Value) {

@@ -2,6 +2,7 @@
 
 mod cells;
 mod chunk;
+mod corridor;
 mod extents;
 mod kinds;
 mod list;

@@ -11,13 +11,12 @@ use crate::types::{Target, Unloaded};
 const FARTHEST: f32 = 2.0 * limits::CELL_COORDINATE as f32;
 
 /// Whether any cell of a span within a chunk can be met.
-#[inline(never)]
-fn any_in<D: Dim>(chunk: &Chunk, span: Span, unloaded_blocks: bool) -> bool {
-    let mut found = false;
-    if chunk.matters(unloaded_blocks) {
-        span.each_row(|first, length| found |= chunk.any_matters(Cells::<D>::index_of(first), length, unloaded_blocks));
-    }
-    found
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+pub(super) fn any_in<D: Dim>(chunk: &Chunk, span: Span, unloaded_blocks: bool) -> bool {
+    let size = |axis: usize| if axis < D::N { (span.high[axis] + 1 - span.low[axis]).max(0) as usize } else { 1 };
+    let (first, size) = (Cells::<D>::index_of(span.low), [size(0), size(1), size(2)]);
+    chunk.matters(unloaded_blocks) && chunk.any_matters(first, size, Cells::<D>::BITS, unloaded_blocks)
 }
 
 impl<D: Dim> Terrain<D> {
@@ -114,7 +113,8 @@ impl<D: Dim> Terrain<D> {
     }
 
     /// Whether the shape of any cell may reach into a span.
-    #[inline]
+    #[cfg_attr(target_family = "wasm", inline)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn any_near(&self, span: Span) -> bool {
         let (span, blocks) = (span.plus(self.kinds.overhang.reversed()), self.unloaded_blocks());
         let places = Cells::<D>::places_of(span);
@@ -125,7 +125,7 @@ impl<D: Dim> Terrain<D> {
     }
 
     #[inline(never)]
-    fn any_across_chunks(&self, span: Span) -> bool {
+    pub(super) fn any_across_chunks(&self, span: Span) -> bool {
         let (blocks, mut found) = (self.unloaded_blocks(), false);
         self.cells.chunks_in(span, blocks, |chunk, span| found |= any_in::<D>(chunk, span, blocks));
         found

@@ -103,6 +103,7 @@ impl<D: Dim> World<D> {
             self.scene.wake(owner);
             self.scene.identities[slot as usize].user_data = edited.user_data;
             self.scene.colliders[slot as usize].assign(&mut self.scene.proxies[slot as usize], edited);
+            self.scene.refresh_options(slot);
             self.scene.refresh_collider(slot);
             self.scene.refresh_min_extent(owner);
             self.scene.refresh_flags(owner);

@@ -102,6 +102,25 @@ fn paving<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Wor
     world
 }
 
+/// Scattered cells, some of which stick out, and posts, with long ways between them. It is 100 units across.
+fn open_field<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector) -> (World<D>, TerrainId, KindId) {
+    let mut world = World::<D>::default();
+    let size = D::Vector::from_fn(|_| rng.pick(&[1.0, 1.0, 0.7, 2.0]));
+    let terrain = world.insert_terrain(size * unit).unwrap();
+    let mut cells = world.terrain_mut(terrain).unwrap();
+    cells.set_origin(origin + rng.vector::<D::Vector>(-9.0, 9.0) * unit).unwrap();
+    cells.set_unloaded(rng.pick(&[Unloaded::default(), Unloaded::default(), Unloaded::Blocks]));
+    let overhanging = Part::solid().cuboid(D::xyz(-1.5, 0.0, 0.0), D::xyz(1.0, 3.0, 1.0));
+    let parts = [Part::solid(), Part::trigger(), if rng.chance(0.5) { overhanging } else { Part::solid() }];
+    let kinds = parts.map(|part| cells.add_kind(Kind::default().with(part)).unwrap());
+    let kind_at = |_| rng.chance(0.01).then(|| rng.pick(&kinds));
+    cells.load(D::cell(-70, -70, -8), D::cell(70, 70, 20), kind_at).unwrap();
+    for row in [-36.0, -12.0, 12.0, 36.0] {
+        (0..20).for_each(|_| add_post(&mut world, rng, unit, origin + D::v(0.0, row * unit)));
+    }
+    (world, terrain, kinds[0])
+}
+
 /// A body of many colliders takes no shortcut. The world itself has a spare one for a moment,
 /// so that its fixed bodies stay awake for as long as the copy's.
 fn without_shortcuts<D: Space>(world: &mut World<D>, bodies: &[BodyId]) -> World<D> {
@@ -156,6 +175,54 @@ both_dimensions!(
             }
             assert_ne!(tests[0], tests[1], "no shortcut was taken");
         }
+    }
+
+    fn fast_shots_that_fly_straight_curve_and_leap_report_alike_too<D: Space>() {
+        let mut enters = 0;
+        for mut rng in seeds(8) {
+            let (unit, origin) = (rng.pick(&[1.0, 16.0]), rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 900.0]));
+            let (mut quick, terrain, rock) = open_field::<D>(&mut rng, unit, origin);
+            let mut add = |_| {
+                let shape = rng.pick(&[Shape::ball(0.1), Shape::ball(0.02), Shape::cuboid(D::xyz(0.3, 0.1, 0.2))]);
+                let mut collider = Collider::trigger(shape).layer(2).mask(9);
+                (collider.stops, collider.swept) = (rng.chance(0.5), rng.chance(0.5));
+                let body = if rng.chance(0.5) { Body::fixed() } else { Body::dynamic() };
+                quick.insert(body.velocity(D::Vector::ONE).scaled(D::Vector::splat(unit)).with(collider)).unwrap()
+            };
+            let bodies: Vec<_> = (0..30).map(&mut add).collect();
+            let mut general = without_shortcuts(&mut quick, &bodies);
+            for step in 0..250 {
+                for (index, &body) in bodies.iter().enumerate() {
+                    let (mut position, mut velocity) = (quick.position(body).unwrap(), quick.velocity(body).unwrap());
+                    let is_fired = (step + index) % 25 == 0;
+                    if is_fired {
+                        position = origin + rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(40.0, 40.0, 4.0) * unit;
+                        let heading = [rng.direction(), D::Vector::axis(rng.below(2)), -D::Vector::axis(0)];
+                        velocity = rng.pick(&heading) * D::xyz(1.0, 1.0, 0.2) * (rng.float(1.0, 4.0) * unit);
+                    }
+                    velocity[1] -= [0.0, 0.0, 0.0, 1e-3, 0.05][index % 5] * unit;
+                    let is_pooled = is_fired && rng.chance(0.7);
+                    for world in [&mut quick, &mut general] {
+                        world.set_enabled(body, !is_pooled).unwrap();
+                        world.set_position(body, position).unwrap();
+                        world.set_velocity(body, velocity).unwrap();
+                        world.set_enabled(body, true).unwrap();
+                    }
+                }
+                if rng.chance(0.1) {
+                    let cell = D::cell(rng.int(-40, 40), rng.int(-40, 40), 0);
+                    for world in [&mut quick, &mut general] {
+                        world.terrain_mut(terrain).unwrap().set(cell, rock).unwrap();
+                    }
+                }
+                let (dt, mut fresh) = (rng.pick(&[1.0, 1.0, 0.8, 1.7]), quick.clone());
+                assert_eq!(quick.step(dt), fresh.step(dt), "step {step}");
+                general.step(dt).unwrap();
+                assert_alike(&quick, &general, &bodies, step);
+                enters += quick.events_in(Enter).count();
+            }
+        }
+        assert!(enters > 1000, "{enters}");
     }
 
     fn bodies_in_the_corners_of_a_room_of_boxes_move_and_report_alike_too<D: Space>() {

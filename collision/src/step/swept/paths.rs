@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::base::{Aabb, Dim, Pose, Vector, max, min, sort_by_key, within_world};
+use crate::base::{Aabb, Bits, Dim, Pose, Vector, max, min, sort_by_key, within_world};
 use crate::geometry::Separation;
 use crate::mover::Move;
 use crate::scene::Scene;
@@ -38,8 +38,11 @@ impl<D: Dim> Paths<D> {
             self.waypoints.clear();
             self.wishes.clear();
             self.tracks.resize(scene.motions.len(), Default::default());
-            for body in scene.dynamic.iter().chain(scene.awake_fixed.iter()) {
-                self.tracks[body as usize] = (scene.motions[body as usize].position, 0..0);
+            let (tracks, motions) = (&mut self.tracks[..], &scene.motions[..]);
+            for index in scene.dynamic.words_of_either(&scene.awake_fixed) {
+                for body in Bits::slots_of(index, scene.dynamic.word(index) | scene.awake_fixed.word(index)) {
+                    tracks[body as usize] = (motions[body as usize].position, 0..0);
+                }
             }
         }
     }

@@ -57,12 +57,15 @@ impl<D: Dim> Step<D> {
         let (scene, body) = (mover.scene, mover.scene.proxies[collider as usize].body);
         let points = self.paths.points(scene, body);
         let stretches = points.windows(2).map(|two| [two[0], two[1]]).filter(|two| two[0].0 < two[1].0);
+        let tests = mover.narrow_tests;
         for [(start, from), (end, to)] in stretches {
             if let Some((part, hit)) = mover.cast_projectile(collider, from, to - from) {
                 let contact = WallContact { fraction: start + (end - start) * part, ..hit.contact(collider) };
                 return self.sweeps.projectiles.offer(body, Stop { position: hit.position, contact });
             }
         }
+        // Whether a shot that meets nothing is cast at all follows a cache, which no diagnostic may show.
+        mover.narrow_tests = tests;
     }
 
     fn stop_at_body(&mut self, scene: &Scene<D>, colliders @ [own, other]: [u32; 2]) {
