@@ -85,9 +85,9 @@ const wasmOpt = (from, ...options) =>
 
 writeFileSync(output, trapOnBounds(readFileSync(input)));
 // Inlining and sharing expressions make more locals, which compress worse. The low memory is the far end of the stack.
-// Running the passes again saves under 1%, and takes as long again.
+// Running the passes a second time saves 3 kB.
 const skipped = ["--skip-pass=inlining-optimizing", "--skip-pass=local-cse"];
-wasmOpt(output, "-Oz", ...skipped, "--low-memory-unused", "--strip-debug");
+wasmOpt(output, "-Oz", "-Oz", ...skipped, "--low-memory-unused", "--strip-debug");
 const module = readFileSync(output);
 appendFileSync(output, namesFor(orderOf(functionsOf(module)), importsOf(module)));
 // The levels run no passes, but without them it writes longer code.

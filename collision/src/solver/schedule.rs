@@ -145,7 +145,7 @@ impl<D: Dim> Schedule<D> {
     #[inline(always)]
     fn each_run(&mut self, mut visit: impl FnMut(Run<D>)) {
         let (count, mut done, mut loaded) = (self.batches.len(), 0, &self.loaded[..]);
-        let ahead = if PREFETCH_IS_FREE && count > FITS_IN_CACHE / 8 { AHEAD } else { count };
+        let ahead = if count > FITS_IN_CACHE / 8 { AHEAD } else { count };
         for run in self.runs.iter().chain([&(count..count)]) {
             if done < run.start {
                 visit(Run { batches: &mut self.batches[done..], count: run.start - done, loaded: None, ahead });
@@ -180,15 +180,7 @@ impl<D: Dim> Schedule<D> {
 
     #[inline(never)]
     pub fn store(&mut self, contacts: &mut [Contact<D>]) {
-        self.each_run(
-            #[inline(always)]
-            |Run { batches, count, loaded, ahead }| {
-                for (index, batch) in batches[..count].iter().enumerate() {
-                    batches.get(index + ahead).into_iter().for_each(|later| later.prefetch_contacts(contacts));
-                    batch.store(loaded.map(|loaded| &loaded[index]), contacts);
-                }
-            },
-        );
+        self.each_run(|run| run.store(contacts));
     }
 }
 
@@ -202,6 +194,16 @@ struct Run<'a, D: Dim> {
 }
 
 impl<D: Dim> Run<'_, D> {
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn store(self, contacts: &mut [Contact<D>]) {
+        for (index, batch) in self.batches[..self.count].iter().enumerate() {
+            let later = self.batches.get(index + self.ahead).filter(|_| PREFETCH_IS_FREE);
+            later.into_iter().for_each(|later| later.prefetch_contacts(contacts));
+            batch.store(self.loaded.map(|loaded| &loaded[index]), contacts);
+        }
+    }
+
     /// Goes on from the `next` batch until some lanes need a new plane, and gives those. In the first batch, only the
     /// `watched` lanes count. It makes no call, and so keeps all that it needs in registers.
     #[inline(always)]
@@ -215,9 +217,10 @@ impl<D: Dim> Run<'_, D> {
     ) -> Option<u32> {
         let Self { batches, count, loaded, ahead } = self;
         let loaded = loaded.map(|loaded| &loaded[..*count]);
+        // This spares the loop a check.
         assert!(*count <= batches.len());
         for index in *next..*count {
-            batches.get(index + *ahead).into_iter().for_each(Batch::prefetch);
+            batches.get(index + *ahead).filter(|_| PREFETCH_IS_FREE).into_iter().for_each(Batch::prefetch);
             match batches[index].relax(loaded.map(|loaded| &loaded[index]), least_change, watched, shifts) {
                 ControlFlow::Continue(lanes) => (*changed, watched) = (*changed | lanes, 0b1111),
                 ControlFlow::Break(crossed) => {

@@ -225,6 +225,22 @@ both_dimensions!(
         assert!(enters > 1000, "{enters}");
     }
 
+    fn a_shot_that_is_nudged_onto_a_corner_just_beside_its_way_hears_it<D: Space>() {
+        for gap in [0.002, 0.005, 0.01, 0.02] {
+            let (mut world, aside) = (World::<D>::default(), D::v(1.0, -1.0));
+            let post = Collider::solid(Shape::cuboid(D::Vector::ONE));
+            world.insert(Body::fixed().at(D::v(6.0, 6.0) + aside * (0.6 + gap)).with(post)).unwrap();
+            (0..100).for_each(|_| _ = world.step(1.0).unwrap());
+            let shot = Collider::trigger(Shape::cuboid(D::Vector::splat(0.2)));
+            let shot = world.insert(Body::fixed().with(shot)).unwrap();
+            for nudge in [0.0, 0.0, 1.2 * gap] {
+                world.set_velocity(shot, D::v(2.0, 2.0) + aside * nudge).unwrap();
+                world.step(1.0).unwrap();
+            }
+            assert_eq!(phases(&world, shot), [Enter], "{gap}");
+        }
+    }
+
     fn bodies_in_the_corners_of_a_room_of_boxes_move_and_report_alike_too<D: Space>() {
         for mut rng in seeds(12) {
             let (unit, origin) = (rng.pick(&[1.0, 16.0]), rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 500.0]));
