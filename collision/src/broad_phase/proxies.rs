@@ -31,26 +31,32 @@ pub(crate) struct AwakeProxy<D: Dim> {
     pub tag: Tag,
 }
 
-/// The bits of layers and masks, and the flags, that any of some proxies has or lacks.
-#[derive(Clone, Copy, Default)]
+/// The bits of layers and masks, and the flags, that any of some proxies has, and that all have.
+#[derive(Clone, Copy)]
 struct Summary {
     filters: [u64; 2],
     flags: [ColliderFlags; 2],
     body_flags: BodyFlags,
 }
 
+impl Default for Summary {
+    fn default() -> Self {
+        Self { filters: [0, !0], flags: [ColliderFlags::empty(), ColliderFlags::all()], body_flags: BodyFlags::empty() }
+    }
+}
+
 impl Summary {
     #[inline(always)]
     fn of(tag: &Tag, body_flags: BodyFlags) -> Self {
         let filter = u64::from(tag.filter.1) << 32 | u64::from(tag.filter.0);
-        Self { filters: [filter, !filter], flags: [tag.flags, !tag.flags], body_flags }
+        Self { filters: [filter; 2], flags: [tag.flags; 2], body_flags }
     }
 
     #[inline(always)]
     fn join(self, other: Self) -> Self {
         Self {
-            filters: [self.filters[0] | other.filters[0], self.filters[1] | other.filters[1]],
-            flags: [self.flags[0] | other.flags[0], self.flags[1] | other.flags[1]],
+            filters: [self.filters[0] | other.filters[0], self.filters[1] & other.filters[1]],
+            flags: [self.flags[0] | other.flags[0], self.flags[1] & other.flags[1]],
             body_flags: self.body_flags | other.body_flags,
         }
     }
@@ -212,14 +218,14 @@ impl<D: Dim> Proxies<D> {
 
     pub fn pair_filter(&self, masks: Masks) -> PairFilter<'_, D> {
         let Summary { filters, flags, .. } = self.summary;
-        let (mut commonest, mut votes, share_filter) = ((0, 0), 0, filters[0] & filters[1] == 0);
+        let (mut commonest, mut votes, share_filter) = ((0, 0), 0, filters[0] & !filters[1] == 0);
         for proxy in self.proxies.iter().take(if share_filter { 1 } else { usize::MAX }) {
             if votes == 0 {
                 commonest = proxy.tag.filter;
             }
             votes += if commonest == proxy.tag.filter { 1 } else { -1 };
         }
-        let are_alike = share_filter && !(flags[0] & flags[1]).contains(ColliderFlags::DYNAMIC);
+        let are_alike = share_filter && !(flags[0] - flags[1]).contains(ColliderFlags::DYNAMIC);
         let sociable = masks.pair(commonest, commonest);
         let passes_all = sociable && are_alike && !self.has_followers();
         PairFilter { proxies: &self.proxies, masks, aloof: (!sociable).then_some(commonest), passes_all }

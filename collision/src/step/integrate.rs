@@ -3,7 +3,7 @@
 use super::look_ahead::Scenery;
 use super::{Step, either};
 use crate::base::threads::over_parts;
-use crate::base::{Bits, Dim, inlined, prefetch};
+use crate::base::{Bits, Dim, prefetch};
 use crate::geometry::ones;
 use crate::scene::Scene;
 use crate::store::{FreeSpace, Motion};
@@ -36,32 +36,29 @@ impl<D: Dim> Scenery<'_, D> {
     ) -> Integrated {
         let (dt, free_spaces) = (self.dt, &mut free_spaces[..motions.len()]);
         let has_walls = self.walls.is_some() || !self.terrain_paths.is_empty();
-        let (mut unsure, mut clear, mut still, mut bits) = (0, 0, 0, 0);
-        let mut advance = inlined(
-            #[inline(always)]
-            |body: usize, motion: &mut Motion<D>, (layer, mask): (u32, u32)| {
-                if !(has_walls && self.meets_wall(motion)) {
-                    let to = motion.position + motion.velocity * dt;
-                    (clear, still) = (clear | 1 << body, still | u64::from(to == motion.position) << body);
-                    (motion.position, motion.slid) = (to, motion.velocity);
-                    bits |= u64::from(mask) << 32 | u64::from(layer);
-                }
-            },
-        );
+        // Which bodies have room is a coin toss, so each loop takes only those that it has work for.
+        let (mut clear, mut unsure, mut still, mut bits) = (0, 0, 0, 0);
         for body in ones(members) {
-            let (motion, free_space) = (&mut motions[body], &free_spaces[body]);
-            if motion.is_plain() && free_space.holds(motion.position, motion.position + motion.velocity * dt) {
-                advance(body, motion, free_space.filter);
-            } else {
-                // One that is touching something has no need to look.
-                unsure |= u64::from(motion.is_plain() & (free_space.lookahead > 0)) << body;
-                self.proxies.get(motion.first as usize).into_iter().for_each(prefetch);
-            }
+            let motion @ &Motion { position, velocity, .. } = &motions[body];
+            clear |= u64::from(motion.is_plain() & free_spaces[body].holds(position, position + velocity * dt)) << body;
+        }
+        for body in ones(members & !clear) {
+            // One that is touching something has no need to look.
+            unsure |= u64::from(motions[body].is_plain() & (free_spaces[body].lookahead > 0)) << body;
+            self.proxies.get(motions[body].first as usize).into_iter().for_each(prefetch);
         }
         for body in ones(unsure) {
-            if self.look(&motions[body], &mut free_spaces[body]) {
-                advance(body, &mut motions[body], free_spaces[body].filter);
-            }
+            clear |= u64::from(self.look(&motions[body], &mut free_spaces[body])) << body;
+        }
+        for body in ones(if has_walls { clear } else { 0 }) {
+            clear ^= u64::from(self.meets_wall(&motions[body])) << body;
+        }
+        for body in ones(clear) {
+            let (motion, (layer, mask)) = (&mut motions[body], free_spaces[body].filter);
+            let to = motion.position + motion.velocity * dt;
+            still |= u64::from(to == motion.position) << body;
+            (motion.position, motion.slid) = (to, motion.velocity);
+            bits |= u64::from(mask) << 32 | u64::from(layer);
         }
         *filters = either(*filters, (bits as u32, (bits >> 32) as u32));
         Integrated { moved: clear & !still, left: members & !clear }

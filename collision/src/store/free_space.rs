@@ -38,7 +38,7 @@ impl<D: Dim> FreeSpace<D> {
     /// Whether a straight move stays within it.
     #[inline(always)]
     pub fn holds(&self, from: D::Vector, to: D::Vector) -> bool {
-        self.room.holds(from, to) && self.is_in_line(from) & self.is_in_line(to)
+        self.room.holds(from, to) & self.is_in_line(from) & self.is_in_line(to)
     }
 
     /// False only if it is a corridor, and a point is beside that.

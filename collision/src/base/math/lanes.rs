@@ -114,6 +114,17 @@ impl<D: Dim> Wide<D> {
         (1..D::N).fold(self.axis(0).abs(), |most, axis| most.fast_max(self.axis(axis).abs()))
     }
 
+    /// The squared lengths of four that lie side by side. In 2D two are read at once.
+    #[inline(always)]
+    fn squares(four @ [a, b, c, d]: [D::Vector; 4]) -> f32x4 {
+        if D::N == 3 {
+            return Self::new(four).dot(Self::new(four));
+        }
+        let two = |a: D::Vector, b: D::Vector| f32x4::from_array([a[0], a[1], b[0], b[1]]);
+        let ([a, b, c, d], [e, f, g, h]) = ((two(a, b) * two(a, b)).to_array(), (two(c, d) * two(c, d)).to_array());
+        f32x4::from_array([a, c, e, g]) + f32x4::from_array([b, d, f, h])
+    }
+
     /// A bit for each of up to 64 vectors that is longer than its limit.
     #[inline(always)]
     pub fn longer_than(vectors: &[D::Vector], limits: &[f32]) -> u64 {
@@ -121,8 +132,8 @@ impl<D: Dim> Wide<D> {
         let last = rest.iter().zip(last_limits).rev();
         let last = last.fold(0, |bits, (vector, limit)| bits << 1 | u64::from(vector.dot(*vector) > limit * limit));
         fours.iter().zip(limits).rev().fold(last, |bits, (&four, &limits)| {
-            let (four, limits) = (Self::new(four), f32x4::from_array(limits));
-            bits << 4 | u64::from(four.dot(four).simd_gt(limits * limits).to_bitmask())
+            let limits = f32x4::from_array(limits);
+            bits << 4 | u64::from(Self::squares(four).simd_gt(limits * limits).to_bitmask())
         })
     }
 }
