@@ -64,6 +64,7 @@ struct Load<D: Dim> {
     /// walls have added.
     motion: D::Vector,
     travel: f32,
+    /// Below zero if it has no load.
     radius: f32,
 }
 
@@ -75,7 +76,7 @@ impl<D: Dim> Load<D> {
         mobility: 1.0,
         motion: D::Vector::ZERO,
         travel: 0.0,
-        radius: 0.0,
+        radius: -1.0,
     };
 
     /// The share of its mass that counts in its pack. One that has no load is a pack by itself.
@@ -227,19 +228,23 @@ impl<D: Dim> Loads<D> {
         // Exactly 1 if neither body is loaded.
         let scale = weight + of_b * mobility_b;
         let (travel_a, travel_b) = (lanes(&a, |load| load.travel), lanes(&b, |load| load.travel));
+        let (radius_a, radius_b) = (lanes(&a, |load| load.radius), lanes(&b, |load| load.radius));
+        // A pair with no load may start with a long push, out of a tangle. It must fare as in a batch with none.
+        let unloaded = radius_a.fast_max(radius_b).simd_lt(f32x4::ZERO);
         // A round body is squeezed out from under a heavier one, but a flat one must let it slide.
-        let are_round = lanes(&a, |load| load.radius).fast_min(lanes(&b, |load| load.radius)).simd_gt(f32x4::ZERO);
+        let are_round = radius_a.fast_min(radius_b).simd_gt(f32x4::ZERO);
         let travel = are_round.select(travel_a + travel_b, travel_a * of_b + travel_b * of_a);
         let yielding = are_round.select(of_a.fast_max(of_b), of_a * of_b);
         // Where one body cannot be moved there is no viscosity.
         let own_push = yielding.simd_gt(f32x4::ZERO).select(travel / yielding, f32x4::splat(f32::INFINITY));
         let free_push = (own_push * FREE_DEPTH).fast_min(own_push * FAST_DEPTH + thickness * FAST_PUSH);
         let viscous_from = (thickness * LIGHT_PUSH).fast_max(free_push) * scale;
-        (*share, *accumulated) = (weight / scale, (*accumulated * scale).fast_min(thickness * LONGEST_PUSH));
+        let longest = thickness * LONGEST_PUSH + (unloaded & f32x4::splat(f32::MAX));
+        (*share, *accumulated) = (weight / scale, (*accumulated * scale).fast_min(longest));
         let viscosity = (*accumulated - viscous_from) * VISCOSITY / thickness;
         Some(Loaded {
             scale,
-            viscosity: viscosity.fast_min(most_viscosity) & viscosity.simd_gt(f32x4::ZERO),
+            viscosity: viscosity.fast_min(most_viscosity) & viscosity.simd_gt(f32x4::ZERO) & !unloaded,
             viscous_from,
             relative_motion: Wide::of(&b, |load| load.motion) - Wide::of(&a, |load| load.motion),
         })

@@ -143,6 +143,24 @@ both_dimensions!(
         }
     }
 
+    fn a_far_crowd_under_load_changes_nothing_of_how_tangled_bodies_part<D: Space>() {
+        for mut rng in seeds(3) {
+            let mut alone = World::<D>::default();
+            let heap = [slab(), ball(0.2), cup(), cup(), ball(0.4)].map(|body| alone.insert(body).unwrap());
+            let mut both = alone.clone();
+            let (bodies, _) = crowd(&mut both, &mut rng, 125, &[Sort::Ball], &[1.0]);
+            for step in 0..150 {
+                for body in heap {
+                    let place = D::v(300.0, 0.0) + rng.vector::<D::Vector>(-0.4, 0.4);
+                    alone.set_position(body, place).and(both.set_position(body, place)).unwrap();
+                }
+                alone.step(DT).unwrap();
+                chase(&mut both, &bodies, D::Vector::ZERO, 0.15);
+                heap.iter().for_each(|&body| assert_eq!(alone.position(body), both.position(body), "step {step}"));
+            }
+        }
+    }
+
     fn cups_that_are_spawned_on_one_point_all_come_apart<D: Space>() {
         for mut rng in seeds(2) {
             let mut world = World::<D>::default();
