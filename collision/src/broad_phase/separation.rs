@@ -4,7 +4,7 @@ use wide::f32x4;
 
 use super::{AwakeProxy, BroadPhase, Pair, proxies_of};
 use crate::base::tolerance::touches;
-use crate::base::{Dim, Vector, VectorOps, Wide, inlined, lanes};
+use crate::base::{Dim, Vector, VectorOps, Wide, inlined, lanes, prefetch};
 use crate::geometry::{
     Convex, Core, Edges, FourRounded, FourSeparations, FourTurned, Hull, Separation, TurnedBox, aligned, ones,
     separation,
@@ -51,6 +51,13 @@ impl<D: Dim> BroadPhase<D> {
     pub fn proxies(&self, pair: Pair) -> [&AwakeProxy<D>; 2] {
         let [a, b] = proxies_of(pair);
         [&self.listed.proxies[a], &self.listed.proxies[b]]
+    }
+
+    /// Asks for a pair's proxies. The first sides come in order, and their margins need no help.
+    #[inline(always)]
+    pub fn prefetch_proxies(&self, pair: Pair) {
+        self.proxies(pair).into_iter().for_each(prefetch);
+        prefetch(&self.listed.margins[proxies_of(pair)[1]]);
     }
 
     /// Asks for the general shapes of some pairs. In 2D the first sides come in order, and need no help.
@@ -119,7 +126,7 @@ impl<D: Dim> BroadPhase<D> {
     /// Only their gaps.
     #[inline(always)]
     pub fn gaps(&self, scene: &Scene<D>, pairs: [Pair; 4], shifts: Wide<D>) -> f32x4 {
-        // The rest only saves time, which in WebAssembly is not worth the bytes.
+        // Leaving out the normals and points only saves time, which in WebAssembly is not worth the bytes.
         if self.listed.general > 0 || cfg!(target_family = "wasm") {
             return self.separations(scene, pairs, shifts).gap;
         }

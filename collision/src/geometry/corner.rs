@@ -37,19 +37,21 @@ pub(super) fn between<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) ->
     }
 }
 
-/// The larger of two boxes is the wall. A ball, an upright capsule and a mesh's parts have quicker tests.
+/// Of two boxes the larger is the wall, and in 3D only if it is over twice as large: otherwise they most often meet
+/// edge to edge.
 #[inline(always)]
 fn is_wall_to<D: Dim>(wall: &Convex<D>, shape: &Convex<D>) -> bool {
-    // In 3D a floor is thin, and a box of about its own size most often meets it edge to edge.
+    // In 3D a floor is thin.
     let measure = |size: D::Vector| if D::N == 2 { size.smallest() } else { size.dot(D::Vector::ONE) };
     let size_as_wall = |shape: &Convex<D>| match shape.core {
         Core::Aligned(bounds) if shape.radius == 0.0 => measure(bounds.size()),
         Core::Box { half, square, .. } if square || D::N == 2 => 2.0 * measure(half),
         Core::Simplex(_) if shape.radius > 0.0 && D::N == 2 => 0.0,
         Core::Hull { .. } | Core::Cylinder { .. } => 0.0,
+        // A ball, an upright capsule and a mesh's parts have quicker tests, and so compare with nothing.
         _ => f32::NAN,
     };
-    size_as_wall(wall) > size_as_wall(shape) * (D::N - 1) as f32
+    size_as_wall(wall) > size_as_wall(shape) * if D::N == 2 { 1.0 } else { 2.0 }
 }
 
 #[inline(never)]

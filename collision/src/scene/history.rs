@@ -40,6 +40,7 @@ impl<D: Dim> Scene<D> {
     /// Call it before a body is teleported.
     pub fn note_teleport(&mut self, body: u32, to: D::Vector) {
         self.teleported.set(body, true);
+        self.free_spaces.note_teleport(body);
         if self.walked.get(body).is_some() {
             self.bodies[body as usize].clear_trail();
         }

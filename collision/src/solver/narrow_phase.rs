@@ -6,13 +6,16 @@ use super::contacts::{Contact, ContactFlags, DEEP};
 use super::warm_start::Recalled;
 use crate::base::threads::{Lists, Shared};
 use crate::base::tolerance::touches;
-use crate::base::{Dim, Vector, Wide, lanes, prefetch};
+use crate::base::{Dim, PREFETCH_IS_FREE, Vector, Wide, lanes, prefetch};
 use crate::broad_phase::{AwakeProxy, BroadPhase, FourPairs, Pair, proxies_of};
 use crate::contacts::{PairKey, PairRecord};
 use crate::geometry::{FourSeparations, Separation, ones};
 use crate::scene::Scene;
 use crate::store::ColliderFlags;
 use crate::types::{Masks, Settings};
+
+/// With more proxies than this, a group's are asked for while the one before it is tested.
+const VAST: usize = 1 << 14;
 
 /// A solid pair that cannot meet unless one of the two is given more margin.
 #[derive(Clone, Copy)]
@@ -86,9 +89,12 @@ impl<D: Dim> NarrowPhase<D> {
         tested.resize(16, Tested::default());
         let (proxies, margins) = ([[broad_phase.proxies(first); 4]; 16], [[0.0; 4]; 16]);
         let mut group = Group { proxies, margins, tested: &mut tested[..16], solid: 0 };
+        let is_vast = PREFETCH_IS_FREE && broad_phase.listed.proxies.len() > VAST;
+        let mut later = if is_vast { pairs } else { &[] }.chunks(64).skip(1);
         for pairs in pairs.chunks(64) {
             let first = self.contacts.len();
             group.fetch(broad_phase, pairs);
+            later.next().into_iter().flatten().for_each(|&pair| broad_phase.prefetch_proxies(pair));
             broad_phase.prefetch_shapes(scene, pairs);
             group.test(scene, broad_phase, pairs);
             self.sort_out(scene.settings.masks, &mut group, pairs);

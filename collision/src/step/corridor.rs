@@ -3,7 +3,7 @@
 //! A box round a fast one's next moves is mostly beside its way, and is seldom free for long.
 
 use super::look_ahead::{LOOKAHEAD, Outline, Scenery};
-use crate::base::{Aabb, Dim, Vector, VectorOps, limits, min};
+use crate::base::{Aabb, Dim, Vector, VectorOps, limits};
 use crate::store::{CORRIDOR_WIDTH, FreeSpace};
 
 impl<D: Dim> Scenery<'_, D> {
@@ -25,8 +25,8 @@ impl<D: Dim> Scenery<'_, D> {
         let start = outline.bounds.moved(from).grown(CORRIDOR_WIDTH * motion.max_abs() + rounding);
         let (meets, mut share) = (|layer, mask| masks.pair(outline.filter, (layer, mask)), 1.0);
         for terrain in self.terrains.near(&start.swept(motion)).map(|index| &self.terrains[index]) {
-            if masks.pair(outline.filter, terrain.filter()) {
-                share = min(share, terrain.clear_share(&start, motion));
+            if masks.pair(outline.filter, terrain.filter()) && terrain.extent().overlaps(&start.swept(motion * share)) {
+                share *= terrain.clear_share(&start, motion * share);
             }
         }
         let share = self.sleepers.clear_share(&start, motion, share, self.proxies, meets);

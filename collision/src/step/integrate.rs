@@ -40,7 +40,8 @@ impl<D: Dim> Scenery<'_, D> {
         let (mut clear, mut unsure, mut still, mut bits) = (0, 0, 0, 0);
         for body in ones(members) {
             let motion @ &Motion { position, velocity, .. } = &motions[body];
-            clear |= u64::from(motion.is_plain() & free_spaces[body].holds(position, position + velocity * dt)) << body;
+            clear |=
+                u64::from(motion.is_plain() && free_spaces[body].holds(position, position + velocity * dt)) << body;
         }
         for body in ones(members & !clear) {
             // One that is touching something has no need to look.

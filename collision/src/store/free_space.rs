@@ -19,7 +19,7 @@ pub(crate) enum Course {
     Open,
     /// Those along a diagonal, which has a bit here for each axis that it runs against.
     Corridor(u8),
-    /// All of them. It has turned out of a corridor or lost one, and is given no other.
+    /// All of them. It has turned out of a corridor or lost one, and is given no other until it is teleported or changed.
     Winding,
 }
 
@@ -50,7 +50,8 @@ impl<D: Dim> FreeSpace<D> {
         (arm - size * (arm.dot(size) / size.dot(size))).within(CORRIDOR_WIDTH * size.largest())
     }
 
-    /// For a move that it does not hold. Says whether it was a corridor, which the body has not turned out of.
+    /// Empties a corridor that does not hold a move, and notes if the move turns out of it. Says whether the body has
+    /// kept to a corridor.
     #[inline(always)]
     pub fn leave_corridor(&mut self, from: D::Vector, delta: D::Vector) -> bool {
         if !(HAS_CORRIDORS && matches!(self.course, Course::Corridor(_))) {
@@ -96,6 +97,16 @@ impl<D: Dim> FreeSpaceCache<D> {
     pub fn forget(&mut self, body: u32) {
         if let Some(free_space) = self.all.get_mut(body as usize) {
             *free_space = FreeSpace::default();
+        }
+    }
+
+    /// A shot that is fired again may fly straight this time.
+    #[inline]
+    pub fn note_teleport(&mut self, body: u32) {
+        if HAS_CORRIDORS
+            && let Some(FreeSpace { course: course @ Course::Winding, .. }) = self.all.get_mut(body as usize)
+        {
+            *course = Course::Open;
         }
     }
 

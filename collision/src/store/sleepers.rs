@@ -146,7 +146,7 @@ impl<D: Dim> Sleepers<D> {
         })
     }
 
-    /// The share of a motion that a box can make before it touches the bounds of one of those, but at most `share`.
+    /// The share of a motion, up to `share`, that a box makes before it touches the bounds of one that passes `meets`.
     #[inline(always)]
     pub fn clear_share(
         &self,

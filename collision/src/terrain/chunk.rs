@@ -98,7 +98,7 @@ impl Chunk {
         else {
             return self.any_one_by_one(first, size, bits, unloaded_blocks);
         };
-        // Sixteen of each row at once, from as early as keeps them within the chunk.
+        // Sixteen of each row at once, from as early as keeps them within that row.
         let (early, mut all) = ((first % (1 << bits) + 16).saturating_sub(1 << bits), u8x16::ZERO);
         for layer in 0..layers {
             for row in 0..rows {

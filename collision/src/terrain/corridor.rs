@@ -8,7 +8,7 @@ use crate::base::{Aabb, Dim, Vector, VectorOps, limits, min, per_axis};
 /// The way is looked at so many cells at a time, and at most so many times.
 const STRIDE: f32 = 2.0;
 const MOST_STRIDES: f32 = 64.0;
-/// A box that covers more cells than this is left to others to test.
+/// A box that covers more cells than this gets no corridor.
 const MOST_CELLS: f32 = 256.0;
 /// Places are in cells, with so many bits after the point.
 const FRACTION_BITS: u32 = 24;
@@ -30,15 +30,15 @@ impl<D: Dim> Terrain<D> {
         let overhang = self.kinds.overhang.reversed();
         let past =
             |cells: D::Vector, by: Coords| per_axis::<D, _>(|i| fixed(cells)[i] + (i64::from(by[i]) << FRACTION_BITS));
-        let (ends, step) =
+        let (ends, in_cells) =
             ([past(low, overhang.low), past(high, overhang.high)], fixed(motion * stride * self.per_unit));
         let strides = min(1.0 / stride + 1.0, MOST_STRIDES) as u32;
-        min(self.clear_strides(ends, step, strides) as f32 * stride, 1.0)
+        min(self.clear_strides(ends, in_cells, strides) as f32 * stride, 1.0)
     }
 
-    /// How many times a box can be moved on by a step, and be clear where it was before each.
+    /// How many strides are clear, given the box that covers the first.
     #[inline(never)]
-    fn clear_strides(&self, [mut low, mut high]: [[i64; 3]; 2], step: [i64; 3], most: u32) -> u32 {
+    fn clear_strides(&self, [mut low, mut high]: [[i64; 3]; 2], stride: [i64; 3], most: u32) -> u32 {
         let cell = |place: [i64; 3]| per_axis::<D, _>(|axis| (place[axis] >> FRACTION_BITS) as i32);
         let (blocks, mut clear) = (self.unloaded_blocks(), 0);
         while clear < most {
@@ -54,7 +54,7 @@ impl<D: Dim> Terrain<D> {
                 if is_near {
                     return clear;
                 }
-                (low, high) = (per_axis::<D, _>(|i| low[i] + step[i]), per_axis::<D, _>(|i| high[i] + step[i]));
+                (low, high) = (per_axis::<D, _>(|i| low[i] + stride[i]), per_axis::<D, _>(|i| high[i] + stride[i]));
                 clear += 1;
             }
         }

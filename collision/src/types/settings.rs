@@ -122,7 +122,7 @@ pub struct Diagnostics {
     pub corrections: u32,
     /// Pairs that the broad phase proposed.
     pub candidates: u32,
-    /// Exact tests between two shapes.
+    /// Exact tests between two shapes, but for those of a projectile that meets no wall.
     pub narrow_tests: u32,
     /// Solid pairs with a dynamic side that still overlap beyond the tolerance.
     pub unresolved: u32,

@@ -1,4 +1,4 @@
-//! The same test for four pairs of polygons. One pair is a long chain of steps that each wait for the last.
+//! The separating axis test for four pairs of polygons at once. One alone is a long chain of steps that each wait for the last.
 
 use std::array::from_fn;
 use std::hint::select_unpredictable;

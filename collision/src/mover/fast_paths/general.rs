@@ -9,19 +9,21 @@ use crate::scene::FixtureId;
 use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;
 
+/// It only saves time, which in WebAssembly is not worth the bytes.
+const KEEPS_FIRST_TESTS: bool = !cfg!(target_family = "wasm");
+
 /// What the test of a wall at the start of a move found. A move makes several more, and this settles most of them.
 #[derive(Clone, Copy)]
 pub(super) struct FirstTest<D: Dim> {
-    /// As a cast finds it, or with no motion, as [`separation_by_age`] does.
+    /// The body goes first, as in a cast. With no motion, the older of the two does.
     found: Separation<D>,
     corner: Option<Corner<D>>,
 }
 
 impl<D: Dim> Wall<D> {
-    /// Keeping it only saves time, which in WebAssembly is not worth the bytes.
     #[inline(always)]
     fn first_test(&self) -> Option<&FirstTest<D>> {
-        self.first_test.as_ref().filter(|_| !cfg!(target_family = "wasm"))
+        self.first_test.as_ref().filter(|_| KEEPS_FIRST_TESTS)
     }
 
     #[inline(always)]
@@ -52,17 +54,14 @@ impl<'w, D: Dim> FastPath<'w, D> {
     /// Gives the gap at the start, which beyond `range` may be short.
     #[inline(always)]
     pub(super) fn test_first(&self, wall: &mut Wall<D>, range: f32) -> f32 {
-        if cfg!(target_family = "wasm") {
-            return self.general_separation(self.from, wall, range).gap;
-        }
         let [own, other] = &self.shapes(wall);
-        let corner = Corner::of(own, self.from, other);
+        let corner = KEEPS_FIRST_TESTS.then(|| Corner::of(own, self.from, other)).flatten();
         let found = corner.and_then(|corner| corner.separation(self.from, &wall.shape.core)).unwrap_or_else(|| {
             let wall_goes_first = self.delta.is_zero() && self.scene.is_older(wall.fixture.id, self.collider);
             separation_by_age(own, self.from, other, range, wall_goes_first)
         });
         let has_own_cast = matches!(other.core, Core::Simplex(_)) || (own.is_aligned() && other.is_aligned());
-        wall.first_test = (!has_own_cast).then_some(FirstTest { found, corner });
+        wall.first_test = (KEEPS_FIRST_TESTS && !has_own_cast).then_some(FirstTest { found, corner });
         found.gap
     }
 
@@ -92,7 +91,8 @@ impl<'w, D: Dim> FastPath<'w, D> {
     /// Whether a separation shows that a wall is behind a plane, with no test along the plane's normal.
     #[inline(always)]
     pub(super) fn is_own_side(&self, wall: &Wall<D>, found: Separation<D>, normal: D::Vector) -> bool {
-        wall.first_test().is_some()
+        // A wall with a corner over it has no radius, whose rounding could tell the two tests apart.
+        wall.first_test().is_some_and(|first| first.corner.is_some())
             && (found.normal == normal) & normal.sole_axis().is_some() & (found.gap > -self.tolerance.slop)
     }
 

@@ -16,6 +16,8 @@ use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;
 
 const MOST_WALLS: usize = 32;
+/// The share of an overlap at rest that the mover agrees on, though it may take the two shapes the other way round.
+const SURELY_AT_REST: f32 = 0.9;
 
 /// A convex shape that stands still. One that is a trigger is a zone.
 #[derive(Clone, Copy)]
@@ -139,8 +141,7 @@ impl<D: Dim> FastPath<'_, D> {
     ) -> Option<()> {
         if self.is_general(&wall) && wall.fixture.solid {
             let gap = self.test_first(&mut wall, range);
-            // The mover may take the two the other way round, which rounds differently.
-            if gap > range || gap <= -0.99 * self.tolerance.rest() {
+            if gap > range || gap <= -SURELY_AT_REST * self.tolerance.rest() {
                 return (gap > range).then_some(());
             }
         }
