@@ -40,6 +40,13 @@ impl Sets<'_> {
 
     #[inline(always)]
     pub fn join(&mut self, a: u32, b: u32) {
+        // Most often the higher of their parents is a root, and can go straight under the lower.
+        let (of_a, of_b) = (self.parents[a as usize], self.parents[b as usize]);
+        let (low, high) = (of_a.min(of_b), of_a.max(of_b));
+        if self.parents[high as usize] == high {
+            [high, a, b].into_iter().for_each(|member| self.parents[member as usize] = low);
+            return;
+        }
         let (a, b) = (self.root(a), self.root(b));
         self.parents[a.max(b) as usize] = a.min(b);
     }
