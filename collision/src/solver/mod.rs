@@ -1,6 +1,6 @@
 //! Projected Gauss-Seidel on positions, warm-started from the last step. Walls are planes.
 //!
-//! 1. Each solid pair becomes a contact (`narrow_phase`, `contacts`) that starts with its last push (`warm_start`).
+//! 1. Each solid pair becomes a contact (`narrow_phase`, `pair_tests`, `contacts`) that starts with its last push (`warm_start`).
 //!    Some need a better plane than the shortest way out (`deep`, `tangles`).
 //! 2. Bodies under a heavy load are steadied (`loads`, `stacks`, `drift`), and those with no room are parted slowly
 //!    (`squeeze`).
@@ -20,6 +20,7 @@ mod drift;
 mod islands;
 mod loads;
 mod narrow_phase;
+mod pair_tests;
 mod report;
 mod schedule;
 mod shock;
@@ -38,7 +39,7 @@ use deep::Coincident;
 use islands::Islands;
 use loads::Loads;
 use narrow_phase::NarrowPhase;
-pub(crate) use narrow_phase::shares_by_mass;
+pub(crate) use pair_tests::shares_by_mass;
 use shock::Shock;
 use squeeze::Squeezed;
 use tangles::Tangles;

@@ -1,6 +1,5 @@
 //! Turning the broad phase's pairs into contact records, where correction left them.
 
-use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
@@ -44,23 +43,13 @@ fn report_contacts<D: Dim>(
 ) {
     for group in contacts.chunks(64) {
         // Whether a pair has met is a coin toss, so those that may have are picked out with no branch.
-        let (mut picked, mut crossed, mut doubtful, mut gaps) = (0, 0, 0, [[0.0; 4]; 16]);
-        let (fours, rest) = group.as_chunks::<4>();
-        let last = (!rest.is_empty()).then(|| from_fn(|lane| rest[lane % rest.len()]));
-        for (index, (four, gaps)) in fours.iter().chain(&last).zip(&mut gaps).enumerate() {
-            let shift = |side: usize| Wide::<D>::of(four, |contact| shifts[contact.bodies[side] as usize]);
-            let gap =
-                lanes(four, |contact| contact.gap) + Wide::of(four, |contact| contact.normal).dot(shift(1) - shift(0));
-            let tolerance = lanes(four, |contact| contact.tolerance);
-            let has_met = lanes(four, |contact| contact.closest).fast_min(gap).simd_le(tolerance)
-                | lanes(four, |contact| contact.accumulated).simd_gt(f32x4::ZERO);
-            let bits = |mask: f32x4| u64::from(mask.to_bitmask()) << (4 * index);
-            picked |= bits(has_met);
-            crossed |= bits(gap.simd_le(lanes(four, |contact| contact.retest_at)));
-            doubtful |= bits(gap.simd_lt(-tolerance));
-            *gaps = gap.to_array();
+        let (mut picked, mut crossed, mut doubtful, mut gaps) = (0, 0, 0, [0.0; 64]);
+        for (contact, gap) in group.iter().zip(&mut gaps).rev() {
+            *gap = contact.gap_at(contact.shifts_in(shifts));
+            picked = picked << 1 | u64::from(contact.has_met(*gap));
+            crossed = crossed << 1 | u64::from(*gap <= contact.retest_at);
+            doubtful = doubtful << 1 | u64::from(*gap < -contact.tolerance);
         }
-        picked &= u64::MAX >> (64 - group.len());
         let unresolved = overlapping(scene, broad_phase, group, picked & doubtful & !crossed, shifts);
         while picked != 0 {
             // Those before the next that needs a new test, and then that one.
@@ -72,7 +61,7 @@ fn report_contacts<D: Dim>(
                 |_| {
                     let index = plain.trailing_zeros() as usize % 64;
                     plain &= plain - 1;
-                    record_of(&group[index], gaps.as_flattened()[index], unresolved >> index & 1 != 0, shifts)
+                    record_of(&group[index], gaps[index], unresolved >> index & 1 != 0, shifts)
                 },
             ));
             if let Some(&contact) = group.get(next.trailing_zeros() as usize) {

@@ -38,7 +38,8 @@ impl Sets<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn join(&mut self, a: u32, b: u32) {
         // Most often the higher of their parents is a root, and can go straight under the lower.
         let (of_a, of_b) = (self.parents[a as usize], self.parents[b as usize]);

@@ -196,8 +196,8 @@ impl<D: Dim> Tree<D> {
             let (times, met) = slabs.entries(boxes);
             let met = (met & times.simd_lt(f32x4::splat(latest))).to_bitmask();
             let leaves = (0..4).fold(0, |bits, lane| bits | children[lane] >> 31 << lane);
-            for lane in 0..4 {
-                stack[waiting % STACK] = children[lane];
+            for (lane, &child) in children.iter().enumerate() {
+                stack[waiting % STACK] = child;
                 waiting += ((met & !leaves) >> lane & 1) as usize;
             }
             for lane in ones((met & leaves).into()).filter(|&lane| counts(children[lane % 4] & !LEAF)) {

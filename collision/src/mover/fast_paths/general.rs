@@ -52,7 +52,8 @@ impl<'w, D: Dim> FastPath<'w, D> {
     }
 
     /// Gives the gap at the start, which beyond `range` may be short.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn test_first(&self, wall: &mut Wall<D>, range: f32) -> f32 {
         let [own, other] = &self.shapes(wall);
         let corner = KEEPS_FIRST_TESTS.then(|| Corner::of(own, self.from, other)).flatten();
