@@ -37,29 +37,36 @@ impl<D: Dim> Scenery<'_, D> {
         let (dt, free_spaces) = (self.dt, &mut free_spaces[..motions.len()]);
         let has_walls = self.walls.is_some() || !self.terrain_paths.is_empty();
         // Which bodies have room is a coin toss, so each loop takes only those that it has work for.
-        let (mut clear, mut unsure, mut still, mut bits) = (0, 0, 0, 0);
+        let (mut ready, mut unsure, mut clear, mut still, mut bits) = (0, 0, 0, 0, 0);
         for body in ones(members) {
             let motion @ &Motion { position, velocity, .. } = &motions[body];
-            clear |=
+            ready |=
                 u64::from(motion.is_plain() && free_spaces[body].holds(position, position + velocity * dt)) << body;
         }
-        for body in ones(members & !clear) {
+        for body in ones(members & !ready) {
             // One that is touching something has no need to look.
             unsure |= u64::from(motions[body].is_plain() & (free_spaces[body].lookahead > 0)) << body;
             self.proxies.get(motions[body].first as usize).into_iter().for_each(prefetch);
         }
-        for body in ones(unsure) {
-            clear |= u64::from(self.look(&motions[body], &mut free_spaces[body])) << body;
-        }
-        for body in ones(if has_walls { clear } else { 0 }) {
-            clear ^= u64::from(self.meets_wall(&motions[body])) << body;
-        }
-        for body in ones(clear) {
-            let (motion, (layer, mask)) = (&mut motions[body], free_spaces[body].filter);
-            let to = motion.position + motion.velocity * dt;
-            still |= u64::from(to == motion.position) << body;
-            (motion.position, motion.slid) = (to, motion.velocity);
-            bits |= u64::from(mask) << 32 | u64::from(layer);
+        // Those with room go first, which gives the others' proxies time to arrive.
+        loop {
+            for body in ones(if has_walls { ready } else { 0 }) {
+                ready ^= u64::from(self.meets_wall(&motions[body])) << body;
+            }
+            for body in ones(ready) {
+                let (motion, (layer, mask)) = (&mut motions[body], free_spaces[body].filter);
+                let to = motion.position + motion.velocity * dt;
+                still |= u64::from(to == motion.position) << body;
+                (motion.position, motion.slid) = (to, motion.velocity);
+                bits |= u64::from(mask) << 32 | u64::from(layer);
+            }
+            clear |= std::mem::take(&mut ready);
+            if unsure == 0 {
+                break;
+            }
+            for body in ones(std::mem::take(&mut unsure)) {
+                ready |= u64::from(self.look(&motions[body], &mut free_spaces[body])) << body;
+            }
         }
         *filters = either(*filters, (bits as u32, (bits >> 32) as u32));
         Integrated { moved: clear & !still, left: members & !clear }
