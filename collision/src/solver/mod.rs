@@ -1,7 +1,7 @@
 //! Projected Gauss-Seidel on positions, warm-started from the last step. Walls are planes.
 //!
-//! 1. Each solid pair becomes a contact (`narrow_phase`, `pair_tests`, `contacts`) that starts with its last push (`warm_start`).
-//!    Some need a better plane than the shortest way out (`deep`, `tangles`).
+//! 1. Each solid pair becomes a contact (`narrow_phase`, `pair_tests`, `contacts`) that starts with its last push
+//!    (`warm_start`). Some need a better plane than the shortest way out (`deep`, `tangles`).
 //! 2. Bodies under a heavy load are steadied (`loads`, `stacks`, `drift`), and those with no room are parted slowly
 //!    (`squeeze`).
 //! 3. Rounds solve the contacts, four at a time (`batch`, `schedule`, `blocks`), and then the `walls`. Between rounds,

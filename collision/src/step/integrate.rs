@@ -3,7 +3,7 @@
 use super::look_ahead::Scenery;
 use super::{Step, either};
 use crate::base::threads::over_parts;
-use crate::base::{Bits, Dim, prefetch};
+use crate::base::{Bits, Dim, inlined, prefetch};
 use crate::geometry::ones;
 use crate::scene::Scene;
 use crate::store::{FreeSpace, Motion};
@@ -48,26 +48,30 @@ impl<D: Dim> Scenery<'_, D> {
             unsure |= u64::from(motions[body].is_plain() & (free_spaces[body].lookahead > 0)) << body;
             self.proxies.get(motions[body].first as usize).into_iter().for_each(prefetch);
         }
+        let mut advance = inlined(
+            #[cfg_attr(target_family = "wasm", inline(never))]
+            #[cfg_attr(not(target_family = "wasm"), inline(always))]
+            |mut bodies: u64, motions: &mut [Motion<D>], free_spaces: &[FreeSpace<D>]| {
+                for body in ones(if has_walls { bodies } else { 0 }) {
+                    bodies ^= u64::from(self.meets_wall(&motions[body])) << body;
+                }
+                for body in ones(bodies) {
+                    let (motion, (layer, mask)) = (&mut motions[body], free_spaces[body].filter);
+                    let to = motion.position + motion.velocity * dt;
+                    still |= u64::from(to == motion.position) << body;
+                    (motion.position, motion.slid) = (to, motion.velocity);
+                    bits |= u64::from(mask) << 32 | u64::from(layer);
+                }
+                clear |= bodies;
+            },
+        );
         // Those with room go first, which gives the others' proxies time to arrive.
-        loop {
-            for body in ones(if has_walls { ready } else { 0 }) {
-                ready ^= u64::from(self.meets_wall(&motions[body])) << body;
-            }
-            for body in ones(ready) {
-                let (motion, (layer, mask)) = (&mut motions[body], free_spaces[body].filter);
-                let to = motion.position + motion.velocity * dt;
-                still |= u64::from(to == motion.position) << body;
-                (motion.position, motion.slid) = (to, motion.velocity);
-                bits |= u64::from(mask) << 32 | u64::from(layer);
-            }
-            clear |= std::mem::take(&mut ready);
-            if unsure == 0 {
-                break;
-            }
-            for body in ones(std::mem::take(&mut unsure)) {
-                ready |= u64::from(self.look(&motions[body], &mut free_spaces[body])) << body;
-            }
+        advance(ready, motions, free_spaces);
+        let mut found_room = 0;
+        for body in ones(unsure) {
+            found_room |= u64::from(self.look(&motions[body], &mut free_spaces[body])) << body;
         }
+        advance(found_room, motions, free_spaces);
         *filters = either(*filters, (bits as u32, (bits >> 32) as u32));
         Integrated { moved: clear & !still, left: members & !clear }
     }
