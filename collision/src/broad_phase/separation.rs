@@ -194,13 +194,13 @@ impl<D: Dim> BroadPhase<D> {
         found: &mut FourSeparations<D>,
         shifts: Wide<D>,
     ) -> u32 {
-        let none = Edges::of_box(D::Vector::ONE, 0.0);
+        let Some(any) = self.shapes.cache.any_edges() else { return 0 };
         let mut edges = inlined(
             #[inline(always)]
             |lane: usize| {
-                let both = four.0[lane].map(|proxy| self.shapes.cache.edges(proxy));
-                wanted &= !(u32::from(both.iter().any(Option::is_none)) << lane);
-                both.map(|edges| edges.unwrap_or(&none))
+                let (a, b) = (self.shapes.cache.edges(four.0[lane][0]), self.shapes.cache.edges(four.0[lane][1]));
+                wanted &= !(u32::from(a.is_none() | b.is_none()) << lane);
+                [a.unwrap_or(any), b.unwrap_or(any)]
             },
         );
         let pairs = [edges(0), edges(1), edges(2), edges(3)];

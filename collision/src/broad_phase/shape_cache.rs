@@ -84,6 +84,11 @@ impl<D: Dim> ShapeCache<D> {
     }
 
     #[inline(always)]
+    pub fn any_edges(&self) -> Option<&Edges> {
+        self.edges.first()
+    }
+
+    #[inline(always)]
     pub fn polygon_count(&self) -> usize {
         if self.has_polygons { self.edges.len() } else { 0 }
     }

@@ -200,6 +200,7 @@ pub(crate) type CellRecord<D> = Record<D, CellKey>;
 
 impl<D: Dim, K: Key> Record<D, K> {
     /// Takes in another sighting of the same contact. The result does not depend on which came first.
+    #[inline(never)]
     pub fn absorb(&mut self, other: &Self) {
         let weight = |record: &Self| {
             let resolved = record.flags.contains(RecordFlags::RESOLVED);

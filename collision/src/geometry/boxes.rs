@@ -31,7 +31,7 @@ impl Oriented {
 
     #[inline]
     pub fn local(&self, vector: DVec3) -> DVec3 {
-        DVec3::from_array(self.axes.map(|axis| axis.dot(vector)))
+        DVec3::new(self.axes[0].dot(vector), self.axes[1].dot(vector), self.axes[2].dot(vector))
     }
 
     #[inline]
@@ -51,13 +51,28 @@ impl Oriented {
         self.center + self.world(self.local(point - self.center).clamp(-self.half, self.half))
     }
 
-    /// `None` if a segment that has a length touches it. `tie` is the sign of the normal toward a point at its centre.
+    /// `tie` is the sign of the normal toward a point at its centre.
+    #[inline]
+    pub fn to_point<D: Dim>(&self, point: DVec3, tie: f64) -> Between {
+        let local = self.local(point - self.center);
+        let outside = self.world(local - local.clamp(-self.half, self.half));
+        let distance = outside.length();
+        if distance > 1e-15 {
+            return Between { gap: distance, normal: outside / distance, on_a: point - outside };
+        }
+        let gaps = local.abs() - self.half;
+        let axis = (1..D::N).fold(0, |best, i| if gaps[i] > gaps[best] { i } else { best });
+        let normal = oriented(self.axes[axis], local[axis], tie);
+        Between { gap: gaps[axis], normal, on_a: point - normal * gaps[axis] }
+    }
+
+    /// `None` if a segment that has a length touches it.
     pub fn to_segment<D: Dim>(&self, segment: &Segment, tie: f64) -> Option<Between> {
         if segment.line == DVec3::ZERO {
-            return Some(box_and_point::<D>(self, segment.start, tie));
+            return Some(self.to_point::<D>(segment.start, tie));
         }
         let along = self.nearest_along::<D>(segment);
-        let mut found = box_and_point::<D>(self, segment.start + segment.line * along, tie);
+        let mut found = self.to_point::<D>(segment.start + segment.line * along, tie);
         // Between its ends the normal is square to it, which rounding spoils when a long one almost touches.
         if along > 0.0 && along < 1.0 && found.gap > 0.0 && found.normal.dot(segment.line) != 0.0 {
             let across = found.normal.reject_from(segment.line);
@@ -117,19 +132,6 @@ pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Opt
 fn oriented(axis: DVec3, offset: f64, tie: f64) -> DVec3 {
     let first = || axis.to_array().into_iter().find(|c| c.abs() > 1e-6).unwrap_or(1.0) * tie;
     axis * if offset == 0.0 { first() } else { offset }.signum()
-}
-
-fn box_and_point<D: Dim>(a: &Oriented, point: DVec3, tie: f64) -> Between {
-    let local = a.local(point - a.center);
-    let outside = a.world(local - local.clamp(-a.half, a.half));
-    let distance = outside.length();
-    if distance > 1e-15 {
-        return Between { gap: distance, normal: outside / distance, on_a: point - outside };
-    }
-    let gaps = local.abs() - a.half;
-    let axis = (1..D::N).fold(0, |best, i| if gaps[i] > gaps[best] { i } else { best });
-    let normal = oriented(a.axes[axis], local[axis], tie);
-    Between { gap: gaps[axis], normal, on_a: point - normal * gaps[axis] }
 }
 
 #[inline(always)]

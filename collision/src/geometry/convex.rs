@@ -80,6 +80,12 @@ impl<'a, D: Dim> Convex<'a, D> {
         if let Core::Aligned(core) = self.core { Some(Rounded { core, radius: self.radius }) } else { None }
     }
 
+    /// The core, if it is a point.
+    #[inline(always)]
+    pub(super) fn as_point(&self) -> Option<D::Vector> {
+        self.as_rounded().filter(|ball| ball.core.min == ball.core.max).map(|ball| ball.core.min)
+    }
+
     /// The core, moved by `shift`, if it is a segment or a point.
     #[inline(always)]
     pub(super) fn as_segment(&self, shift: DVec3) -> Option<Segment> {

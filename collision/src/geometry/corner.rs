@@ -1,10 +1,9 @@
 //! A corner against the face of a box, which is how most turned shapes meet a wall or a floor.
 
-use std::hint::select_unpredictable;
-
 use glam::DVec3;
 use wide::f32x4;
 
+use super::box_faces::{Face, Heights};
 use super::boxes::Oriented;
 use super::eights::{bits, eight, size_of_corners};
 use super::lanes::largest;
@@ -14,14 +13,14 @@ use super::{Between, Convex, Core, Separation};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
 
-/// The point of a shape's core that comes lowest over one face of a box. It stays so wherever the box is moved.
+/// The point of a shape's core that comes lowest over one face of a box along the axes. It stays so wherever the box is
+/// moved.
 #[derive(Clone, Copy)]
 pub(crate) struct Corner<D: Dim> {
-    point: DVec3,
+    point: D::Vector,
     /// The shape's middle, which picks the face.
     middle: D::Vector,
-    /// The face's outward normal, in the box's frame.
-    face: D::Vector,
+    face: Face<D>,
     radius: f32,
 }
 
@@ -56,98 +55,81 @@ fn is_wall_to<D: Dim>(wall: &Convex<D>, shape: &Convex<D>) -> bool {
 
 #[inline(never)]
 fn over_face<D: Dim>(wall: &Convex<D>, shift: D::Vector, shape: &Convex<D>) -> Option<Separation<D>> {
-    let placed = Wall::of(wall, shift)?;
-    Corner::find(&placed, shape)?.separation_from(&placed)
-}
-
-/// A box in its place. One along the axes skips the turns, with the same bits.
-struct Wall {
-    oriented: Oriented,
-    is_turned: bool,
-    radius: f32,
-}
-
-impl Wall {
-    #[inline(always)]
-    fn of<D: Dim>(shape: &Convex<D>, shift: D::Vector) -> Option<Self> {
-        Some(Self {
-            oriented: Oriented::of(shape, shift.widen())?,
-            is_turned: !shape.is_aligned(),
-            radius: shape.radius,
+    if let Some(wall) = wall.as_box() {
+        let heights = Heights::over(wall).at(-shift);
+        return Corner::find(shape, heights)?.separation_from(heights);
+    }
+    // A large box's faces are far from its middle, so the heights are found in double precision.
+    let turned = Oriented::of(wall, shift.widen())?;
+    let heights_at = |point: DVec3| {
+        let local = turned.local(point - turned.center);
+        Heights::<D>::over(&Aabb {
+            min: D::Vector::narrow(-turned.half - local),
+            max: D::Vector::narrow(turned.half - local),
         })
-    }
-
-    #[inline(always)]
-    fn local(&self, point: DVec3) -> DVec3 {
-        let arm = point - self.oriented.center;
-        if self.is_turned { self.oriented.local(arm) } else { arm }
-    }
-
-    #[inline(always)]
-    fn normal<V: Vector>(&self, face: V) -> DVec3 {
-        if self.is_turned { self.oriented.world(face.widen()) } else { face.widen() }
-    }
-
-    /// The face that a point is farthest beyond.
-    #[inline(always)]
-    fn face_toward<V: Vector>(&self, point: V) -> Option<V> {
-        let (local, half) = (V::narrow(self.local(point.widen())), V::narrow(self.oriented.half));
-        let outside = local.abs() - half;
-        // A small box is far from the middle of a large polygon, and meets one of its sides.
-        (V::N == 3 || outside.smallest() < half.smallest()).then_some(())?;
-        let most = outside.largest();
-        let is_first = |axis: usize| (0..axis).fold(outside[axis] == most, |is, before| is & (outside[before] != most));
-        Some(V::from_fn(|axis| select_unpredictable(is_first(axis), 1f32.copysign(local[axis]), 0.0)))
-    }
+    };
+    let face = heights_at(middle_of(shape).widen()).highest()?;
+    let normal = turned.world(face.normal.widen());
+    let point = lowest_point(shape, -normal)?;
+    let gap = f64::from(heights_at(point).well_within(face)?);
+    Some(Between { gap, normal, on_a: point - normal * gap }.rounded(wall.radius, shape.radius))
 }
 
 impl<D: Dim> Corner<D> {
-    /// For a shape that will be tested at several places near a box along the axes, beginning with `at`.
+    /// For a shape that will be tested at several places near a box, with its separation at the first.
     #[inline(always)]
-    pub fn of(shape: &Convex<D>, at: D::Vector, wall: &Convex<D>) -> Option<Self> {
+    pub fn of(shape: &Convex<D>, at: D::Vector, wall: &Aabb<D>) -> Option<(Self, Separation<D>)> {
         // An upright cylinder has a closed form that comes before this one.
-        (wall.is_aligned() && is_wall_to(wall, shape) && !matches!(shape.core, Core::Cylinder { .. })).then_some(())?;
-        Self::find(&Wall::of(wall, -at)?, shape)
+        let is_cylinder = matches!(shape.core, Core::Cylinder { .. });
+        (is_wall_to(&Convex::sharp(Core::Aligned(*wall)), shape) && !is_cylinder).then_some(())?;
+        let heights = Heights::over(wall).at(at);
+        let corner = Self::find(shape, heights)?;
+        Some((corner, corner.separation_from(heights)?.flipped().moved(at)))
     }
 
     /// Just what [`separation`](super::separation) gives for that shape and box, or `None` if another corner or face
     /// may count there.
     #[inline(always)]
     pub fn separation(&self, at: D::Vector, wall: &Aabb<D>) -> Option<Separation<D>> {
-        let wall = Wall::of(&Convex::sharp(Core::Aligned(*wall)), -at)?;
-        (wall.face_toward(self.middle)? == self.face).then_some(())?;
-        Some(self.separation_from(&wall)?.flipped().moved(at))
+        let heights = Heights::over(wall).at(at);
+        (heights.at(self.middle).highest()?.number == self.face.number).then_some(())?;
+        Some(self.separation_from(heights)?.flipped().moved(at))
     }
 
-    /// In 2D, `None` if a whole side is lowest: the contact is then in the middle of what the two share.
     #[inline(always)]
-    fn find(wall: &Wall, shape: &Convex<D>) -> Option<Self> {
-        let middle = match shape.core {
-            Core::Aligned(bounds) => bounds.center(),
-            Core::Box { frame: Placement { center, .. }, .. } | Core::Cylinder { center, .. } => center,
-            Core::Simplex([a, b, _]) => (a + b) * 0.5,
-            Core::Hull { frame, hull } => frame.point(hull.anchor),
-        };
-        let face = wall.face_toward(middle)?;
-        let down = -wall.normal(face);
-        let point = match shape.core {
-            _ if D::N == 2 => sole_corner(shape, down)?,
-            Core::Hull { .. } | Core::Cylinder { .. } => Support::new(shape, DVec3::ZERO).toward(down),
-            _ => Oriented::of(shape, DVec3::ZERO)?.feature(down).center,
-        };
+    fn find(shape: &Convex<D>, heights: Heights<D>) -> Option<Self> {
+        let middle = middle_of(shape);
+        let face = heights.at(middle).highest()?;
+        let point = D::Vector::narrow(lowest_point(shape, -face.normal.widen())?);
         Some(Self { point, middle, face, radius: shape.radius })
     }
 
-    /// `None` unless it is nearer to its face than to any other.
     #[inline(always)]
-    fn separation_from(&self, wall: &Wall) -> Option<Separation<D>> {
-        let (local, half, face) = (wall.local(self.point), wall.oriented.half, self.face.widen());
-        let along = |vector: DVec3, way: DVec3| (1..D::N).fold(vector.x * way.x, |sum, i| sum + vector[i] * way[i]);
-        let (height, normal) = (along(local, face), wall.normal(self.face));
-        let (gap, room) = (height - along(half, face.abs()), half - local.abs() * (1.0 - face.abs()));
-        let rounding = f64::from(ROUNDING * D::Vector::narrow(half).smallest());
-        let is_clear = D::Vector::all(|i| (room[i] > rounding) & (room[i] > rounding - gap));
-        is_clear.then(|| Between { gap, normal, on_a: self.point - normal * gap }.rounded(wall.radius, self.radius))
+    fn separation_from(&self, heights: Heights<D>) -> Option<Separation<D>> {
+        let (height, normal) = (heights.at(self.point).well_within(self.face)?, self.face.normal);
+        let point = self.point - normal * (0.5 * (height + self.radius));
+        Some(Separation { gap: height - self.radius, normal, point })
+    }
+}
+
+#[inline(always)]
+fn middle_of<D: Dim>(shape: &Convex<D>) -> D::Vector {
+    match shape.core {
+        Core::Aligned(bounds) => bounds.center(),
+        Core::Box { frame: Placement { center, .. }, .. } | Core::Cylinder { center, .. } => center,
+        Core::Simplex([a, b, _]) => (a + b) * 0.5,
+        Core::Hull { frame, hull } => frame.point(hull.anchor),
+    }
+}
+
+/// In 2D, `None` if a whole side is lowest: the contact is then in the middle of what the two share.
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn lowest_point<D: Dim>(shape: &Convex<D>, down: DVec3) -> Option<DVec3> {
+    match shape.core {
+        _ if D::N == 2 => sole_corner(shape, down),
+        Core::Hull { .. } | Core::Cylinder { .. } => Some(Support::new(shape, DVec3::ZERO).toward(down)),
+        _ => Some(Oriented::of(shape, DVec3::ZERO)?.feature(down).center),
     }
 }
 

@@ -5,13 +5,14 @@ use std::hint::select_unpredictable;
 use glam::{DVec2, DVec3, Vec2};
 use wide::f32x4;
 
-use super::eights::{at, eight, size_of_corners, sole_greatest, to_next};
+use super::eights::{eight, sole_greatest};
 use super::lanes::largest;
 use super::{Between, Separation, TOUCHING};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps, prefetch};
 
-/// The coordinates of some corners, by axis: 8 in 2D and 16 in 3D, which is all that most hulls have.
+/// The coordinates of some corners, by axis: 8 in 2D and 16 in 3D, which is all that most hulls have. In 2D the rest of
+/// each row is for the edges: the two components of their outward normals, and how far the shape reaches along those.
 #[derive(Debug)]
 #[repr(align(16))]
 pub(super) struct Block([[f32; 16]; 3]);
@@ -38,20 +39,26 @@ impl Block {
         (heights, largest(most))
     }
 
+    /// Fills in a polygon's edges. One with no length reaches so far that no point is beyond it.
+    fn with_edges(mut self) -> Self {
+        let [x, y, reaches] = &mut self.0;
+        for edge in 0..8 {
+            let [start, end] = [edge, (edge + 1) % 8].map(|corner| DVec2::new(x[corner].into(), y[corner].into()));
+            let normal = (start - end).perp().normalize_or_zero();
+            (x[8 + edge], y[8 + edge]) = (normal.x as f32, normal.y as f32);
+            reaches[8 + edge] = if start == end { f32::MAX } else { normal.dot(start) as f32 };
+        }
+        self
+    }
+
     /// As [`Hull::edge_facing`], with nothing more to fetch from the heap.
     #[inline(always)]
-    fn edge_facing(&self, point: Vec2) -> Option<[Vec2; 2]> {
-        let [x, y] = [0, 1].map(|axis| eight(|half| self.group(axis, half)));
-        let (along_x, along_y) = (to_next(x), to_next(y));
-        let heights = eight(|half| {
-            let (along_x, along_y) = (along_x[half], along_y[half]);
-            let (across, squared) =
-                ((point.x - x[half]) * along_y - (point.y - y[half]) * along_x, along_x * along_x + along_y * along_y);
-            squared.simd_gt(f32x4::splat(1e-30)).select(across / squared.sqrt(), f32x4::splat(f32::MIN))
-        });
-        let size = size_of_corners(x, y);
+    fn edge_facing(&self, point: Vec2, size: f32) -> Option<[Vec2; 2]> {
+        let of_edges = |row: usize, half: usize| self.group(row, 2 + half);
+        let heights = eight(|half| of_edges(0, half) * point.x + of_edges(1, half) * point.y - of_edges(2, half));
         let edge = sole_greatest(heights, ROUNDING * (size + point.max_abs()))?;
-        Some([edge, edge + 1].map(|corner| Vec2::new(at(&x, corner), at(&y, corner))))
+        let corner = |index: usize| Vec2::new(self.0[0][index % 8], self.0[1][index % 8]);
+        Some([corner(edge), corner(edge + 1)])
     }
 }
 
@@ -69,6 +76,8 @@ pub(crate) struct Hull<D: Dim> {
     pub corners: Vec<D::Vector>,
     /// Among or near the corners, so that a hull far from its own origin keeps its precision.
     pub(super) anchor: D::Vector,
+    /// No corner is farther than this from the anchor.
+    size: f32,
     /// The corners less the anchor, exactly. The first is repeated to fill the last block.
     first: Block,
     rest: Box<[Block]>,
@@ -94,13 +103,15 @@ impl<D: Dim> Hull<D> {
             )
         };
         let faces = faces_of::<D>(&corners, triangles);
-        Self { anchor, faces, first: block(0), rest: (1..corners.len().div_ceil(size)).map(block).collect(), corners }
+        let (first, rest) = (block(0), (1..corners.len().div_ceil(size)).map(block).collect());
+        let size = Aabb::<D>::of(corners.iter().copied()).moved(-anchor).reach();
+        Self { anchor, size, faces, first: if D::N == 2 { first.with_edges() } else { first }, rest, corners }
     }
 
     /// Asks for what a test reads.
     #[inline(always)]
     pub fn prefetch(&self) {
-        self.first.0[..D::N].iter().for_each(|row| prefetch(&row[0]));
+        self.first.0.iter().for_each(|row| prefetch(&row[0]));
         prefetch(&self.anchor[0]);
         // A list has no field to point at, so it is read.
         std::hint::black_box(self.rest.len() ^ self.corners.len());
@@ -145,7 +156,7 @@ impl<D: Dim> Hull<D> {
         let [start, end] = match self.only_block() {
             Some(block) => {
                 let anchor = self.anchor.widen().truncate();
-                block.edge_facing((local - anchor).as_vec2())?.map(|corner| corner.as_dvec2() + anchor)
+                block.edge_facing((local - anchor).as_vec2(), self.size)?.map(|corner| corner.as_dvec2() + anchor)
             }
             None => self.edge_facing(local)?,
         };

@@ -5,6 +5,7 @@
 
 mod aligned;
 mod ball_cast;
+mod box_faces;
 mod boxes;
 mod cast;
 mod convex;
@@ -105,6 +106,15 @@ fn unaligned<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32)
 
 #[inline(never)]
 fn of_cores<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) -> Separation<D> {
+    let of_ball = match (a.as_point(), b.as_point()) {
+        (Some(center), _) => to_point(b, center.widen() + shift.widen(), -1.0).map(Between::flipped),
+        (_, Some(center)) => to_point(a, center.widen() - shift.widen(), 1.0)
+            .map(|found| Between { on_a: found.on_a + shift.widen(), ..found }),
+        _ => None,
+    };
+    if let Some(found) = of_ball {
+        return found.rounded(a.radius, b.radius);
+    }
     if D::N == 3
         && let Some(found) = cylinders::between(a, shift.widen(), b)
     {
@@ -117,6 +127,16 @@ fn of_cores<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) 
     let (shift, range) =
         (shift.widen(), f64::from(range * (1.0 + ROUNDING)) + f64::from(a.radius) + f64::from(b.radius));
     closed_form(a, shift, b, range).unwrap_or_else(|| gjk::between(a, shift, b, range)).rounded(a.radius, b.radius)
+}
+
+/// For a box or a polygon. `tie` is the sign of the normal toward a point at a box's centre.
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn to_point<D: Dim>(shape: &Convex<D>, point: DVec3, tie: f64) -> Option<Between> {
+    match &shape.core {
+        Core::Hull { frame, hull } if D::N == 2 => hull.to_point(frame, point),
+        _ => Some(boxes::Oriented::of(shape, DVec3::ZERO)?.to_point::<D>(point, tie)),
+    }
 }
 
 #[inline(always)]
@@ -137,11 +157,6 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
         segment.to_triangle(&Triangle::new([p, q, r], other_shift), range)
     } else if let Some(other) = boxes::Oriented::of(other, other_shift) {
         other.to_segment::<D>(&segment, if is_swapped { 1.0 } else { -1.0 }).map(Between::flipped)
-    } else if let (Core::Hull { frame, hull }, 2) = (&other.core, D::N)
-        && segment.line == DVec3::ZERO
-        && let Some(found) = hull.to_point(frame, segment.start - other_shift)
-    {
-        Some(Between { on_a: segment.start, ..found.flipped() })
     } else {
         return polygons();
     }?;

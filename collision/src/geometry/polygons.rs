@@ -40,7 +40,7 @@ impl Polygon {
                 (wide(bounds.min), [size.with_y(0.0), size.with_x(0.0)])
             }
             Core::Box { frame, half, .. } => {
-                let [x, y] = [0, 1].map(|axis| wide(frame.axis(axis)) * f64::from(half[axis]));
+                let (x, y) = (wide(frame.axis(0)) * f64::from(half[0]), wide(frame.axis(1)) * f64::from(half[1]));
                 (wide(frame.center) - x - y, [x * 2.0, y * 2.0])
             }
             Core::Simplex([a, b, _]) => (wide(a), [wide(b) - wide(a), DVec2::ZERO]),

@@ -261,7 +261,8 @@ fn a_corner_over_a_face_gives_a_fresh_test_s_bits_wherever_it_holds<D: Dim>() {
         let half = rng.vector::<D>(3.0, is_round).abs() + D::Vector::splat(0.5);
         let bounds = Aabb::around(rng.vector::<D>(4.0, is_round), half);
         let wall = Convex::sharp(Core::Aligned(bounds));
-        let Some(corner) = Corner::of(shape, start, &wall).filter(|_| !shape.is_aligned()) else { return };
+        let Some((corner, first)) = Corner::of(shape, start, &bounds).filter(|_| !shape.is_aligned()) else { return };
+        assert_same_bits(first, separation(shape, start, &wall));
         for reach in [0.0, 0.05, 0.5, 3.0] {
             let at = start + rng.vector::<D>(reach, is_round);
             let Some(found) = corner.separation(at, &bounds) else {

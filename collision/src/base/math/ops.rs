@@ -8,7 +8,11 @@ pub(crate) trait VectorOps: Vector {
     #[inline(always)]
     fn all(test: impl Fn(usize) -> bool) -> bool {
         // No short circuit: one branch on the result predicts better than one on each axis.
-        (0..Self::N).fold(true, |all, axis| all & test(axis))
+        let mut all = true;
+        for axis in 0..Self::N {
+            all &= test(axis);
+        }
+        all
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use crate::mover::separation_by_age;
 use crate::mover::wall_planes::stopping_plane;
 use crate::scene::FixtureId;
 use crate::shape::PlacedShape;
-use crate::store::ColliderFlags;
+use crate::store::{Cached, ColliderFlags};
 
 /// It only saves time, which in WebAssembly is not worth the bytes.
 const KEEPS_FIRST_TESTS: bool = !cfg!(target_family = "wasm");
@@ -26,8 +26,14 @@ impl<D: Dim> Wall<D> {
         self.first_test.as_ref().filter(|_| KEEPS_FIRST_TESTS)
     }
 
+    /// How the body stands at the start, if a corner of it is over a face.
     #[inline(always)]
-    fn by_corner(&self, at: D::Vector) -> Option<Separation<D>> {
+    pub(super) fn corner_at_start(&self) -> Option<Separation<D>> {
+        self.first_test().filter(|first| first.corner.is_some()).map(|first| first.found)
+    }
+
+    #[inline(always)]
+    pub(super) fn by_corner(&self, at: D::Vector) -> Option<Separation<D>> {
         self.first_test()?.corner.as_ref()?.separation(at, &self.shape.core)
     }
 }
@@ -55,15 +61,29 @@ impl<'w, D: Dim> FastPath<'w, D> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn test_first(&self, wall: &mut Wall<D>, range: f32) -> f32 {
+        if KEEPS_FIRST_TESTS && let Some((corner, found)) = self.corner_over(wall) {
+            wall.first_test = Some(FirstTest { found, corner: Some(corner) });
+            return found.gap;
+        }
         let [own, other] = &self.shapes(wall);
-        let corner = KEEPS_FIRST_TESTS.then(|| Corner::of(own, self.from, other)).flatten();
-        let found = corner.and_then(|corner| corner.separation(self.from, &wall.shape.core)).unwrap_or_else(|| {
-            let wall_goes_first = self.delta.is_zero() && self.scene.is_older(wall.fixture.id, self.collider);
-            separation_by_age(own, self.from, other, range, wall_goes_first)
-        });
+        let wall_goes_first = self.delta.is_zero() && self.scene.is_older(wall.fixture.id, self.collider);
+        let found = separation_by_age(own, self.from, other, range, wall_goes_first);
         let has_own_cast = matches!(other.core, Core::Simplex(_)) || (own.is_aligned() && other.is_aligned());
-        wall.first_test = (KEEPS_FIRST_TESTS && !has_own_cast).then_some(FirstTest { found, corner });
+        wall.first_test = (KEEPS_FIRST_TESTS && !has_own_cast).then_some(FirstTest { found, corner: None });
         found.gap
+    }
+
+    /// It reads the shape where it lies, since a copy would stall on its way through memory.
+    #[inline(always)]
+    fn corner_over(&self, wall: &Wall<D>) -> Option<(Corner<D>, Separation<D>)> {
+        let (rest, at, face) = (&self.scene.colliders[self.collider as usize], self.from, &wall.shape.core);
+        (!wall.is_general & (wall.shape.radius == 0.0)).then_some(())?;
+        match rest.general(self.proxy)? {
+            Cached::Convex(own) => Corner::of(own, at, face),
+            &Cached::Points(frame) => {
+                Corner::of(&Convex::sharp(Core::Hull { frame, hull: rest.shape.as_hull()? }), at, face)
+            }
+        }
     }
 
     /// Beyond `range`, the gap may be short.

@@ -25,11 +25,12 @@ impl<D: Dim> FastPath<'_, D> {
             gap: max(found.gap, 0.0),
             contact: WallContact { depth: 0.0, ..WallContact::touching(self.collider, wall.fixture, found) },
         };
-        // Most bodies are near one simple wall, which nothing can hide. In WebAssembly that is not worth the bytes.
+        // Most bodies are near one wall, which nothing can hide. In WebAssembly that is not worth the bytes.
         if let ([wall], []) = (walls, &planes[own..])
-            && !(cfg!(target_family = "wasm") || self.is_general(wall))
+            && !cfg!(target_family = "wasm")
+            && let Some(found) =
+                if self.is_general(wall) { wall.corner_at_start() } else { Some(self.separation(from, wall)) }
         {
-            let found = self.separation(from, wall);
             (found.gap > -self.tolerance.rest()).then_some(())?;
             if found.gap <= range {
                 planes.push(plane(wall, found));
@@ -52,7 +53,7 @@ impl<D: Dim> FastPath<'_, D> {
                 }
             }
             let Some((index, mut found)) = nearest else { break };
-            if self.is_general(&walls[index]) {
+            if self.is_general(&walls[index]) && walls[index].corner_at_start().is_none() {
                 found = self.stopping_plane(&walls[index], found)?;
             }
             self.check_seam(walls, &walls[index], from + found.normal * max(found.gap, 0.0), found.normal)?;

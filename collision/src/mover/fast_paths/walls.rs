@@ -61,14 +61,13 @@ impl<D: Dim> FastPath<'_, D> {
             let bounds = proxy.bounds().moved(position);
             if bounds.overlaps(&region) {
                 let unusual = ColliderFlags::GENERAL | ColliderFlags::SWEPT | ColliderFlags::ONE_WAY;
-                let flags = proxy.flags | (self.proxy.flags & ColliderFlags::GENERAL);
-                if flags.intersects(unusual) || scene.ignores(self.collider, collider) {
+                if proxy.flags.intersects(unusual) || scene.ignores(self.collider, collider) {
                     self.add_unusual(walls, zones, collider, &region, range)?;
                     is_near |= !scene.colliders[collider as usize].shape.has_parts();
                     continue;
                 }
                 let shape = Rounded { core: proxy.core.moved(position), radius: proxy.radius };
-                self.add_wall(walls, zones, Wall::new(Fixture::two_sided(collider, proxy), shape))?;
+                self.add_wall(walls, zones, Wall::new(Fixture::two_sided(collider, proxy), shape), range)?;
                 is_near = true;
             } else {
                 is_near |= bounds.overlaps(&reach);
@@ -105,7 +104,7 @@ impl<D: Dim> FastPath<'_, D> {
             PlacedShape::Convex(other) => {
                 let shape = other.as_rounded().unwrap_or_else(|| Rounded { core: other.bounds(), radius: 0.0 });
                 let wall = Wall::new(Fixture::two_sided(collider, proxy), shape);
-                return self.add_any_wall(walls, zones, Wall { is_general: !other.is_aligned(), ..wall }, range);
+                return self.add_wall(walls, zones, Wall { is_general: !other.is_aligned(), ..wall }, range);
             }
             // One that it touched in the last step is not worth the search.
             _ if scene.contacts.pairs.find_live(key).is_some() => false,
@@ -125,35 +124,26 @@ impl<D: Dim> FastPath<'_, D> {
         let mut found = Some(());
         self.scene.parts_in(region, &self.wanted(), &mut |fixture, placed| {
             let shape = found.and(placed.as_rounded());
-            found = shape.and_then(|shape| self.add_any_wall(walls, zones, Wall::new(fixture, shape), range));
+            found = shape.and_then(|shape| self.add_wall(walls, zones, Wall::new(fixture, shape), range));
         });
         found
     }
 
-    /// A general test is costly, so one is made at once: it may leave the wall out, or find the body inside it.
     #[inline(always)]
-    fn add_any_wall(
-        &self,
-        walls: &mut Vec<Wall<D>>,
-        zones: &mut Vec<Wall<D>>,
-        mut wall: Wall<D>,
-        range: f32,
-    ) -> Option<()> {
-        if self.is_general(&wall) && wall.fixture.solid {
-            let gap = self.test_first(&mut wall, range);
-            if gap > range || gap <= -SURELY_AT_REST * self.tolerance.rest() {
-                return (gap > range).then_some(());
-            }
-        }
-        self.add_wall(walls, zones, wall)
-    }
-
-    #[inline(always)]
-    fn add_wall(&self, walls: &mut Vec<Wall<D>>, zones: &mut Vec<Wall<D>>, wall: Wall<D>) -> Option<()> {
-        let Fixture { filter, solid, one_way, .. } = wall.fixture;
+    fn add_wall(&self, walls: &mut Vec<Wall<D>>, zones: &mut Vec<Wall<D>>, wall: Wall<D>, range: f32) -> Option<()> {
+        let (Fixture { filter, solid, one_way, .. }, is_general) = (wall.fixture, self.is_general(&wall));
         let blocks = self.scene.settings.masks.moves(self.filter(), filter) & one_way.is_none();
         let list = if solid { blocks.then_some(walls)? } else { zones };
-        (list.len() < MOST_WALLS).then(|| list.push(wall))
+        (list.len() < MOST_WALLS).then(|| list.push(wall))?;
+        if is_general & solid { self.test_last(list, range) } else { Some(()) }
+    }
+
+    /// A general test is costly, so one is made at once: it may leave the wall out, or find the body inside it.
+    #[inline(never)]
+    fn test_last(&self, walls: &mut Vec<Wall<D>>, range: f32) -> Option<()> {
+        let gap = self.test_first(walls.last_mut()?, range);
+        walls.truncate(walls.len() - usize::from(gap > range));
+        (gap > -SURELY_AT_REST * self.tolerance.rest()).then_some(())
     }
 
     /// Gives up if the mover would ask whether a neighbour buries this side of a wall.
