@@ -104,10 +104,10 @@ impl<D: Dim> Walls<D> {
 
     pub fn take(&mut self, new: &mut NewWalls<D>, scene: &Scene<D>, broad_phase: &BroadPhase<D>) {
         let found = new.planes.iter().zip(&new.bodies).zip(self.constraints.len() as u32..u32::MAX);
-        self.constraints.extend(found.map(|((&plane, &body), index)| {
+        self.constraints.extend(found.map(|((plane, &body), index)| {
             let tolerance = scene.settings.tolerance_in(&broad_phase.listed.boxes[body as usize]);
             let previous = std::mem::replace(&mut self.latest[body as usize], index);
-            WallConstraint { body, previous, accumulated: 0.0, tolerance, plane }
+            WallConstraint { body, previous, accumulated: 0.0, tolerance, plane: *plane }
         }));
         new.planes.clear();
         new.bodies.clear();

@@ -1,6 +1,7 @@
 //! Moving every body: fixed ones first, and then dynamic ones among them.
 
 use super::integrate::Group;
+use super::look_ahead::LOOKAHEAD;
 use super::travellers::{Arrival, Departure};
 use super::{Step, either};
 use crate::base::{Dim, Pose, sort_by_key};
@@ -53,9 +54,11 @@ impl<D: Dim> Step<D> {
         let travellers = &mut self.travellers;
         self.has_characters |= !(travellers.states.is_empty() && travellers.grounds.is_empty());
         self.broad_phase.entries.want(self.has_characters || !scene.swept.is_empty(), scene.motions.len());
+        // A terrain anywhere in the way leaves no room at all, where sleepers only cut it short.
+        let lookahead = if scene.terrains.is_empty() { LOOKAHEAD / 2 } else { 1 };
         let mut points = &travellers.waypoints[..];
         for Departure { body, from, waypoints, is_near, is_buried } in travellers.departures.drain(..) {
-            scene.free_spaces.all[body as usize].lookahead = (!is_near).into();
+            scene.free_spaces.all[body as usize].lookahead = if is_near { 0 } else { lookahead };
             self.broad_phase.wall_flags.near_walls.set(body, true);
             self.broad_phase.entries.set_start(body, from);
             if is_buried {
@@ -78,7 +81,9 @@ impl<D: Dim> Step<D> {
         }
         for Arrival { body, position, slid } in self.travellers.arrivals.drain(..) {
             let motion = &mut scene.motions[body as usize];
-            scene.moved.set(body, scene.moved.contains(body) | (position != motion.position));
+            if position != motion.position {
+                scene.moved.set(body, true);
+            }
             (motion.position, motion.slid) = (position, slid);
         }
         for (body, Pose { rotation, .. }) in self.travellers.reached.drain(..) {

@@ -37,9 +37,12 @@ impl<D: Dim> FastPath<'_, D> {
         );
         let start = over_face(from).filter(|start| start.gap > -tolerance.rest())?;
         let impact = shape.first_step(start, from, delta, &wall.shape, tolerance.slop).break_value()?;
-        let stop = impact.map(|Impact { flush, normal, .. }| {
-            (flush, flush_with_face(from + delta * flush, normal, &self.bounds, &wall.bounds, tolerance))
-        });
+        let stop = impact.map(
+            #[inline(always)]
+            |Impact { flush, normal, .. }| {
+                (flush, flush_with_face(from + delta * flush, normal, &self.bounds, &wall.bounds, tolerance))
+            },
+        );
         self.end_over_face(Face { wall, normal: start.normal, stop }, over_face, held, log, findings)
     }
 
