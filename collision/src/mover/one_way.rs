@@ -3,7 +3,7 @@
 use super::{Mover, Near, Obstacle, Part, Request, WallContact};
 use crate::base::tolerance::{FRONT, PARALLEL};
 use crate::base::{Dim, Vector, VectorOps, max};
-use crate::geometry::{Convex, Ray, Separation, separation};
+use crate::geometry::{Convex, Impact, Ray, Separation, impact, separation};
 use crate::store::CharacterSettings;
 use crate::types::CharacterState;
 
@@ -36,7 +36,7 @@ fn is_front<D: Dim>(obstacle: &Obstacle<D>, normal: D::Vector) -> bool {
     obstacle.fixture.one_way.is_some_and(|facing| normal.dot(facing) < -FRONT)
 }
 
-fn is_top<D: Dim>(obstacle: &Obstacle<D>, normal: D::Vector) -> bool {
+pub(super) fn is_top<D: Dim>(obstacle: &Obstacle<D>, normal: D::Vector) -> bool {
     obstacle.fixture.one_way.is_some_and(|facing| normal.dot(facing) < -TOP)
 }
 
@@ -91,6 +91,16 @@ impl<D: Dim> Mover<'_, D> {
                 || self.is_face(obstacle, point, normal)
                 || self.lists.resting_on.contains(&obstacle.fixture.id)
                 || (!self.one_way.has_let_go && self.last_contact(part, obstacle).is_some()))
+    }
+
+    /// A sharp foot that reaches a one-way obstacle at the very edge of its top may find the side below that. This is
+    /// the top's normal then, as it is seen from a little farther on and higher up.
+    pub(super) fn top_or(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>, normal: D::Vector) -> D::Vector {
+        let facing = obstacle.fixture.one_way.filter(|_| part.convex.radius == 0.0 && !is_front(obstacle, normal));
+        let seen =
+            |facing| separation(&part.convex, at + (normal + facing * 3.0) * self.tolerance.margin(), &obstacle.convex);
+        let top = facing.map(|facing| seen(facing).normal);
+        top.filter(|&top| is_top(obstacle, top) && self.is_behind(part, at, obstacle, top)).unwrap_or(normal)
     }
 
     /// Whether a part is on its way through a one-way obstacle, and deeper in it than `depth`.
@@ -182,6 +192,34 @@ impl<D: Dim> Mover<'_, D> {
             let is_level = (found.gap - gap(support, normal)).abs() <= self.tolerance.margin();
             let is_underfoot = found.gap > gap(obstacle, -normal) && obstacle.convex.is_flat_toward(normal);
             (is_front(obstacle, normal) && is_level && is_underfoot).then_some(found)
+        })
+    }
+
+    /// The same for one that goes on from such a support along a slope or a curve: the planes of the two then meet between
+    /// the old contact and the place where the part would land.
+    pub(super) fn along_support(&self, at: D::Vector, near: &Near<D>) -> Option<Separation<D>> {
+        let (part, obstacle) = (&self.parts[near.part], &self.obstacles[near.obstacle]);
+        let margin = self.tolerance.margin();
+        let supports = self.obstacles.iter().filter(|other| other.fixture.one_way.is_some()).take(MAX_SUPPORTS);
+        let mut contacts = supports
+            .filter(|support| !self.has_left(part, support))
+            .filter_map(|support| self.last_contact(part, support));
+        // One that has kept its shape is only passing through.
+        let last = contacts.find(|last| {
+            part.convex.gap_along(at, &Convex::point(last.point), last.normal).abs() > self.tolerance.touch
+        })?;
+        let (at, facing) = (at + obstacle.motion, obstacle.fixture.one_way?);
+        let fall = facing * (part.gap_along(at, obstacle, -facing) - margin);
+        let Impact { flush, normal, .. } =
+            impact(&part.convex, at - fall, fall, &obstacle.convex, self.tolerance.slop)?;
+        let point = separation(&part.convex, at - fall * (1.0 - flush), &obstacle.convex).point;
+        let between = point - obstacle.motion - last.point;
+        let (over_support, over_obstacle) = (-between.dot(last.normal), between.dot(normal));
+        let is_step = over_support > margin && over_obstacle < -margin;
+        (is_front(obstacle, normal) && !is_step).then(|| Separation {
+            gap: part.gap_along(at, obstacle, normal),
+            normal,
+            point,
         })
     }
 

@@ -37,7 +37,7 @@ impl<D: Dim> Mover<'_, D> {
         normal: D::Vector,
     ) -> D::Vector {
         let Some(face) = obstacle.convex.sheet_normal() else {
-            return normal;
+            return if obstacle.fixture.one_way.is_some() { self.top_or(part, at, obstacle, normal) } else { normal };
         };
         let face = if face.dot(normal) < 0.0 { -face } else { face };
         [face, -face].into_iter().find(|&face| self.is_behind(part, at, obstacle, face)).unwrap_or(normal)

@@ -3,6 +3,7 @@
 //! The side is the normal of the latest contact between the two. So a crusher stays above what it crushes, though the
 //! shortest way out has long been through the floor.
 
+use super::one_way::is_top;
 use super::slide::MAX_PLANES;
 use super::{Mover, Near, Obstacle, Part, WallContact};
 use crate::base::tolerance::PARALLEL;
@@ -39,7 +40,9 @@ impl<D: Dim> Mover<'_, D> {
             let sheet = self.move_of(obstacle.fixture.id).filter(|_| obstacle.convex.sheet_normal().is_some());
             let turn = sheet.map_or(0.0, |wall| min(wall.turn(), MOST_TURN));
             let face = obstacle.convex.face_normals().find(|face| face.dot(before) >= PARALLEL - 0.5 * turn * turn);
-            if face.is_none() && before.dot(shortest.normal) > SAME_SIDE {
+            // A one-way obstacle has no sides to be squeezed between.
+            let is_solid_side = obstacle.fixture.one_way.is_none() || is_top(obstacle, shortest.normal);
+            if face.is_none() && before.dot(shortest.normal) > SAME_SIDE && is_solid_side {
                 return Some((*shortest, depth));
             }
             let normal = face.unwrap_or_else(|| {

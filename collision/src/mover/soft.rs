@@ -78,7 +78,12 @@ impl<D: Dim> Mover<'_, D> {
             }
             obstacle.fixture.one_way.is_none()
                 || self.holds_up(part, at, obstacle, found, turned, has_left)
-                || (!has_left && self.beside_support(at, near).map(|found| near.found = found).is_some())
+                || (!has_left
+                    && self
+                        .beside_support(at, near)
+                        .or_else(|| self.along_support(at, near))
+                        .map(|found| near.found = found)
+                        .is_some())
         });
         for index in (0..overlaps.len()).filter(|_| lost_by > 0.0) {
             overlaps[index].found = self.open_side(at, &overlaps[index], &overlaps, lost_by);

@@ -87,20 +87,45 @@ impl<D: Dim> Mover<'_, D> {
         (!settings.is_ground(-hit.normal) || (!is_level && leans(self)))
             && !self.has_ground_before(settings, hit)
             && !self.is_over_foot(settings, hit)
+            && self.side_of_stairs(settings, hit).is_none()
     }
 
-    /// The way out over an edge. A round foot leans that way. Any other is lowered beyond the edge, and cast back.
+    /// If a round foot is on the open corner of a step, and no farther out than it may roll on a tread: the way out.
+    fn side_of_stairs(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>) -> Option<D::Vector> {
+        let lean = hit.normal.across(settings.up);
+        let inward = lean.unit().filter(|_| D::N == 3 && self.parts[hit.part].convex.radius > 0.0)?;
+        let sine = (1.0 - MAX_ROLL * MAX_ROLL).sqrt() / lean.length();
+        let cosine = Some(1.0 - sine * sine).filter(|&squared| squared > 0.0)?.sqrt();
+        let side = D::Vector::narrow(inward.widen().cross(settings.up.widen()));
+        [side, -side].into_iter().find_map(|side| {
+            let front = CastHit { normal: inward * cosine + side * sine, ..*hit };
+            self.has_ground_before(settings, &front).then(|| side * cosine - inward * sine)
+        })
+    }
+
+    /// The way out over an edge. A round foot leans that way, and a sharp one may from a little beyond it. Any other
+    /// is lowered there, and cast back.
     fn edge_normal(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>, over: D::Vector) -> Option<D::Vector> {
         let (up, on_edge, way) = (settings.up, hit.position, over.unit()?);
-        if self.parts[hit.part].convex.radius > 0.0
-            && let Some(top) = self.top_at(settings, hit).filter(|top| -top.dot(hit.normal) < PARALLEL)
-            && let Some(lean) = (-hit.normal).across(top).across(up).unit().filter(|lean| lean.dot(way) > 0.0)
+        let top = self.top_at(settings, hit).unwrap_or(-hit.normal);
+        // Square to the line where the top meets a plane, however that line slopes.
+        let outward = |toward: D::Vector| {
+            (top * toward.dot(up) - toward * top.dot(up)).unit().filter(|normal| normal.dot(way) > 0.0)
+        };
+        if !self.has_ground_before(settings, hit)
+            && let Some(side) = self.side_of_stairs(settings, hit).filter(|side| side.dot(way) > 0.0)
         {
-            return Some(lean);
+            return Some(side);
+        }
+        let (nudge, is_round) = (self.nudge(), self.parts[hit.part].convex.radius > 0.0);
+        let beyond = if is_round { None } else { self.cast(on_edge + (way + up * 3.0) * nudge, up * (-8.0 * nudge)) };
+        let lean = beyond.map_or(hit.normal, |beyond| beyond.normal);
+        if let Some(normal) = outward(lean).filter(|_| -top.dot(lean) < PARALLEL) {
+            return Some(normal);
         }
         let out = min(over.length(), self.min_extent) + 2.0 * self.tolerance.margin();
         let side = self.cast(on_edge + (way - up) * out, way * (-2.0 * out));
-        Some(side.and_then(|hit| (-hit.normal).across(up).unit()).filter(|normal| normal.dot(way) > 0.0).unwrap_or(way))
+        Some(side.and_then(|hit| outward(hit.normal)).unwrap_or(way))
     }
 }
 
