@@ -1,5 +1,7 @@
 //! A corner against the face of a box, which is how most turned shapes meet a wall or a floor.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec3;
 use wide::f32x4;
 
@@ -9,7 +11,7 @@ use super::eights::{bits, eight, size_of_corners};
 use super::lanes::largest;
 use super::polygons::Polygon;
 use super::support::Support;
-use super::{Between, Convex, Core, Separation};
+use super::{Between, Convex, Core, Separation, to_point};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
 
@@ -24,7 +26,8 @@ pub(crate) struct Corner<D: Dim> {
     radius: f32,
 }
 
-/// `None` unless one of the two is a box, and the lowest point of the other is squarely over one of its faces.
+/// `None` unless one of the two is a box, and the lowest point of the other is squarely over one of its faces, or the
+/// other way round.
 #[inline(always)]
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Option<Separation<D>> {
     if is_wall_to(a, b) {
@@ -57,7 +60,8 @@ fn is_wall_to<D: Dim>(wall: &Convex<D>, shape: &Convex<D>) -> bool {
 fn over_face<D: Dim>(wall: &Convex<D>, shift: D::Vector, shape: &Convex<D>) -> Option<Separation<D>> {
     if let Some(wall) = wall.as_box() {
         let heights = Heights::over(wall).at(-shift);
-        return Corner::find(shape, heights)?.separation_from(heights);
+        let found = Corner::find(shape, heights).and_then(|corner| corner.separation_from(heights));
+        return found.or_else(|| if D::N == 2 { by_own_corner(wall, shift, shape) } else { None });
     }
     // A large box's faces are far from its middle, so the heights are found in double precision.
     let turned = Oriented::of(wall, shift.widen())?;
@@ -73,6 +77,24 @@ fn over_face<D: Dim>(wall: &Convex<D>, shift: D::Vector, shape: &Convex<D>) -> O
     let point = lowest_point(shape, -normal)?;
     let gap = f64::from(heights_at(point).well_within(face)?);
     Some(Between { gap, normal, on_a: point - normal * gap }.rounded(wall.radius, shape.radius))
+}
+
+/// In 2D, a box is as near to a shape as one of its corners is, if the whole box lies beyond that corner.
+#[inline(always)]
+fn by_own_corner<D: Dim>(wall: &Aabb<D>, shift: D::Vector, shape: &Convex<D>) -> Option<Separation<D>> {
+    let mut toward = middle_of(shape) - shift - wall.center();
+    // The middle of a large shape may pick the wrong corner, but the normal there picks the right one.
+    for _ in 0..2 {
+        let corner = D::Vector::from_fn(|i| select_unpredictable(toward[i] > 0.0, wall.max[i], wall.min[i]));
+        let found = to_point(shape, corner.widen() + shift.widen(), 1.0)?.flipped().rounded::<D>(0.0, shape.radius);
+        // Along a whole side, the contact is in the middle of what the two share.
+        (found.normal.abs().smallest() > ROUNDING).then_some(())?;
+        if D::Vector::all(|i| (found.normal[i] > 0.0) == (toward[i] > 0.0)) {
+            return Some(found);
+        }
+        toward = found.normal;
+    }
+    None
 }
 
 impl<D: Dim> Corner<D> {

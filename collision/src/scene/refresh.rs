@@ -44,8 +44,40 @@ impl<D: Dim> Scene<D> {
         let is_reshaped = self.is_reshaped_by(body, rotation);
         self.bodies[body as usize].rotation = rotation;
         if is_reshaped {
-            self.refresh_body(body);
+            self.turn_colliders(body);
         }
+    }
+
+    /// The part of [`Self::refresh_body`] that a turn needs. The body keeps what is left of its free space.
+    #[inline(never)]
+    fn turn_colliders(&mut self, body: u32) {
+        let (margin, mut growth) = (self.motions[body as usize].max_margin(), 0.0);
+        self.motions[body as usize].min_extent = 0.0;
+        self.each_collider(body, |scene, collider| {
+            let proxy = scene.proxies[collider as usize];
+            if proxy.is(ColliderFlags::ACTIVE) {
+                scene.place_collider(collider);
+                scene.narrow_min_extent(collider);
+                scene.list(collider);
+                let (before, after) = (proxy.bounds(), scene.proxies[collider as usize].bounds());
+                growth = max(growth, (before.min - after.min).max(after.max - before.max).largest());
+            }
+        });
+        let growth = growth + max(self.motions[body as usize].max_margin() - margin, 0.0);
+        self.free_spaces.shrink(body, growth);
+    }
+
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn place_collider(&mut self, collider: u32) {
+        let (proxy, rest) = (&mut self.proxies[collider as usize], &mut self.colliders[collider as usize]);
+        let body = &self.bodies[proxy.body as usize];
+        rest.place(proxy, body.scale, body.rotation);
+        if proxy.is(ColliderFlags::GENERAL) {
+            self.reshaped.set(collider, true);
+            self.has_general_shapes = true;
+        }
+        self.widest = max(self.widest, proxy.bounds().size().largest());
     }
 
     /// Whether a body's colliders would fill other space at another rotation. Round ones may not.
@@ -75,23 +107,20 @@ impl<D: Dim> Scene<D> {
 
     #[inline(never)]
     pub fn refresh_collider(&mut self, collider: u32) {
-        let (proxy, rest) = (&mut self.proxies[collider as usize], &mut self.colliders[collider as usize]);
-        let (motion, body) = (&self.motions[proxy.body as usize], &self.bodies[proxy.body as usize]);
+        let proxy = &mut self.proxies[collider as usize];
+        let motion = &self.motions[proxy.body as usize];
         let active = motion.flags.contains(BodyFlags::ACTIVE) && proxy.is(ColliderFlags::ENABLED);
-        if active {
-            rest.place(proxy, body.scale, body.rotation);
-            if proxy.is(ColliderFlags::GENERAL) {
-                self.reshaped.set(collider, true);
-                self.has_general_shapes = true;
-            }
-            self.widest = max(self.widest, proxy.bounds().size().largest());
-        } else if proxy.is(ColliderFlags::ACTIVE)
+        if !active
+            && proxy.is(ColliderFlags::ACTIVE)
             && self.identities[collider as usize].creation_index <= self.colliders_stepped
         {
             self.contacts.silence(collider, proxy);
         }
         proxy.flags.set(ColliderFlags::ACTIVE, active);
         proxy.flags.set(ColliderFlags::DYNAMIC, motion.is_dynamic());
+        if active {
+            self.place_collider(collider);
+        }
         self.narrow_min_extent(collider);
         self.list(collider);
     }

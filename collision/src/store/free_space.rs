@@ -2,6 +2,7 @@
 //!
 //! This is a cache: a step gives the same bits without it.
 
+use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Vector, VectorOps};
 
 /// Changes past this many are merged, since every awake body is tested against each.
@@ -97,6 +98,19 @@ impl<D: Dim> FreeSpaceCache<D> {
     pub fn forget(&mut self, body: u32) {
         if let Some(free_space) = self.all.get_mut(body as usize) {
             *free_space = FreeSpace::default();
+        }
+    }
+
+    /// For a body that now reaches so much farther.
+    #[inline]
+    pub fn shrink(&mut self, body: u32, growth: f32) {
+        match self.all.get_mut(body as usize) {
+            Some(FreeSpace { course: Course::Corridor(_), .. }) => self.forget(body),
+            // Rounding must not swallow a slow turn.
+            Some(FreeSpace { room, .. }) if room.min[0] <= room.max[0] => {
+                *room = room.grown(-growth - ROUNDING * room.max.max(-room.min).largest());
+            }
+            _ => {}
         }
     }
 

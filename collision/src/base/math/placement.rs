@@ -77,8 +77,11 @@ impl<D: Dim> Placement<D> {
     }
 
     pub fn is_square_within(&self, cosine: f32) -> bool {
-        let unit = |axis: usize| self.axis(axis % D::N).widen().normalize_or_zero();
-        (0..D::N).all(|axis| unit(axis).dot(unit(axis + 1)).abs() <= cosine.into())
+        (0..if D::N == 2 { 1 } else { 3 }).all(|axis| {
+            let (a, b) = (self.axis(axis).widen(), self.axis((axis + 1) % D::N).widen());
+            let along = a.dot(b) / f64::from(cosine);
+            along * along <= a.length_squared() * b.length_squared()
+        })
     }
 
     /// The axes in double precision. In 2D the third is z.

@@ -12,9 +12,9 @@ use wide::f32x4;
 use super::eights::{Eight, at, bits, eight, size_of_corners, sole_greatest, to_next};
 use super::lanes::largest;
 use super::polygons::Polygon;
-use super::{Convex, Separation, VisitSeparation};
+use super::{Convex, Core, Separation, VisitSeparation};
 use crate::base::tolerance::ROUNDING;
-use crate::base::{Dim, Vector, VectorOps, max, min, prefetch, tidy};
+use crate::base::{Dim, Placement, Vector, VectorOps, max, min, prefetch, tidy};
 
 /// A polygon's corners from its origin, and its outward normals, in the world's axes.
 #[derive(Clone, Copy)]
@@ -38,7 +38,33 @@ impl Edges {
     /// Those of a 2D shape that will be tested several times, if it has few enough.
     #[inline(always)]
     pub fn of<D: Dim>(shape: &Convex<D>) -> Option<Self> {
-        Some(Self { radius: shape.radius, ..Self::of_polygon(&Polygon::of(shape).filter(|_| D::N == 2)?) })
+        let edges = match shape.core {
+            _ if D::N == 3 => return None,
+            Core::Box { frame, half, square: true } => Self::of_turned_box(&frame, half),
+            _ => Self::of_polygon(&Polygon::of(shape)?),
+        };
+        Some(Self { radius: shape.radius, ..edges })
+    }
+
+    /// From its centre. Its axes are its normals, so it needs no root.
+    #[inline(always)]
+    fn of_turned_box<D: Dim>(frame: &Placement<D>, half: D::Vector) -> Self {
+        let (u, width, height) = (frame.axis(0), half[0], half[1]);
+        let turned = |x: f32x4, y: f32x4| [x * u[0] - y * u[1], x * u[1] + y * u[0]];
+        let [x, y] = turned([-width, width, width, -width].into(), [-height, -height, height, height].into());
+        let [normal_x, normal_y] = turned([0.0, 1.0, 0.0, -1.0].into(), [-1.0, 0.0, 1.0, 0.0].into());
+        let then_first = |four: f32x4| [four, f32x4::splat(four.as_array()[0])];
+        Self {
+            x: then_first(x),
+            y: then_first(y),
+            normal_x: [normal_x, f32x4::ZERO],
+            normal_y: [normal_y, f32x4::ZERO],
+            reach: [[height, width, height, width].into(), f32x4::splat(f32::MAX)],
+            origin: Vec2::new(frame.center[0], frame.center[1]),
+            size: width + height,
+            radius: 0.0,
+            is_small: true,
+        }
     }
 
     #[cfg_attr(target_family = "wasm", inline(never))]
