@@ -32,7 +32,7 @@ impl<D: Dim> CharacterSettings<D> {
             up,
             axis: up.sole_axis().filter(|_| !character.floating),
             // A slope of exactly the limit is ground however it rounds, and a wall never is.
-            least_rise: max(libm::cosf(slope.to_radians()) - 1e-4, SHEER),
+            least_rise: max(libm::sincosf(slope.to_radians()).1 - 1e-4, SHEER),
             step_height: check::distance("step_height", character.step_height)?,
             snap: check::distance("snap", character.snap)?,
             edge_guard: character.edge_guard,

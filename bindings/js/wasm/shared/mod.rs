@@ -15,3 +15,8 @@ pub mod terrain;
 mod world;
 
 pub use world::Engine;
+
+/// Smaller and quicker than the default.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
