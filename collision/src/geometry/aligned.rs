@@ -41,6 +41,14 @@ impl<D: Dim> Rounded<D> {
         Some(Separation { gap: distance - self.radius, normal, point: middle + normal * (self.radius * 0.5) + shift })
     }
 
+    /// The point that lies farthest in a unit direction, unless a side of its core is about level.
+    #[inline(always)]
+    pub fn sole_farthest(&self, direction: D::Vector) -> Option<D::Vector> {
+        let Aabb { min, max } = self.core;
+        let corner = D::Vector::from_fn(|i| if direction[i] > 0.0 { max[i] } else { min[i] });
+        D::Vector::all(|i| (direction[i].abs() > 0.01) | (min[i] == max[i])).then(|| corner + direction * self.radius)
+    }
+
     #[inline(always)]
     pub fn gap_along(&self, shift: D::Vector, other: &Self, direction: D::Vector) -> f32 {
         let (ahead, behind) = (other.core.min - shift - self.core.max, self.core.min - (other.core.max - shift));

@@ -106,27 +106,28 @@ fn unaligned<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32)
 
 #[inline(never)]
 fn of_cores<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>, range: f32) -> Separation<D> {
-    let of_ball = match (a.as_point(), b.as_point()) {
-        (Some(center), _) => to_point(b, center.widen() + shift.widen(), -1.0).map(Between::flipped),
-        (_, Some(center)) => to_point(a, center.widen() - shift.widen(), 1.0)
-            .map(|found| Between { on_a: found.on_a + shift.widen(), ..found }),
-        _ => None,
-    };
-    if let Some(found) = of_ball {
-        return found.rounded(a.radius, b.radius);
-    }
-    if D::N == 3
-        && let Some(found) = cylinders::between(a, shift.widen(), b)
+    // A level's triangles are the commonest, and none of the first tests takes them.
+    if !(D::N == 3 && (matches!(a.core, Core::Simplex(_)) || matches!(b.core, Core::Simplex(_))))
+        && let Some(found) = of_solids(a, shift, b)
     {
-        return found.rounded(a.radius, b.radius);
-    }
-    if let Some(found) = corner::between(a, shift, b) {
         return found;
     }
     // A little farther, so that a gap beyond the range is still beyond it in single precision.
     let (shift, range) =
         (shift.widen(), f64::from(range * (1.0 + ROUNDING)) + f64::from(a.radius) + f64::from(b.radius));
     closed_form(a, shift, b, range).unwrap_or_else(|| gjk::between(a, shift, b, range)).rounded(a.radius, b.radius)
+}
+
+#[inline(always)]
+fn of_solids<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Option<Separation<D>> {
+    let of_ball = match (a.as_point(), b.as_point()) {
+        (Some(center), _) => to_point(b, center.widen() + shift.widen(), -1.0).map(Between::flipped),
+        (_, Some(center)) => to_point(a, center.widen() - shift.widen(), 1.0)
+            .map(|found| Between { on_a: found.on_a + shift.widen(), ..found }),
+        _ => None,
+    };
+    let found = of_ball.or_else(|| if D::N == 3 { cylinders::between(a, shift.widen(), b) } else { None });
+    found.map(|found| found.rounded(a.radius, b.radius)).or_else(|| corner::between(a, shift, b))
 }
 
 /// For a box or a polygon. `tie` is the sign of the normal toward a point at a box's centre.

@@ -39,8 +39,15 @@ impl<'w, D: Dim> Mover<'w, D> {
     #[inline(always)]
     pub(super) fn cover(&mut self, region: &Aabb<D>) {
         if !self.covered.contains(region) {
-            self.gather(region);
+            self.gather_more(region);
         }
+    }
+
+    /// A character that looks beyond what it has gathered will soon look back, so that is kept unless the two are large.
+    #[inline(never)]
+    fn gather_more(&mut self, region: &Aabb<D>) {
+        let both = self.covered.union(*region);
+        self.gather(if both.size().largest() <= 2.0 * self.size { &both } else { region });
     }
 
     fn gather(&mut self, region: &Aabb<D>) {

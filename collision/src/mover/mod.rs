@@ -347,7 +347,8 @@ impl<'w, D: Dim> Mover<'w, D> {
         near.clear();
         for (part_index, part) in self.parts.iter().enumerate() {
             let bounds = part.bounds.moved(at).grown(if range < 0.0 { 0.5 * range } else { range });
-            let (moves, farthest) = (self.substep.moves, range + self.tolerance.touch);
+            let (moves, farthest) =
+                (self.substep.moves, if range < 0.0 { range } else { range + self.tolerance.touch });
             let reach = if moves { Reach::everything() } else { Reach::at(bounds, at, farthest) };
             for word in 0..self.lists.clearances.words() {
                 for index in Bits::slots_of(word, self.lists.clearances.within(word, &reach)) {

@@ -95,12 +95,28 @@ impl<D: Dim> Mover<'_, D> {
 
     /// A sharp foot that reaches a one-way obstacle at the very edge of its top may find the side below that. This is
     /// the top's normal then, as it is seen from a little farther on and higher up.
+    #[inline(always)]
     pub(super) fn top_or(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>, normal: D::Vector) -> D::Vector {
-        let facing = obstacle.fixture.one_way.filter(|_| part.convex.radius == 0.0 && !is_front(obstacle, normal));
-        let seen =
-            |facing| separation(&part.convex, at + (normal + facing * 3.0) * self.tolerance.margin(), &obstacle.convex);
-        let top = facing.map(|facing| seen(facing).normal);
-        top.filter(|&top| is_top(obstacle, top) && self.is_behind(part, at, obstacle, top)).unwrap_or(normal)
+        obstacle
+            .fixture
+            .one_way
+            .and_then(|facing| self.top_beyond(part, at, obstacle, facing, normal))
+            .unwrap_or(normal)
+    }
+
+    #[inline(never)]
+    fn top_beyond(
+        &self,
+        part: &Part<D>,
+        at: D::Vector,
+        obstacle: &Obstacle<D>,
+        facing: D::Vector,
+        normal: D::Vector,
+    ) -> Option<D::Vector> {
+        (part.convex.radius == 0.0 && !is_front(obstacle, normal)).then_some(())?;
+        let top =
+            separation(&part.convex, at + (normal + facing * 3.0) * self.tolerance.margin(), &obstacle.convex).normal;
+        (is_top(obstacle, top) && self.is_behind(part, at, obstacle, top)).then_some(top)
     }
 
     /// Whether a part is on its way through a one-way obstacle, and deeper in it than `depth`.

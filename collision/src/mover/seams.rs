@@ -4,7 +4,7 @@
 //! wholly behind the plane of a surface neither blocks nor gives a normal.
 
 use super::{Mover, Obstacle, Part};
-use crate::base::tolerance::Tolerance;
+use crate::base::tolerance::{ROUNDING, Tolerance};
 use crate::base::{Aabb, Dim, Vector, VectorOps};
 use crate::geometry::separation;
 
@@ -36,11 +36,23 @@ impl<D: Dim> Mover<'_, D> {
         obstacle: &Obstacle<D>,
         normal: D::Vector,
     ) -> D::Vector {
-        let Some(face) = obstacle.convex.sheet_normal() else {
-            return if obstacle.fixture.one_way.is_some() { self.top_or(part, at, obstacle, normal) } else { normal };
-        };
+        self.sheet_face(part, at, obstacle, normal).unwrap_or_else(|| self.top_or(part, at, obstacle, normal))
+    }
+
+    #[inline(always)]
+    pub(super) fn sheet_face(
+        &self,
+        part: &Part<D>,
+        at: D::Vector,
+        obstacle: &Obstacle<D>,
+        normal: D::Vector,
+    ) -> Option<D::Vector> {
+        let face = obstacle.convex.sheet_normal()?;
         let face = if face.dot(normal) < 0.0 { -face } else { face };
-        [face, -face].into_iter().find(|&face| self.is_behind(part, at, obstacle, face)).unwrap_or(normal)
+        if (face - normal).within(ROUNDING) {
+            return Some(face);
+        }
+        [face, -face].into_iter().find(|&face| self.is_behind(part, at, obstacle, face))
     }
 
     /// If a part has met an obstacle on a side that a neighbour buries: that neighbour, and the true normal.

@@ -70,6 +70,32 @@ both_dimensions!(
         assert!(corrections > 10 * members, "{corrections} corrections");
     }
 
+    fn planks_that_turn_among_walls_and_zones_step_alike<D: Space>() {
+        let mut entries = 0;
+        for mut rng in seeds(8) {
+            let (mut world, centre) = (World::<D>::default(), D::v(rng.pick(&[0.0, 3000.0]), 0.0));
+            for _ in 0..[30, 300][D::N - 2] {
+                let post = rng.pick(&[Collider::solid, Collider::trigger])(Shape::ball(0.3));
+                world.insert(Body::fixed().at(centre + rng.vector::<D::Vector>(-9.0, 9.0)).with(post)).unwrap();
+            }
+            let mut plank = |_| {
+                let collider = rng.pick(&[Collider::solid, Collider::trigger])(Shape::cuboid(D::xyz(3.0, 0.3, 0.3)));
+                let body = Body::dynamic().at(centre + rng.vector::<D::Vector>(-8.0, 8.0)).with(collider);
+                let velocity = rng.direction::<D::Vector>() * rng.pick(&[0.0, 1.0, 3.0]);
+                (world.insert(body.velocity(velocity)).unwrap(), rng.pick(&[0.01, 0.1, -0.4]))
+            };
+            let planks: Vec<_> = (0..12).map(&mut plank).collect();
+            for step in 0..150 {
+                planks
+                    .iter()
+                    .for_each(|&(body, pace)| world.set_rotation(body, D::turn(0, pace * step as f32)).unwrap());
+                step_alike(&mut world, step);
+                entries += world.events().filter(|event| event.phase() == Enter).count();
+            }
+        }
+        assert!(entries > 500, "{entries} entries");
+    }
+
     fn a_crowd_steps_alike_as_its_members_turn_change_shape_and_are_restored<D: Space>() {
         let mut corrections = 0;
         for mut rng in seeds(6) {
