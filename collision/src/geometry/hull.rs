@@ -93,17 +93,17 @@ impl<D: Dim> Hull<D> {
         let is_exact = |i: usize| {
             corners.iter().all(|&corner| (corner - center).widen()[i] == (corner.widen() - center.widen())[i])
         };
-        let (anchor, size) =
+        let (anchor, lanes) =
             (D::Vector::from_fn(|i| if is_exact(i) { center[i] } else { 0.0 }), 4 * Block::groups::<D>());
         let block = |block: usize| {
-            let corner = |lane: usize| (*corners.get(block * size + lane).unwrap_or(&corners[0]) - anchor).widen();
+            let corner = |lane: usize| (*corners.get(block * lanes + lane).unwrap_or(&corners[0]) - anchor).widen();
             Block(
                 [0, 1, 2]
-                    .map(|axis| std::array::from_fn(|lane| if lane < size { corner(lane)[axis] as f32 } else { 0.0 })),
+                    .map(|axis| std::array::from_fn(|lane| if lane < lanes { corner(lane)[axis] as f32 } else { 0.0 })),
             )
         };
         let faces = faces_of::<D>(&corners, triangles);
-        let (first, rest) = (block(0), (1..corners.len().div_ceil(size)).map(block).collect());
+        let (first, rest) = (block(0), (1..corners.len().div_ceil(lanes)).map(block).collect());
         let size = Aabb::<D>::of(corners.iter().copied()).moved(-anchor).reach();
         Self { anchor, size, faces, first: if D::N == 2 { first.with_edges() } else { first }, rest, corners }
     }

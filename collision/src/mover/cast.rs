@@ -283,11 +283,11 @@ impl<D: Dim> Mover<'_, D> {
         surfaces: &[D::Vector],
         passed: &mut ArrayVec<D::Vector, 4>,
     ) -> Option<CastHit<D>> {
-        let Impact { flush, mut normal, .. } = candidate.impact;
+        let Impact { flush, deep, mut normal } = candidate.impact;
         let (part, mut index) = (&self.parts[candidate.part as usize], candidate.obstacle as usize);
         let (met, lag) = (&self.obstacles[index], sweep.lag[0] + (sweep.lag[1] - sweep.lag[0]) * flush);
         let ((from, motion), mut position) = (sweep.seen_by(met), sweep.from + sweep.motion * flush);
-        let mut is_face = false;
+        let mut is_round_on_face = false;
         if !candidate.is_soft {
             let passes = |normal: D::Vector| normal.dot(motion) * (1.0 - flush) <= self.tolerance.rest();
             let at = position + met.motion * lag;
@@ -296,8 +296,9 @@ impl<D: Dim> Mover<'_, D> {
             let side = is_long_on_box.then(|| nearly_along_axis(normal)).flatten();
             let side = side.filter(|&side| self.is_behind(part, at, met, side));
             let face = self.sheet_face(part, at, met, normal);
-            is_face = face.is_some();
-            normal = side.or(face).unwrap_or_else(|| self.top_or(part, at, met, normal));
+            is_round_on_face = face.is_some() && part.convex.radius > 0.0;
+            let top = || met.fixture.one_way.and_then(|_| self.top_beyond(part, at, met, normal));
+            normal = side.or(face).or_else(top).unwrap_or(normal);
             if (normal.dot(candidate.impact.normal) < 1.0 - ROUNDING && passes(normal))
                 || surfaces
                     .iter()
@@ -307,9 +308,7 @@ impl<D: Dim> Mover<'_, D> {
             {
                 return None;
             }
-            if !(is_face && part.convex.radius > 0.0)
-                && let Some(surface) = self.hiding_surface(part, position, lag, met, normal)
-            {
+            if !is_round_on_face && let Some(surface) = self.hiding_surface(part, position, lag, met, normal) {
                 (index, normal) = surface;
                 if passes(normal) {
                     _ = passed.try_push(normal);
@@ -323,23 +322,17 @@ impl<D: Dim> Mover<'_, D> {
             position = flush_with_face(position, normal, &part.bounds, &obstacle.bounds, self.tolerance);
         }
         let recedes = obstacle.motion.dot(normal) * (lag - sweep.lag[1]);
-        // A round shape that has met a sheet squarely touches it with its farthest point.
-        let is_square = is_face
-            && part.convex.radius > 0.0
+        // A round shape touches a face with its farthest point. One that glances may not be over the face yet.
+        let is_square = is_round_on_face
             && (normal - candidate.impact.normal).within(ROUNDING)
-            && index == candidate.obstacle as usize;
-        let on_face = part
-            .convex
-            .as_rounded()
-            .filter(|_| is_square)
-            .and_then(|own| own.sole_farthest(normal))
-            .map(|point| point + position);
+            && (motion * (deep - flush)).within(self.tolerance.margin());
+        let on_face = part.convex.as_rounded().filter(|_| is_square).and_then(|own| own.sole_farthest(normal));
+        let by_test = || separation(&part.convex, position + behind, &obstacle.convex).point - behind;
         Some(CastHit {
             position,
             fraction: flush,
             normal,
-            point: on_face
-                .unwrap_or_else(|| separation(&part.convex, position + behind, &obstacle.convex).point - behind),
+            point: on_face.map_or_else(by_test, |point| point + position),
             blocked: max(sweep.motion.dot(normal) - (position - sweep.from).dot(normal) - recedes, 0.0),
             fixture: obstacle.fixture,
             part: candidate.part as usize,

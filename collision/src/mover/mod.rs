@@ -49,6 +49,9 @@ use crate::scene::{Fixture, FixtureId, QueryFilter, Scene, Scope};
 use crate::shape::PlacedShape;
 use crate::store::{BodyFlags, ColliderFlags, NONE};
 
+/// The share of an overlap at rest that any two tests agree on, however they round.
+const SURELY_AT_REST: f32 = 0.9;
+
 /// A convex part of the moving shape, from its position.
 #[derive(Clone, Copy)]
 struct Part<'w, D: Dim> {
@@ -348,7 +351,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         for (part_index, part) in self.parts.iter().enumerate() {
             let bounds = part.bounds.moved(at).grown(if range < 0.0 { 0.5 * range } else { range });
             let (moves, farthest) =
-                (self.substep.moves, if range < 0.0 { range } else { range + self.tolerance.touch });
+                (self.substep.moves, if range < 0.0 { SURELY_AT_REST * range } else { range + self.tolerance.touch });
             let reach = if moves { Reach::everything() } else { Reach::at(bounds, at, farthest) };
             for word in 0..self.lists.clearances.words() {
                 for index in Bits::slots_of(word, self.lists.clearances.within(word, &reach)) {

@@ -1,5 +1,6 @@
 //! One-way obstacles: solid to what lands on their front, for as long as that contact lasts.
 
+use super::sides::MAX_GATHERED;
 use super::{Mover, Near, Obstacle, Part, Request, WallContact};
 use crate::base::tolerance::{FRONT, PARALLEL};
 use crate::base::{Dim, Vector, VectorOps, max};
@@ -95,25 +96,15 @@ impl<D: Dim> Mover<'_, D> {
 
     /// A sharp foot that reaches a one-way obstacle at the very edge of its top may find the side below that. This is
     /// the top's normal then, as it is seen from a little farther on and higher up.
-    #[inline(always)]
-    pub(super) fn top_or(&self, part: &Part<D>, at: D::Vector, obstacle: &Obstacle<D>, normal: D::Vector) -> D::Vector {
-        obstacle
-            .fixture
-            .one_way
-            .and_then(|facing| self.top_beyond(part, at, obstacle, facing, normal))
-            .unwrap_or(normal)
-    }
-
     #[inline(never)]
-    fn top_beyond(
+    pub(super) fn top_beyond(
         &self,
         part: &Part<D>,
         at: D::Vector,
         obstacle: &Obstacle<D>,
-        facing: D::Vector,
         normal: D::Vector,
     ) -> Option<D::Vector> {
-        (part.convex.radius == 0.0 && !is_front(obstacle, normal)).then_some(())?;
+        let facing = obstacle.fixture.one_way.filter(|_| part.convex.radius == 0.0 && !is_front(obstacle, normal))?;
         let top =
             separation(&part.convex, at + (normal + facing * 3.0) * self.tolerance.margin(), &obstacle.convex).normal;
         (is_top(obstacle, top) && self.is_behind(part, at, obstacle, top)).then_some(top)
@@ -215,14 +206,13 @@ impl<D: Dim> Mover<'_, D> {
     /// the old contact and the place where the part would land.
     pub(super) fn along_support(&self, at: D::Vector, near: &Near<D>) -> Option<Separation<D>> {
         let (part, obstacle) = (&self.parts[near.part], &self.obstacles[near.obstacle]);
-        let margin = self.tolerance.margin();
-        let supports = self.obstacles.iter().filter(|other| other.fixture.one_way.is_some()).take(MAX_SUPPORTS);
-        let mut contacts = supports
-            .filter(|support| !self.has_left(part, support))
-            .filter_map(|support| self.last_contact(part, support));
-        // One that has kept its shape is only passing through.
-        let last = contacts.find(|last| {
-            part.convex.gap_along(at, &Convex::point(last.point), last.normal).abs() > self.tolerance.touch
+        let (touch, margin) = (self.tolerance.touch, self.tolerance.margin());
+        let one_way = self.obstacles.iter().filter(|other| other.fixture.one_way.is_some()).take(MAX_GATHERED);
+        let contacts = one_way.filter_map(|support| Some((support, self.last_contact(part, support)?)));
+        // One that still stands just as it did has not been put there by a change.
+        let (support, last) = contacts.take(MAX_SUPPORTS).find(|(support, last)| {
+            part.convex.gap_along(at, &Convex::point(last.point), last.normal).abs() > touch
+                && !self.has_left(part, support)
         })?;
         let (at, facing) = (at + obstacle.motion, obstacle.fixture.one_way?);
         let fall = facing * (part.gap_along(at, obstacle, -facing) - margin);
@@ -230,13 +220,11 @@ impl<D: Dim> Mover<'_, D> {
             impact(&part.convex, at - fall, fall, &obstacle.convex, self.tolerance.slop)?;
         let point = separation(&part.convex, at - fall * (1.0 - flush), &obstacle.convex).point;
         let between = point - obstacle.motion - last.point;
-        let (over_support, over_obstacle) = (-between.dot(last.normal), between.dot(normal));
-        let is_step = over_support > margin && over_obstacle < -margin;
-        (is_front(obstacle, normal) && !is_step).then(|| Separation {
-            gap: part.gap_along(at, obstacle, normal),
-            normal,
-            point,
-        })
+        let is_step = between.dot(last.normal) < -margin && between.dot(normal) < -margin;
+        // The tip of a ledge nearby is no part of the slope.
+        let is_joined = is_top(obstacle, normal) && support.bounds.overlaps(&obstacle.bounds.grown(margin));
+        (is_front(obstacle, normal) && !is_step && (is_joined || self.is_face(obstacle, point, normal)))
+            .then(|| Separation { gap: part.gap_along(at, obstacle, normal), normal, point })
     }
 
     /// Notes the one-way obstacles that the shape starts on.

@@ -36,9 +36,10 @@ impl<D: Dim> Mover<'_, D> {
         obstacle: &Obstacle<D>,
         normal: D::Vector,
     ) -> D::Vector {
-        self.sheet_face(part, at, obstacle, normal).unwrap_or_else(|| self.top_or(part, at, obstacle, normal))
+        self.sheet_face(part, at, obstacle, normal).unwrap_or(normal)
     }
 
+    /// That face, if it takes one.
     #[inline(always)]
     pub(super) fn sheet_face(
         &self,

@@ -14,7 +14,7 @@ use crate::scene::FixtureId;
 
 /// The most obstacles that are asked whether they bury a side of another: of those that the shape is in, and of all.
 const MAX_NEIGHBOURS: usize = 64;
-const MAX_GATHERED: usize = 256;
+pub(super) const MAX_GATHERED: usize = 256;
 /// A sheet's face is known again after a turn of up to so many radians.
 const MOST_TURN: f32 = 0.3;
 /// Two normals with more than this dot product are on the same side of an obstacle: within 60 degrees.
@@ -41,8 +41,8 @@ impl<D: Dim> Mover<'_, D> {
             let turn = sheet.map_or(0.0, |wall| min(wall.turn(), MOST_TURN));
             let face = obstacle.convex.face_normals().find(|face| face.dot(before) >= PARALLEL - 0.5 * turn * turn);
             // A one-way obstacle has no sides to be squeezed between.
-            let is_solid_side = obstacle.fixture.one_way.is_none() || is_top(obstacle, shortest.normal);
-            if face.is_none() && before.dot(shortest.normal) > SAME_SIDE && is_solid_side {
+            let may_push = obstacle.fixture.one_way.is_none() || is_top(obstacle, shortest.normal);
+            if face.is_none() && before.dot(shortest.normal) > SAME_SIDE && may_push {
                 return Some((*shortest, depth));
             }
             let normal = face.unwrap_or_else(|| {

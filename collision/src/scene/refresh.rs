@@ -88,7 +88,7 @@ impl<D: Dim> Scene<D> {
         !self.chain(body).all(is_round)
     }
 
-    /// After any change to an awake body but its position and velocity.
+    /// After any change to an awake body but its pose and velocity.
     #[inline(never)]
     pub(crate) fn refresh_body(&mut self, body: u32) {
         let (motion, rest) = (&mut self.motions[body as usize], &mut self.bodies[body as usize]);

@@ -54,6 +54,21 @@ both_dimensions!(
         }
     }
 
+    fn the_tip_of_a_ledge_does_not_shove_one_that_stands_up_beside_it<D: Space>() {
+        for (mut s, [aside, up]) in Stage::<D>::each([[0.28, 0.5], [0.2, 0.15], [0.1, 0.3]]) {
+            let pieces = s.add_all(|s| [s.wall([-9.0, -0.2], [9.0, 0.0]), s.wall([aside, up - 0.05], [5.0, up])]);
+            pieces
+                .into_iter()
+                .for_each(|piece| edit(&mut s, piece, |collider| collider.one_way = Some(D::v(0.0, 1.0))));
+            let walker = s.add(|s| s.mover(s.capsule(0.3, 1.1), [0.0, 0.55]).character(Character::default()));
+            s.walk(walker, [0.0, -0.05], 2);
+            let upright = s.capsule(0.3, 1.8);
+            edit(&mut s, walker, |collider| collider.shape = upright);
+            s.run(2);
+            s.assert_at(walker, [0.0, 0.9]);
+        }
+    }
+
     fn one_that_walks_out_from_under_a_ramp_is_not_lifted_onto_it<D: Space>() {
         for (mut s, sort) in Stage::<D>::each(ground::WALKERS) {
             let pieces = s.add_all(|s| [s.wall([-9.0, -0.2], [9.0, 0.0]), s.sheet(&[[0.0, 0.0], [6.0, 3.0]])]);

@@ -8,16 +8,14 @@ use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, VectorOps};
 use crate::contacts::PairKey;
 use crate::geometry::{Convex, Core, Rounded, Separation, separation_within};
-use crate::mover::Mover;
 use crate::mover::buffers::Lists;
 use crate::mover::seams::is_well_within_face;
+use crate::mover::{Mover, SURELY_AT_REST};
 use crate::scene::Fixture;
 use crate::shape::PlacedShape;
 use crate::store::ColliderFlags;
 
 const MOST_WALLS: usize = 32;
-/// The share of an overlap at rest that the mover agrees on, though it may take the two shapes the other way round.
-const SURELY_AT_REST: f32 = 0.9;
 
 /// A convex shape that stands still. One that is a trigger is a zone.
 #[derive(Clone, Copy)]
