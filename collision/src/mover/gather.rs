@@ -43,7 +43,7 @@ impl<'w, D: Dim> Mover<'w, D> {
         }
     }
 
-    /// A character that looks beyond what it has gathered will soon look back, so it gathers for both, unless they are large.
+    /// A character that looks beyond what it has gathered will soon look back, so it gathers for both if they are small.
     #[inline(never)]
     fn gather_more(&mut self, region: &Aabb<D>) {
         let both = self.covered.union(*region);

@@ -4,7 +4,7 @@ use super::sides::MAX_GATHERED;
 use super::{Mover, Near, Obstacle, Part, Request, WallContact};
 use crate::base::tolerance::{FRONT, PARALLEL};
 use crate::base::{Dim, Vector, VectorOps, max};
-use crate::geometry::{Convex, Impact, Ray, Separation, impact, separation};
+use crate::geometry::{Convex, Ray, Separation, separation};
 use crate::store::CharacterSettings;
 use crate::types::CharacterState;
 
@@ -202,8 +202,8 @@ impl<D: Dim> Mover<'_, D> {
         })
     }
 
-    /// The same for one that goes on from such a support along a slope or a curve: the planes of the two then meet between
-    /// the old contact and the place where the part would land.
+    /// The same for one that goes on from such a support along a slope or a curve: the planes of the two then meet
+    /// between the old contact and the place where the part would land.
     pub(super) fn along_support(&self, at: D::Vector, near: &Near<D>) -> Option<Separation<D>> {
         let (part, obstacle) = (&self.parts[near.part], &self.obstacles[near.obstacle]);
         let (touch, margin) = (self.tolerance.touch, self.tolerance.margin());
@@ -214,11 +214,9 @@ impl<D: Dim> Mover<'_, D> {
             part.convex.gap_along(at, &Convex::point(last.point), last.normal).abs() > touch
                 && !self.has_left(part, support)
         })?;
-        let (at, facing) = (at + obstacle.motion, obstacle.fixture.one_way?);
-        let fall = facing * (part.gap_along(at, obstacle, -facing) - margin);
-        let Impact { flush, normal, .. } =
-            impact(&part.convex, at - fall, fall, &obstacle.convex, self.tolerance.slop)?;
-        let point = separation(&part.convex, at - fall * (1.0 - flush), &obstacle.convex).point;
+        let at = at + obstacle.motion;
+        let (landing, normal) = self.entry(part, at, obstacle, -obstacle.fixture.one_way?)?;
+        let point = separation(&part.convex, landing, &obstacle.convex).point;
         let between = point - obstacle.motion - last.point;
         let is_step = between.dot(last.normal) < -margin && between.dot(normal) < -margin;
         // The tip of a ledge nearby is no part of the slope.

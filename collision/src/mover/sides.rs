@@ -45,15 +45,24 @@ impl<D: Dim> Mover<'_, D> {
             if face.is_none() && before.dot(shortest.normal) > SAME_SIDE && may_push {
                 return Some((*shortest, depth));
             }
-            let normal = face.unwrap_or_else(|| {
-                let way_in = before * (self.tolerance.margin() - part.gap_along(at, obstacle, before));
-                let entry = impact(&part.convex, at - way_in, way_in, &obstacle.convex, self.tolerance.slop);
-                entry.map_or(before, |entry| entry.normal)
-            });
+            let normal = face.or_else(|| Some(self.entry(part, at, obstacle, before)?.1)).unwrap_or(before);
             let gap = part.gap_along(at, obstacle, normal);
             (-gap <= depth + 0.5 * self.min_extent && normal.dot(before) > SAME_SIDE)
                 .then_some((Separation { gap, normal, ..*shortest }, depth))
         })
+    }
+
+    /// Where a part that is inside an obstacle would have met it on a straight way in, and the normal there.
+    pub(super) fn entry(
+        &self,
+        part: &Part<D>,
+        at: D::Vector,
+        obstacle: &Obstacle<D>,
+        way: D::Vector,
+    ) -> Option<(D::Vector, D::Vector)> {
+        let way_in = way * (self.tolerance.margin() - part.gap_along(at, obstacle, way));
+        let found = impact(&part.convex, at - way_in, way_in, &obstacle.convex, self.tolerance.slop)?;
+        Some((at - way_in * (1.0 - found.flush), found.normal))
     }
 
     /// The last step's contact between a part and an obstacle, unless either has been teleported or it was buried.

@@ -31,7 +31,8 @@ impl<D: Dim> CharacterSettings<D> {
         Ok(Self {
             up,
             axis: up.sole_axis().filter(|_| !character.floating),
-            // A slope of exactly the limit is ground however it rounds, and a wall never is.
+            // A slope of exactly the limit is ground however it rounds, and a wall never is. `cosf` would be a second
+            // routine in WebAssembly.
             least_rise: max(libm::sincosf(slope.to_radians()).1 - 1e-4, SHEER),
             step_height: check::distance("step_height", character.step_height)?,
             snap: check::distance("snap", character.snap)?,

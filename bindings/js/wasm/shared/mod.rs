@@ -16,7 +16,7 @@ mod world;
 
 pub use world::Engine;
 
-/// Smaller and quicker than the default.
+/// Smaller than the default.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -8,6 +8,7 @@ pub(crate) trait VectorOps: Vector {
     #[inline(always)]
     fn all(test: impl Fn(usize) -> bool) -> bool {
         // No short circuit: one branch on the result predicts better than one on each axis.
+        // `fold` is not always inlined.
         let mut all = true;
         for axis in 0..Self::N {
             all &= test(axis);

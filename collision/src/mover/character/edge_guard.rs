@@ -1,7 +1,7 @@
 //! The edge guard: the edge of a drop is found by bisection, and is then a plane like any wall.
 
-use super::Pass;
 use super::ground::Ground;
+use super::{Pass, across_crease};
 use crate::base::tolerance::PARALLEL;
 use crate::base::{Dim, Vector, VectorOps, max, min};
 use crate::geometry::{Plane, project};
@@ -108,10 +108,7 @@ impl<D: Dim> Mover<'_, D> {
     fn edge_normal(&mut self, settings: &CharacterSettings<D>, hit: &CastHit<D>, over: D::Vector) -> Option<D::Vector> {
         let (up, on_edge, way) = (settings.up, hit.position, over.unit()?);
         let top = self.top_at(settings, hit).unwrap_or(-hit.normal);
-        // Square to the line where the top meets a plane, however that line slopes.
-        let outward = |toward: D::Vector| {
-            (top * toward.dot(up) - toward * top.dot(up)).unit().filter(|normal| normal.dot(way) > 0.0)
-        };
+        let outward = |toward| across_crease(top, toward, up).unit().filter(|normal| normal.dot(way) > 0.0);
         if !self.has_ground_before(settings, hit)
             && let Some(side) = self.side_of_stairs(settings, hit).filter(|side| side.dot(way) > 0.0)
         {

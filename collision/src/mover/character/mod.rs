@@ -38,6 +38,12 @@ struct Pass<'a, D: Dim> {
     wall: Option<Surface<D>>,
 }
 
+/// A level vector that is square to the line where the planes with two normals meet, however that line slopes.
+#[inline(always)]
+fn across_crease<V: Vector>(first: V, second: V, up: V) -> V {
+    first * second.dot(up) - second * first.dot(up)
+}
+
 impl<'w, D: Dim> Mover<'w, D> {
     /// Gives where the move ends, and leaves the new state. `tilt` is how far a turning ground may have fallen away.
     pub(super) fn walk(
@@ -286,7 +292,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             let overhang = (ramp.is_none() && goes_under && is_in_air()).then_some(normal);
             is_under |= overhang.is_some() && is_ceiling;
             let flattened = |normal: D::Vector| Some(normal.across(up)).filter(|part| part.dot(rest) < 0.0)?.unit();
-            let crease = |ramp: D::Vector| flattened(normal * ramp.dot(up) - ramp * normal.dot(up));
+            let crease = |ramp: D::Vector| flattened(across_crease(normal, ramp, up));
             let wall = overhang.or_else(|| flattened(normal)).or_else(|| crease(ramp?)).or_else(|| (-rest).unit());
             pass.wall = Some(this.surface(hit));
             if let Some(wall) = wall.filter(|_| this.is_body(&hit.fixture) && !this.is_on_step(settings, hit)) {
