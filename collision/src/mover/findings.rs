@@ -34,6 +34,18 @@ impl<D: Dim> Findings<D> {
         }
     }
 
+    #[inline]
+    pub fn append(&mut self, later: &mut Self) {
+        self.pairs.append(&mut later.pairs);
+        self.cells.append(&mut later.cells);
+    }
+
+    #[inline]
+    pub fn extend(&mut self, pairs: &[PairRecord<D>], cells: &[CellRecord<D>]) {
+        self.pairs.extend_from_slice(pairs);
+        self.cells.extend_from_slice(cells);
+    }
+
     /// Takes back all but so many of each.
     #[inline]
     pub fn truncate(&mut self, pairs: usize, cells: usize) {

@@ -93,7 +93,7 @@ impl<'w, D: Dim> Mover<'w, D> {
                 }
             },
         );
-        self.covered = *region;
+        (self.covered, self.seen) = (*region, self.seen.union(*region));
         self.keeps_planes = self.parts.len() == 1 && self.obstacles.iter().any(|each| !each.convex.is_aligned());
     }
 

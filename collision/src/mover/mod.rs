@@ -30,6 +30,8 @@ mod soft;
 mod tangles;
 mod wall_planes;
 
+use std::cell::Cell;
+
 pub(crate) use buffers::{Buffers, Squeezed};
 use buffers::{Lists, Spare, recycle};
 use cast::CastHit;
@@ -122,6 +124,9 @@ pub(crate) struct Mover<'w, D: Dim> {
     /// Everything that overlaps `covered`, and perhaps more, in a fixed order.
     pub obstacles: Vec<Obstacle<'w, D>>,
     covered: Aabb<D>,
+    /// All that has been covered in this move, and whether the move has asked about the last step's contacts.
+    seen: Aabb<D>,
+    has_recalled: Cell<bool>,
     /// Whether exact tests are kept as clearances: the shape has one part, and some obstacle is costly to test.
     keeps_planes: bool,
     substep: moving_walls::Substep<D>,
@@ -177,6 +182,8 @@ impl<'w, D: Dim> Mover<'w, D> {
             tolerance: Tolerance::default(),
             obstacles: recycle(&mut spare.obstacles),
             covered: Aabb::empty(),
+            seen: Aabb::empty(),
+            has_recalled: Cell::new(false),
             keeps_planes: false,
             substep: Default::default(),
             one_way: Default::default(),
@@ -231,7 +238,7 @@ impl<'w, D: Dim> Mover<'w, D> {
     pub fn take_nobody(&mut self, wanted: QueryFilter<'w, D>) {
         (self.wanted, self.substep, self.one_way) = (wanted, Default::default(), Default::default());
         self.rewind([0; 3]);
-        (self.work, self.kerbs) = (0, Kerbs::Unknown);
+        (self.work, self.kerbs, self.seen, self.has_recalled) = (0, Kerbs::Unknown, Aabb::empty(), Cell::new(false));
         self.lists.soft.clear();
         self.lists.resting_on.clear();
         self.clear_parts();
@@ -284,6 +291,20 @@ impl<'w, D: Dim> Mover<'w, D> {
         self.set_bounds(self.bounds.union(part.bounds));
         self.min_extent = min(self.min_extent, part.bounds.size().smallest() * 0.5);
         self.parts.push(part);
+    }
+
+    /// Where a move has looked for walls, or a fast path would have. `None` if it ends inside one, or has asked about
+    /// the last step's contacts.
+    #[inline(never)]
+    pub fn seen(&self, from: D::Vector, delta: D::Vector) -> Option<Aabb<D>> {
+        let reach = self.bounds.moved(from).grown(delta.length() + self.tolerance.margin());
+        (self.lists.soft.is_empty() && !self.has_recalled.get()).then(|| self.seen.union(reach))
+    }
+
+    /// Whether a wall that may move in this step passes through a region.
+    #[inline(always)]
+    pub fn meets_moving_wall(&self, region: &Aabb<D>) -> bool {
+        self.walls_may_move && self.scene.meets_moving_wall(region)
     }
 
     /// Whether walls stop any of the body's colliders.

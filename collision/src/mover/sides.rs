@@ -68,6 +68,7 @@ impl<D: Dim> Mover<'_, D> {
     /// The last step's contact between a part and an obstacle, unless either has been teleported or it was buried.
     pub(super) fn last_contact(&self, part: &Part<D>, obstacle: &Obstacle<D>) -> Option<WallContact<D>> {
         let (scene, collider, fixture) = (self.scene, part.collider, obstacle.fixture);
+        self.has_recalled.set(true);
         let (normal, point, depth, flags) = match fixture.id {
             _ if scene.teleported.contains(self.wanted.body) => return None,
             FixtureId::Collider(wall) if scene.teleported.contains(scene.proxies[wall as usize].body) => return None,

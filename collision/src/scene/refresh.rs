@@ -154,6 +154,7 @@ impl<D: Dim> Scene<D> {
     pub(crate) fn refresh_flags(&mut self, body: u32) {
         let (motion, rest) = (&mut self.motions[body as usize], &self.bodies[body as usize]);
         self.free_spaces.forget(body);
+        motion.flags.remove(BodyFlags::STOOD_STILL);
         let (several, character) = (motion.first != rest.last, rest.controller().is_some());
         motion.flags.set(BodyFlags::SEVERAL_COLLIDERS, several);
         let (mut count, mut active, mut solid) = (0, 0, 0);

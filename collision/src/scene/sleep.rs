@@ -29,7 +29,7 @@ impl<D: Dim> Scene<D> {
     pub(crate) fn wake(&mut self, body: u32) {
         let flags = &mut self.motions[body as usize].flags;
         let asleep = flags.contains(BodyFlags::ASLEEP);
-        *flags = (*flags - BodyFlags::ASLEEP) | BodyFlags::DISTURBED;
+        *flags = (*flags - (BodyFlags::ASLEEP | BodyFlags::STOOD_STILL)) | BodyFlags::DISTURBED;
         if asleep {
             self.awake_fixed.set(body, true);
             self.free_spaces.forget(body);
@@ -57,6 +57,11 @@ impl<D: Dim> Scene<D> {
         let mut found = |collider: u32| bodies.push(self.proxies[collider as usize].body);
         self.sleepers.each(region, &self.proxies, |_, _| true, &mut found);
         bodies.into_iter().for_each(|body| self.wake(body));
+    }
+
+    /// It differs after any change to the terrains or the sleepers.
+    pub fn scenery_version(&self) -> (u64, usize) {
+        (self.free_spaces.edition, self.sleepers.stale)
     }
 
     /// Tells the indexes what a step has moved.

@@ -22,7 +22,9 @@ impl<D: Dim> Step<D> {
                 .map_or_else(|| scene.bounds_of(collider), |wall| wall.cover(proxy.bounds()))
         });
         self.walk_riders(scene);
+        self.standstills.check(scene, self.dt);
         self.advance_group(scene, Group::Dynamic);
+        self.standstills.keep(scene, &mut self.travellers.standstills);
         self.carry_riders(scene);
     }
 
@@ -36,7 +38,7 @@ impl<D: Dim> Step<D> {
             self.crew.run(&mut self.travellers, (scene, &self.moves, self.dt), &bodies, |travellers, mover, bodies| {
                 mover.prefetch(bodies.iter().copied());
                 for &body in bodies {
-                    travellers.advance(mover, body);
+                    travellers.advance(mover, &self.standstills, body);
                 }
             });
             self.arrive(scene);
@@ -52,7 +54,7 @@ impl<D: Dim> Step<D> {
     /// Notes how the bodies that have just made their own moves set out.
     fn depart(&mut self, scene: &mut Scene<D>) {
         let travellers = &mut self.travellers;
-        self.has_characters |= !(travellers.states.is_empty() && travellers.grounds.is_empty());
+        self.has_characters |= std::mem::take(&mut travellers.has_characters);
         self.broad_phase.entries.want(self.has_characters || !scene.swept.is_empty(), scene.motions.len());
         // A terrain anywhere in the way leaves no room at all, where sleepers only cut it short.
         let lookahead = if scene.terrains.is_empty() { LOOKAHEAD / 2 } else { 1 };

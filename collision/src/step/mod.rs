@@ -10,6 +10,7 @@ mod look_ahead;
 mod newcomers;
 mod report;
 mod riders;
+mod standstills;
 mod swept;
 mod travellers;
 
@@ -40,6 +41,7 @@ struct Step<D: Dim> {
     near_walls: Vec<u32>,
     travellers: travellers::Travellers<D>,
     crew: crew::Crew<D>,
+    standstills: standstills::StandstillCache<D>,
     paths: swept::Paths<D>,
     sweeps: swept::Sweeps<D>,
     broad_phase: BroadPhase<D>,

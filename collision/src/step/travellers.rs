@@ -1,8 +1,9 @@
 //! Moving bodies among walls while the world is only read, so that threads can share them.
 
 use super::either;
+use super::standstills::{StandstillCache, Standstills, is_same};
 use crate::base::threads::Lists;
-use crate::base::{Dim, Pose, VectorOps, clamped, limits, slowed, tidy, velocity_for, within_world};
+use crate::base::{Aabb, Dim, Pose, VectorOps, clamped, limits, slowed, tidy, velocity_for, within_world};
 use crate::geometry::project;
 use crate::mover::{Buffers, FastMove, FastPath, Findings, Held, Move, Mover, Policy, Request};
 use crate::scene::Scene;
@@ -42,6 +43,9 @@ pub(super) struct Travellers<D: Dim> {
     pub states: Vec<(u32, CharacterState<D>)>,
     /// The characters that took a fast path, whose state is only their ground.
     pub grounds: Vec<(u32, Option<Surface<D>>)>,
+    /// Whether any body that made its own move is a character.
+    pub has_characters: bool,
+    pub standstills: Standstills<D>,
     /// The moves that other bodies must reckon with.
     pub moves: Vec<Move<D>>,
     /// Bodies, and how far moving walls drove them in their own moves.
@@ -66,14 +70,15 @@ impl<D: Dim> Lists for Travellers<D> {
         self.reached.append(&mut later.reached);
         self.states.append(&mut later.states);
         self.grounds.append(&mut later.grounds);
+        self.has_characters |= std::mem::take(&mut later.has_characters);
+        self.standstills.join(&mut later.standstills);
         self.moves.append(&mut later.moves);
         self.shoves.append(&mut later.shoves);
         self.waypoints.append(&mut later.waypoints);
         self.wishes.append(&mut later.wishes);
         self.add_filter(std::mem::take(&mut later.filters));
         self.add_tests(std::mem::take(&mut later.narrow_tests));
-        self.findings.pairs.append(&mut later.findings.pairs);
-        self.findings.cells.append(&mut later.findings.cells);
+        self.findings.append(&mut later.findings);
         self.walls.append(&mut later.walls);
         self.buffers().squeezed().append(later.buffers().squeezed());
     }
@@ -98,12 +103,18 @@ impl<D: Dim> Travellers<D> {
 
     /// Makes a body's own move.
     #[inline(always)]
-    pub fn advance(&mut self, mover: &mut Mover<D>, body: u32) {
+    pub fn advance(&mut self, mover: &mut Mover<D>, cache: &StandstillCache<D>, body: u32) {
         let motion = &mover.scene.motions[body as usize];
-        if motion.is_plain() && motion.min_extent == 0.0 {
-            self.pass_through(mover, body);
-        } else if self.take_fast_path(mover, body).is_none() {
-            self.travel(mover, body);
+        if motion.flags.contains(BodyFlags::STOOD_STILL) && self.repeat(mover, cache, body).is_some() {
+            return;
+        }
+        let before = self.tally(mover);
+        let region = match motion.is_plain() && motion.min_extent == 0.0 {
+            true => return self.pass_through(mover, body),
+            false => self.take_fast_path(mover, body).unwrap_or_else(|| self.travel(mover, body)),
+        };
+        if let Some(region) = region {
+            self.note_standstill(mover, region, before);
         }
     }
 
@@ -118,8 +129,9 @@ impl<D: Dim> Travellers<D> {
         self.arrivals.push(Arrival { body, position, slid: velocity });
     }
 
+    /// Gives what [`Self::travel`] does, unless it gives up.
     #[inline(always)]
-    fn take_fast_path(&mut self, mover: &mut Mover<D>, body: u32) -> Option<()> {
+    fn take_fast_path(&mut self, mover: &mut Mover<D>, body: u32) -> Option<Option<Aabb<D>>> {
         let scene = mover.scene;
         let motion @ &Motion { position: from, velocity, .. } = &scene.motions[body as usize];
         let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.walker(body));
@@ -128,7 +140,7 @@ impl<D: Dim> Travellers<D> {
             None => fast.among_walls(mover, &Held::new(), &mut self.findings)?,
             Some(controller) => {
                 let (moved, ground) = fast.walk(mover, controller, &mut self.findings)?;
-                self.grounds.push((body, ground));
+                self.add_ground(body, ground);
                 moved
             }
         };
@@ -138,7 +150,7 @@ impl<D: Dim> Travellers<D> {
                 self.findings.truncate(first_pair, first_cell);
                 return None;
             }
-            self.grounds.push((body, None));
+            self.add_ground(body, None);
         }
         let slid = tidy(project(velocity, &mover.log.blocked).unwrap_or_default());
         self.add_tests(narrow_tests);
@@ -150,7 +162,20 @@ impl<D: Dim> Travellers<D> {
         let waypoints = self.add_waypoints(mover);
         self.departures.push(Departure { body, from, waypoints, is_near, is_buried: false });
         self.arrivals.push(Arrival { body, position, slid });
-        Some(())
+        Some(is_same::<D>(position, from).then(|| fast.reach()))
+    }
+
+    #[inline(always)]
+    fn add_ground(&mut self, body: u32, ground: Option<Surface<D>>) {
+        self.grounds.push((body, ground));
+        self.has_characters = true;
+    }
+
+    /// The state that the last move has left a body with, if it is a character.
+    pub(super) fn last_state(&self, body: u32) -> Option<CharacterState<D>> {
+        let of_ground = |&(_, ground): &(u32, _)| CharacterState { ground, ..CharacterState::default() };
+        let whole = self.states.last().filter(|last| last.0 == body).map(|last| last.1);
+        whole.or_else(|| self.grounds.last().filter(|last| last.0 == body).map(of_ground))
     }
 
     /// For a body that has moved without the whole mover. Says whether they came near anything.
@@ -161,9 +186,10 @@ impl<D: Dim> Travellers<D> {
         mover.narrow_tests != tests
     }
 
-    /// Makes a body's own move by way of the whole mover.
+    /// Makes a body's own move by way of the whole mover. If it stood still, and would again among the same walls, gives
+    /// the region in which those matter.
     #[inline(never)]
-    pub fn travel(&mut self, mover: &mut Mover<D>, body: u32) {
+    pub fn travel(&mut self, mover: &mut Mover<D>, body: u32) -> Option<Aabb<D>> {
         let (scene, dt, tests) = (mover.scene, mover.dt, mover.narrow_tests);
         let (motion, rest, from) = (&scene.motions[body as usize], &scene.bodies[body as usize], scene.pose_of(body));
         let target = rest.target();
@@ -175,6 +201,7 @@ impl<D: Dim> Travellers<D> {
             Some(controller) => {
                 let last = self.states.len();
                 self.states.push((body, controller.state));
+                self.has_characters = true;
                 Policy::Walk(&controller.settings, &mut self.states[last].1)
             }
         };
@@ -208,7 +235,10 @@ impl<D: Dim> Travellers<D> {
         self.arrivals.push(Arrival { body, position: pose.position, slid });
         if motion.flags.contains(BodyFlags::HAS_TARGET) {
             self.reached.push((body, pose));
+            return None;
         }
+        let stood = is_same::<D>(pose.position, from.position) && outcome.carried.is_zero() && !outcome.buried;
+        if stood { mover.seen(from.position, delta) } else { None }
     }
 
     #[inline(always)]
@@ -217,7 +247,7 @@ impl<D: Dim> Travellers<D> {
     }
 
     #[inline]
-    fn add_filters(&mut self, scene: &Scene<D>, body: u32) {
+    pub(super) fn add_filters(&mut self, scene: &Scene<D>, body: u32) {
         for proxy in scene.active_colliders(body).map(|collider| &scene.proxies[collider as usize]) {
             self.add_filter((proxy.layer, proxy.mask));
         }

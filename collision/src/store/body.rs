@@ -30,6 +30,8 @@ bitflags::bitflags! {
         /// A character that does not float.
         const WALKS = 1 << 11;
         const HAS_LONG_PUSH = 1 << 12;
+        /// Its last move ended where it began, and it has not been changed since. See `step::standstills`.
+        const STOOD_STILL = 1 << 13;
         /// In the scene's set of that name.
         const UNSTEPPED = 1 << 15;
     }

@@ -57,7 +57,7 @@ impl<D: Dim> Batch<D> {
 pub(crate) struct Sleepers<D: Dim> {
     pub trees: Vec<Arc<StaticTree<D>>>,
     /// Leaves that no longer count.
-    stale: usize,
+    pub stale: usize,
 }
 
 impl<D: Dim> Sleepers<D> {

@@ -277,7 +277,11 @@ impl<D: Dim> World<D> {
     pub fn set_user_data(&mut self, body: BodyId, user_data: u64) -> Result<()> {
         let slot = self.scene.body_slot(body)?;
         self.record(|| Call::SetUserData { body, user_data });
-        self.scene.bodies[slot as usize].user_data = user_data;
+        let old = std::mem::replace(&mut self.scene.bodies[slot as usize].user_data, user_data);
+        // A character's state names its ground with this.
+        if old != user_data && self.scene.motions[slot as usize].flags.contains(BodyFlags::ASLEEP) {
+            self.scene.free_spaces.edition += 1;
+        }
         Ok(())
     }
 

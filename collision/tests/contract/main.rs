@@ -46,6 +46,7 @@ mod seams;
 mod shortcuts;
 mod snapshots;
 mod sneaking;
+mod standstills;
 mod sweeps;
 mod terrain;
 mod threads;

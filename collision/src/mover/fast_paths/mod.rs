@@ -16,7 +16,7 @@ pub(super) use walls::Wall;
 
 use super::tolerance_for;
 use crate::base::tolerance::Tolerance;
-use crate::base::{Aabb, Dim, VectorOps, limits};
+use crate::base::{Aabb, Dim, Vector, VectorOps, limits};
 use crate::scene::{QueryFilter, Scene};
 use crate::store::{BodyFlags, ColliderFlags, Proxy};
 
@@ -75,6 +75,12 @@ impl<'w, D: Dim> FastPath<'w, D> {
     #[inline(always)]
     pub fn filter(&self) -> (u32, u32) {
         (self.proxy.layer, self.proxy.mask)
+    }
+
+    /// It looks for no wall beyond this.
+    #[inline(always)]
+    pub fn reach(&self) -> Aabb<D> {
+        self.bounds.moved(self.from).grown(self.delta.length() + self.tolerance.margin())
     }
 
     #[inline(always)]

@@ -42,7 +42,7 @@ impl<D: Dim> FastPath<'_, D> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn find_walls(&self, mover: &mut Mover<D>, range: f32) -> Option<bool> {
         let (scene, region) = (self.scene, self.bounds.moved(self.from).grown(range));
-        if mover.walls_may_move && scene.meets_moving_wall(&region) {
+        if mover.meets_moving_wall(&region) {
             return None;
         }
         let reach = region.grown(self.max_margin);
