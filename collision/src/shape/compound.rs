@@ -6,7 +6,7 @@ use wide::f32x4;
 
 use super::PartHit;
 use super::built::{Pack, Parts};
-use super::heightfield::{Block, Heightfield, Measure};
+use super::heightfield::{Heightfield, Measure};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps, min};
 use crate::geometry::{Boxes, Convex, Core, Ray, Separation, Shear, Slabs, separation_within};
@@ -74,13 +74,14 @@ impl<'a, D: Dim> Compound<'a, D> {
     fn search_field(
         &self,
         field: &Heightfield,
-        block: Block,
         measure: Measure<D>,
         reach: f32,
         visit: &mut dyn FnMut(u32, Convex<'a, D>) -> f32,
     ) {
         let is_only_moved = self.is_only_moved();
-        field.search(block, measure, reach, &mut |index, corners| visit(index, self.simplex(corners, is_only_moved)));
+        field.search(field.root(), measure, reach, &mut |index, corners| {
+            visit(index, self.simplex(corners, is_only_moved))
+        });
     }
 
     #[inline(never)]
@@ -93,11 +94,7 @@ impl<'a, D: Dim> Compound<'a, D> {
     pub fn each_in_inline(&self, region: &Aabb<D>, mut visit: impl FnMut(u32, Convex<'a, D>)) {
         let (region, is_only_moved) = (self.local_region(region), self.is_only_moved());
         if let Some(field) = self.field.filter(|_| D::N == 3) {
-            let overlapping = |boxes: &Boxes<D>| (f32x4::ZERO, boxes.overlapping(&region));
-            return self.search_field(field, field.block_under(&region), &overlapping, 0.0, &mut |index, part| {
-                visit(index, part);
-                0.0
-            });
+            return field.each_in(&region, |index, corners| visit(index, self.simplex(corners, is_only_moved)));
         }
         // A long or slanting triangle fills little of its bounds. Seen along the region, most of those are beside it.
         let (size, longest) = (region.size().largest(), region.size().largest_axis());
@@ -125,7 +122,7 @@ impl<'a, D: Dim> Compound<'a, D> {
                 let (distances, met) = of_boxes(boxes);
                 (distances, met.to_bitmask())
             };
-            return self.search_field(field, field.root(), &measure, reach, &mut visit);
+            return self.search_field(field, &measure, reach, &mut visit);
         }
         let is_only_moved = self.is_only_moved();
         self.parts.tree.nearest_first(of_boxes, reach, |leaf| {

@@ -6,7 +6,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use crate::base::{Aabb, Dim, Error, Result, Vector, check, limits};
+use crate::base::{Aabb, Dim, Error, Result, Vector, check, limits, max, min};
 use crate::geometry::{Boxes, ones};
 
 /// The lowest level that keeps its ranges.
@@ -17,6 +17,9 @@ const MOST_ON_A_SIDE: u64 = 1 << 16;
 /// The least and the greatest of some heights.
 type Range = [f32; 2];
 const NO_RANGE: Range = [f32::MAX, f32::MIN];
+
+/// The first and the last of some cells or samples, along x and along z.
+type Stretches = [[usize; 2]; 2];
 
 /// For four boxes: a lower bound on the distance to each, and a bit for each that is met at all.
 pub(super) type Measure<'a, D> = &'a dyn Fn(&Boxes<D>) -> (f32x4, u32);
@@ -60,6 +63,11 @@ impl PartialEq for Heightfield {
 #[inline(always)]
 fn join([low, high]: Range, [other_low, other_high]: Range) -> Range {
     [if other_low < low { other_low } else { low }, if other_high > high { other_high } else { high }]
+}
+
+#[inline(always)]
+fn meet(a: Range, b: Range) -> bool {
+    (a[0] <= b[1]) & (b[0] <= a[1])
 }
 
 impl Heightfield {
@@ -144,24 +152,65 @@ impl Heightfield {
         Block { level: self.cells[0].max(self.cells[1]).next_power_of_two().ilog2().max(FIRST_LEVEL), x: 0, z: 0 }
     }
 
-    /// A small block that holds all the cells under a region.
-    pub fn block_under<D: Dim>(&self, region: &Aabb<D>) -> Block {
+    /// Visits the triangles that may overlap a region, in an order that is the same for every region.
+    #[inline(always)]
+    pub fn each_in<D: Dim>(&self, region: &Aabb<D>, mut visit: impl FnMut(u32, [D::Vector; 3])) {
         // A twentieth of a cell is more than the rounding on the longest side.
-        let cell = |axis: usize, value: f32, outward: f32| {
-            let cells = self.cells[axis];
-            ((value / self.spacing[axis] + 0.5 * cells as f32 + 0.05 * outward) as u32 as usize).min(cells - 1)
-        };
-        let [(x, last_x), (z, last_z)] = [0, 1].map(|axis| {
-            let of_region = axis * (D::N - 1);
-            (cell(axis, region.min[of_region], -1.0), cell(axis, region.max[of_region], 1.0))
+        let spans = [0, 1].map(|axis| {
+            let in_cells = |at: D::Vector| at[axis * (D::N - 1)] / self.spacing[axis] + 0.5 * self.cells[axis] as f32;
+            [in_cells(region.min) - 0.05, in_cells(region.max) + 0.05]
         });
-        let level = ((x ^ last_x) | (z ^ last_z) | 1).ilog2() + 1;
-        Block { level, x: x >> level, z: z >> level }
+        if (0..2).any(|axis| spans[axis][1] < 0.0 || spans[axis][0] > self.cells[axis] as f32) {
+            return;
+        }
+        let cells = [0, 1].map(|axis| spans[axis].map(|end| (end as u32 as usize).min(self.cells[axis] - 1)));
+        let ([[x, last_x], [z, last_z]], heights) = (cells, [region.min[1], region.max[1]]);
+        let level = (((x ^ last_x) | (z ^ last_z) | 1).ilog2() + 1).max(FIRST_LEVEL);
+        // The sums of x and z tell which sides of a cell's diagonal it reaches.
+        let [least, most] = [0, 1].map(|end| spans[0][end] + spans[1][end]);
+        self.descend(Block { level, x: x >> level, z: z >> level }, cells, heights, &mut |[
+            [x, last_x],
+            [z, last_z],
+        ]| {
+            for z in z..last_z + 1 {
+                for x in x..last_x + 1 {
+                    let diagonal = (x + z + 1) as u32 as f32;
+                    for half in u32::from(least > diagonal)..1 + u32::from(most >= diagonal) {
+                        if let Some((index, corners @ [a, b, c])) = self.triangle::<D>(x, z, half)
+                            && meet([min(min(a[1], b[1]), c[1]), max(max(a[1], b[1]), c[1])], heights)
+                        {
+                            visit(index, corners);
+                        }
+                    }
+                }
+            }
+        });
     }
 
-    /// The first and the last sample of a block, along x and along z.
+    /// Visits the part of some cells in each of the lowest blocks that reaches a range of heights.
+    fn descend(&self, block: Block, cells: Stretches, heights: Range, visit: &mut dyn FnMut(Stretches)) {
+        let within =
+            |[first, last]: [usize; 2], i: usize| [first.max(i << block.level), last.min(((i + 1) << block.level) - 1)];
+        let own @ [[x, last_x], [z, last_z]] = [within(cells[0], block.x), within(cells[1], block.z)];
+        if x <= last_x && z <= last_z && meet(self.range(block), heights) {
+            match block.level {
+                FIRST_LEVEL => visit(own),
+                _ => (0..4).for_each(|lane| self.descend(block.child(lane), own, heights, visit)),
+            }
+        }
+    }
+
+    /// The index and the corners of one half of a cell, unless it has a hole.
     #[inline(always)]
-    fn samples(&self, Block { level, x, z }: Block) -> [[usize; 2]; 2] {
+    fn triangle<D: Dim>(&self, x: usize, z: usize, half: u32) -> Option<(u32, [D::Vector; 3])> {
+        let corner = |[i, k]: [usize; 2]| self.point::<D>(x + i, self.heights[(z + k) * self.columns + x + i], z + k);
+        let [a, b, c] = Self::half(half);
+        let corners = [corner(a), corner(b), corner(c)];
+        corners.iter().all(|corner| !corner[1].is_nan()).then_some((2 * (z * self.cells[0] + x) as u32 + half, corners))
+    }
+
+    #[inline(always)]
+    fn samples(&self, Block { level, x, z }: Block) -> Stretches {
         [(x, self.cells[0]), (z, self.cells[1])].map(|(i, cells)| [i << level, ((i + 1) << level).min(cells)])
     }
 
@@ -206,13 +255,8 @@ impl Heightfield {
     ) -> f32 {
         let Block { level, x, z } = block;
         if level == 0 {
-            for half in 0..2 {
-                let corner =
-                    |[i, k]: [usize; 2]| self.point::<D>(x + i, self.heights[(z + k) * self.columns + x + i], z + k);
-                let corners = Self::half(half).map(corner);
-                if corners.iter().all(|corner| !corner[1].is_nan()) {
-                    reach = visit(2 * (z * self.cells[0] + x) as u32 + half, corners);
-                }
+            for (index, corners) in (0..2).filter_map(|half| self.triangle::<D>(x, z, half)) {
+                reach = visit(index, corners);
             }
             return reach;
         }

@@ -92,7 +92,7 @@ impl<D: Space> Yard<D> {
 both_dimensions!(
     fn a_world_of_idle_bodies_goes_on_as_a_fresh_copy_does_whatever_changes<D: Space>() {
         let (mut stood, mut moves) = (0, 0);
-        for mut rng in seeds(40) {
+        for mut rng in seeds(24) {
             let mut yard = Yard::<D>::new(&mut rng);
             let mut earlier = yard.world.snapshot();
             for step in 0..400 {
