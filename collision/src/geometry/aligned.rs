@@ -41,6 +41,25 @@ impl<D: Dim> Rounded<D> {
         Some(Separation { gap: distance - self.radius, normal, point: middle + normal * (self.radius * 0.5) + shift })
     }
 
+    /// Whether a box is farther from it than a margin.
+    #[inline(always)]
+    pub fn is_clear_of(&self, other: &Aabb<D>, margin: f32) -> bool {
+        let apart = (self.core.min - other.max).max(other.min - self.core.max).max(D::Vector::ZERO);
+        apart.dot(apart) > (self.radius + margin) * (self.radius + margin)
+    }
+
+    /// Whether a whole side of a box is inside it by a margin. It then overlaps any shape that has those bounds.
+    #[inline(always)]
+    pub fn holds_side_of(&self, other: &Aabb<D>, margin: f32) -> bool {
+        // A sharp box is taken as a smaller one with a radius, so that it has an inside.
+        let (core, radius) = (self.core.grown(-2.0 * margin), self.radius + margin);
+        let outside = |point: D::Vector| (core.min - point).max(point - core.max).max(D::Vector::ZERO);
+        let (low, high) = (outside(other.min), outside(other.max));
+        let (near, far, axis) = (low.min(high), low.max(high), (low * low - high * high).abs().largest_axis());
+        let farthest_corner = D::Vector::from_fn(|i| if i == axis { near[i] } else { far[i] });
+        farthest_corner.dot(farthest_corner) < radius * radius
+    }
+
     /// The point that lies farthest in a unit direction, unless a side of its core is about level.
     #[inline(always)]
     pub fn sole_farthest(&self, direction: D::Vector) -> Option<D::Vector> {

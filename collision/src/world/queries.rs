@@ -65,28 +65,30 @@ impl<D: Dim> World<D> {
 
     /// What a shape overlaps or touches: colliders by age, then cells.
     pub fn overlap(&self, shape: &Shape<D>, at: Pose<D>, filter: Filter<D>) -> Result<Vec<Target<D>>> {
-        let mut hits = Vec::new();
-        self.overlap_into(shape, at, filter, &mut hits).map(|()| targets(&hits))
+        Ok(self.scene.targets_touching(&self.scene.query_shape(shape, at, filter)?, at.position, filter))
     }
 
     /// [`overlap`](Self::overlap) with the depth and normal of each, into a list of your own, which it empties first.
     /// It allocates only to grow the list.
     pub fn overlap_into(&self, shape: &Shape<D>, at: Pose<D>, filter: Filter<D>, hits: &mut Vec<Hit<D>>) -> Result<()> {
         hits.clear();
-        self.scene.overlap(shape, at, filter, hits)
+        self.scene.touching(&self.scene.query_shape(shape, at, filter)?, at.position, filter, hits);
+        Ok(())
     }
 
     /// What a point is in or on: colliders by age, then cells.
     pub fn point(&self, point: impl Into<D::Vector>, filter: Filter<D>) -> Result<Vec<Target<D>>> {
-        let mut hits = Vec::new();
-        self.point_into(point, filter, &mut hits).map(|()| targets(&hits))
+        let (placed, at) = self.scene.query_point(point.into(), filter)?;
+        Ok(self.scene.targets_touching(&placed, at, filter))
     }
 
     /// [`point`](Self::point) with the depth and normal of each, into a list of your own, which it empties first. It
     /// allocates only to grow the list.
     pub fn point_into(&self, point: impl Into<D::Vector>, filter: Filter<D>, hits: &mut Vec<Hit<D>>) -> Result<()> {
         hits.clear();
-        self.scene.point(point.into(), filter, hits)
+        let (placed, at) = self.scene.query_point(point.into(), filter)?;
+        self.scene.touching(&placed, at, filter, hits);
+        Ok(())
     }
 
     /// The thing nearest to a point, and the nearest point of it. Unloaded cells are never found.
@@ -123,8 +125,4 @@ impl<D: Dim> World<D> {
         let mesh = self.scene.collider_slot(side.collider).ok();
         Ok(mesh.and_then(|mesh| self.scene.triangle_touching(mesh, body, position, surface.normal)))
     }
-}
-
-fn targets<D: Dim>(hits: &[Hit<D>]) -> Vec<Target<D>> {
-    hits.iter().map(|hit| hit.target).collect()
 }

@@ -185,6 +185,20 @@ both_dimensions!(
         });
     }
 
+    fn an_overlap_lists_the_same_targets_with_and_without_their_depths<D: Space>() {
+        check::<D>(30, |scene, rng, from, _| {
+            let size = rng.pick(&[0.3, 1.0, 3.0, 20.0]);
+            let cuboid = Shape::cuboid(rng.vector::<D::Vector>(0.1, 2.0) * size);
+            let shapes = [Shape::ball(size), Shape::capsule(0.5 * size, 3.0 * size), cuboid, random_shape(rng)];
+            let (shape, pose, mut hits) = (rng.pick(&shapes), Pose::at(from * 0.6), vec![]);
+            for filter in [everything(), Filter::default().skip_touching()] {
+                scene.world.overlap_into(&shape, pose, filter, &mut hits).unwrap();
+                let targets: Vec<_> = hits.iter().map(|hit| hit.target).collect();
+                assert_eq!(scene.world.overlap(&shape, pose, filter).unwrap(), targets);
+            }
+        });
+    }
+
     fn points_and_nearest_agree_with_parry<D: Space>() {
         check::<D>(20, |scene, rng, from, _| {
             let point = from * rng.pick(&[0.4, 1.0, 10.0]);
