@@ -1,6 +1,6 @@
 //! Closed forms for rotated boxes: against a ball or a capsule, and against another box.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::segments::{Segment, fraction};
 use super::{Between, Convex, Core, TOUCHING};
@@ -124,7 +124,30 @@ impl Oriented {
 #[inline]
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
     let (of_a, of_b) = (Oriented::of(a, shift)?, Oriented::of(b, DVec3::ZERO)?);
-    (a.radius + b.radius == 0.0).then(|| two_boxes::<D>(&of_a, &of_b))
+    let found = if D::N == 3 { stacked(&of_a, &of_b) } else { None };
+    (a.radius + b.radius == 0.0).then(|| found.unwrap_or_else(|| two_boxes::<D>(&of_a, &of_b)))
+}
+
+/// Two boxes that are turned only about y, if one is on top of the other. The rest of the test is then in the plane.
+#[inline(always)]
+fn stacked(a: &Oriented, b: &Oriented) -> Option<Between> {
+    let offset = b.center - a.center;
+    ((a.axes[1] == DVec3::Y) & (b.axes[1] == DVec3::Y) & (offset.y != 0.0)).then_some(())?;
+    let local = |of: &Oriented, level: DVec2| DVec2::new(of.axes[0].xz().dot(level), of.axes[2].xz().dot(level));
+    let gaps = |of: &Oriented, other: &Oriented| {
+        let reach = |axis: usize| local(of, other.axes[axis].xz()).abs() * other.half[axis];
+        local(of, offset.xz()).abs() - of.half.xz() - reach(0) - reach(2)
+    };
+    let (gap, beside) = (offset.y.abs() - a.half.y - b.half.y, gaps(a, b).max(gaps(b, a)).max_element());
+    (beside < gap.min(0.0)).then_some(())?;
+    let nearest = |of: &Oriented, point: DVec2| {
+        let within = local(of, point - of.center.xz()).max(-of.half.xz()).min(of.half.xz());
+        of.center.xz() + of.axes[0].xz() * within.x + of.axes[2].xz() * within.y
+    };
+    let smaller = if a.half.xz().length_squared() < b.half.xz().length_squared() { a } else { b };
+    let point = (0..2).fold(smaller.center.xz(), |point, _| nearest(a, nearest(b, point)));
+    let normal = DVec3::Y * offset.y.signum();
+    Some(Between { gap, normal, on_a: DVec3::new(point.x, a.center.y + a.half.y * normal.y, point.y) })
 }
 
 /// `axis` or its reverse, whichever points along `offset`. On a tie, the one whose first component has `tie`'s sign.

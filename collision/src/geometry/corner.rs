@@ -11,7 +11,7 @@ use super::eights::{bits, eight, size_of_corners};
 use super::lanes::largest;
 use super::polygons::Polygon;
 use super::support::Support;
-use super::{Between, Convex, Core, Separation, to_point};
+use super::{Between, Convex, Core, Rounded, Separation, to_point};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Aabb, Dim, Placement, Vector, VectorOps};
 
@@ -27,13 +27,21 @@ pub(crate) struct Corner<D: Dim> {
 }
 
 /// `None` unless one of the two is a box, and the lowest point of the other is squarely over one of its faces, or the
-/// other way round.
+/// other way round. In 2D, the end of a capsule against a polygon counts too.
 #[inline(always)]
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Option<Separation<D>> {
     if is_wall_to(a, b) {
         over_face(a, shift, b)
     } else if is_wall_to(b, a) {
         Some(over_face(b, -shift, a)?.flipped().moved(shift))
+    } else if D::N == 2
+        && let (Some(capsule), Core::Hull { .. }) = (a.as_rounded(), &b.core)
+    {
+        by_own_corner(&capsule, shift, b)
+    } else if D::N == 2
+        && let (Core::Hull { .. }, Some(capsule)) = (&a.core, b.as_rounded())
+    {
+        Some(by_own_corner(&capsule, -shift, a)?.flipped().moved(shift))
     } else {
         None
     }
@@ -61,7 +69,9 @@ fn over_face<D: Dim>(wall: &Convex<D>, shift: D::Vector, shape: &Convex<D>) -> O
     if let Some(wall) = wall.as_box() {
         let heights = Heights::over(wall).at(-shift);
         let found = Corner::find(shape, heights).and_then(|corner| corner.separation_from(heights));
-        return found.or_else(|| if D::N == 2 { by_own_corner(wall, shift, shape) } else { None });
+        return found.or_else(|| {
+            if D::N == 2 { by_own_corner(&Rounded { core: *wall, radius: 0.0 }, shift, shape) } else { None }
+        });
     }
     // A large box's faces are far from its middle, so the heights are found in double precision.
     let turned = Oriented::of(wall, shift.widen())?;
@@ -79,20 +89,21 @@ fn over_face<D: Dim>(wall: &Convex<D>, shift: D::Vector, shape: &Convex<D>) -> O
     Some(Between { gap, normal, on_a: point - normal * gap }.rounded(wall.radius, shape.radius))
 }
 
-/// In 2D, a box is as near to a shape as one of its corners is, if the whole box lies beyond that corner.
-#[inline(always)]
-fn by_own_corner<D: Dim>(wall: &Aabb<D>, shift: D::Vector, shape: &Convex<D>) -> Option<Separation<D>> {
-    let mut toward = middle_of(shape) - shift - wall.center();
+/// In 2D, a box or an upright capsule is as near to a shape as one of its corners is, if all of it lies beyond that.
+#[inline(never)]
+fn by_own_corner<D: Dim>(own: &Rounded<D>, shift: D::Vector, shape: &Convex<D>) -> Option<Separation<D>> {
+    let (Aabb { min, max }, mut toward) = (own.core, middle_of(shape) - shift - own.core.center());
     // The middle of a large shape may pick the wrong corner, but the normal there picks the right one.
     for _ in 0..2 {
-        let corner = D::Vector::from_fn(|i| select_unpredictable(toward[i] > 0.0, wall.max[i], wall.min[i]));
-        let found = to_point(shape, corner.widen() + shift.widen(), 1.0)?.flipped().rounded::<D>(0.0, shape.radius);
+        let corner = D::Vector::from_fn(|i| select_unpredictable(toward[i] > 0.0, max[i], min[i]));
+        let found = to_point(shape, corner.widen() + shift.widen(), 1.0)?.flipped();
+        let found @ Separation { normal, .. } = found.rounded::<D>(own.radius, shape.radius);
         // Along a whole side, the contact is in the middle of what the two share.
-        (found.normal.abs().smallest() > ROUNDING).then_some(())?;
-        if D::Vector::all(|i| (found.normal[i] > 0.0) == (toward[i] > 0.0)) {
+        D::Vector::all(|i| (min[i] == max[i]) | (normal[i].abs() > ROUNDING)).then_some(())?;
+        if D::Vector::all(|i| (min[i] == max[i]) | ((normal[i] > 0.0) == (toward[i] > 0.0))) {
             return Some(found);
         }
-        toward = found.normal;
+        toward = normal;
     }
     None
 }

@@ -159,9 +159,9 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
     } else if let Some(other) = boxes::Oriented::of(other, other_shift) {
         other.to_segment::<D>(&segment, if is_swapped { 1.0 } else { -1.0 }).map(Between::flipped)
     } else {
-        return polygons();
-    }?;
-    Some(if is_swapped { found.flipped() } else { found })
+        None
+    };
+    found.map(|found| if is_swapped { found.flipped() } else { found }).or_else(polygons)
 }
 
 /// The separation of two cores, in double precision.
