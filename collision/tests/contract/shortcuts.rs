@@ -61,6 +61,7 @@ fn mover<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Body
     let shapes = [Shape::ball(0.4), Shape::capsule(0.3, 1.8), Shape::cuboid(D::xyz(0.6, 1.8, 0.6))];
     let is_character = rng.chance(0.5);
     let shape = if is_character && rng.chance(0.7) { shapes[2].clone() } else { rng.pick(&shapes) };
+    let shape = if rng.chance(0.2) { random_convex(rng) } else { shape };
     let at = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(20.0, 2.0, 5.0)
         + D::v(0.0, up * if is_character { 6.0 } else { 9.0 });
     let is_solid = is_character || rng.chance(0.8);
@@ -332,8 +333,12 @@ both_dimensions!(
                 let at = rng.vector::<D::Vector>(-1.0, 1.0) * D::xyz(7.0, 0.5, 3.0) + D::v(0.0, 2.0 * up);
                 let body = Body::dynamic().mass(rng.pick(&[1.0, 5.0])).at(origin + at * unit);
                 let body = body.character(character.snap(rng.pick(&[0.0, 0.3, 3.0]) * unit));
-                let body = body.scaled(D::Vector::splat(unit)).with(Collider::solid(rng.pick(&shapes)));
-                quick.insert(with_gear(body, &mut rng)).unwrap()
+                let turns = [D::IDENTITY, D::turn(2 * (D::N - 2), rng.float(0.0, 7.0)), D::random_rotation(&mut rng)];
+                let body = match rng.chance(0.5) {
+                    true => body.with(Collider::solid(rng.pick(&shapes))),
+                    false => body.rotated(rng.pick(&turns)).with(Collider::solid(random_convex(&mut rng))),
+                };
+                quick.insert(with_gear(body.scaled(D::Vector::splat(unit)), &mut rng)).unwrap()
             };
             let bodies: Vec<_> = (0..[8, 24][D::N - 2]).map(&mut add).collect();
             let mut general = without_shortcuts(&mut quick, &bodies);

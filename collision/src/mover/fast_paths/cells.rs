@@ -58,7 +58,7 @@ impl<D: Dim> FastPath<'_, D> {
             return Some((FastMove { position: middle + level, is_near: false, narrow_tests: 0 }, None));
         }
         // A fall shorter than the tolerance may end before it has closed a gap of rounding.
-        let is_level = !floor.is_uneven & !rises & (self.proxy.radius == 0.0) & !(-tolerance..0.0).contains(&rise);
+        let is_level = !floor.is_uneven & !rises & self.is_box() & !(-tolerance..0.0).contains(&rise);
         let Some((ground, _)) = floor.end.filter(|_| is_level & floor.starts_on_one) else {
             findings.cells.truncate(first);
             return None;

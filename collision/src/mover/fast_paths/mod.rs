@@ -20,8 +20,7 @@ use crate::base::{Aabb, Dim, Vector, VectorOps, limits};
 use crate::scene::{QueryFilter, Scene};
 use crate::store::{BodyFlags, ColliderFlags, Proxy};
 
-/// A dynamic body with one convex solid, about to make a short move. If it walks, the solid is simple: a ball, an
-/// upright capsule or an unrotated box.
+/// A dynamic body with one convex solid, about to make a short move.
 pub(crate) struct FastPath<'w, D: Dim> {
     scene: &'w Scene<D>,
     collider: u32,
@@ -55,8 +54,7 @@ impl<'w, D: Dim> FastPath<'w, D> {
         let is_simple = !motion.flags.contains(BodyFlags::HAS_TARGET)
             & proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
             & !proxy.is(ColliderFlags::SWEPT)
-            && !(proxy.is(ColliderFlags::GENERAL)
-                && (motion.flags.contains(BodyFlags::WALKS) || scene.colliders[collider as usize].shape.has_parts()));
+            && !(proxy.is(ColliderFlags::GENERAL) && scene.colliders[collider as usize].shape.has_parts());
         let is_short = delta.max_abs() <= bounds.size().largest();
         let stays_in_range = from.max_abs() + 4.0 * delta.max_abs() <= 0.5 * limits::COORDINATE;
         (is_simple & is_short & stays_in_range).then_some(Self {
@@ -75,6 +73,12 @@ impl<'w, D: Dim> FastPath<'w, D> {
     #[inline(always)]
     pub fn filter(&self) -> (u32, u32) {
         (self.proxy.layer, self.proxy.mask)
+    }
+
+    /// Whether it is a sharp box along the axes.
+    #[inline(always)]
+    fn is_box(&self) -> bool {
+        (self.proxy.radius == 0.0) & !self.proxy.is(ColliderFlags::GENERAL)
     }
 
     /// It looks for no wall beyond this.

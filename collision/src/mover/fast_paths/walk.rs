@@ -20,7 +20,7 @@ impl<D: Dim> FastPath<'_, D> {
         controller @ Controller { settings, state, .. }: &Controller<D>,
         findings: &mut Findings<D>,
     ) -> Option<(FastMove<D>, Option<Surface<D>>)> {
-        if state.ground.is_none_or(|ground| ground.target.body().is_none() && self.proxy.radius == 0.0) {
+        if state.ground.is_none_or(|ground| ground.target.body().is_none() && self.is_box()) {
             return self.over_cells(settings, state, mover.log, findings);
         }
         self.over_walls(mover, controller, &Held::new(), findings).map(|(moved, ground)| (moved, Some(ground)))
