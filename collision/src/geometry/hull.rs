@@ -233,8 +233,8 @@ pub(super) fn along_anchors<D: Dim>(
 ) -> Separation<D> {
     let (of_a, of_b) = (a.0.vector(a.1.anchor) + shift, b.0.vector(b.1.anchor));
     let offset = b.0.center - a.0.center + (of_b - of_a);
-    let distance = offset.length() + f32::MIN_POSITIVE;
-    let normal = offset * distance.recip();
+    let distance = offset.length();
+    let normal = offset * (distance + f32::MIN_POSITIVE).recip();
     let reach_a = a.1.extent(D::Vector::from_fn(|axis| a.0.axis(axis).dot(normal)));
     let reach_b = b.1.extent(D::Vector::from_fn(|axis| -b.0.axis(axis).dot(normal)));
     let error = ROUNDING * (distance + (shift.abs() + of_a.abs() + of_b.abs()).largest());

@@ -48,7 +48,14 @@ impl Rng {
     fn shape<'a, D: Dim>(&mut self, hull: &'a Hull<D>, is_round: bool) -> Convex<'a, D> {
         let (frame, half) = (self.frame::<D>(is_round), self.vector::<D>(0.7, is_round).abs() + D::Vector::splat(0.25));
         let [a, b, c] = [(); 3].map(|()| self.vector::<D>(1.5, is_round));
-        let (core, radius) = match self.below(8) {
+        let (sine, cosine) = self.range(0.0, 6.3).sin_cos();
+        let (level, across) = (D::Vector::axis(0), D::Vector::axis(D::N - 1));
+        let upright = frame.map_axes(|axis, _| match axis {
+            0 => level * cosine + across * sine,
+            _ if axis == D::N - 1 => across * cosine - level * sine,
+            _ => D::Vector::axis(1),
+        });
+        let (core, radius) = match self.below(9) {
             0 => (Core::Aligned(Aabb::point(a)), 0.5),
             1 => (Core::Aligned(Aabb::around(a, D::Vector::axis(1) * half)), 0.5),
             2 => (Core::Simplex([a, b, b]), 0.25),
@@ -56,6 +63,7 @@ impl Rng {
             4 => (Core::Box { frame, half, square: true }, 0.0),
             5 => (Core::Simplex([a, b, if D::N == 2 { b } else { c }]), 0.0),
             6 => (Core::Hull { frame: frame.scaled(half * D::Vector::from_fn(|i| [-1.0, 1.0, 1.0][i])), hull }, 0.0),
+            7 => (Core::Box { frame: upright, half, square: true }, 0.0),
             _ => (Core::Hull { frame, hull }, 0.0),
         };
         Convex { core, radius }
