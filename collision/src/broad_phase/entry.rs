@@ -18,7 +18,7 @@ const LEFT_OVER: f32 = 0.1;
 /// Where the bodies began their last straight stretch.
 #[derive(Default)]
 pub(crate) struct Entries<D: Dim> {
-    /// Whether any pair can have a character or a swept side. It is known before any dynamic body arrives.
+    /// Whether any pair can have a character or a swept side.
     pub are_wanted: bool,
     /// By body, for those that are near walls. The rest have only added their velocity.
     starts: Vec<D::Vector>,

@@ -84,6 +84,8 @@ pub(crate) struct Log<D: Dim> {
     pub blocked: Vec<Plane<D>>,
     /// Where the path turned, and at what fraction of the step.
     pub waypoints: Vec<(f32, D::Vector)>,
+    /// What blocked the last of a fast path's planes.
+    last_met: Option<FixtureId>,
     /// The motion that dynamic bodies have taken from a rider, other than by holding it up.
     pub pressed: D::Vector,
 }

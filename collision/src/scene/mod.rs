@@ -79,7 +79,8 @@ pub(crate) struct Scene<D: Dim> {
     pub merging: Bits,
     /// The living colliders that stop at solids.
     pub stopping: Bits,
-    /// The active characters that take dynamic bodies for ground.
+    /// The active characters, and those of them that take dynamic bodies for ground.
+    pub characters: Bits,
     pub riders: Bits,
     /// All that each moving terrain covers in the present step.
     pub terrain_paths: Vec<Aabb<D>>,

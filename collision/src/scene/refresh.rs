@@ -167,9 +167,11 @@ impl<D: Dim> Scene<D> {
         motion.flags.set(BodyFlags::CHARACTER, character);
         motion.flags.set(BodyFlags::WALKS, rest.controller().is_some_and(|controller| !controller.settings.floats()));
         let rides = rest.controller().is_some_and(|controller| controller.settings.bodies_as_ground);
+        self.characters.set(body, character && motion.flags.contains(BodyFlags::ACTIVE));
         self.riders.set(body, rides && motion.flags.contains(BodyFlags::ACTIVE));
         motion.flags.set(BodyFlags::HAS_TARGET, rest.target().is_some());
-        motion.flags.set(BodyFlags::PLAIN, count <= FEW_COLLIDERS && active > 0 && !character);
+        let only_slides = !character || (motion.floats() && !rides && solid > 0);
+        motion.flags.set(BodyFlags::PLAIN, count <= FEW_COLLIDERS && active > 0 && only_slides);
         if character && !self.riders.contains(body) {
             self.bodies[body as usize].control.iter_mut().for_each(|control| control.pressed = D::Vector::ZERO);
         }

@@ -25,7 +25,15 @@ impl<D: Dim> Step<D> {
         self.standstills.check(scene, self.dt);
         self.advance_group(scene, Group::Dynamic);
         self.standstills.keep(scene, &mut self.travellers.standstills);
+        self.clear_states(scene);
         self.carry_riders(scene);
+    }
+
+    /// A floating character that has only added its velocity has met nothing.
+    fn clear_states(&self, Scene { characters, bodies, .. }: &mut Scene<D>) {
+        for body in characters.iter().filter(|&body| !self.broad_phase.wall_flags.near_walls.contains(body)) {
+            bodies[body as usize].controller_mut().into_iter().for_each(|own| own.state = CharacterState::default());
+        }
     }
 
     fn advance_group(&mut self, scene: &mut Scene<D>, group: Group) {
@@ -54,8 +62,6 @@ impl<D: Dim> Step<D> {
     /// Notes how the bodies that have just made their own moves set out.
     fn depart(&mut self, scene: &mut Scene<D>) {
         let travellers = &mut self.travellers;
-        self.has_characters |= std::mem::take(&mut travellers.has_characters);
-        self.broad_phase.entries.want(self.has_characters || !scene.swept.is_empty(), scene.motions.len());
         // A terrain anywhere in the way leaves no room at all, where sleepers only cut it short.
         let lookahead = if scene.terrains.is_empty() { LOOKAHEAD / 2 } else { 1 };
         let mut points = &travellers.waypoints[..];

@@ -32,7 +32,6 @@ struct Step<D: Dim> {
     diagnostics: Diagnostics,
     /// Sorted by body.
     moves: Vec<Move<D>>,
-    has_characters: bool,
     looks_ahead: bool,
     /// The bits of all awake colliders' layers and masks.
     filters: (u32, u32),
@@ -158,7 +157,7 @@ impl<D: Dim> Step<D> {
             set.clear();
             set.reserve(scene.motions.len());
         }
-        self.broad_phase.entries.want(!scene.swept.is_empty(), scene.motions.len());
+        self.broad_phase.entries.want(!(scene.swept.is_empty() && scene.characters.is_empty()), scene.motions.len());
         self.looks_ahead = scene.check_free_spaces();
     }
 

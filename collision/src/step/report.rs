@@ -37,7 +37,7 @@ impl<D: Dim> Step<D> {
         self.arrive(scene);
         self.diagnostics.candidates += self.broad_phase.pair_count as u32;
         self.diagnostics.narrow_tests = self.diagnostics.narrow_tests.saturating_add(self.diagnostics.candidates);
-        if std::mem::take(&mut self.has_characters) {
+        if !scene.characters.is_empty() {
             stand_on_bodies(scene);
             for solver_body in self.solver.jammed().iter() {
                 let body = self.broad_phase.listed.proxies[solver_body as usize].tag.body;

@@ -137,7 +137,6 @@ impl<D: Dim> Travellers<D> {
         self.arrivals.push(Arrival { body, position: last.departure.from, slid: last.slid });
         self.add_tests(last.added.tests);
         self.add_filters(mover.scene, body);
-        self.has_characters |= last.state.is_some();
         self.add_standstill(last);
         Some(())
     }

@@ -41,10 +41,8 @@ pub(super) struct Travellers<D: Dim> {
     /// The bodies that had a target, and how near to it they came.
     pub reached: Vec<(u32, Pose<D>)>,
     pub states: Vec<(u32, CharacterState<D>)>,
-    /// The characters that took a fast path, whose state is only their ground.
+    /// The characters that walked by a fast path, whose state is only their ground.
     pub grounds: Vec<(u32, Option<Surface<D>>)>,
-    /// Whether any body that made its own move is a character.
-    pub has_characters: bool,
     pub standstills: Standstills<D>,
     /// The moves that other bodies must reckon with.
     pub moves: Vec<Move<D>>,
@@ -70,7 +68,6 @@ impl<D: Dim> Lists for Travellers<D> {
         self.reached.append(&mut later.reached);
         self.states.append(&mut later.states);
         self.grounds.append(&mut later.grounds);
-        self.has_characters |= std::mem::take(&mut later.has_characters);
         self.standstills.join(&mut later.standstills);
         self.moves.append(&mut later.moves);
         self.shoves.append(&mut later.shoves);
@@ -135,22 +132,17 @@ impl<D: Dim> Travellers<D> {
         let scene = mover.scene;
         let motion @ &Motion { position: from, velocity, .. } = &scene.motions[body as usize];
         let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.walker(body));
-        let (first_pair, first_cell) = (self.findings.pairs.len(), self.findings.cells.len());
+        let first_cell = self.findings.cells.len();
         let FastMove { position, mut is_near, narrow_tests } = match controller {
             None => fast.among_walls(mover, &Held::new(), &mut self.findings)?,
             Some(controller) => {
                 let (moved, ground) = fast.walk(mover, controller, &mut self.findings)?;
-                self.add_ground(body, ground);
+                self.grounds.push((body, ground));
                 moved
             }
         };
         if motion.floats() {
-            // A floating character tells what it ran into, which only the whole mover keeps.
-            if !mover.log.blocked.is_empty() {
-                self.findings.truncate(first_pair, first_cell);
-                return None;
-            }
-            self.add_ground(body, None);
+            self.states.push((body, CharacterState { wall: mover.wall_met(position), ..CharacterState::default() }));
         }
         let slid = tidy(project(velocity, &mover.log.blocked).unwrap_or_default());
         self.add_tests(narrow_tests);
@@ -163,12 +155,6 @@ impl<D: Dim> Travellers<D> {
         self.departures.push(Departure { body, from, waypoints, is_near, is_buried: false });
         self.arrivals.push(Arrival { body, position, slid });
         Some(is_same::<D>(position, from).then(|| fast.reach()))
-    }
-
-    #[inline(always)]
-    fn add_ground(&mut self, body: u32, ground: Option<Surface<D>>) {
-        self.grounds.push((body, ground));
-        self.has_characters = true;
     }
 
     /// The state that the last move has left a body with, if it is a character.
@@ -201,7 +187,6 @@ impl<D: Dim> Travellers<D> {
             Some(controller) => {
                 let last = self.states.len();
                 self.states.push((body, controller.state));
-                self.has_characters = true;
                 Policy::Walk(&controller.settings, &mut self.states[last].1)
             }
         };

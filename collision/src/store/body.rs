@@ -19,7 +19,7 @@ bitflags::bitflags! {
         const SAVED = (1 << 5) - 1;
         /// Alive, enabled and not scaled to nothing.
         const ACTIVE = 1 << 5;
-        /// Few colliders, of which some are active, and no controller, so that a step may only add its velocity.
+        /// Few colliders, of which some are active, and it does not walk or ride, so a step may only add its velocity.
         const PLAIN = 1 << 6;
         const SEVERAL_COLLIDERS = 1 << 7;
         const CHARACTER = 1 << 8;

@@ -56,6 +56,7 @@ impl<D: Dim> World<D> {
         *rest = BodyRest { user_data: rest.user_data, ..BodyRest::unused() };
         if lingers { &mut self.scene.body_slots.dying } else { &mut self.scene.body_slots.free }.push(slot);
         self.scene.dynamic.set(slot, false);
+        self.scene.characters.set(slot, false);
         self.scene.riders.set(slot, false);
         self.scene.awake_fixed.set(slot, false);
         self.scene.forget_history(slot);

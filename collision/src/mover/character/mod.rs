@@ -175,6 +175,12 @@ impl<'w, D: Dim> Mover<'w, D> {
         self.log.contacts.last().map(|contact| self.surface_of(contact.fixture.id, contact.normal, at))
     }
 
+    /// The same after a fast path.
+    #[inline(never)]
+    pub fn wall_met(&self, at: D::Vector) -> Option<Surface<D>> {
+        Some(self.surface_of(self.log.last_met?, self.log.blocked.last()?.normal, at))
+    }
+
     /// If a hit is on a dynamic body, notes that the rest of a motion presses on it along a direction.
     #[inline]
     pub(super) fn press(&mut self, hit: &CastHit<D>, rest: D::Vector, toward: D::Vector) {

@@ -110,6 +110,7 @@ impl<D: Dim> FastPath<'_, D> {
         if let Some(turn) = turn {
             log.waypoints.push(turn);
             log.blocked.push(plane);
+            log.last_met = Some(wall.fixture.id);
         }
         let narrow_tests = u32::from(is_tested) + 2 * u32::from(turn.is_some());
         Some(FastMove { position: end, is_near: true, narrow_tests })

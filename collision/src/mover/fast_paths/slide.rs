@@ -130,6 +130,7 @@ impl<D: Dim> FastPath<'_, D> {
             (at, left) = (hit.at, left * (1.0 - flush));
             log.waypoints.push((1.0 - left, at));
             log.blocked.push(Plane { normal, limit: 0.0 });
+            log.last_met = Some(wall.fixture.id);
             motion = project(self.delta * left, &log.blocked).unwrap_or_default();
             if motion.max_abs() <= ROUNDING * self.delta.max_abs() {
                 // The mover may try again, past a turned corner that it only grazed.
