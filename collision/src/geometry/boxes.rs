@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::segments::{Segment, fraction};
 use super::{Between, Convex, Core, TOUCHING};
+use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, VectorOps};
 
 /// A box with unit axes. In 2D its third axis is z, and it has no size there.
@@ -79,6 +80,28 @@ impl Oriented {
             (found.gap, found.normal) = (found.gap * across.length(), across.try_normalize()?);
         }
         (found.gap > TOUCHING * (self.half + segment.line.abs()).element_sum()).then_some(found)
+    }
+
+    /// In 2D, its separation from a segment, if its lowest corner or side is over the segment's side.
+    #[inline(always)]
+    pub fn to_side_of(&self, segment: &Segment) -> Option<Between> {
+        let [x, y, _] = self.axes.map(DVec3::truncate);
+        let local = |vector: DVec3| DVec2::new(x.dot(vector.truncate()), y.dot(vector.truncate()));
+        let (start, line, half) = (local(segment.start - self.center), local(segment.line), self.half.truncate());
+        let (tangent, length) = line.normalize_and_length();
+        let height = tangent.perp_dot(start);
+        let (normal, rounding) = (tangent.perp() * height.signum(), f64::from(ROUNDING) * half.max_element());
+        let gap = height.abs() - half.dot(normal.abs());
+        let beside = ((start + line * 0.5).abs() - line.abs() * 0.5 - half).max_element();
+        ((length > 0.0) & (height.abs() > rounding) & (gap > beside - TOUCHING * (length + height.abs())))
+            .then_some(())?;
+        let is_level = normal.abs().cmplt(DVec2::splat(ROUNDING.into()));
+        let middle = DVec2::select(is_level, DVec2::ZERO, half.copysign(normal)).dot(tangent) - start.dot(tangent);
+        let reach = DVec2::select(is_level, half, DVec2::ZERO).element_sum();
+        let (low, high) = (larger(middle - reach, 0.0), -larger(-middle - reach, -length));
+        let normal = (x * normal.x + y * normal.y).extend(0.0);
+        let on_a = segment.start + segment.line * (0.5 * (low + high) / length) - normal * gap;
+        (low <= high).then_some(Between { gap, normal, on_a })
     }
 
     /// The fraction of the way along a segment that is nearest, or the middle of the stretch that is. The squared

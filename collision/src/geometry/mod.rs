@@ -130,12 +130,13 @@ fn of_solids<D: Dim>(a: &Convex<D>, shift: D::Vector, b: &Convex<D>) -> Option<S
     found.map(|found| found.rounded(a.radius, b.radius)).or_else(|| corner::between(a, shift, b))
 }
 
-/// For a box or a polygon. `tie` is the sign of the normal toward a point at a box's centre.
+/// For a box, or in 2D a polygon or a segment. `tie` is the sign of the normal toward a point at a box's centre.
 #[cfg_attr(target_family = "wasm", inline(never))]
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn to_point<D: Dim>(shape: &Convex<D>, point: DVec3, tie: f64) -> Option<Between> {
     match &shape.core {
         Core::Hull { frame, hull } if D::N == 2 => hull.to_point(frame, point),
+        Core::Simplex(_) if D::N == 2 => shape.as_segment(DVec3::ZERO)?.to_point(point),
         _ => Some(boxes::Oriented::of(shape, DVec3::ZERO)?.to_point::<D>(point, tie)),
     }
 }
@@ -157,7 +158,8 @@ fn closed_form<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>, range: f64) -
     } else if let (Core::Simplex([p, q, r]), 3) = (&other.core, D::N) {
         segment.to_triangle(&Triangle::new([p, q, r], other_shift), range)
     } else if let Some(other) = boxes::Oriented::of(other, other_shift) {
-        other.to_segment::<D>(&segment, if is_swapped { 1.0 } else { -1.0 }).map(Between::flipped)
+        let by_side = if D::N == 2 { other.to_side_of(&segment) } else { None };
+        by_side.or_else(|| other.to_segment::<D>(&segment, if is_swapped { 1.0 } else { -1.0 })).map(Between::flipped)
     } else {
         None
     };

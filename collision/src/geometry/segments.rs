@@ -77,6 +77,14 @@ impl Segment {
         })
     }
 
+    /// In 2D.
+    #[inline(always)]
+    pub fn to_point(self, point: DVec3) -> Option<Between> {
+        let (line, arm) = (self.line.truncate(), (point - self.start).truncate());
+        let along = fraction(line.dot(arm) / line.length_squared());
+        self.parted_by((along, (arm - line * along).extend(0.0)), 0.0)
+    }
+
     pub fn to_segment(self, other: &Self) -> Option<Between> {
         self.parted_by(self.nearest(other), other.line.length_squared())
     }
