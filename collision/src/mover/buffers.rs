@@ -48,8 +48,6 @@ pub(super) struct Lists<D: Dim> {
     pub squeezed: Squeezed<D>,
     pub search: search::Search<D>,
     pub nearby: nearby::Nearby<D>,
-    pub walls: Vec<fast_paths::Wall<D>>,
-    pub zones: Vec<fast_paths::Wall<D>>,
 }
 
 /// Empty lists, whose items will borrow from a scene.
@@ -57,6 +55,8 @@ pub(super) struct Lists<D: Dim> {
 pub(super) struct Spare<D: Dim> {
     pub parts: Vec<Part<'static, D>>,
     pub obstacles: Vec<Obstacle<'static, D>>,
+    pub walls: Vec<fast_paths::Wall<'static, D>>,
+    pub zones: Vec<fast_paths::Wall<'static, D>>,
 }
 
 /// Takes a list's memory for items of another lifetime, which `collect` does in place.

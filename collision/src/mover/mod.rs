@@ -126,6 +126,9 @@ pub(crate) struct Mover<'w, D: Dim> {
     /// Everything that overlaps `covered`, and perhaps more, in a fixed order.
     pub obstacles: Vec<Obstacle<'w, D>>,
     covered: Aabb<D>,
+    /// What a fast path has found near.
+    walls: Vec<fast_paths::Wall<'w, D>>,
+    zones: Vec<fast_paths::Wall<'w, D>>,
     /// All that has been covered in this move, and whether the move has asked about the last step's contacts.
     seen: Aabb<D>,
     has_recalled: Cell<bool>,
@@ -138,7 +141,7 @@ pub(crate) struct Mover<'w, D: Dim> {
     kerbs: Kerbs<D::Vector>,
     pub log: &'w mut Log<D>,
     lists: &'w mut Lists<D>,
-    /// Where the memory of the parts and the obstacles goes back to.
+    /// Where the memory of the lists that borrow from the scene goes back to.
     spare: &'w mut Spare<D>,
     pub narrow_tests: u32,
     /// The obstacles that long casts and substeps have looked at in this move.
@@ -184,6 +187,8 @@ impl<'w, D: Dim> Mover<'w, D> {
             tolerance: Tolerance::default(),
             obstacles: recycle(&mut spare.obstacles),
             covered: Aabb::empty(),
+            walls: recycle(&mut spare.walls),
+            zones: recycle(&mut spare.zones),
             seen: Aabb::empty(),
             has_recalled: Cell::new(false),
             keeps_planes: false,
@@ -405,7 +410,8 @@ impl<'w, D: Dim> Mover<'w, D> {
 impl<D: Dim> Drop for Mover<'_, D> {
     #[inline(never)]
     fn drop(&mut self) {
-        *self.spare = Spare { parts: recycle(&mut self.parts), obstacles: recycle(&mut self.obstacles) };
+        let (walls, zones) = (recycle(&mut self.walls), recycle(&mut self.zones));
+        *self.spare = Spare { parts: recycle(&mut self.parts), obstacles: recycle(&mut self.obstacles), walls, zones };
     }
 }
 

@@ -6,7 +6,7 @@
 use super::{Mover, Obstacle, Part};
 use crate::base::tolerance::{ROUNDING, Tolerance};
 use crate::base::{Aabb, Dim, Vector, VectorOps};
-use crate::geometry::separation;
+use crate::geometry::{Convex, separation};
 
 /// Whether two boxes that meet along a normal overlap across it by too much for that side to be a buried one.
 #[inline(always)]
@@ -18,6 +18,23 @@ pub(super) fn is_well_within_face<D: Dim>(
 ) -> bool {
     let gaps = (other.min - own.max).max(own.min - other.max);
     D::Vector::all(|i| (normal[i] != 0.0) | (gaps[i] < -tolerance.margin()))
+}
+
+/// The normal of a triangle or a segment toward which a shape has a normal, if the shape is wholly in front of its face.
+#[inline(always)]
+pub(super) fn sheet_face<D: Dim>(
+    own: &Convex<D>,
+    at: D::Vector,
+    sheet: &Convex<D>,
+    normal: D::Vector,
+    tolerance: Tolerance,
+) -> Option<D::Vector> {
+    let face = sheet.sheet_normal()?;
+    let face = if face.dot(normal) < 0.0 { -face } else { face };
+    if (face - normal).within(ROUNDING) {
+        return Some(face);
+    }
+    [face, -face].into_iter().find(|&face| own.gap_along(at, sheet, face) >= -tolerance.touch)
 }
 
 impl<D: Dim> Mover<'_, D> {
@@ -48,12 +65,7 @@ impl<D: Dim> Mover<'_, D> {
         obstacle: &Obstacle<D>,
         normal: D::Vector,
     ) -> Option<D::Vector> {
-        let face = obstacle.convex.sheet_normal()?;
-        let face = if face.dot(normal) < 0.0 { -face } else { face };
-        if (face - normal).within(ROUNDING) {
-            return Some(face);
-        }
-        [face, -face].into_iter().find(|&face| self.is_behind(part, at, obstacle, face))
+        sheet_face(&part.convex, at, &obstacle.convex, normal, self.tolerance)
     }
 
     /// If a part has met an obstacle on a side that a neighbour buries: that neighbour, and the true normal.

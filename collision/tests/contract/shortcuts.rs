@@ -3,7 +3,9 @@
 use crate::support::oracle::Figure;
 use crate::support::*;
 
-/// Steps of whole cells, with a few slabs, triggers, one-way cells and fixed bodies, and perhaps a border and a zone
+const RAMP: [(f32, f32); 3] = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0)];
+
+/// Steps of whole cells, with a few slabs, ramps, triggers, one-way cells and fixed bodies, and perhaps a border and a zone
 /// whose bounds hold them all.
 fn level<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> World<D> {
     let mut world = World::new(Settings::default().masks(rng.pick(&[Masks::Mutual, Masks::Directional]))).unwrap();
@@ -18,6 +20,7 @@ fn level<D: Space>(rng: &mut Rng, unit: f32, origin: D::Vector, up: f32) -> Worl
         Part::solid().layer(4),
         Part::solid().mask(4),
         Part::trigger(),
+        Part::solid().convex([0.0, 1.0].into_iter().flat_map(|z| RAMP.map(|(x, y)| D::xyz(x, y, z)))),
     ];
     let oddities = oddities.map(|part| cells.add_kind(Kind::default().with(part)).unwrap());
     let kind_at = |cell: D::Cell| {
@@ -278,7 +281,7 @@ both_dimensions!(
         }
     }
 
-    fn turned_bodies_and_hulls_among_turned_walls_move_and_report_alike_too<D: Space>() {
+    fn bodies_of_any_convex_shape_among_walls_of_any_shape_move_and_report_alike_too<D: Space>() {
         let mut tests = [0; 2];
         for mut rng in seeds(8) {
             let (unit, origin) = (rng.pick(&[1.0, 16.0]), rng.vector::<D::Vector>(-1.0, 1.0) * rng.pick(&[0.0, 500.0]));
@@ -295,6 +298,12 @@ both_dimensions!(
             for _ in 0..8 {
                 let kind = if rng.chance(0.8) { Collider::solid } else { Collider::trigger };
                 add(Body::fixed(), kind(random_convex(&mut rng)), &mut rng);
+            }
+            for _ in 0..rng.pick(&[0, 6]) {
+                let corners: Vec<_> = (0..6).map(|x| D::v(x as f32 - 2.5, rng.pick(&[0.0, 0.0, 0.3, -1.0]))).collect();
+                let shapes = [D::sheet(&corners, D::xyz(0.0, 0.0, 4.0)), D::concave(&mut rng)];
+                let kind = if rng.chance(0.8) { Collider::solid } else { Collider::trigger };
+                add(Body::fixed(), kind(rng.pick(&shapes)), &mut rng);
             }
             let mut member = |_| {
                 let floats = Body::dynamic().character(Character::default().floating());

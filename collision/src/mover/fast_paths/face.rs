@@ -10,7 +10,7 @@ use crate::mover::{Findings, Log, WallContact};
 
 /// The face that a body starts over.
 struct Face<'a, D: Dim> {
-    wall: &'a Wall<D>,
+    wall: &'a Wall<'a, D>,
     normal: D::Vector,
     /// The fraction of the move at which it stops the body, and where.
     stop: Option<(f32, D::Vector)>,

@@ -1,11 +1,11 @@
-//! What the fast paths ask of a body and a wall, where either is turned or is a hull.
+//! What the fast paths ask of a body and a wall, where either is turned or is made of points.
 
 use super::{FastPath, Wall};
 use crate::base::{Dim, Vector, VectorOps};
 use crate::geometry::{Convex, Core, Corner, Impact, Separation, impact, impact_given, separation, separation_within};
+use crate::mover::seams::sheet_face;
 use crate::mover::separation_by_age;
 use crate::mover::wall_planes::stopping_plane;
-use crate::scene::FixtureId;
 use crate::shape::PlacedShape;
 use crate::store::{Cached, ColliderFlags};
 
@@ -20,7 +20,7 @@ pub(super) struct FirstTest<D: Dim> {
     corner: Option<Corner<D>>,
 }
 
-impl<D: Dim> Wall<D> {
+impl<D: Dim> Wall<'_, D> {
     #[inline(always)]
     fn first_test(&self) -> Option<&FirstTest<D>> {
         self.first_test.as_ref().filter(|_| KEEPS_FIRST_TESTS)
@@ -38,23 +38,33 @@ impl<D: Dim> Wall<D> {
     }
 }
 
-impl<'w, D: Dim> FastPath<'w, D> {
+impl<D: Dim> FastPath<'_, D> {
     #[inline(always)]
     pub(super) fn is_general(&self, wall: &Wall<D>) -> bool {
-        self.proxy.is(ColliderFlags::GENERAL) | wall.is_general
+        self.proxy.is(ColliderFlags::GENERAL) | wall.general.is_some()
     }
 
     /// Its own shape from its position, and a wall's.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn shapes(&self, wall: &Wall<D>) -> [Convex<'w, D>; 2] {
+    fn shapes<'a>(&'a self, wall: &Wall<'a, D>) -> [Convex<'a, D>; 2] {
         let simple = Convex { core: Core::Aligned(wall.shape.core), radius: wall.shape.radius };
-        let convex = |placed| if let PlacedShape::Convex(convex) = placed { convex } else { simple };
-        let own = convex(self.scene.colliders[self.collider as usize].placed(self.proxy, D::Vector::ZERO));
-        match wall.fixture.id {
-            FixtureId::Collider(collider) if wall.is_general => [own, convex(self.scene.placed(collider))],
-            _ => [own, simple],
+        match self.scene.colliders[self.collider as usize].placed(self.proxy, D::Vector::ZERO) {
+            PlacedShape::Convex(own) => [own, wall.general.unwrap_or(simple)],
+            PlacedShape::Compound(_) => unreachable!("a fast path takes no shape of many parts"),
         }
+    }
+
+    /// A normal, or that of a wall's face in its place if the wall is a sheet and the mover would take that.
+    #[inline(always)]
+    pub(super) fn face_or(&self, at: D::Vector, wall: &Wall<D>, normal: D::Vector) -> D::Vector {
+        if wall.is_sheet() { self.sheet_face(at, wall, normal).unwrap_or(normal) } else { normal }
+    }
+
+    #[inline(never)]
+    fn sheet_face(&self, at: D::Vector, wall: &Wall<D>, normal: D::Vector) -> Option<D::Vector> {
+        let [own, sheet] = &self.shapes(wall);
+        sheet_face(own, at, sheet, normal, self.tolerance)
     }
 
     /// Gives the gap at the start, which beyond `range` may be short.
@@ -77,7 +87,7 @@ impl<'w, D: Dim> FastPath<'w, D> {
     #[inline(always)]
     fn corner_over(&self, wall: &Wall<D>) -> Option<(Corner<D>, Separation<D>)> {
         let (rest, at, face) = (&self.scene.colliders[self.collider as usize], self.from, &wall.shape.core);
-        (!wall.is_general & (wall.shape.radius == 0.0)).then_some(())?;
+        (wall.general.is_none() & (wall.shape.radius == 0.0)).then_some(())?;
         match rest.general(self.proxy)? {
             Cached::Convex(own) => Corner::of(own, at, face),
             &Cached::Points(frame) => {

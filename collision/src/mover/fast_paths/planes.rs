@@ -6,12 +6,12 @@ use crate::geometry::{Separation, ones};
 use crate::mover::slide::MAX_PLANES;
 use crate::mover::{Mover, WallContact, WallPlane};
 
-impl<D: Dim> FastPath<'_, D> {
+impl<'w, D: Dim> FastPath<'w, D> {
     /// Does the work of [`Mover::wall_planes`]. If it gives up, it may have added some.
     #[inline(always)]
     pub fn add_wall_planes(
         &self,
-        mover: &mut Mover<D>,
+        mover: &mut Mover<'w, D>,
         margin: f32,
         planes: &mut Vec<WallPlane<D>>,
         own: usize,
@@ -19,8 +19,8 @@ impl<D: Dim> FastPath<'_, D> {
         let (from, touch, most) = (self.from, self.tolerance.touch, planes.len() + MAX_PLANES);
         let range = min(margin, self.bounds.size().largest()) + touch;
         self.find_walls(mover, range + self.tolerance.margin())?;
-        let walls = &mover.lists.walls[..];
-        let is_near = !(walls.is_empty() && mover.lists.zones.is_empty()) || range < margin || self.has_triggers;
+        let walls = &mover.walls[..];
+        let is_near = !(walls.is_empty() && mover.zones.is_empty()) || range < margin || self.has_triggers;
         let plane = |wall: &Wall<D>, found: Separation<D>| WallPlane {
             gap: max(found.gap, 0.0),
             contact: WallContact { depth: 0.0, ..WallContact::touching(self.collider, wall.fixture, found) },
@@ -43,7 +43,7 @@ impl<D: Dim> FastPath<'_, D> {
             for (index, wall) in ones(left).map(|index| (index, &walls[index])) {
                 let found = self.separation_within(from, wall, range);
                 (found.gap > -self.tolerance.rest()).then_some(())?;
-                let is_beside = wall.is_general && !wall.bounds.overlaps(&self.bounds.moved(from).grown(range));
+                let is_beside = wall.general.is_some() && !wall.bounds.overlaps(&self.bounds.moved(from).grown(range));
                 let hides =
                     |plane: &WallPlane<D>| self.gap_along(from, wall, plane.contact.normal) >= plane.gap - touch;
                 if found.gap > range || is_beside || planes[own..].iter().any(hides) {
@@ -56,7 +56,9 @@ impl<D: Dim> FastPath<'_, D> {
             if self.is_general(&walls[index]) && walls[index].corner_at_start().is_none() {
                 found = self.stopping_plane(&walls[index], found)?;
             }
-            self.check_seam(walls, &walls[index], from + found.normal * max(found.gap, 0.0), found.normal)?;
+            let flush = from + found.normal * max(found.gap, 0.0);
+            found.normal = self.face_or(flush, &walls[index], found.normal);
+            self.check_seam(walls, &walls[index], flush, found.normal)?;
             planes.push(plane(&walls[index], found));
             left ^= 1 << index;
         }

@@ -6,7 +6,7 @@ use super::{FastMove, FastPath, Wall};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::contacts::RecordFlags;
-use crate::geometry::{Impact, Plane, project};
+use crate::geometry::{Impact, Plane, Separation, project};
 use crate::mover::cast::{flush_with_face, path_bounds};
 use crate::mover::slide::SAME_NORMAL;
 use crate::mover::{Findings, Log, Mover, WallContact};
@@ -14,7 +14,7 @@ use crate::mover::{Findings, Log, Mover, WallContact};
 /// Where the slide met a wall.
 #[derive(Clone, Copy)]
 pub(super) struct Hit<'a, D: Dim> {
-    pub wall: &'a Wall<D>,
+    pub wall: &'a Wall<'a, D>,
     pub at: D::Vector,
     pub normal: D::Vector,
     depth: f32,
@@ -26,13 +26,18 @@ pub(super) type Hits<'a, D> = ArrayVec<Hit<'a, D>, 3>;
 /// The walls that held a body back in the solver. With the hits, they must fit the bits of a mask.
 pub(crate) type Held<'a, D> = ArrayVec<&'a WallContact<D>, 8>;
 
-impl<D: Dim> FastPath<'_, D> {
+impl<'w, D: Dim> FastPath<'w, D> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn among_walls(&self, mover: &mut Mover<D>, held: &Held<D>, findings: &mut Findings<D>) -> Option<FastMove<D>> {
+    pub fn among_walls(
+        &self,
+        mover: &mut Mover<'w, D>,
+        held: &Held<D>,
+        findings: &mut Findings<D>,
+    ) -> Option<FastMove<D>> {
         // A slide may turn any way, but never lengthens the move.
         let is_near = self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
-        let (walls, log) = (&mover.lists.walls[..], &mut mover.log);
+        let (walls, log) = (&mover.walls[..], &mut mover.log);
         log.clear_path();
         let first_cell = findings.cells.len();
         let mut moved = match walls {
@@ -42,7 +47,7 @@ impl<D: Dim> FastPath<'_, D> {
             _ => None,
         }
         .or_else(|| self.slide_and_report(walls, held, log, findings))?;
-        self.add_zones(&mover.lists.zones, &mut moved, first_cell, findings);
+        self.add_zones(&mover.zones, &mut moved, first_cell, findings);
         Some(moved)
     }
 
@@ -70,6 +75,7 @@ impl<D: Dim> FastPath<'_, D> {
             let found = self.separation(end, zone);
             tests += 1;
             if found.gap <= touch {
+                let found = Separation { normal: self.face_or(end, zone, found.normal), ..found };
                 let contact = WallContact::touching(self.collider, zone.fixture, found);
                 findings.add_inline(self.scene, &contact, RecordFlags::empty());
             }
@@ -113,28 +119,27 @@ impl<D: Dim> FastPath<'_, D> {
 
     /// Gives where it ends.
     #[inline(always)]
-    fn slide<'a>(&self, walls: &'a [Wall<D>], hits: &mut Hits<'a, D>, log: &mut Log<D>) -> Option<D::Vector> {
+    fn slide<'a>(&self, walls: &'a [Wall<'a, D>], hits: &mut Hits<'a, D>, log: &mut Log<D>) -> Option<D::Vector> {
         let (mut at, mut motion, mut left) = (self.from, self.delta, 1.0);
         self.check_start(walls)?;
-        while let Some((wall, impact @ Impact { flush, normal, .. })) =
-            self.first_impact(walls, at, motion, f32::INFINITY)
-        {
+        while let Some((wall, impact @ Impact { flush, .. })) = self.first_impact(walls, at, motion, f32::INFINITY) {
             // A wall that is hit twice has a corner in the way, which may take many casts.
             (hits.len() < walls.len()).then_some(())?;
+            let hit = self.hit(walls, wall, impact, at, motion)?;
             let is_rounding = |earlier: &Hit<D>| {
-                (earlier.normal - normal).within(SAME_NORMAL)
+                (earlier.normal - hit.normal).within(SAME_NORMAL)
                     || self.gap_along(at + motion * flush, wall, earlier.normal) >= -self.tolerance.touch
             };
-            let hit = self.hit(walls, wall, impact, at, motion).filter(|_| !hits.iter().any(is_rounding))?;
+            (!hits.iter().any(is_rounding)).then_some(())?;
             hits.try_push(hit).ok()?;
             (at, left) = (hit.at, left * (1.0 - flush));
             log.waypoints.push((1.0 - left, at));
-            log.blocked.push(Plane { normal, limit: 0.0 });
+            log.blocked.push(Plane { normal: hit.normal, limit: 0.0 });
             log.last_met = Some(wall.fixture.id);
             motion = project(self.delta * left, &log.blocked).unwrap_or_default();
             if motion.max_abs() <= ROUNDING * self.delta.max_abs() {
                 // The mover may try again, past a turned corner that it only grazed.
-                (hits.len() == 1 || hits.iter().all(|hit| !hit.wall.is_general)).then_some(())?;
+                (hits.len() == 1 || hits.iter().all(|hit| hit.wall.general.is_none())).then_some(())?;
                 motion = D::Vector::ZERO;
             } else if motion.max_abs() > self.bounds.size().largest() {
                 return None;
@@ -156,12 +161,15 @@ impl<D: Dim> FastPath<'_, D> {
     pub(super) fn hit<'a>(
         &self,
         walls: &[Wall<D>],
-        wall: &'a Wall<D>,
+        wall: &'a Wall<'a, D>,
         Impact { flush, normal, .. }: Impact<D>,
         from: D::Vector,
         motion: D::Vector,
     ) -> Option<Hit<'a, D>> {
         let mut at = from + motion * flush;
+        // The mover may pass a sheet whose face is not what it met.
+        let normal = Some(self.face_or(at, wall, normal))
+            .filter(|face| !wall.is_sheet() || face.dot(normal) >= 1.0 - ROUNDING)?;
         self.check_seam(walls, wall, at, normal)?;
         if wall.shape.radius == 0.0 && !self.is_general(wall) {
             at = flush_with_face(at, normal, &self.bounds, &wall.bounds, self.tolerance);
@@ -174,11 +182,11 @@ impl<D: Dim> FastPath<'_, D> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn first_impact<'a>(
         &self,
-        walls: &'a [Wall<D>],
+        walls: &'a [Wall<'a, D>],
         from: D::Vector,
         motion: D::Vector,
         latest: f32,
-    ) -> Option<(&'a Wall<D>, Impact<D>)> {
+    ) -> Option<(&'a Wall<'a, D>, Impact<D>)> {
         let (path, mut first) = (path_bounds(&self.bounds, from, motion, self.tolerance), None::<(_, Impact<D>)>);
         for wall in walls.iter().filter(|wall| wall.bounds.overlaps(&path) && !motion.is_zero()) {
             let impact = match self.is_general(wall) {
@@ -225,6 +233,7 @@ impl<D: Dim> FastPath<'_, D> {
                 }
             }
             if flags.is_empty() {
+                normal = self.face_or(end, wall, normal);
                 self.check_seam(walls, wall, end, normal)?;
             }
             let contact = WallContact { normal, depth, ..WallContact::touching(self.collider, wall.fixture, found) };
@@ -233,6 +242,8 @@ impl<D: Dim> FastPath<'_, D> {
         for &Hit { wall, at, normal, depth } in hits {
             if reported & 1 == 0 {
                 let point = match self.is_general(wall) {
+                    // The mover may have another way to find it.
+                    true if wall.is_sheet() => return None,
                     true => self.general_point(at, wall),
                     false => self.shape().separation(at, &wall.shape).point,
                 };

@@ -11,12 +11,12 @@ use crate::mover::{Findings, Mover};
 use crate::store::{ColliderFlags, Controller, Proxy};
 use crate::types::{CharacterState, Surface, Target};
 
-impl<D: Dim> FastPath<'_, D> {
+impl<'w, D: Dim> FastPath<'w, D> {
     /// A character's own move. Also gives the ground that it ends on.
     #[inline(always)]
     pub fn walk(
         &self,
-        mover: &mut Mover<D>,
+        mover: &mut Mover<'w, D>,
         controller @ Controller { settings, state, .. }: &Controller<D>,
         findings: &mut Findings<D>,
     ) -> Option<(FastMove<D>, Option<Surface<D>>)> {
@@ -30,7 +30,7 @@ impl<D: Dim> FastPath<'_, D> {
     #[inline(always)]
     pub fn jostle(
         &self,
-        mover: &mut Mover<D>,
+        mover: &mut Mover<'w, D>,
         controller: &Controller<D>,
         held: &Held<D>,
         findings: &mut Findings<D>,
@@ -50,7 +50,7 @@ impl<D: Dim> FastPath<'_, D> {
     #[inline(never)]
     fn over_walls(
         &self,
-        mover: &mut Mover<D>,
+        mover: &mut Mover<'w, D>,
         Controller { settings, state, .. }: &Controller<D>,
         held: &Held<D>,
         findings: &mut Findings<D>,
@@ -61,7 +61,7 @@ impl<D: Dim> FastPath<'_, D> {
             state.ground.is_some_and(|ground| ground.normal == up) && self.scene.body_under(state.ground).is_none();
         (is_plain & stands & self.may_suit(state) & !settings.rises(self.delta)).then_some(())?;
         self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
-        let walls = &mover.lists.walls[..];
+        let walls = &mover.walls[..];
         self.check_start(walls).filter(|()| walls.iter().all(|wall| !wall.fixture.conveys))?;
 
         let fall = if rise < 0.0 { Some(self.floor_under(walls, self.from, up, -rise)?) } else { None };
@@ -83,7 +83,7 @@ impl<D: Dim> FastPath<'_, D> {
 
         let first_cell = findings.cells.len();
         let mut moved = self.end_at(walls, floor.at, &Hits::from_iter(fall), held, findings)?;
-        self.add_zones(&mover.lists.zones, &mut moved, first_cell, findings);
+        self.add_zones(&mover.zones, &mut moved, first_cell, findings);
         mover.log.clear_path();
         mover.log.blocked.extend(fall.map(|_| Plane { normal: -up, limit: 0.0 }));
         if !self.scene.swept.is_empty() {
@@ -97,7 +97,7 @@ impl<D: Dim> FastPath<'_, D> {
     #[inline(always)]
     fn floor_under<'a>(
         &self,
-        walls: &'a [Wall<D>],
+        walls: &'a [Wall<'a, D>],
         from: D::Vector,
         up: D::Vector,
         distance: f32,
@@ -111,7 +111,7 @@ impl<D: Dim> FastPath<'_, D> {
 
     /// Of the walls that make up the floor, the one that is nearest to being under its middle.
     #[inline(always)]
-    fn wall_under_middle<'a>(&self, walls: &'a [Wall<D>], floor: &Hit<'a, D>, up: D::Vector) -> &'a Wall<D> {
+    fn wall_under_middle<'a>(&self, walls: &'a [Wall<'a, D>], floor: &Hit<'a, D>, up: D::Vector) -> &'a Wall<'a, D> {
         let (&Hit { wall: met, at, normal, .. }, touch) = (floor, self.tolerance.touch);
         let (reach, mut best) = (self.bounds.moved(at).grown(touch), (f32::INFINITY, met));
         for wall in walls.iter().filter(|wall| walls.len() > 1 && wall.bounds.overlaps(&reach)) {
