@@ -83,9 +83,7 @@ impl<'w, D: Dim> Mover<'w, D> {
             self.gather_moving_terrains(region);
         }
         let obstacles = &mut self.obstacles;
-        scene.cells_in(
-            region,
-            &self.wanted,
+        let mut add = inlined(
             #[inline(always)]
             |fixture, placed| {
                 if moves.is_empty() || is_still(&fixture) {
@@ -93,6 +91,11 @@ impl<'w, D: Dim> Mover<'w, D> {
                 }
             },
         );
+        // In WebAssembly a copy of the search is not worth its bytes.
+        match cfg!(target_family = "wasm") {
+            true => scene.parts_in(region, &self.wanted, &mut add),
+            false => scene.cells_in(region, &self.wanted, add),
+        }
         (self.covered, self.seen) = (*region, self.seen.union(*region));
         self.keeps_planes = self.parts.len() == 1 && self.obstacles.iter().any(|each| !each.convex.is_aligned());
     }

@@ -201,7 +201,8 @@ impl Heightfield {
     }
 
     /// The index and the corners of one half of a cell, unless it has a hole.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn triangle<D: Dim>(&self, x: usize, z: usize, half: u32) -> Option<(u32, [D::Vector; 3])> {
         let corner = |[i, k]: [usize; 2]| self.point::<D>(x + i, self.heights[(z + k) * self.columns + x + i], z + k);
         let [a, b, c] = Self::half(half);
@@ -214,7 +215,8 @@ impl Heightfield {
         [(x, self.cells[0]), (z, self.cells[1])].map(|(i, cells)| [i << level, ((i + 1) << level).min(cells)])
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn scan(&self, block: Block) -> Range {
         let [[x, last_x], [z, last_z]] = self.samples(block);
         (z..last_z + 1).fold(NO_RANGE, |range, row| {
@@ -224,7 +226,8 @@ impl Heightfield {
     }
 
     /// Holds all of a block's heights.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn range(&self, block @ Block { level, x, z }: Block) -> Range {
         if x << level >= self.cells[0] || z << level >= self.cells[1] {
             return NO_RANGE;
@@ -236,7 +239,8 @@ impl Heightfield {
         self.ranges[(kept - FIRST_LEVEL) as usize][z * width + x]
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn bounds<D: Dim>(&self, block: Block) -> Aabb<D> {
         let ([low, high], [[x, last_x], [z, last_z]]) = (self.range(block), self.samples(block));
         if low > high {

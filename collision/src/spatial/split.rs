@@ -1,7 +1,5 @@
 //! Ways to part a list of boxes in two, for building trees.
 
-use std::cmp::Ordering;
-
 use wide::{f32x4, i32x4};
 
 use crate::base::{Aabb, Dim, Vector, VectorOps};
@@ -13,7 +11,7 @@ const BINS: usize = 8;
 /// Up to this many leaves, sorting them all is quicker than selecting.
 const FEW: usize = 16;
 /// The most pivots that a selection guesses.
-const INTERPOLATED: usize = 4;
+const INTERPOLATED: u32 = 4;
 
 /// The bounds of twice each centre.
 fn spread<D: Dim>(leaves: &[(Aabb<D>, u32)]) -> Aabb<D> {
@@ -32,32 +30,33 @@ pub(super) fn at_count<D: Dim>(leaves: Leaves<D>, count: usize) -> (Leaves<D>, L
 }
 
 /// Quickselect. Centres are mostly spread evenly, so its first pivots are interpolated between the ends of their range.
+/// The standard one, for the rest, would add 2 kB to the WebAssembly modules.
 #[inline(always)]
 fn select<D: Dim>(mut leaves: Leaves<D>, mut count: usize, center: impl Fn(&Aabb<D>) -> f32, mut range: [f32; 2]) {
-    for _ in 0..INTERPOLATED {
-        if leaves.len() <= FEW || count == 0 {
-            break;
-        }
+    let (mut round, mut is_stuck) = (0u32, false);
+    while leaves.len() > FEW && count > 0 {
         // A little toward the middle, so that the wanted place is likely to fall in the smaller part.
         let (place, all) = (count as f32, leaves.len() as f32);
         let aim = place + (0.5 * all - place).clamp(-2.0 - 0.03 * all, 2.0 + 0.03 * all);
-        let pivot = range[0] + (range[1] - range[0]) * (aim / all);
+        let pivot = match round {
+            ..INTERPOLATED => range[0] + (range[1] - range[0]) * (aim / all),
+            // The last pivot was the lowest centre, so this one parts off those that equal it.
+            _ if is_stuck => range[0].next_up(),
+            _ => center(&leaves[(round.wrapping_mul(0x9e37_79b9) >> 4) as usize % leaves.len()].0),
+        };
         let (below, above) = partition(leaves, |bounds| center(bounds) < pivot);
+        if is_stuck && !(1..count).contains(&below.len()) {
+            return;
+        }
+        (is_stuck, round) = (below.is_empty() && round >= INTERPOLATED, round + 1);
         if count < below.len() {
             (leaves, range[1]) = (below, pivot);
         } else {
             (count, leaves, range[0]) = (count - below.len(), above, pivot);
         }
     }
-    match leaves.len() {
-        _ if count == 0 => {}
-        ..=FEW => rank_sort(leaves, |bounds| center(bounds) - range[0]),
-        // No centre is NaN, so the slower total order of floats is not needed.
-        _ => {
-            _ = leaves.select_nth_unstable_by(count, |a, b| {
-                center(&a.0).partial_cmp(&center(&b.0)).unwrap_or(Ordering::Equal)
-            })
-        }
+    if count > 0 {
+        rank_sort(leaves, |bounds| center(bounds) - range[0]);
     }
 }
 

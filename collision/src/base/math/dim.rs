@@ -197,7 +197,8 @@ mod solid {
 
         fn blend(from: Quat, to: Quat, fraction: f32) -> Quat {
             let (a, b, angle) = arc(from, to);
-            let weight = |t: f32| if angle < 1e-4 { t } else { libm::sinf(t * angle) / libm::sinf(angle) };
+            // `sinf` would be a second routine in WebAssembly.
+            let weight = |t: f32| if angle < 1e-4 { t } else { libm::sincosf(t * angle).0 / libm::sincosf(angle).0 };
             let (of_a, of_b) = (weight(1.0 - fraction), weight(fraction));
             Quat::from_array(std::array::from_fn(|i| a[i] * of_a + b[i] * of_b))
         }
