@@ -8,7 +8,7 @@ use super::{BroadPhase, pair_budget};
 use crate::base::threads::Shared;
 use crate::base::{Aabb, Bits, Dim, Vector, Wide, min};
 use crate::scene::Scene;
-use crate::spatial::{Grid, MOST_NEIGHBOURS};
+use crate::spatial::{Grid, MOST_NEIGHBOURS, Mixing};
 
 /// The proxies whose boxes have grown since the grid was built.
 #[derive(Default)]
@@ -122,7 +122,9 @@ impl<D: Dim> BroadPhase<D> {
                 });
             }
         }
-        enlarged.grid.rebuild(&enlarged.boxes, Some(&|index| enlarged.boxes[index] == enlarged.before[index]));
+        enlarged
+            .grid
+            .rebuild(&enlarged.boxes, Some(&|index| Mixing::aloof_if(enlarged.boxes[index] == enlarged.before[index])));
         enlarged.grid.all_pairs(longest_run, &mut |a, b| {
             let [a, b] = [a as usize, b as usize];
             if enlarged.before[a].overlaps(&enlarged.before[b]) {

@@ -3,8 +3,12 @@
 use super::AwakeProxy;
 use crate::base::Dim;
 use crate::contacts::RecordFlags;
+use crate::spatial::Mixing;
 use crate::store::{ColliderFlags, Proxy};
 use crate::types::Masks;
+
+/// Some proxies are few if they are under one in so many.
+const FEW: usize = 8;
 
 /// What decides whether two colliders are a pair.
 #[derive(Clone, Copy, Default)]
@@ -48,15 +52,39 @@ impl Tag {
 pub(crate) struct PairFilter<'a, D: Dim> {
     pub proxies: &'a [AwakeProxy<D>],
     pub masks: Masks,
-    /// The layer and mask that most proxies have, if those cannot pair with each other: a cloud of bullets.
-    pub aloof: Option<(u32, u32)>,
     pub passes_all: bool,
 }
 
 impl<D: Dim> PairFilter<'_, D> {
-    #[inline(always)]
-    pub fn is_aloof(&self, proxy: usize) -> bool {
-        self.aloof.is_some_and(|aloof| self.proxies[proxy].tag.filter == aloof)
+    /// How the proxies mix, if many of them cannot pair with each other: a cloud of bullets, or a crowd's hurtboxes.
+    #[inline(never)]
+    pub fn mixing(&self) -> Option<impl Fn(usize) -> Mixing> {
+        let (&Self { proxies, masks, .. }, mut votes, mut aloof) = (self, 0, (0, 0));
+        let filters =
+            || proxies.iter().take(if self.passes_all { 0 } else { usize::MAX }).map(|proxy| proxy.tag.filter);
+        for filter in filters().filter(|&filter| !masks.pair(filter, filter)) {
+            aloof = if votes == 0 { filter } else { aloof };
+            votes += if filter == aloof { 1 } else { -1 };
+        }
+        (aloof != (0, 0)).then_some(())?;
+        // The commonest of them is joined by all that it can be.
+        for both in filters() {
+            let both = (aloof.0 | both.0, aloof.1 | both.1);
+            aloof = if masks.pair(both, both) { aloof } else { both };
+        }
+        let of = move |filter: (u32, u32)| match masks.pair(filter, aloof) {
+            _ if (filter.0 & !aloof.0) | (filter.1 & !aloof.1) == 0 => Mixing::Aloof,
+            true => Mixing::WithAll,
+            false => Mixing::NotWithAloof,
+        };
+        let count = |mixing: Mixing| filters().filter(|&filter| of(filter) == mixing).count();
+        let (aloof, with_all) = (count(Mixing::Aloof), count(Mixing::WithAll));
+        // Pairs between two levels of the grid take longer to find than those within one.
+        let is_worth_parting = FEW * with_all < proxies.len() - aloof;
+        (FEW * aloof > proxies.len()).then_some(move |proxy: usize| match of(proxies[proxy].tag.filter) {
+            Mixing::NotWithAloof if !is_worth_parting => Mixing::WithAll,
+            mixing => mixing,
+        })
     }
 
     #[inline(always)]

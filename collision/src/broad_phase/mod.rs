@@ -68,7 +68,13 @@ impl<D: Dim> BroadPhase<D> {
             self.is_overcrowded = true;
             pairs.clear();
             let add = |a: u32, b: u32| pairs.extend(filter.passes([a as usize, b as usize]).then(|| pair_of(a, b)));
-            self.thinning.pairs(&search.grid, boxes, |index| filter.is_aloof(index), add);
+            let mixing = filter.mixing();
+            self.thinning.pairs(
+                &search.grid,
+                boxes,
+                |index| mixing.as_ref().map(|of| of(index)).unwrap_or_default(),
+                add,
+            );
             search.sort(pairs, boxes.len());
         }
         self.drop_ignored(scene);

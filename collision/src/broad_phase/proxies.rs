@@ -218,16 +218,9 @@ impl<D: Dim> Proxies<D> {
 
     pub fn pair_filter(&self, masks: Masks) -> PairFilter<'_, D> {
         let Summary { filters, flags, .. } = self.summary;
-        let (mut commonest, mut votes, share_filter) = ((0, 0), 0, filters[0] & !filters[1] == 0);
-        for proxy in self.proxies.iter().take(if share_filter { 1 } else { usize::MAX }) {
-            if votes == 0 {
-                commonest = proxy.tag.filter;
-            }
-            votes += if commonest == proxy.tag.filter { 1 } else { -1 };
-        }
-        let are_alike = share_filter && !(flags[0] - flags[1]).contains(ColliderFlags::DYNAMIC);
-        let sociable = masks.pair(commonest, commonest);
-        let passes_all = sociable && are_alike && !self.has_followers();
-        PairFilter { proxies: &self.proxies, masks, aloof: (!sociable).then_some(commonest), passes_all }
+        let are_alike = filters[0] & !filters[1] == 0 && !(flags[0] - flags[1]).contains(ColliderFlags::DYNAMIC);
+        let is_sociable = |proxy: &AwakeProxy<D>| masks.pair(proxy.tag.filter, proxy.tag.filter);
+        let passes_all = are_alike && self.proxies.first().is_some_and(is_sociable) && !self.has_followers();
+        PairFilter { proxies: &self.proxies, masks, passes_all }
     }
 }

@@ -50,8 +50,10 @@ impl<D: Dim> Search<D> {
     }
 
     pub fn rebuild(&mut self, boxes: &[Aabb<D>], filter: PairFilter<D>) {
-        let is_aloof = |index| filter.is_aloof(index);
-        self.grid.rebuild(boxes, filter.aloof.map(|_| &is_aloof as _));
+        match filter.mixing() {
+            Some(mixing) => self.grid.rebuild(boxes, Some(&mixing)),
+            None => self.grid.rebuild(boxes, None),
+        }
     }
 
     /// Sorting makes the solver's order, and so every result, independent of the grid.

@@ -8,7 +8,7 @@ mod self_overlap;
 mod split;
 mod tree;
 
-pub(crate) use grid::{Grid, MOST_NEIGHBOURS, Thinning};
+pub(crate) use grid::{Grid, MOST_NEIGHBOURS, Mixing, Thinning};
 pub(crate) use lazy_tree::LazyTree;
 pub(crate) use occupancy::Occupancy;
 pub(crate) use tree::Tree;

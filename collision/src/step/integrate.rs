@@ -95,6 +95,7 @@ impl<D: Dim> Step<D> {
             walls,
             terrain_paths,
             settings: *settings,
+            filter: sleepers.filter_with(terrains.filter()),
             dt,
             looks_ahead,
         };

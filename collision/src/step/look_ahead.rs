@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::either;
-use crate::base::{Aabb, Dim, Vector, VectorOps, inlined, limits};
+use crate::base::{Aabb, Dim, Vector, VectorOps, inlined, limits, max};
 use crate::scene::Scene;
 use crate::spatial::Tree;
 use crate::store::{
@@ -11,7 +11,7 @@ use crate::store::{
     Sleepers,
 };
 use crate::terrain::Terrains;
-use crate::types::Settings;
+use crate::types::{Masks, Settings};
 
 /// The most steps that a body looks ahead. Farther, and a look costs more than it saves.
 pub(super) const LOOKAHEAD: u8 = 32;
@@ -32,11 +32,18 @@ pub(super) struct Scenery<'w, D: Dim> {
     pub walls: Option<&'w Tree<D>>,
     pub terrain_paths: &'w [Aabb<D>],
     pub settings: Settings,
+    /// The bits of the layers and masks of the sleepers and the terrains.
+    pub filter: (u32, u32),
     pub dt: f32,
     pub looks_ahead: bool,
 }
 
 impl<D: Dim> Scenery<'_, D> {
+    #[inline(always)]
+    fn outline(&self, motion: &Motion<D>) -> Outline<D> {
+        Outline::of(motion, self.proxies, self.identities, (self.settings.masks, self.filter))
+    }
+
     /// The positions less those near a sleeper, unless that leaves out some that are `needed`, or terrain is near.
     fn room_among(&self, outline: &Outline<D>, positions: Aabb<D>, needed: &Aabb<D>) -> Option<Aabb<D>> {
         let (region, masks) = (outline.reach(positions, &self.settings), self.settings.masks);
@@ -92,8 +99,8 @@ impl<D: Dim> Scenery<'_, D> {
     #[inline(never)]
     pub fn look(&self, motion: &Motion<D>, free_space: &mut FreeSpace<D>) -> bool {
         let delta = motion.velocity * self.dt;
-        let (outline, here) = (Outline::of(motion, self.proxies, self.identities), Aabb::point(motion.position));
-        free_space.filter = outline.filter;
+        let (outline, here) = (self.outline(motion), Aabb::point(motion.position));
+        free_space.filter = outline.whole_filter;
         // A wall that moves must be listed, so it never gets room.
         if motion.is_wall() && !delta.is_zero() {
             return false;
@@ -102,7 +109,12 @@ impl<D: Dim> Scenery<'_, D> {
         let had_corridor = free_space.leave_corridor(motion.position, delta);
         if self.looks_ahead && free_space.lookahead > 1 && !motion.is_wall() {
             let ahead = delta * f32::from(free_space.lookahead);
-            let wanted = here.swept(ahead).grown(if motion.yields() { 0.5 * ahead.max_abs() } else { 0.0 });
+            // One with no velocity may still be pushed, or be put in a new place in every step.
+            let aside = max(
+                0.5 * ahead.max_abs(),
+                outline.margin * (4.0 * f32::from(free_space.lookahead) / f32::from(LOOKAHEAD)),
+            );
+            let wanted = here.swept(ahead).grown(if motion.yields() { aside } else { 0.0 });
             let room = if had_corridor { None } else { self.room_among(&outline, wanted, &needed) };
             // A corridor takes longer to check in every step, so it is only for the fast, where boxes do not last.
             if HAS_CORRIDORS
@@ -131,41 +143,52 @@ impl<D: Dim> Scenery<'_, D> {
             return false;
         }
         let positions = Aabb::point(motion.position).swept(motion.velocity * self.dt);
-        let region = Outline::of(motion, self.proxies, self.identities).reach(positions, &self.settings);
+        let region = self.outline(motion).reach(positions, &self.settings);
         self.walls.is_some_and(|walls| walls.any(&region, |_| true))
             || self.terrain_paths.iter().any(|path| path.overlaps(&region))
     }
 }
 
-/// A plain body's active colliders, taken as one.
+/// A plain body's active colliders, taken as one. A solid's triggers count only if they may meet the scenery.
 pub(super) struct Outline<D: Dim> {
     /// From its position.
     pub bounds: Aabb<D>,
     /// The bits of their layers and masks.
     pub filter: (u32, u32),
+    /// The same with those that do not count.
+    whole_filter: (u32, u32),
     /// How far it may be pushed without looking round again.
     margin: f32,
 }
 
 impl<D: Dim> Outline<D> {
     #[inline(always)]
-    fn of(motion: &Motion<D>, proxies: &[Proxy<D>], identities: &[Identity]) -> Self {
+    fn of(motion: &Motion<D>, proxies: &[Proxy<D>], identities: &[Identity], scenery: (Masks, (u32, u32))) -> Self {
         if motion.flags.contains(BodyFlags::SEVERAL_COLLIDERS) {
-            return Self::of_several(motion, proxies, identities);
+            return Self::of_several(motion, proxies, identities, scenery);
         }
         let proxy = &proxies[motion.first as usize];
-        Self { bounds: proxy.bounds(), filter: (proxy.layer, proxy.mask), margin: motion.max_margin() }
+        let filter = (proxy.layer, proxy.mask);
+        Self { bounds: proxy.bounds(), filter, whole_filter: filter, margin: motion.max_margin() }
     }
 
     #[inline(never)]
-    fn of_several(motion: &Motion<D>, proxies: &[Proxy<D>], identities: &[Identity]) -> Self {
-        let (mut bounds, mut filter) = (Aabb::empty(), (0, 0));
-        for proxy in motion.chain(identities).map(|slot| &proxies[slot as usize]) {
-            if proxy.is(ColliderFlags::ACTIVE) {
-                (bounds, filter) = (bounds.union(proxy.bounds()), either(filter, (proxy.layer, proxy.mask)));
+    fn of_several(
+        motion: &Motion<D>,
+        proxies: &[Proxy<D>],
+        identities: &[Identity],
+        (masks, scenery): (Masks, (u32, u32)),
+    ) -> Self {
+        let mut all = Self { bounds: Aabb::empty(), filter: (0, 0), whole_filter: (0, 0), margin: motion.max_margin() };
+        let colliders = motion.chain(identities).map(|slot| &proxies[slot as usize]);
+        for proxy in colliders.filter(|proxy| proxy.is(ColliderFlags::ACTIVE)) {
+            let filter = (proxy.layer, proxy.mask);
+            all.whole_filter = either(all.whole_filter, filter);
+            if proxy.is(ColliderFlags::SOLID) || !motion.yields() || masks.pair(filter, scenery) {
+                (all.bounds, all.filter) = (all.bounds.union(proxy.bounds()), either(all.filter, filter));
             }
         }
-        Self { bounds, filter, margin: motion.max_margin() }
+        all
     }
 
     /// All that it may touch, or be pushed into, from any of some positions.
@@ -188,12 +211,13 @@ impl<D: Dim> Scene<D> {
         }
         let (mut near, mut far) = (0, 0);
         if *any || changes[0] != Aabb::everywhere() {
+            let scenery = (self.settings.masks, self.sleepers.filter_with(self.terrains.filter()));
             for body in self.dynamic.iter().chain(self.awake_fixed.iter()) {
                 let (motion, FreeSpace { room, course, .. }) = (&self.motions[body as usize], &mut all[body as usize]);
                 if !motion.flags.contains(BodyFlags::PLAIN) {
                     continue;
                 }
-                let outline = Outline::of(motion, &self.proxies, &self.identities);
+                let outline = Outline::of(motion, &self.proxies, &self.identities, scenery);
                 let region = outline.reach(room.union(Aabb::point(motion.position)), &self.settings);
                 if changes.iter().any(|change| change.overlaps(&region)) {
                     (*room, near) = (Aabb::empty(), near + 1);

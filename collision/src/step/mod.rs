@@ -8,6 +8,7 @@ mod edited_cells;
 mod integrate;
 mod look_ahead;
 mod newcomers;
+mod pushed;
 mod report;
 mod riders;
 mod standstills;

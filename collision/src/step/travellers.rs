@@ -3,12 +3,12 @@
 use super::either;
 use super::standstills::{StandstillCache, Standstills, is_same};
 use crate::base::threads::Lists;
-use crate::base::{Aabb, Dim, Pose, VectorOps, clamped, limits, slowed, tidy, velocity_for, within_world};
+use crate::base::{Aabb, Dim, Pose, Vector, VectorOps, clamped, limits, tidy, velocity_for, within_world};
 use crate::geometry::project;
 use crate::mover::{Buffers, FastMove, FastPath, Findings, Held, Move, Mover, Policy, Request};
 use crate::scene::Scene;
-use crate::solver::{NewWalls, Solver};
-use crate::store::{BodyFlags, Controller, Motion};
+use crate::solver::NewWalls;
+use crate::store::{BodyFlags, Motion};
 use crate::types::{CharacterState, Surface};
 
 /// How a body's own move began and went.
@@ -130,8 +130,13 @@ impl<D: Dim> Travellers<D> {
     #[inline(always)]
     fn take_fast_path(&mut self, mover: &mut Mover<D>, body: u32) -> Option<Option<Aabb<D>>> {
         let scene = mover.scene;
-        let motion @ &Motion { position: from, velocity, .. } = &scene.motions[body as usize];
-        let (fast, controller) = (FastPath::of(scene, body, velocity * mover.dt)?, scene.walker(body));
+        let motion @ &Motion { position: from, mut velocity, .. } = &scene.motions[body as usize];
+        let (mut delta, has_target) = (velocity * mover.dt, motion.flags.contains(BodyFlags::HAS_TARGET));
+        if has_target {
+            delta = straight_move(scene, body)?;
+            velocity = velocity_for(delta, mover.dt);
+        }
+        let (fast, controller) = (FastPath::of(scene, body, delta)?, scene.walker(body));
         let first_cell = self.findings.cells.len();
         let FastMove { position, mut is_near, narrow_tests } = match controller {
             None => fast.among_walls(mover, &Held::new(), &mut self.findings)?,
@@ -154,7 +159,34 @@ impl<D: Dim> Travellers<D> {
         let waypoints = self.add_waypoints(mover);
         self.departures.push(Departure { body, from, waypoints, is_near, is_buried: false });
         self.arrivals.push(Arrival { body, position, slid });
-        Some(is_same::<D>(position, from).then(|| fast.reach()))
+        if has_target {
+            self.end_travel(
+                scene,
+                body,
+                Pose { position, ..scene.bodies[body as usize].target()? },
+                [delta, D::Vector::ZERO],
+            );
+        }
+        Some((is_same::<D>(position, from) && !has_target).then(|| fast.reach()))
+    }
+
+    /// Lists what others must know of a body that has reached a pose by a motion, and was carried by another.
+    #[inline(never)]
+    fn end_travel(&mut self, scene: &Scene<D>, body: u32, pose: Pose<D>, [delta, carried]: [D::Vector; 2]) {
+        let (motion, from) = (&scene.motions[body as usize], scene.pose_of(body));
+        let has_target = scene.bodies[body as usize].target().is_some();
+        if !scene.swept.is_empty() && motion.is_dynamic() && (has_target || !carried.is_zero()) {
+            self.wishes.push((body, delta, carried));
+        }
+        if pose != from && (motion.is_wall() || pose.rotation != from.rotation) {
+            self.moves.push(Move::new(body, from, pose));
+        }
+        for &travel in scene.travels_of(body) {
+            self.moves.push(Move { travel: Some(travel), ..Move::new(body, from, pose) });
+        }
+        if motion.flags.contains(BodyFlags::HAS_TARGET) {
+            self.reached.push((body, pose));
+        }
     }
 
     /// The state that the last move has left a body with, if it is a character.
@@ -166,7 +198,13 @@ impl<D: Dim> Travellers<D> {
 
     /// For a body that has moved without the whole mover. Says whether they came near anything.
     #[inline]
-    fn report_triggers(&mut self, mover: &mut Mover<D>, body: u32, position: D::Vector, first_cell: usize) -> bool {
+    pub(super) fn report_triggers(
+        &mut self,
+        mover: &mut Mover<D>,
+        body: u32,
+        position: D::Vector,
+        first_cell: usize,
+    ) -> bool {
         let (scene, tests) = (mover.scene, mover.narrow_tests);
         mover.report_unstopped(body, Pose { position, ..scene.pose_of(body) }, first_cell, &mut self.findings);
         mover.narrow_tests != tests
@@ -200,30 +238,17 @@ impl<D: Dim> Travellers<D> {
         let velocity = if target.is_some() { velocity_for(delta, dt) } else { motion.velocity };
         let slid = if outcome.buried { D::Vector::default() } else { mover.unblocked(velocity) };
         let waypoints = self.add_waypoints(mover);
-        if !scene.swept.is_empty() && motion.is_dynamic() && (target.is_some() || !outcome.carried.is_zero()) {
-            self.wishes.push((body, delta, outcome.carried));
-        }
         if outcome.shoved.max_abs() > scene.settings.tolerance {
             self.shoves.push((body, outcome.shoved));
         }
         mover.report(pose, &mut self.findings);
-
-        if pose != from && (motion.is_wall() || rotation != from.rotation) {
-            self.moves.push(Move::new(body, from, pose));
-        }
-        for &travel in scene.travels_of(body) {
-            self.moves.push(Move { travel: Some(travel), ..Move::new(body, from, pose) });
-        }
+        self.end_travel(scene, body, pose, [delta, outcome.carried]);
         self.add_filters(scene, body);
         let is_near = mover.narrow_tests != tests || !mover.obstacles.is_empty();
         self.departures.push(Departure { body, from: from.position, waypoints, is_near, is_buried: outcome.buried });
         self.arrivals.push(Arrival { body, position: pose.position, slid });
-        if motion.flags.contains(BodyFlags::HAS_TARGET) {
-            self.reached.push((body, pose));
-            return None;
-        }
         let stood = is_same::<D>(pose.position, from.position) && outcome.carried.is_zero() && !outcome.buried;
-        if stood { mover.seen(from.position, delta) } else { None }
+        if stood && !motion.flags.contains(BodyFlags::HAS_TARGET) { mover.seen(from.position, delta) } else { None }
     }
 
     #[inline(always)]
@@ -247,78 +272,15 @@ impl<D: Dim> Travellers<D> {
         self.waypoints.extend_from_slice(&mover.log.waypoints);
         mover.log.waypoints.len() as u32
     }
+}
 
-    /// Moves a body by the net push that the solver has found for it.
-    #[inline(always)]
-    pub fn take_push(&mut self, mover: &mut Mover<D>, solver: &Solver<D>, solver_body: u32, body: u32) {
-        let (Motion { position: from, slid, .. }, mut push) =
-            (mover.scene.motions[body as usize], solver.push(solver_body));
-        let mut wanted = push;
-        // Ground that has turned a push upward has not lifted a character off it.
-        if let Some(Controller { settings, state, .. }) = mover.scene.walker(body)
-            && state.grounded()
-            && solver.wall_contacts(solver_body).any(|held| settings.is_ground(-held.normal))
-        {
-            wanted = push.across(settings.up);
-        }
-        let position = self.push_by_fast_path(mover, solver, solver_body, body, wanted).unwrap_or_else(|| {
-            let pose = self.move_by(mover, body, wanted);
-            mover.log.contacts.extend(solver.wall_contacts(solver_body));
-            mover.report(pose, &mut self.findings);
-            pose.position
-        });
-        if position != from + push {
-            push = position - from;
-            self.cut_short.push((solver_body, push));
-        }
-        self.arrivals.push(Arrival { body, position, slid: slowed(slid, push, mover.dt) });
-    }
-
-    #[inline(always)]
-    fn push_by_fast_path(
-        &mut self,
-        mover: &mut Mover<D>,
-        solver: &Solver<D>,
-        solver_body: u32,
-        body: u32,
-        push: D::Vector,
-    ) -> Option<D::Vector> {
-        let fast = FastPath::of(mover.scene, body, push)?;
-        let (mut held, first_cell) = (Held::new(), self.findings.cells.len());
-        solver.wall_contacts(solver_body).try_for_each(|contact| held.try_push(contact)).ok()?;
-        let moved = match mover.scene.walker(body) {
-            None => fast.among_walls(mover, &held, &mut self.findings)?,
-            Some(controller) => {
-                let (moved, ground) = fast.jostle(mover, controller, &held, &mut self.findings)?;
-                self.states.push((body, CharacterState { ground: Some(ground), crushed: false, ..controller.state }));
-                moved
-            }
-        };
-        self.add_tests(moved.narrow_tests);
-        if fast.has_triggers {
-            self.report_triggers(mover, body, moved.position, first_cell);
-        }
-        Some(moved.position)
-    }
-
-    /// Moves a body that has made its own move by a push, and lists a character's new state.
-    #[inline]
-    pub fn move_by(&mut self, mover: &mut Mover<D>, body: u32, push: D::Vector) -> Pose<D> {
-        let (scene, from) = (mover.scene, mover.scene.pose_of(body));
-        let controller = scene.bodies[body as usize].controller();
-        let mut state = controller.map(|controller| controller.state);
-        let policy = controller
-            .zip(state.as_mut())
-            .map_or(Policy::Slide, |(controller, state)| Policy::Jostle(&controller.settings, state));
-        let request = Request { from, delta: within_world(from.position, push), rotation: from.rotation, start: 1.0 };
-        mover.take_body(body, from);
-        let pose = mover.move_shape(request, policy).pose;
-        if let Some((controller, mut state)) = controller.zip(state) {
-            // One that is on its way up has left the ground, even if it still touches it.
-            let rises = controller.settings.rises(scene.motions[body as usize].slid);
-            state.ground = state.ground.filter(|_| controller.state.grounded() || !rises);
-            self.states.push((body, state));
-        }
-        pose
-    }
+/// The motion to a body's target, if it ends just there and changes nothing else that a fast path reads.
+#[inline(never)]
+fn straight_move<D: Dim>(scene: &Scene<D>, body: u32) -> Option<D::Vector> {
+    let (from, to) = (scene.pose_of(body), scene.bodies[body as usize].target()?);
+    let is_alone = !scene.motions[body as usize].flags.contains(BodyFlags::SEVERAL_COLLIDERS);
+    let keeps_shape = to.rotation == from.rotation || (is_alone && !scene.is_reshaped_by(body, to.rotation));
+    let delta = to.position - from.position;
+    (keeps_shape && scene.travels_of(body).is_empty() && is_same::<D>(from.position + delta, to.position))
+        .then_some(delta)
 }

@@ -116,6 +116,12 @@ impl<D: Dim> Sleepers<D> {
         self.trees.iter().fold(0, |all, static_tree| all | static_tree.trigger_layers)
     }
 
+    /// The same for all their layers and masks, with some more added.
+    #[inline]
+    pub fn filter_with(&self, more: (u32, u32)) -> (u32, u32) {
+        self.trees.iter().fold(more, |all, static_tree| (all.0 | static_tree.layers, all.1 | static_tree.masks))
+    }
+
     /// Whether a collider that passes `meets` may overlap the region.
     #[inline(always)]
     pub fn any(&self, region: &Aabb<D>, proxies: &[Proxy<D>], meets: impl Fn(u32, u32) -> bool) -> bool {

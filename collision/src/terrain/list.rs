@@ -15,10 +15,12 @@ const FEW: usize = 3;
 #[derive(Clone, Copy, Debug, Default)]
 struct Summary<D: Dim> {
     bytes: u64,
-    /// These may overstate: the most cells to a world unit, whether any terrain is blurred, and the triggers' layers.
+    /// These may overstate: the most cells to a world unit, whether any terrain is blurred, the triggers' layers, and
+    /// the bits of all layers and masks.
     per_unit: D::Vector,
     any_is_blurred: bool,
     trigger_layers: u32,
+    filter: (u32, u32),
 }
 
 impl<D: Dim> Summary<D> {
@@ -27,6 +29,7 @@ impl<D: Dim> Summary<D> {
         self.per_unit = self.per_unit.max(terrain.per_unit);
         self.any_is_blurred |= terrain.is_blurred();
         self.trigger_layers |= terrain.kinds.trigger_layers;
+        self.filter = (self.filter.0 | terrain.filter().0, self.filter.1 | terrain.filter().1);
     }
 }
 
@@ -97,6 +100,12 @@ impl<D: Dim> Terrains<D> {
     #[inline]
     pub fn trigger_layers(&self) -> u32 {
         self.summary().trigger_layers
+    }
+
+    /// The same for all their layers and masks.
+    #[inline]
+    pub fn filter(&self) -> (u32, u32) {
+        self.summary().filter
     }
 
     /// No box of this width covers more cells of a terrain that is not blurred.

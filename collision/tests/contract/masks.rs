@@ -102,6 +102,46 @@ both_dimensions!(
         }
     }
 
+    fn the_sensors_and_hurtboxes_of_a_crowd_hear_just_what_they_reach<D: Space>() {
+        const FILTERS: [(u32, u32); 6] = [(2, 4), (8, 16), (16, 8), (32, 0), (32, 1), (4, 6)];
+        let mut heard = 0;
+        for mut rng in seeds(12) {
+            let masks = rng.pick(&[Masks::Mutual, Masks::Directional]);
+            let (mut world, mut balls) = (World::<D>::new(Settings::default().masks(masks)).unwrap(), vec![]);
+            let shares = FILTERS.map(|_| rng.pick(&[0.0, 0.02, 0.02, 0.9]));
+            for _ in 0..120 {
+                let body = if rng.chance(0.1) {
+                    Body::fixed()
+                } else {
+                    Body::dynamic().velocity(rng.vector::<D::Vector>(-0.1, 0.1))
+                };
+                let body = world.insert(body.at(rng.vector::<D::Vector>(-1.0, 1.0) * [14.0, 6.0][D::N - 2])).unwrap();
+                let (layer, mask) = if rng.chance(0.03) { (5, 3) } else { (1, 1) };
+                let solid = Collider::solid(Shape::ball(0.4)).layer(layer).mask(mask);
+                balls.push((world.add_collider(body, solid).unwrap(), body, 0.4, layer, mask));
+                for ((layer, mask), _) in FILTERS.into_iter().zip(shares).filter(|&(_, share)| rng.chance(share)) {
+                    let radius = if layer == 2 { 3.0 } else { 0.7 };
+                    let trigger = Collider::trigger(Shape::ball(radius)).layer(layer).mask(mask);
+                    balls.push((world.add_collider(body, trigger).unwrap(), body, radius, layer, mask));
+                }
+            }
+            for step in 0..50 {
+                world.step(1.0).unwrap();
+                for &(own, body, radius, layer, mask) in balls.iter().filter(|ball| ball.2 > 0.4 && step % 7 == 0) {
+                    let met: Vec<_> = world.contacts_for(own).unwrap().map(|met| met.other.collider).collect();
+                    for &(other, its_body, its_radius, its_layer, its_mask) in &balls {
+                        let apart = (world.position(body).unwrap() - world.position(its_body).unwrap()).length();
+                        let sees = mask & its_layer != 0 && (masks == Masks::Directional || its_mask & layer != 0);
+                        let gap = if sees && body != its_body { apart - radius - its_radius } else { 1.0 };
+                        assert!(gap.abs() < 1e-3 || met.contains(&other) == (gap < 0.0), "step {step}, gap {gap}");
+                    }
+                    heard += met.len();
+                }
+            }
+        }
+        assert!(heard > 1000, "{heard}");
+    }
+
     fn terrain_never_meets_terrain<D: Space>() {
         let mut s = Stage::<D>::plain();
         s.tiles([0, 0], [3, 3], Kind::solid());

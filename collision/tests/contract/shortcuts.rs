@@ -140,7 +140,7 @@ fn without_shortcuts<D: Space>(world: &mut World<D>, bodies: &[BodyId]) -> World
 fn assert_alike<D: Space>(quick: &World<D>, general: &World<D>, bodies: &[BodyId], step: usize) {
     for &body in bodies {
         let outcome =
-            |world: &World<D>| (world.position(body), world.slid_velocity(body), world.character_state(body).ok());
+            |world: &World<D>| (world.pose(body), world.slid_velocity(body), world.character_state(body).ok());
         assert_eq!(outcome(quick), outcome(general), "step {step}");
     }
     assert_eq!(quick.events().count(), general.events().count(), "step {step}");
@@ -172,6 +172,13 @@ both_dimensions!(
                     }
                     quick.set_velocity(body, *heading * unit).unwrap();
                     general.set_velocity(body, *heading * unit).unwrap();
+                    if rng.chance(0.2) {
+                        let Pose { position, rotation, .. } = quick.pose(body).unwrap();
+                        let rotation =
+                            if rng.chance(0.1) { D::turn(2 * (D::N - 2), rng.float(0.0, 0.3)) } else { rotation };
+                        quick.move_to(body, position + *heading * (0.9 * unit), rotation).unwrap();
+                        general.move_to(body, position + *heading * (0.9 * unit), rotation).unwrap();
+                    }
                 }
                 tests[0] += quick.step(1.0).unwrap().narrow_tests;
                 tests[1] += general.step(1.0).unwrap().narrow_tests;

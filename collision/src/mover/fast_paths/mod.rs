@@ -51,8 +51,7 @@ impl<'w, D: Dim> FastPath<'w, D> {
         let collider = if has_triggers { only_solid(scene, body)? } else { motion.first };
         let proxy = scene.proxies.get(collider as usize)?;
         let (bounds, from) = (proxy.bounds(), motion.position);
-        let is_simple = !motion.flags.contains(BodyFlags::HAS_TARGET)
-            & proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
+        let is_simple = proxy.is(ColliderFlags::ACTIVE | ColliderFlags::SOLID | ColliderFlags::DYNAMIC)
             & !proxy.is(ColliderFlags::SWEPT)
             && !(proxy.is(ColliderFlags::GENERAL) && scene.colliders[collider as usize].shape.has_parts());
         let is_short = delta.max_abs() <= bounds.size().largest();

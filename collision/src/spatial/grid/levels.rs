@@ -1,6 +1,6 @@
 //! Filling the grid: choosing its levels, each for a class of size.
 
-use super::{FEW, Grid, Level};
+use super::{FEW, Grid, Level, Mixing};
 use crate::base::threads::{over_parts, part_length};
 use crate::base::{Aabb, Dim, Vector, VectorOps, min};
 
@@ -55,15 +55,15 @@ fn exponent(width: f32) -> usize {
 }
 
 impl<D: Dim> Grid<D> {
-    /// Sorts the boxes. No pair of two `aloof` ones will be looked for.
+    /// Sorts the boxes. Unless it is told how they mix, any two may pair.
     #[inline(never)]
-    pub fn rebuild(&mut self, boxes: &[Aabb<D>], aloof: Option<&dyn Fn(usize) -> bool>) {
+    pub fn rebuild(&mut self, boxes: &[Aabb<D>], mixing: Option<&dyn Fn(usize) -> Mixing>) {
         let length = part_length(boxes.len(), boxes.len());
         let survey = |boxes: &[Aabb<D>]| boxes.iter().map(Survey::of).fold(Survey::default(), Survey::join);
         let Survey { bounds, narrowest, widest } = over_parts(boxes.chunks(length), survey, Survey::join);
-        let aloof = aloof.filter(|&aloof| (0..boxes.len()).any(aloof));
+        let mixing = mixing.filter(|mixing| (0..boxes.len()).any(|index| mixing(index) == Mixing::Aloof));
         self.cells.resize(boxes.len(), 0);
-        if boxes.len() <= FEW || (widest.largest() <= 2.0 * narrowest && aloof.is_none()) {
+        if boxes.len() <= FEW || (widest.largest() <= 2.0 * narrowest && mixing.is_none()) {
             self.levels.clear();
             self.levels.push(Level { size: widest, boxes: 0..boxes.len(), ..Level::default() });
             if boxes.len() <= FEW {
@@ -76,10 +76,10 @@ impl<D: Dim> Grid<D> {
         // Fewer levels will do if the boxes are spread over their bounds, which only counting them can show.
         for space in [bounds.size(), D::Vector::ZERO] {
             self.classes.clear();
-            self.classes.resize(2 * exponents, Class::default());
+            self.classes.resize(Mixing::ALL.len() * exponents, Class::default());
             for (index, (size, cell)) in boxes.iter().map(Aabb::size).zip(&mut self.cells).enumerate() {
-                let is_aloof = aloof.is_some_and(|aloof| aloof(index));
-                let number = exponent(size.largest()) - exponent(narrowest) + exponents * usize::from(is_aloof);
+                let mixing = mixing.map_or(Mixing::WithAll, |mixing| mixing(index));
+                let number = exponent(size.largest()) - exponent(narrowest) + exponents * mixing as usize;
                 let class = &mut self.classes[number];
                 (class.count, *cell) = (class.count + 1, number as u32);
                 // Written every time, it would have to be waited for by the next.
@@ -99,10 +99,10 @@ impl<D: Dim> Grid<D> {
     /// From the widest class down, a class joins the last level unless it would crowd that level's cells. Says whether
     /// any joined only because there are cells enough in a space of that size.
     fn choose_levels(&mut self, space: D::Vector) -> bool {
-        let (mut placed, mut is_hopeful, first_aloof) = (0, false, self.classes.len() / 2);
+        let (mut placed, mut is_hopeful, exponents) = (0, false, self.classes.len() / Mixing::ALL.len());
         self.levels.clear();
         for (number, class) in self.classes.iter_mut().enumerate().rev().filter(|(_, class)| class.count > 0) {
-            let (aloof, count, size) = (number >= first_aloof, class.count as usize, class.size);
+            let (mixing, count, size) = (Mixing::ALL[number / exponents], class.count as usize, class.size);
             let mut joins = |level: &Level<D>| {
                 let crowding = (0..D::N).fold(1.0, |product, _| product * (level.size.largest() / size.largest()));
                 let is_alike = count <= 8 || count as f32 * (crowding - 2.5) <= 8.0 * level.boxes.len() as f32;
@@ -111,10 +111,10 @@ impl<D: Dim> Grid<D> {
                 is_alike | has_room
             };
             match self.levels.last_mut() {
-                Some(level) if level.aloof == aloof && joins(level) => {
+                Some(level) if level.mixing == mixing && joins(level) => {
                     (level.boxes.end, level.size) = (level.boxes.end + count, level.size.max(size))
                 }
-                _ => self.levels.push(Level { aloof, size, boxes: placed..placed + count, ..Level::default() }),
+                _ => self.levels.push(Level { mixing, size, boxes: placed..placed + count, ..Level::default() }),
             }
             placed += count;
             class.level = (self.levels.len() - 1) as u8;

@@ -21,10 +21,33 @@ use crate::base::{Aabb, Dim, Vector, VectorOps, per_axis};
 /// Up to this many boxes, testing every pair is quicker than sorting.
 const FEW: usize = 32;
 
+/// Which others a box may pair with. No other pair is looked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Mixing {
+    #[default]
+    WithAll,
+    NotWithAloof,
+    /// Only with those that mix with all.
+    Aloof,
+}
+
+impl Mixing {
+    const ALL: [Self; 3] = [Self::WithAll, Self::NotWithAloof, Self::Aloof];
+
+    #[inline(always)]
+    pub fn aloof_if(is_aloof: bool) -> Self {
+        if is_aloof { Self::Aloof } else { Self::WithAll }
+    }
+
+    #[inline(always)]
+    fn allows(self, other: Self) -> bool {
+        self as u8 + (other as u8) < 3
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 struct Level<D: Dim> {
-    /// Its boxes never pair with each other, nor with those of another such level.
-    aloof: bool,
+    mixing: Mixing,
     /// Of a cell, and of its widest box.
     size: D::Vector,
     per_unit: [f64; 3],
@@ -82,7 +105,7 @@ pub(crate) struct Grid<D: Dim> {
     levels: Vec<Level<D>>,
     /// For each cell of each level, where its boxes begin in the sorted order.
     starts: Vec<u32>,
-    /// One for each exponent of the boxes' widths, narrowest first, and as many again for aloof boxes.
+    /// One for each exponent of the boxes' widths, narrowest first, for each way of mixing in turn.
     classes: Vec<levels::Class<D>>,
     /// Each box's cell, in the order given. Until the levels are laid out, it holds their classes.
     cells: Vec<u32>,

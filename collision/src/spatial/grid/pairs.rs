@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::{Grid, Level};
+use super::{Grid, Level, Mixing};
 use crate::base::{Dim, inlined};
 use crate::geometry::ones;
 
@@ -33,12 +33,12 @@ impl<D: Dim> Grid<D> {
     ) -> ControlFlow<()> {
         for (index, level) in self.levels.iter().enumerate() {
             let places = places.start.max(level.boxes.start)..places.end.min(level.boxes.end);
-            if !level.aloof {
+            if level.mixing != Mixing::Aloof {
                 self.pairs_within(level, places.clone(), longest_run, &mut report)?;
             }
             for (other_index, other) in self.levels.iter().enumerate() {
                 let (ours, theirs) = ((cost(level, other), index), (cost(other, level), other_index));
-                if ours < theirs && !(level.aloof && other.aloof) {
+                if ours < theirs && level.mixing.allows(other.mixing) {
                     for place in places.clone() {
                         self.search(other, &self.sorted().get(place), longest_run, &mut |found| {
                             report(self.given[place], found)

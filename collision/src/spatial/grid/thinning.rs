@@ -5,7 +5,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::{Grid, Level};
+use super::{Grid, Level, Mixing};
 use crate::base::{Aabb, Bits, Dim, Vector, VectorOps};
 
 /// The most neighbours that a box can have without being crowded.
@@ -25,13 +25,13 @@ pub(crate) struct Thinning<D: Dim> {
 }
 
 impl<D: Dim> Thinning<D> {
-    /// Reports pairs of the boxes that a grid was built from, given the same `aloof`.
+    /// Reports pairs of the boxes that a grid was built from, given the same `mixing`.
     #[cold]
     pub fn pairs(
         &mut self,
         grid: &Grid<D>,
         boxes: &[Aabb<D>],
-        aloof: impl Fn(usize) -> bool,
+        mixing: impl Fn(usize) -> Mixing,
         mut report: impl FnMut(u32, u32),
     ) {
         let places = || grid.levels.iter().flat_map(|level| level.boxes.clone().map(move |place| (level, place)));
@@ -58,7 +58,7 @@ impl<D: Dim> Thinning<D> {
         self.members.extend(self.crowded.iter());
         self.boxes.clear();
         self.boxes.extend(self.members.iter().map(|&member| boxes[member as usize]));
-        self.grid.rebuild(&self.boxes, Some(&|index| aloof(self.members[index] as usize)));
+        self.grid.rebuild(&self.boxes, Some(&|index| mixing(self.members[index] as usize)));
         let _ = self.grid.all_pairs(CROWDED_RUN, &mut |a, b| {
             report(self.members[a as usize], self.members[b as usize]);
             ControlFlow::Continue(())
@@ -75,7 +75,7 @@ impl<D: Dim> Grid<D> {
 
     /// Cuts the sorted boxes, but for the aloof, into runs that have a point in common.
     fn heaps(&self) -> impl Iterator<Item = Range<usize>> {
-        let (sorted, mut levels) = (self.sorted(), self.levels.iter().filter(|level| !level.aloof));
+        let (sorted, mut levels) = (self.sorted(), self.levels.iter().filter(|level| level.mixing != Mixing::Aloof));
         let mut left = 0..0;
         std::iter::from_fn(move || {
             while left.is_empty() {
@@ -96,7 +96,7 @@ impl<D: Dim> Grid<D> {
         let region = sorted.get(place);
         // The box finds itself too.
         let mut allowance = MOST_NEIGHBOURS + 1;
-        if !level.aloof {
+        if level.mixing != Mixing::Aloof {
             let window = place.saturating_sub(WINDOW).max(level.boxes.start)..level.boxes.end.min(place + WINDOW);
             let mut totals = window.clone().step_by(4).scan(0, |total, first| {
                 *total += sorted.overlapping_before(&region, first, window.end).count_ones() as usize;
@@ -122,7 +122,7 @@ impl<D: Dim> Grid<D> {
         region: &Aabb<D>,
         visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut levels = self.levels.iter().filter(|level| !(level.aloof && own.aloof));
+        let mut levels = self.levels.iter().filter(|level| level.mixing.allows(own.mixing));
         levels.try_for_each(|level| self.search(level, region, usize::MAX, &mut *visit))
     }
 }

@@ -17,7 +17,7 @@ use crate::base::{Aabb, Dim};
 use crate::broad_phase::{Pair, Tag, halves, pair_budget, pair_of, up_to};
 use crate::scene::Scene;
 use crate::solver::shares_by_mass;
-use crate::spatial::Grid;
+use crate::spatial::{Grid, Mixing};
 use crate::store::ColliderFlags;
 
 /// The most neighbours that a new path meets in each row of cells.
@@ -59,7 +59,7 @@ impl<D: Dim> Step<D> {
         boxes.clear();
         boxes.extend(colliders.iter().map(|&collider| self.paths.bounds(scene, &self.moves, collider)));
         let is_swept = |index: usize| scene.swept.contains(colliders[index]);
-        grid.rebuild(boxes, Some(&|index| !is_swept(index)));
+        grid.rebuild(boxes, Some(&|index| Mixing::aloof_if(!is_swept(index))));
         pairs.clear();
         let budget = pair_budget(colliders.len());
         let flow = grid.all_pairs(usize::MAX, &mut |a, b| {
