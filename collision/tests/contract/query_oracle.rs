@@ -154,9 +154,7 @@ both_dimensions!(
     /// With no one-way thing there, `one_way` changes nothing, except that the cast takes no fast path.
     fn round_casts_end_where_the_general_cast_does<D: Space>() {
         check::<D>(20, |scene, rng, from, direction| {
-            let mut world = scene.world.clone();
-            scene.world.terrains().for_each(|terrain| world.remove_terrain(terrain).unwrap());
-            let shape = rng.pick(&[Sort::Ball, Sort::Capsule]).random(rng);
+            let (world, shape) = (&scene.world, rng.pick(&[Sort::Ball, Sort::Capsule]).random(rng));
             let (pose, filter) = (Pose::at(from).rotated(maybe_rotation::<D>(rng)), everything().max_distance(8.0));
             let [quick, general] =
                 [filter, filter.one_way()].map(|filter| world.cast(&shape, pose, direction, filter).unwrap());

@@ -12,6 +12,8 @@ mod projectiles;
 
 pub(super) use paths::Paths;
 
+use std::ops::ControlFlow;
+
 use super::Step;
 use crate::base::{Aabb, Dim};
 use crate::broad_phase::{Pair, Tag, halves, pair_budget, pair_of, up_to};
@@ -22,6 +24,8 @@ use crate::store::ColliderFlags;
 
 /// The most neighbours that a new path meets in each row of cells.
 const MAX_RUN: usize = 1024;
+/// Testing so many paths against all the others is quicker than filling a grid.
+const FEW_SWEPT: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Sweeps<D: Dim> {
@@ -29,6 +33,7 @@ pub(super) struct Sweeps<D: Dim> {
     colliders: Vec<u32>,
     boxes: Vec<Aabb<D>>,
     grid: Grid<D>,
+    has_grid: bool,
     /// The same for those of the bodies that impacts have turned aside, and their new paths.
     knocked: Vec<u32>,
     knocked_boxes: Vec<Aabb<D>>,
@@ -52,17 +57,15 @@ impl<D: Dim> Step<D> {
     }
 
     fn pair_paths(&mut self, scene: &Scene<D>) {
-        let Sweeps { colliders, boxes, grid, pairs, .. } = &mut self.sweeps;
+        let Sweeps { colliders, boxes, grid, has_grid, pairs, .. } = &mut self.sweeps;
         colliders.clear();
         scene
             .each_awake_collider(scene.awake_slots(self.filters), self.filters, |collider, _| colliders.push(collider));
         boxes.clear();
         boxes.extend(colliders.iter().map(|&collider| self.paths.bounds(scene, &self.moves, collider)));
-        let is_swept = |index: usize| scene.swept.contains(colliders[index]);
-        grid.rebuild(boxes, Some(&|index| Mixing::aloof_if(!is_swept(index))));
         pairs.clear();
         let budget = pair_budget(colliders.len());
-        let flow = grid.all_pairs(usize::MAX, &mut |a, b| {
+        let mut add = |a: u32, b: u32| {
             let (a, b) = (colliders[a.min(b) as usize], colliders[a.max(b) as usize]);
             let [of_a, of_b] = [a, b].map(|slot| &scene.proxies[slot as usize]);
             if (of_a.flags | of_b.flags).contains(ColliderFlags::SWEPT)
@@ -72,7 +75,14 @@ impl<D: Dim> Step<D> {
                 pairs.push(pair_of(a, b));
             }
             up_to(budget, pairs)
-        });
+        };
+        *has_grid = scene.swept.len() > FEW_SWEPT;
+        let flow = if *has_grid {
+            fill(grid, scene, colliders, boxes);
+            grid.all_pairs(usize::MAX, &mut add)
+        } else {
+            pairs_of_few(scene, colliders, boxes, &mut add)
+        };
         self.diagnostics.overcrowded |= flow.is_break();
         pairs.sort_unstable();
     }
@@ -80,8 +90,12 @@ impl<D: Dim> Step<D> {
     /// Adds the pairs of the bodies that have just been turned aside, and gives the place of the first. To other
     /// solids, those bodies count as swept.
     fn pair_new_paths(&mut self, scene: &Scene<D>) -> usize {
-        let Sweeps { colliders, grid, knocked, knocked_boxes, knocked_grid, pairs, new_pairs, impacts, .. } =
+        let had_grid = std::mem::replace(&mut self.sweeps.has_grid, true);
+        let Sweeps { colliders, boxes, grid, knocked, knocked_boxes, knocked_grid, pairs, new_pairs, impacts, .. } =
             &mut self.sweeps;
+        if !had_grid {
+            fill(grid, scene, colliders, boxes);
+        }
         knocked.clear();
         knocked.extend(impacts.knocked.iter().flat_map(|body| scene.active_colliders(body)));
         knocked_boxes.clear();
@@ -110,6 +124,29 @@ impl<D: Dim> Step<D> {
         pairs.append(new_pairs);
         first
     }
+}
+
+#[inline(never)]
+fn fill<D: Dim>(grid: &mut Grid<D>, scene: &Scene<D>, colliders: &[u32], boxes: &[Aabb<D>]) {
+    grid.rebuild(boxes, Some(&|index| Mixing::aloof_if(!scene.swept.contains(colliders[index]))));
+}
+
+/// Reports, by their places, the pairs of boxes that overlap and have a swept side.
+fn pairs_of_few<D: Dim>(
+    scene: &Scene<D>,
+    colliders: &[u32],
+    boxes: &[Aabb<D>],
+    report: &mut dyn FnMut(u32, u32) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    for own in scene.swept.iter().filter_map(|swept| colliders.binary_search(&swept).ok()) {
+        let bounds = boxes[own];
+        for (other, _) in boxes.iter().enumerate().filter(|(_, other)| other.overlaps(&bounds)) {
+            if own < other || !scene.swept.contains(colliders[other]) {
+                report(own as u32, other as u32)?;
+            }
+        }
+    }
+    ControlFlow::Continue(())
 }
 
 /// The first collider's share of a push, if the two are dynamic solids.

@@ -154,13 +154,19 @@ impl<D: Dim> Paths<D> {
     }
 
     /// All that a collider touched on its way.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn bounds(&self, scene: &Scene<D>, moves: &[Move<D>], collider: u32) -> Aabb<D> {
         let proxy = &scene.proxies[collider as usize];
         let bounds = match self.line_of(scene, moves, collider) {
             Some(line) => cover(proxy.bounds(), line),
-            None => self.path(scene, moves, collider).whole_bounds(),
+            None => self.bounds_of_path(scene, moves, collider),
         };
         bounds.grown(scene.settings.tolerance_in(&bounds))
+    }
+
+    #[inline(never)]
+    fn bounds_of_path(&self, scene: &Scene<D>, moves: &[Move<D>], collider: u32) -> Aabb<D> {
+        self.path(scene, moves, collider).whole_bounds()
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
