@@ -68,8 +68,8 @@ impl<D: Dim> PairFilter<'_, D> {
         }
         (aloof != (0, 0)).then_some(())?;
         // The commonest of them is joined by all that it can be.
-        for both in filters() {
-            let both = (aloof.0 | both.0, aloof.1 | both.1);
+        for (layer, mask) in filters() {
+            let both = (aloof.0 | layer, aloof.1 | mask);
             aloof = if masks.pair(both, both) { aloof } else { both };
         }
         let of = move |filter: (u32, u32)| match masks.pair(filter, aloof) {
@@ -78,10 +78,10 @@ impl<D: Dim> PairFilter<'_, D> {
             false => Mixing::NotWithAloof,
         };
         let count = |mixing: Mixing| filters().filter(|&filter| of(filter) == mixing).count();
-        let (aloof, with_all) = (count(Mixing::Aloof), count(Mixing::WithAll));
+        let (aloof_count, with_all) = (count(Mixing::Aloof), count(Mixing::WithAll));
         // Pairs between two levels of the grid take longer to find than those within one.
-        let is_worth_parting = FEW * with_all < proxies.len() - aloof;
-        (FEW * aloof > proxies.len()).then_some(move |proxy: usize| match of(proxies[proxy].tag.filter) {
+        let is_worth_parting = FEW * with_all < proxies.len() - aloof_count;
+        (FEW * aloof_count > proxies.len()).then_some(move |proxy: usize| match of(proxies[proxy].tag.filter) {
             Mixing::NotWithAloof if !is_worth_parting => Mixing::WithAll,
             mixing => mixing,
         })

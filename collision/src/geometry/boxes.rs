@@ -147,8 +147,9 @@ impl Oriented {
 #[inline]
 pub(super) fn between<D: Dim>(a: &Convex<D>, shift: DVec3, b: &Convex<D>) -> Option<Between> {
     let (of_a, of_b) = (Oriented::of(a, shift)?, Oriented::of(b, DVec3::ZERO)?);
+    (a.radius + b.radius == 0.0).then_some(())?;
     let found = if D::N == 3 { stacked(&of_a, &of_b) } else { None };
-    (a.radius + b.radius == 0.0).then(|| found.unwrap_or_else(|| two_boxes::<D>(&of_a, &of_b)))
+    found.or_else(|| Some(two_boxes::<D>(&of_a, &of_b)))
 }
 
 /// Two boxes that are turned only about y, if one is on top of the other. The rest of the test is then in the plane.

@@ -84,14 +84,14 @@ pub(crate) struct Log<D: Dim> {
     pub blocked: Vec<Plane<D>>,
     /// Where the path turned, and at what fraction of the step.
     pub waypoints: Vec<(f32, D::Vector)>,
-    /// What blocked the last of a fast path's planes.
+    /// After a fast path, what the last of those planes is on, if there are any.
     last_met: Option<FixtureId>,
     /// The motion that dynamic bodies have taken from a rider, other than by holding it up.
     pub pressed: D::Vector,
 }
 
 impl<D: Dim> Log<D> {
-    /// Forgets the last move's path. A fast path logs nothing else.
+    /// Forgets the last move's path, which is all that a fast path logs.
     #[inline(always)]
     fn clear_path(&mut self) {
         self.blocked.clear();
@@ -303,8 +303,8 @@ impl<'w, D: Dim> Mover<'w, D> {
     /// Where a move has looked for walls, or a fast path would have. `None` if it ends inside one, or has asked about
     /// the last step's contacts.
     #[inline(never)]
-    pub fn seen(&self, from: D::Vector, delta: D::Vector) -> Option<Aabb<D>> {
-        let reach = self.bounds.moved(from).grown(delta.length() + self.tolerance.margin());
+    pub fn region_seen(&self, from: D::Vector, delta: D::Vector) -> Option<Aabb<D>> {
+        let reach = self.bounds.moved(from).grown(fast_paths::range(delta, self.tolerance));
         (self.lists.soft.is_empty() && !self.has_recalled.get()).then(|| self.seen.union(reach))
     }
 

@@ -20,7 +20,7 @@ pub(super) fn is_well_within_face<D: Dim>(
     D::Vector::all(|i| (normal[i] != 0.0) | (gaps[i] < -tolerance.margin()))
 }
 
-/// The normal of a triangle or a segment toward which a shape has a normal, if the shape is wholly in front of its face.
+/// The normal of a sheet's face, from a shape that is wholly in front of it or already has about that normal.
 #[inline(always)]
 pub(super) fn sheet_face<D: Dim>(
     own: &Convex<D>,

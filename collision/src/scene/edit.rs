@@ -81,8 +81,13 @@ impl<D: Dim> Scene<D> {
 
     #[inline]
     pub fn store_state(&mut self, body: u32, state: &CharacterState<D>) {
-        if let Some(controller) = self.bodies[body as usize].controller_mut() {
-            controller.state = *state;
-        }
+        self.state_mut(body).into_iter().for_each(|own| *own = *state);
+    }
+
+    /// A character's state, to be changed.
+    #[inline]
+    pub fn state_mut(&mut self, body: u32) -> Option<&mut CharacterState<D>> {
+        self.motions[body as usize].flags.remove(BodyFlags::STOOD_STILL);
+        self.bodies[body as usize].controller_mut().map(|controller| &mut controller.state)
     }
 }

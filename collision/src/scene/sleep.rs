@@ -59,7 +59,7 @@ impl<D: Dim> Scene<D> {
         bodies.into_iter().for_each(|body| self.wake(body));
     }
 
-    /// It differs after any change to the terrains or the sleepers.
+    /// It differs after any change to the terrains or the sleepers that a body could feel.
     pub fn scenery_version(&self) -> (u64, usize) {
         (self.free_spaces.edition, self.sleepers.stale)
     }

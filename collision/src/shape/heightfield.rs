@@ -210,6 +210,7 @@ impl Heightfield {
         corners.iter().all(|corner| !corner[1].is_nan()).then_some((2 * (z * self.cells[0] + x) as u32 + half, corners))
     }
 
+    /// Those at the corners of a block.
     #[inline(always)]
     fn samples(&self, Block { level, x, z }: Block) -> Stretches {
         [(x, self.cells[0]), (z, self.cells[1])].map(|(i, cells)| [i << level, ((i + 1) << level).min(cells)])

@@ -41,9 +41,7 @@ impl<D: Dim> Step<D> {
             stand_on_bodies(scene);
             for solver_body in self.solver.jammed().iter() {
                 let body = self.broad_phase.listed.proxies[solver_body as usize].tag.body;
-                if let Some(controller) = scene.bodies[body as usize].controller_mut() {
-                    controller.state.crushed = true;
-                }
+                scene.state_mut(body).into_iter().for_each(|state| state.crushed = true);
             }
         }
     }
@@ -68,12 +66,12 @@ fn stand_on_bodies<D: Dim>(scene: &mut Scene<D>) {
             };
             let rises =
                 |up: D::Vector| slid.dot(up) > 1e-5 * slid.max_abs() && scene.motions[own].velocity.dot(up) > 0.0;
-            if let Some(controller) = scene.bodies[own].controller_mut()
+            if let Some(controller) = scene.bodies[own].controller()
                 && controller.state.ground.is_none_or(|known| known.target == ground.target)
                 && controller.settings.is_ground(normal)
                 && !rises(controller.settings.up)
             {
-                controller.state.ground = Some(ground);
+                scene.state_mut(own as u32).into_iter().for_each(|state| state.ground = Some(ground));
             }
         }
     }

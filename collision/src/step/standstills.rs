@@ -10,7 +10,6 @@ use crate::base::{Aabb, Dim};
 use crate::mover::{Findings, Mover};
 use crate::scene::Scene;
 use crate::store::{BodyFlags, Motion};
-use crate::types::CharacterState;
 
 /// The lengths of the lists that a move adds to, and the tests made so far.
 #[derive(Clone, Copy, Default)]
@@ -24,11 +23,12 @@ pub(super) struct Tally {
 struct Standstill<D: Dim> {
     departure: Departure<D>,
     velocity: D::Vector,
-    state: Option<CharacterState<D>>,
     slid: D::Vector,
     /// Where a wall would have made a difference.
     region: Aabb<D>,
     added: Tally,
+    /// Whether the move before it was the same. The last step's contacts choose between a fast path and the mover.
+    is_second: bool,
 }
 
 /// Those of one step, sorted by body, with what each added to the travellers' lists.
@@ -90,6 +90,7 @@ impl<D: Dim> StandstillCache<D> {
     }
 
     /// A body's last move, if the next would be the same, and the places of what that added.
+    #[inline(never)]
     fn find(&self, mover: &Mover<D>, body: u32) -> Option<(&Standstill<D>, [Range<usize>; 3])> {
         let (scene, index) = (mover.scene, self.places.binary_search_by_key(&body, |place| place.0).ok()?);
         let (last, [pairs, cells, waypoints]) = (&self.kept.moves[index], self.places[index].1);
@@ -101,7 +102,6 @@ impl<D: Dim> StandstillCache<D> {
         ];
         (is_same::<D>(position, last.departure.from)
             && velocity == last.velocity
-            && last.state.as_ref() == state_of(scene, body)
             && !mover.meets_moving_wall(&last.region))
         .then_some((last, places))
     }
@@ -111,12 +111,6 @@ impl<D: Dim> StandstillCache<D> {
 #[inline(always)]
 pub(super) fn is_same<D: Dim>(a: D::Vector, b: D::Vector) -> bool {
     (0..D::N).all(|axis| a[axis].to_bits() == b[axis].to_bits())
-}
-
-#[inline(always)]
-fn state_of<D: Dim>(scene: &Scene<D>, body: u32) -> Option<&CharacterState<D>> {
-    scene.motions[body as usize].flags.contains(BodyFlags::CHARACTER).then_some(())?;
-    scene.bodies[body as usize].controller().map(|controller| &controller.state)
 }
 
 impl<D: Dim> Travellers<D> {
@@ -129,7 +123,7 @@ impl<D: Dim> Travellers<D> {
     /// Lists the outcome of a body's last move again, unless something has changed.
     #[inline(never)]
     pub(super) fn repeat(&mut self, mover: &Mover<D>, cache: &StandstillCache<D>, body: u32) -> Option<()> {
-        let (last, [pairs, cells, waypoints]) = cache.find(mover, body)?;
+        let (last, [pairs, cells, waypoints]) = cache.find(mover, body).filter(|found| found.0.is_second)?;
         let (pairs, cells) = (&cache.kept.findings.pairs[pairs], &cache.kept.findings.cells[cells]);
         self.findings.extend(pairs, cells);
         self.waypoints.extend_from_slice(&cache.kept.waypoints[waypoints]);
@@ -143,18 +137,24 @@ impl<D: Dim> Travellers<D> {
 
     /// Keeps the last move, which ended where it began and looked at walls only in a region.
     #[inline(never)]
-    pub(super) fn note_standstill(&mut self, mover: &Mover<D>, region: Aabb<D>, before: Tally) {
+    pub(super) fn note_standstill(
+        &mut self,
+        mover: &Mover<D>,
+        cache: &StandstillCache<D>,
+        region: Aabb<D>,
+        before: Tally,
+    ) {
         let (Some(&departure), Some(&Arrival { body, slid, .. })) = (self.departures.last(), self.arrivals.last())
         else {
             return;
         };
-        let (state, motion, now) =
-            (state_of(mover.scene, body), &mover.scene.motions[body as usize], self.tally(mover));
-        if motion.is_dynamic() && state == self.last_state(body).as_ref() && !mover.meets_moving_wall(&region) {
+        let (motion, now) = (&mover.scene.motions[body as usize], self.tally(mover));
+        let state = mover.scene.bodies[body as usize].controller().map(|controller| controller.state);
+        if motion.is_dynamic() && state == self.last_state(body) && !mover.meets_moving_wall(&region) {
             let tests = now.tests.wrapping_sub(before.tests);
             let added = Tally { pairs: now.pairs - before.pairs, cells: now.cells - before.cells, tests };
-            let (velocity, state) = (motion.velocity, state.copied());
-            self.add_standstill(&Standstill { departure, velocity, state, slid, region, added });
+            let is_second = motion.flags.contains(BodyFlags::STOOD_STILL) && cache.find(mover, body).is_some();
+            self.add_standstill(&Standstill { departure, velocity: motion.velocity, slid, region, added, is_second });
         }
     }
 

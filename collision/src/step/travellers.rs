@@ -111,7 +111,7 @@ impl<D: Dim> Travellers<D> {
             false => self.take_fast_path(mover, body).unwrap_or_else(|| self.travel(mover, body)),
         };
         if let Some(region) = region {
-            self.note_standstill(mover, region, before);
+            self.note_standstill(mover, cache, region, before);
         }
     }
 
@@ -131,9 +131,11 @@ impl<D: Dim> Travellers<D> {
     fn take_fast_path(&mut self, mover: &mut Mover<D>, body: u32) -> Option<Option<Aabb<D>>> {
         let scene = mover.scene;
         let motion @ &Motion { position: from, mut velocity, .. } = &scene.motions[body as usize];
-        let (mut delta, has_target) = (velocity * mover.dt, motion.flags.contains(BodyFlags::HAS_TARGET));
-        if has_target {
-            delta = straight_move(scene, body)?;
+        let has_target = motion.flags.contains(BodyFlags::HAS_TARGET);
+        let target = if has_target { Some(straight_target(scene, body)?) } else { None };
+        let mut delta = velocity * mover.dt;
+        if let Some(target) = target {
+            delta = target.position - from;
             velocity = velocity_for(delta, mover.dt);
         }
         let (fast, controller) = (FastPath::of(scene, body, delta)?, scene.walker(body));
@@ -159,13 +161,8 @@ impl<D: Dim> Travellers<D> {
         let waypoints = self.add_waypoints(mover);
         self.departures.push(Departure { body, from, waypoints, is_near, is_buried: false });
         self.arrivals.push(Arrival { body, position, slid });
-        if has_target {
-            self.end_travel(
-                scene,
-                body,
-                Pose { position, ..scene.bodies[body as usize].target()? },
-                [delta, D::Vector::ZERO],
-            );
+        if let Some(target) = target {
+            self.end_travel(scene, body, Pose { position, ..target }, [delta, D::Vector::ZERO]);
         }
         Some((is_same::<D>(position, from) && !has_target).then(|| fast.reach()))
     }
@@ -248,7 +245,11 @@ impl<D: Dim> Travellers<D> {
         self.departures.push(Departure { body, from: from.position, waypoints, is_near, is_buried: outcome.buried });
         self.arrivals.push(Arrival { body, position: pose.position, slid });
         let stood = is_same::<D>(pose.position, from.position) && outcome.carried.is_zero() && !outcome.buried;
-        if stood && !motion.flags.contains(BodyFlags::HAS_TARGET) { mover.seen(from.position, delta) } else { None }
+        if stood && !motion.flags.contains(BodyFlags::HAS_TARGET) {
+            mover.region_seen(from.position, delta)
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
@@ -274,13 +275,12 @@ impl<D: Dim> Travellers<D> {
     }
 }
 
-/// The motion to a body's target, if it ends just there and changes nothing else that a fast path reads.
+/// A body's target, if a motion ends just there and it changes nothing else that a fast path reads.
 #[inline(never)]
-fn straight_move<D: Dim>(scene: &Scene<D>, body: u32) -> Option<D::Vector> {
+fn straight_target<D: Dim>(scene: &Scene<D>, body: u32) -> Option<Pose<D>> {
     let (from, to) = (scene.pose_of(body), scene.bodies[body as usize].target()?);
     let is_alone = !scene.motions[body as usize].flags.contains(BodyFlags::SEVERAL_COLLIDERS);
     let keeps_shape = to.rotation == from.rotation || (is_alone && !scene.is_reshaped_by(body, to.rotation));
     let delta = to.position - from.position;
-    (keeps_shape && scene.travels_of(body).is_empty() && is_same::<D>(from.position + delta, to.position))
-        .then_some(delta)
+    (keeps_shape && scene.travels_of(body).is_empty() && is_same::<D>(from.position + delta, to.position)).then_some(to)
 }

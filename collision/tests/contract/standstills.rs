@@ -17,7 +17,9 @@ fn idler<D: Space>(rng: &mut Rng) -> Body<D> {
     if rng.chance(0.3) {
         body = body.with(Collider::trigger(Shape::ball(2.0)));
     }
-    if rng.chance(0.5) { body.character(Character::default().step_height(0.3).snap(0.2)) } else { body }
+    let mut character = Character::default().step_height(0.3).snap(0.2);
+    character.floating = rng.chance(0.2);
+    if rng.chance(0.6) { body.character(character) } else { body }
 }
 
 impl<D: Space> Yard<D> {
@@ -44,7 +46,7 @@ impl<D: Space> Yard<D> {
     fn change_scenery(&mut self, rng: &mut Rng) {
         let (world, wall) = (&mut self.world, rng.pick(&self.fixed));
         let (at, cell) = (world.position(wall).unwrap(), D::cell(rng.int(-16, -8), rng.int(-1, 0), rng.int(-1, 0)));
-        match rng.below(10) {
+        match rng.below(11) {
             0 => world.set_enabled(wall, !world.enabled(wall).unwrap()).unwrap(),
             1 => world.set_user_data(wall, rng.bits()).unwrap(),
             2 => world.move_to(wall, at + D::v(rng.float(-5.0, 1.0), rng.float(-0.1, 0.1)), D::IDENTITY).unwrap(),
@@ -60,6 +62,7 @@ impl<D: Space> Yard<D> {
                 let post = Body::fixed().at(D::v(rng.float(-15.0, 15.0), 0.0));
                 self.fixed.push(world.insert(post.with(Collider::solid(Shape::ball(0.5)))).unwrap());
             }
+            9 => world.shift_origin(rng.vector::<D::Vector>(-0.1, 0.1)).unwrap(),
             _ => {
                 let blade = Collider::trigger(Shape::ball(0.5)).swept();
                 let blade = Body::fixed().at(D::v(-20.0, 0.5)).velocity(D::v(3.0, 0.0)).with(blade);
@@ -71,7 +74,7 @@ impl<D: Space> Yard<D> {
     fn change_idler(&mut self, rng: &mut Rng) {
         let (world, index) = (&mut self.world, rng.below(self.idlers.len()));
         let (body, walks) = (self.idlers[index], world.character_state(self.idlers[index]).is_ok());
-        match rng.below(10) {
+        match rng.below(12) {
             0 => world.set_velocity(body, D::v(rng.pick(&[0.0, 0.0, 0.1]), rng.pick(&[0.0, -0.1, -0.3]))).unwrap(),
             1 => world.set_rotation(body, D::random_rotation(rng)).unwrap(),
             2 => world.set_scale(body, D::Vector::splat(rng.float(0.5, 1.5))).unwrap(),
@@ -81,6 +84,15 @@ impl<D: Space> Yard<D> {
             6 if walks => world.set_character(body, Some(Character::default().up(D::v(1.0, 0.0)))).unwrap(),
             7 if walks => world.drop_through(body).unwrap(),
             8 if walks => world.set_character_state(body, CharacterState::default()).unwrap(),
+            9 if walks => {
+                // It is equal, but its zeros are negative.
+                let mut state = world.character_state(body).unwrap();
+                state.ground.iter_mut().for_each(|ground| ground.normal = -(D::Vector::ZERO - ground.normal));
+                world.set_character_state(body, state).unwrap();
+            }
+            10 => world
+                .move_collider_to(first_collider(world, body), rng.vector::<D::Vector>(-0.1, 0.1), D::IDENTITY)
+                .unwrap(),
             _ => {
                 world.remove(body).unwrap();
                 self.idlers[index] = world.insert(idler(rng)).unwrap();
@@ -113,5 +125,21 @@ both_dimensions!(
             }
         }
         assert!(2 * stood > moves, "they stood still in only {stood} of {moves} moves");
+    }
+
+    fn a_ball_that_is_put_from_a_sheet_onto_a_box_counts_its_tests_as_a_copy_does<D: Space>() {
+        let mut world = World::<D>::default();
+        let sheet = D::sheet(&[D::v(-4.0, 0.0), D::v(4.0, 0.0), D::v(4.0, 9.0)], D::xyz(0.0, 0.0, 8.0));
+        world.insert(Body::fixed().with(Collider::solid(sheet))).unwrap();
+        world
+            .insert(Body::fixed().at(D::v(0.0, 3.0)).with(Collider::solid(Shape::cuboid(D::Vector::splat(2.0)))))
+            .unwrap();
+        let ball = Body::dynamic().at(D::v(0.0, 0.5)).velocity(D::v(0.0, -0.1));
+        let ball = world.insert(ball.with(Collider::solid(Shape::ball(0.5)))).unwrap();
+        (0..70).for_each(|_| _ = world.step(1.0).unwrap());
+        world.set_position(ball, D::v(0.0, 4.5)).unwrap();
+        for step in 0..5 {
+            assert_eq!(world.clone().step(1.0), world.step(1.0), "step {step}");
+        }
     }
 );

@@ -15,7 +15,7 @@ const KEEPS_FIRST_TESTS: bool = !cfg!(target_family = "wasm");
 /// What the test of a wall at the start of a move found. A move makes several more, and this settles most of them.
 #[derive(Clone, Copy)]
 pub(super) struct FirstTest<D: Dim> {
-    /// The body goes first, as in a cast. With no motion, the older of the two does.
+    /// The body goes first, as in a cast. Where there will be none, the older of the two does.
     found: Separation<D>,
     corner: Option<Corner<D>>,
 }
@@ -42,6 +42,12 @@ impl<D: Dim> FastPath<'_, D> {
     #[inline(always)]
     pub(super) fn is_general(&self, wall: &Wall<D>) -> bool {
         self.proxy.is(ColliderFlags::GENERAL) | wall.general.is_some()
+    }
+
+    /// One that walks casts for its ground even with no motion.
+    #[inline(always)]
+    fn makes_no_cast(&self) -> bool {
+        self.delta.is_zero() && self.scene.walker(self.proxy.body).is_none()
     }
 
     /// Its own shape from its position, and a wall's.
@@ -76,7 +82,7 @@ impl<D: Dim> FastPath<'_, D> {
             return found.gap;
         }
         let [own, other] = &self.shapes(wall);
-        let wall_goes_first = self.delta.is_zero() && self.scene.is_older(wall.fixture.id, self.collider);
+        let wall_goes_first = self.makes_no_cast() && self.scene.is_older(wall.fixture.id, self.collider);
         let found = separation_by_age(own, self.from, other, range, wall_goes_first);
         let has_own_cast = matches!(other.core, Core::Simplex(_)) || (own.is_aligned() && other.is_aligned());
         wall.first_test = (KEEPS_FIRST_TESTS && !has_own_cast).then_some(FirstTest { found, corner: None });
@@ -101,7 +107,7 @@ impl<D: Dim> FastPath<'_, D> {
     pub(super) fn general_separation(&self, at: D::Vector, wall: &Wall<D>, range: f32) -> Separation<D> {
         if let Some(&FirstTest { found, .. }) = wall.first_test() {
             let at_least = found.gap - found.normal.dot(at - self.from);
-            if at_least > range || (at == self.from && self.delta.is_zero()) {
+            if at_least > range || (at == self.from && self.makes_no_cast()) {
                 return Separation { gap: at_least, ..found };
             }
         }

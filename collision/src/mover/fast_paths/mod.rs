@@ -83,13 +83,19 @@ impl<'w, D: Dim> FastPath<'w, D> {
     /// It looks for no wall beyond this.
     #[inline(always)]
     pub fn reach(&self) -> Aabb<D> {
-        self.bounds.moved(self.from).grown(self.delta.length() + self.tolerance.margin())
+        self.bounds.moved(self.from).grown(range(self.delta, self.tolerance))
     }
 
     #[inline(always)]
     fn wanted(&self) -> QueryFilter<'w, D> {
         QueryFilter { filter: self.filter(), ..QueryFilter::nobody() }
     }
+}
+
+/// How far from the body a move looks for walls. A slide may turn any way, but never lengthens the move.
+#[inline(always)]
+pub(super) fn range<V: Vector>(delta: V, tolerance: Tolerance) -> f32 {
+    delta.length() + tolerance.margin()
 }
 
 #[inline(never)]

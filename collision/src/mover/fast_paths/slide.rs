@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{FastMove, FastPath, Wall};
+use super::{FastMove, FastPath, Wall, range};
 use crate::base::tolerance::ROUNDING;
 use crate::base::{Dim, Vector, VectorOps, max};
 use crate::contacts::RecordFlags;
@@ -35,8 +35,7 @@ impl<'w, D: Dim> FastPath<'w, D> {
         held: &Held<D>,
         findings: &mut Findings<D>,
     ) -> Option<FastMove<D>> {
-        // A slide may turn any way, but never lengthens the move.
-        let is_near = self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
+        let is_near = self.find_walls(mover, range(self.delta, self.tolerance))?;
         let (walls, log) = (&mover.walls[..], &mut mover.log);
         log.clear_path();
         let first_cell = findings.cells.len();

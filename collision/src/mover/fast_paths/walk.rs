@@ -1,7 +1,7 @@
 //! A character that stays on a level floor of simple walls, with nothing in its way.
 
 use super::slide::{Hit, Hits};
-use super::{FastMove, FastPath, Held, Wall};
+use super::{FastMove, FastPath, Held, Wall, range};
 use crate::base::{Dim, Vector, VectorOps, max, tidy};
 use crate::geometry::Plane;
 use crate::mover::cast::path_bounds;
@@ -60,7 +60,7 @@ impl<'w, D: Dim> FastPath<'w, D> {
         let stands =
             state.ground.is_some_and(|ground| ground.normal == up) && self.scene.body_under(state.ground).is_none();
         (is_plain & stands & self.may_suit(state) & !settings.rises(self.delta)).then_some(())?;
-        self.find_walls(mover, self.delta.length() + self.tolerance.margin())?;
+        self.find_walls(mover, range(self.delta, self.tolerance))?;
         let walls = &mover.walls[..];
         self.check_start(walls).filter(|()| walls.iter().all(|wall| !wall.fixture.conveys))?;
 

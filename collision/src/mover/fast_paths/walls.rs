@@ -154,8 +154,10 @@ impl<'w, D: Dim> FastPath<'w, D> {
     ) -> Option<()> {
         let mut found = Some(());
         placed.parts_in(region, |_, part| {
-            let wall = Wall::of(fixture, part);
-            if found.is_some() && wall.bounds.overlaps(region) {
+            if found.is_some()
+                && let wall = Wall::of(fixture, part)
+                && wall.bounds.overlaps(region)
+            {
                 found = self.add_wall(walls, zones, wall, range);
             }
         });
