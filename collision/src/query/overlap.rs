@@ -49,6 +49,12 @@ impl<D: Dim> Scene<D> {
     /// The targets of those hits. Most need no exact test.
     #[inline(never)]
     pub fn targets_touching(&self, placed: &PlacedShape<D>, at: D::Vector, filter: Filter<D>) -> Vec<Target<D>> {
+        // A search of its own only saves time, which in WebAssembly is not worth the bytes.
+        if cfg!(target_family = "wasm") {
+            let mut hits = Vec::new();
+            self.touching(placed, at, filter, &mut hits);
+            return hits.iter().map(|hit| hit.target).collect();
+        }
         let (bounds, wanted) = (placed.bounds().moved(at), QueryFilter::query(filter));
         let (tolerance, own, mut targets) = (self.settings.tolerance_in(&bounds), placed.as_rounded(), Vec::new());
         let most_gap = if filter.skip_touching { -tolerance } else { tolerance };

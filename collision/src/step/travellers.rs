@@ -276,8 +276,10 @@ impl<D: Dim> Travellers<D> {
 }
 
 /// A body's target, if a motion ends just there and it changes nothing else that a fast path reads.
-#[inline(never)]
+#[cfg_attr(not(target_family = "wasm"), inline(never))]
 fn straight_target<D: Dim>(scene: &Scene<D>, body: u32) -> Option<Pose<D>> {
+    // It only saves time, which in WebAssembly is not worth the bytes.
+    cfg!(not(target_family = "wasm")).then_some(())?;
     let (from, to) = (scene.pose_of(body), scene.bodies[body as usize].target()?);
     let is_alone = !scene.motions[body as usize].flags.contains(BodyFlags::SEVERAL_COLLIDERS);
     let keeps_shape = to.rotation == from.rotation || (is_alone && !scene.is_reshaped_by(body, to.rotation));
